@@ -125,5 +125,6 @@ sections!(
     agents,
     spots,
     camera;
-    shapes
+    shapes,
+    behaviour
 );

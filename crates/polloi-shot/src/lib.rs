@@ -5,6 +5,7 @@
 //!
 //! Internal to Polloi. Programs use the `polloi` crate.
 
+mod behaviour;
 mod camera;
 mod keyed;
 mod random;
@@ -14,6 +15,7 @@ mod shape;
 mod shot;
 mod space;
 
+pub use behaviour::{Behaviour, BrainText, Role};
 pub use camera::{Camera, FILM_WIDTH, View};
 pub use keyed::Keyed;
 pub use random::{Purpose, Random};

@@ -17,6 +17,10 @@ pub enum Purpose {
     Bias = 6,
     /// Its radius.
     Radius = 7,
+    /// Its variables' starts, and its rules' draws.
+    Brain = 8,
+    /// Which clip it plays for an action.
+    Action = 9,
 }
 
 /// One stream of numbers (SplitMix64).

@@ -9,7 +9,7 @@ use polloi_motion::Character;
 use polloi_nav::Surface;
 use serde::{Deserialize, Serialize};
 
-use crate::{Camera, Keyed, Purpose, Random, Shape, Space};
+use crate::{Behaviour, Camera, Keyed, Purpose, Random, Shape, Space};
 
 /// Everything that a simulation needs.
 #[derive(Clone, Debug, PartialEq)]
@@ -38,6 +38,8 @@ pub struct Shot {
     pub shapes: Vec<Shape>,
     /// The camera.
     pub camera: Camera,
+    /// Brains, teams, masters and overrides.
+    pub behaviour: Behaviour,
 }
 
 /// When a shot happens. Time is in seconds from the first frame, which is also step 0.

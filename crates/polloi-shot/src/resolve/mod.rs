@@ -61,6 +61,7 @@ pub fn resolve(settings: &ShotSettings, assets: &mut dyn Assets) -> Result<Shot>
         spots,
         shapes,
         camera,
+        behaviour: Default::default(),
     })
 }
 

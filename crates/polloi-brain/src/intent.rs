@@ -1,0 +1,75 @@
+//! What an agent's rules have decided for one step.
+
+use glam::{Vec2, Vec3};
+
+/// The sum of an agent's actions, after priorities.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Intent {
+    /// A velocity in the agent's own space: left, then ahead.
+    pub own: Vec2,
+    /// A velocity in the world, towards or away from things.
+    pub seek: Vec2,
+    /// The strongest `go to`.
+    pub destination: Option<Destination>,
+    /// The share of moving that its rules leave to its goal.
+    pub spare: f32,
+    /// Radians a second to the left.
+    pub turn: f32,
+    /// The share of turning that higher priorities leave to seeking and to the goal.
+    pub pull: f32,
+    /// The way to face whichever way it moves, or zero.
+    pub face: Vec2,
+    /// Multiplies its clips' speed and its travel.
+    pub playback: f32,
+    /// The gait that it was told to play.
+    pub gait: Option<Gait>,
+    /// The action that it was told to play, as an index into [`crate::Program::actions`].
+    pub play: Option<u32>,
+    /// Whom it strikes.
+    pub strike: Option<Blow>,
+    /// Whom it challenges.
+    pub challenge: Option<u32>,
+    /// Whether it leaves its opponent.
+    pub disengage: bool,
+    /// Its new master, which may be [`crate::NOBODY`].
+    pub master: Option<u32>,
+    /// Where it is put.
+    pub position: Option<Vec3>,
+    /// The heading that it is given.
+    pub heading: Option<f32>,
+    /// Whether it leaves the shot.
+    pub leave: bool,
+}
+
+/// Somewhere to arrive and stay.
+#[derive(Clone, Copy, Debug)]
+pub struct Destination {
+    /// Where.
+    pub at: Vec3,
+    /// Within this it is reached.
+    pub radius: f32,
+    /// The spot that it is.
+    pub spot: Option<u32>,
+    /// How fast to go, at full strength.
+    pub speed: f32,
+    /// From 0 to 1.
+    pub strength: f32,
+}
+
+/// An attack.
+#[derive(Clone, Copy, Debug)]
+pub struct Blow {
+    /// The agent that it is meant for.
+    pub target: u32,
+    /// The energy that it takes.
+    pub damage: f32,
+}
+
+/// An action that every character has, and that the stride plays.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[expect(missing_docs, reason = "the names say it all")]
+pub enum Gait {
+    Idle,
+    Walk,
+    Run,
+}

@@ -1,0 +1,22 @@
+//! The rule language. [`parse`] reads and checks one brain, [`Program::link`] joins a shot's brains
+//! to the things that they name, and the evaluator runs them over batches of agents.
+//!
+//! Rules compute in the shot's units, degrees and seconds. What goes in and comes out of them is in
+//! metres and radians, with Y up; a plane vector's `y` is the world's Z.
+//!
+//! Internal to Polloi. Programs use the `polloi` crate.
+
+mod intent;
+mod language;
+mod link;
+mod trace;
+pub mod tree;
+mod walk;
+mod world;
+
+pub use intent::{Blow, Destination, Gait, Intent};
+pub use language::{Diagnostic, Parsed, Severity, parse};
+pub use link::{Column, Labels, Names, Program};
+pub use trace::{Outcome, Sensed, Trace, Verdict};
+pub use walk::Node;
+pub use world::{Body, NOBODY, Set, Sighting};

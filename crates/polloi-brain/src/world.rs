@@ -1,0 +1,81 @@
+//! What rules are told of the agents and of the set.
+
+use glam::{Vec2, Vec3};
+
+use crate::tree::Kind;
+
+/// In place of the index of an agent, a team, a state or an action: none.
+pub const NOBODY: u32 = u32::MAX;
+
+/// One agent at the start of a step, as any rule sees it.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Body {
+    /// The ground under it, from the shot's origin.
+    pub position: Vec3,
+    /// Over the last step.
+    pub velocity: Vec3,
+    /// The unit way that it faces.
+    pub ahead: Vec2,
+    /// The speed that it prefers.
+    pub pace: f32,
+    /// Its radius.
+    pub radius: f32,
+    /// An index into [`crate::Names::teams`].
+    pub team: u32,
+    /// An agent's number.
+    pub master: u32,
+    /// An agent's number.
+    pub opponent: u32,
+    /// An index into [`crate::Program::actions`].
+    pub playing: u32,
+    /// Whether it is in the shot.
+    pub present: bool,
+    /// Whether its energy is 0 or less.
+    pub beaten: bool,
+    /// Whether it is falling or lying.
+    pub fallen: bool,
+    /// Whether a blow landed on it in the last step.
+    pub hit: bool,
+}
+
+/// A thing in the set, from where an agent stands.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Sighting {
+    /// Where to look or go: the centre of a spot (on the ground), a shape or a bound, or the nearest
+    /// point on the middle of a road or a path.
+    pub at: Vec3,
+    /// Over the ground: to a spot's centre, and to the outline of anything else, 0 within it.
+    pub distance: f32,
+    /// Within this of `at` the thing is reached.
+    pub radius: f32,
+    /// How it moves.
+    pub velocity: Vec3,
+    /// Whether the agent is within it, on it or at it.
+    pub inside: bool,
+    /// The unit way that a road or a path runs at `at`. Zero past the end of an open one.
+    pub along: Vec2,
+    /// The angle by which its flow turns from `along` towards the middle, with the left positive:
+    /// 0 between the edge regions, and the whole flow orientation at the edge and beyond it.
+    pub inwards: f32,
+    /// Whether the agent is inside, in an edge region.
+    pub on_edge: bool,
+    /// How far the agent is to the left of the middle, looking `along`.
+    pub offset: f32,
+    /// Its whole width there.
+    pub width: f32,
+}
+
+/// The set at the time of one step. Things are indexed as in [`crate::Names::objects`].
+pub trait Set: Sync {
+    /// A thing, as seen by one who stands at `from`.
+    fn sight(&self, kind: Kind, index: usize, from: Vec3) -> Sighting;
+
+    /// The nearest of some things. Of bounds, roads and paths, one that holds `from` comes first.
+    fn nearest(&self, kind: Kind, among: &[u32], from: Vec3) -> Option<usize>;
+
+    /// Whether a wall stands between the eyes of two who stand at these points.
+    fn is_hidden(&self, from: Vec3, to: Vec3) -> bool;
+
+    /// A keyed number, indexed as in [`crate::Names::attributes`].
+    fn attribute(&self, index: usize) -> f32;
+}

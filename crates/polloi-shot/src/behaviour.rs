@@ -1,0 +1,59 @@
+//! Who thinks with which brain, and with what settings.
+
+use serde::{Deserialize, Serialize};
+
+/// The brains, teams, masters and overrides of a shot. It is empty in a shot that has none.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Behaviour {
+    /// The brains that roles use.
+    pub brains: Vec<BrainText>,
+    /// The teams that roles use.
+    pub teams: Vec<String>,
+    /// The columns of the linked brains, so that a cache is read without linking them.
+    pub variables: Vec<String>,
+    /// Likewise their states.
+    pub states: Vec<String>,
+    /// Each distinct set of settings that some agent has.
+    pub roles: Vec<Role>,
+    /// For each agent, an index into `roles`.
+    pub casting: Vec<u32>,
+    /// Each agent who starts with a master, and that master. There is no cycle.
+    pub masters: Vec<[u32; 2]>,
+}
+
+/// A brain as it was written.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct BrainText {
+    /// What messages call it: a file's name with no folder, a preset or an agent type.
+    pub name: String,
+    /// Its text.
+    pub text: String,
+}
+
+/// An agent type's settings, after a placement's and an agent's own overrides.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Role {
+    /// An index into [`Behaviour::brains`].
+    pub brain: Option<usize>,
+    /// An index into [`Behaviour::teams`].
+    pub team: Option<usize>,
+    /// An index into [`crate::Shot::characters`].
+    pub character: usize,
+    /// Whether it has the built-in avoidance.
+    pub avoid: bool,
+    /// Indices into [`Behaviour::variables`], each with the least and the most that it starts at
+    /// in place of the brain's, in the shot's units.
+    pub variables: Vec<(usize, [f32; 2])>,
+}
+
+impl Behaviour {
+    /// Whether the shot has none, and so is simulated without the stages that decide.
+    pub fn is_empty(&self) -> bool {
+        self.roles.is_empty()
+    }
+
+    /// An agent's role, unless the shot has none.
+    pub fn role_of(&self, agent: usize) -> Option<&Role> {
+        self.casting.get(agent).map(|&role| &self.roles[role as usize])
+    }
+}
