@@ -9,14 +9,16 @@
 mod intent;
 mod language;
 mod link;
+mod preset;
 mod trace;
 pub mod tree;
 mod walk;
 mod world;
 
 pub use intent::{Blow, Destination, Gait, Intent};
-pub use language::{Diagnostic, Parsed, Severity, parse};
+pub use language::{Diagnostic, Parsed, Part, SENTENCES, Sentence, Severity, parse};
 pub use link::{Column, Labels, Names, Program};
+pub use preset::{PRESETS, Preset, preset};
 pub use trace::{Outcome, Sensed, Trace, Verdict};
 pub use walk::Node;
 pub use world::{Body, NOBODY, Set, Sighting};

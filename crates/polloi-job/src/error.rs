@@ -49,13 +49,30 @@ pub struct Error {
     message: String,
     places: Vec<Place>,
     help: Option<String>,
+    quote: Option<Box<Quote>>,
+    others: Vec<Error>,
 }
+
+/// The line at an error's first place, with the characters at fault.
+#[derive(Clone, Debug, PartialEq, Eq)]
+struct Quote {
+    line: String,
+    /// From 0, in the whole line.
+    column: usize,
+    /// From 0, in what is shown of it.
+    start: usize,
+    width: usize,
+}
+
+/// The most characters of a line that are shown on each side of the start of a fault.
+const QUOTED: usize = 100;
 
 impl Error {
     /// An error with no place or fix yet.
     #[doc(hidden)]
     pub fn new(message: impl Into<String>) -> Self {
-        Self { message: message.into(), places: Vec::new(), help: None }
+        let (places, others) = (Vec::new(), Vec::new());
+        Self { message: message.into(), places, help: None, quote: None, others }
     }
 
     /// Adds a place. Later ones say what led to the first, such as the shot that names a file.
@@ -69,6 +86,24 @@ impl Error {
     #[doc(hidden)]
     pub fn help(mut self, help: impl Into<String>) -> Self {
         self.help = Some(help.into());
+        self
+    }
+
+    /// Shows the line of the first place, and underlines `width` characters from `column`, which
+    /// counts from 0.
+    #[doc(hidden)]
+    pub fn quote(mut self, line: &str, column: usize, width: usize) -> Self {
+        let start = column.min(QUOTED);
+        let shown = line.chars().skip(column - start).take(start + QUOTED);
+        let line = shown.map(|own| if own.is_control() { ' ' } else { own }).collect();
+        self.quote = Some(Box::new(Quote { line, column, start, width: width.clamp(1, QUOTED) }));
+        self
+    }
+
+    /// Adds another error, which is printed after this one.
+    #[doc(hidden)]
+    pub fn and(mut self, other: Self) -> Self {
+        self.others.push(other);
         self
     }
 
@@ -90,10 +125,19 @@ impl Error {
 impl fmt::Display for Error {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(out, "{}", self.message)?;
-        for place in &self.places {
-            write!(out, "\n  --> {place}")?;
+        let (mut places, mut help) = (&self.places[..], self.help.as_deref());
+        if let (Some(quote), [place, rest @ ..]) = (&self.quote, places) {
+            let number = format!("{:>2}", place.line.unwrap_or(1));
+            let (margin, indent) = (" ".repeat(number.len()), " ".repeat(quote.start));
+            write!(out, "\n{margin}--> {place}:{}\n{margin} |", quote.column + 1)?;
+            write!(out, "\n{number} | {}", quote.line.trim_end())?;
+            write!(out, "\n{margin} | {indent}{}", "^".repeat(quote.width))?;
+            help.take().map_or(Ok(()), |help| write!(out, " {help}"))?;
+            places = rest;
         }
-        self.help.as_ref().map_or(Ok(()), |help| write!(out, "\n  help: {help}"))
+        places.iter().try_for_each(|place| write!(out, "\n  --> {place}"))?;
+        help.map_or(Ok(()), |help| write!(out, "\n  help: {help}"))?;
+        self.others.iter().try_for_each(|other| write!(out, "\n\nerror: {other}"))
     }
 }
 
