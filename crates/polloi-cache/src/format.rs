@@ -126,5 +126,10 @@ sections!(
     spots,
     camera;
     shapes,
-    behaviour
+    behaviour,
+    bounds,
+    roads,
+    paths,
+    attributes,
+    labels
 );

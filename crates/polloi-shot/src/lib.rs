@@ -8,6 +8,7 @@
 mod behaviour;
 mod camera;
 mod keyed;
+mod perceived;
 mod random;
 mod resolve;
 pub mod settings;
@@ -18,6 +19,7 @@ mod space;
 pub use behaviour::{Behaviour, BrainText, Role};
 pub use camera::{Camera, FILM_WIDTH, View};
 pub use keyed::Keyed;
+pub use perceived::{Attribute, Bound, Label, Labels, Transform, Way};
 pub use random::{Purpose, Random};
 pub use resolve::{
     Assets, Faces, Picture, Row, Stage, Table, resolve, resolve_camera, resolve_timing,

@@ -9,7 +9,9 @@ use polloi_motion::Character;
 use polloi_nav::Surface;
 use serde::{Deserialize, Serialize};
 
-use crate::{Behaviour, Camera, Keyed, Purpose, Random, Shape, Space};
+use crate::{
+    Attribute, Behaviour, Bound, Camera, Keyed, Labels, Purpose, Random, Shape, Space, Way,
+};
 
 /// Everything that a simulation needs.
 #[derive(Clone, Debug, PartialEq)]
@@ -40,6 +42,16 @@ pub struct Shot {
     pub camera: Camera,
     /// Brains, teams, masters and overrides.
     pub behaviour: Behaviour,
+    /// Boxes that rules ask about.
+    pub bounds: Vec<Bound>,
+    /// Bands on the ground that rules follow.
+    pub roads: Vec<Way>,
+    /// Tubes that rules follow.
+    pub paths: Vec<Way>,
+    /// Keyed numbers that rules read.
+    pub attributes: Vec<Attribute>,
+    /// The numbers and tags of the spots and the shapes.
+    pub labels: Labels,
 }
 
 /// When a shot happens. Time is in seconds from the first frame, which is also step 0.

@@ -62,6 +62,11 @@ pub fn resolve(settings: &ShotSettings, assets: &mut dyn Assets) -> Result<Shot>
         shapes,
         camera,
         behaviour: Default::default(),
+        bounds: Vec::new(),
+        roads: Vec::new(),
+        paths: Vec::new(),
+        attributes: Vec::new(),
+        labels: Default::default(),
     })
 }
 

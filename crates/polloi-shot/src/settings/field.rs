@@ -1,7 +1,7 @@
 //! The types that a setting can have, and how each is read.
 
 use glam::{DVec2, DVec3, Vec3};
-use polloi_job::Result;
+use polloi_job::{Place, Result};
 
 use super::{Data, Kind, Setting, Value};
 use crate::{Space, Units};
@@ -117,9 +117,14 @@ field!(
     |value, setting, space| several(value, setting, space),
     |own| format!("{own:?}")
 );
-field!(DVec3, "`[x, y, z]`", |value, setting, space| {
-    Ok(axes(space).point_in(DVec3::from_array(several(value, setting, space)?)))
-});
+field!(
+    DVec3,
+    "`[x, y, z]`",
+    |value, setting, space| {
+        Ok(axes(space).point_in(DVec3::from_array(several(value, setting, space)?)))
+    },
+    |own| own.to_string()
+);
 field!(
     DVec2,
     "`[x, z]` (`[x, y]` if Z is up)",
@@ -159,6 +164,44 @@ field!(Names, "a table of names", |value, setting, space| {
     let pair =
         |(key, value): &(String, Value)| Ok((key.clone(), String::read(value, setting, space)?));
     entries.iter().map(pair).collect::<Result<_>>().map(Self)
+});
+
+/// An agent as it was written: an identity, a placement's name, or a number in digits.
+#[derive(Clone, Debug)]
+pub struct AgentName(pub String);
+
+field!(AgentName, "an identity in quotes, or a whole number", |value, setting, _| {
+    match &value.data {
+        Data::Text(text) => Ok(Self(text.clone())),
+        Data::Number(number) if number.fract() == 0.0 && (0.0..1e15).contains(number) => {
+            Ok(Self((*number as u64).to_string()))
+        }
+        _ => Err(setting.mismatch(value)),
+    }
+});
+
+/// What some of a brain's variables start at.
+#[derive(Clone, Debug, Default)]
+pub struct Variables(pub Vec<Variable>);
+
+/// What one variable starts at.
+#[derive(Clone, Debug)]
+pub struct Variable {
+    /// Its name.
+    pub name: String,
+    /// As it was written, in the shot's units.
+    pub start: Span,
+    /// Where it was written.
+    pub place: Place,
+}
+
+field!(Variables, "a table of names, each a number or `[least, most]`", |value, setting, space| {
+    let Data::Table(entries) = &value.data else { return Err(setting.mismatch(value)) };
+    let variable = |(name, value): &(String, Value)| {
+        let start = Span::read(value, setting, space)?;
+        Ok(Variable { name: name.clone(), start, place: value.place.clone() })
+    };
+    entries.iter().map(variable).collect::<Result<_>>().map(Self)
 });
 
 impl<T: Field> Field for Option<T> {

@@ -1,16 +1,20 @@
 //! Every setting, declared once. Reading, checking, unit conversion and the reference page all
 //! come from the declarations.
 
+mod agents;
 mod character;
 mod declaration;
 mod field;
 mod reference;
+mod set;
 mod shot;
 mod value;
 
+pub use agents::*;
 pub use character::{CharacterSettings, ClipSettings, ClipUnits};
 pub use declaration::{Kind, Section, Setting, Source, Unit};
-pub use field::{Color, Field, Span};
+pub use field::{AgentName, Color, Field, Span, Variable, Variables};
 pub use reference::{reference, snapshot};
+pub use set::*;
 pub use shot::*;
 pub use value::{Data, Value};

@@ -3,9 +3,12 @@
 use glam::{DVec2, DVec3};
 use polloi_job::Result;
 
-use super::Unit::{Angle, Length, Speed, Time};
+use super::Unit::{Angle, Length, Time};
 use super::declaration::{choices, section};
-use super::{Color, Data, Span, Value};
+use super::{
+    AgentTypeSettings, AttributeSettings, BoundSettings, Data, OverrideSettings, PathSettings,
+    PlacementSettings, RoadSettings, ShapeSettings, SpotSettings, Value,
+};
 use crate::{Space, Units, Up};
 
 /// The version of the shot file that this build reads.
@@ -13,28 +16,6 @@ pub const SHOT_FORMAT: usize = 1;
 /// The most agents in one shot.
 pub const MOST_AGENTS: usize = 10_000_000;
 
-/// How agents move among each other.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Movement {
-    /// As people on foot.
-    Pedestrian,
-}
-
-/// A pattern of places.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Formation {
-    /// Ranks and files.
-    Grid,
-    /// Ranks, with every other one shifted by half a place.
-    Staggered,
-    /// One in front, and one more in each rank behind.
-    Wedge,
-    /// Circles, facing their centre.
-    Ring,
-}
-
-choices!(Movement { Pedestrian = "pedestrian" 0, });
-choices!(Formation { Grid = "grid" 0, Staggered = "staggered" 1, Wedge = "wedge" 2, Ring = "ring" 3, });
 choices!(Up { Y = "y" 0, Z = "z" 1, });
 choices!(Units {
     Metres = "m" 0 | "metre" | "metres" | "meter" | "meters",
@@ -72,10 +53,20 @@ section! {
         agent_type: Vec<AgentTypeSettings>, "agt";
         /// Who starts where.
         placement: Vec<PlacementSettings>, "plc";
+        /// Settings of single agents.
+        r#override: Vec<OverrideSettings>, "ovr";
         /// Goals and exits.
         spot: Vec<SpotSettings>, "spt";
         /// Boxes and spheres that agents keep clear of.
         shape: Vec<ShapeSettings>, "shp";
+        /// Boxes that rules ask about.
+        bound: Vec<BoundSettings>, "bnd";
+        /// Bands on the ground that rules follow.
+        road: Vec<RoadSettings>, "rod";
+        /// Tubes that rules follow.
+        path: Vec<PathSettings>, "pth";
+        /// Keyed numbers that rules read.
+        attribute: Vec<AttributeSettings>, "att";
         /// With none, a camera that frames the crowd.
         camera: Option<CameraSettings>, "cam";
     }
@@ -101,106 +92,6 @@ section! {
         height: f64 = 0.0, "hgt".unit(Length);
         /// How far the height map's white is above its black.
         relief: Option<f64>, "rlf".unit(Length).range(-1e4, 1e4);
-    }
-}
-
-section! {
-    /// A kind of agent.
-    AgentTypeSettings "[[agent_type]]" {
-        /// What placements call it.
-        name: String, "nam";
-        /// The radius that others and walls keep out of.
-        radius: Span = Span(0.25, 0.25), "rad".unit(Length).range(0.01, 20.0);
-        /// The speed that it prefers.
-        speed: Span = Span(1.3, 1.3), "spd".unit(Speed).range(0.0, 50.0);
-        /// A character file. With none, the built-in mannequin.
-        character: Option<String>, "chr";
-        /// How it moves among others.
-        movement: Movement = Movement::Pedestrian, "mvt";
-    }
-}
-
-section! {
-    /// A group of agents: in an `area`, in a `formation`, along a `curve`, on a `mesh`, or at the
-    /// `points` of a table.
-    PlacementSettings "[[placement]]" {
-        /// Keeps its agents' random numbers when placements are added or reordered. With none, it
-        /// is named by its place in the shot, from `placement1`.
-        name: Option<String>, "nam";
-        /// The name of an agent type.
-        r#type: String, "typ";
-        /// How many, unless they come from a table.
-        count: Option<usize>, "cnt".range(0.0, MOST_AGENTS as f64);
-        /// An outline to scatter them in, clear of each other and of walls.
-        area: Vec<DVec2>, "are".unit(Length);
-        /// Where there are several storeys, an area is on the ground nearest this height.
-        height: f64 = 0.0, "hgt".unit(Length);
-        /// A pattern to stand them in.
-        formation: Option<Formation>, "frm";
-        /// The middle of a formation's front rank, or the centre of a ring.
-        at: Option<DVec3>, "pos".unit(Length);
-        /// Agents in each rank, or in the innermost ring. With none, a square block or one ring.
-        columns: Option<usize>, "col".range(1.0, MOST_AGENTS as f64);
-        /// Between neighbours in a formation.
-        spacing: f64 = 1.0, "spc".unit(Length).range(0.01, 1000.0);
-        /// How far each may stand from its exact place in a formation, or on a curve with no width.
-        jitter: f64 = 0.0, "jit".unit(Length).range(0.0, 1000.0);
-        /// Points of a line to stand them along. It is closed if it ends where it starts.
-        curve: Vec<DVec3>, "crv".unit(Length);
-        /// The width of a band along the curve to scatter them in. With none, they are evenly
-        /// spaced on the curve itself.
-        width: f64 = 0.0, "wid".unit(Length).range(0.0, 1000.0);
-        /// An OBJ file to scatter them on, more densely where its vertex colours are brighter.
-        mesh: Option<String>, "msh";
-        /// A table with the columns `x,y,z`, and any of `heading,speed,radius,goal_x,goal_y,goal_z`.
-        points: Option<String>, "pts";
-        /// The way that they and their formation face: 0 is +Z (-Y if Z is up) and 90 is +X. With
-        /// none, they face their goal, or else along their curve.
-        heading: Option<f64>, "hdg".unit(Angle);
-        /// The name of the spot that they go to. With no goal of any kind, they stand.
-        goal: Option<String>, "gol";
-        /// Gives each a goal of its own, this far from its start, so that a block keeps its shape.
-        goal_offset: Option<DVec3>, "gof".unit(Length);
-        /// The colour that their shirts vary about. With none, all colours.
-        color: Option<Color>, "clr".range(0.0, 1.0);
-    }
-}
-
-section! {
-    /// A goal or an exit.
-    SpotSettings "[[spot]]" {
-        /// What placements call it.
-        name: String, "nam";
-        /// Its centre. Needed unless it is keyed.
-        at: Option<DVec3>, "pos".unit(Length).keyable();
-        /// Within this an agent has reached it.
-        radius: f64 = 1.0, "rad".unit(Length).range(0.0, 1e4).keyable();
-        /// Whether those who reach it as their goal leave the shot.
-        remove: bool = false, "rmv";
-        /// Keys such as `{ frame = 1, at = [0, 0, 0] }`, with any settings that can be keyed.
-        keys: Vec<Key>, "kys";
-    }
-}
-
-section! {
-    /// A `box` or a `sphere` that moves as it is keyed, and never yields.
-    ShapeSettings "[[shape]]" {
-        /// With none, it is named by its place in the shot, from `shape1`.
-        name: Option<String>, "nam";
-        /// The full size of a box along its own X, Y and Z.
-        r#box: Option<[f64; 3]>, "box".unit(Length).range(0.001, 1e4);
-        /// The radius of a sphere.
-        sphere: Option<f64>, "sph".unit(Length).range(0.001, 1e4);
-        /// Whether agents see it and keep clear.
-        avoid: bool = true, "avd";
-        /// Its centre. Needed unless it is keyed.
-        at: Option<DVec3>, "pos".unit(Length).keyable();
-        /// Its turns about the shot's X, then Y, then Z.
-        rotate: [f64; 3] = [0.0; 3], "rot".unit(Angle).keyable();
-        /// Multiplies its size along its own X, Y and Z.
-        scale: [f64; 3] = [1.0; 3], "scl".range(-1e6, 1e6).keyable();
-        /// Keys such as `{ frame = 1, at = [0, 1, 0] }`, with any settings that can be keyed.
-        keys: Vec<Key>, "kys";
     }
 }
 

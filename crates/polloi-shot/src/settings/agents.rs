@@ -1,0 +1,151 @@
+//! The settings of agents: of a type, of a placement, and of one alone.
+
+use glam::{DVec2, DVec3};
+
+use super::Unit::{Angle, Length, Speed};
+use super::declaration::{choices, section};
+use super::{AgentName, Color, MOST_AGENTS, Span, Variables};
+
+/// How agents move among each other.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Movement {
+    /// As people on foot.
+    Pedestrian,
+}
+
+/// A pattern of places.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Formation {
+    /// Ranks and files.
+    Grid,
+    /// Ranks, with every other one shifted by half a place.
+    Staggered,
+    /// One in front, and one more in each rank behind.
+    Wedge,
+    /// Circles, facing their centre.
+    Ring,
+}
+
+choices!(Movement { Pedestrian = "pedestrian" 0, });
+choices!(Formation { Grid = "grid" 0, Staggered = "staggered" 1, Wedge = "wedge" 2, Ring = "ring" 3, });
+
+section! {
+    /// A kind of agent.
+    AgentTypeSettings "[[agent_type]]" {
+        /// What placements call it.
+        name: String, "nam";
+        /// The radius that others and walls keep out of.
+        radius: Span = Span(0.25, 0.25), "rad".unit(Length).range(0.01, 20.0);
+        /// The speed that it prefers.
+        speed: Span = Span(1.3, 1.3), "spd".unit(Speed).range(0.0, 50.0);
+        /// A character file. With none, the built-in mannequin.
+        character: Option<String>, "chr";
+        /// How it moves among others.
+        movement: Movement = Movement::Pedestrian, "mvt";
+        /// A `.brain` file, or the name of a preset. With no brain, it walks to its goal.
+        brain: Option<String>, "brn";
+        /// The text of a brain, in place of `brain`.
+        rules: Option<String>, "rls";
+        /// The side that it is on. Those on other teams are its enemies.
+        team: Option<String>, "tem";
+        /// Whether it steers round others without being told to by rules.
+        avoid: bool = true, "avd";
+        /// What its brain's variables and settings start at, in the shot's units, such as
+        /// `{ energy = [80, 120] }`.
+        variables: Variables = Variables::default(), "vrs";
+    }
+}
+
+section! {
+    /// A group of agents: in an `area`, in a `formation`, along a `curve`, on a `mesh`, or at the
+    /// `points` of a table.
+    PlacementSettings "[[placement]]" {
+        /// Keeps its agents' random numbers when placements are added or reordered. With none, it
+        /// is named by its place in the shot, from `placement1`.
+        name: Option<String>, "nam";
+        /// The name of an agent type.
+        r#type: String, "typ";
+        /// How many, unless they come from a table.
+        count: Option<usize>, "cnt".range(0.0, MOST_AGENTS as f64);
+        /// An outline to scatter them in, clear of each other and of walls.
+        area: Vec<DVec2>, "are".unit(Length);
+        /// Where there are several storeys, an area is on the ground nearest this height.
+        height: f64 = 0.0, "hgt".unit(Length);
+        /// A pattern to stand them in.
+        formation: Option<Formation>, "frm";
+        /// The middle of a formation's front rank, or the centre of a ring.
+        at: Option<DVec3>, "pos".unit(Length);
+        /// Agents in each rank, or in the innermost ring. With none, a square block or one ring.
+        columns: Option<usize>, "col".range(1.0, MOST_AGENTS as f64);
+        /// Between neighbours in a formation.
+        spacing: f64 = 1.0, "spc".unit(Length).range(0.01, 1000.0);
+        /// How far each may stand from its exact place in a formation, or on a curve with no width.
+        jitter: f64 = 0.0, "jit".unit(Length).range(0.0, 1000.0);
+        /// Points of a line to stand them along. It is closed if it ends where it starts.
+        curve: Vec<DVec3>, "crv".unit(Length);
+        /// The width of a band along the curve to scatter them in. With none, they are evenly
+        /// spaced on the curve itself.
+        width: f64 = 0.0, "wid".unit(Length).range(0.0, 1000.0);
+        /// An OBJ file to scatter them on, more densely where its vertex colours are brighter.
+        mesh: Option<String>, "msh";
+        /// A table with the columns `x,y,z`, and any of `heading,speed,radius,goal_x,goal_y,goal_z`.
+        points: Option<String>, "pts";
+        /// The way that they and their formation face: 0 is +Z (-Y if Z is up) and 90 is +X. With
+        /// none, they face their goal, or else along their curve.
+        heading: Option<f64>, "hdg".unit(Angle);
+        /// The name of the spot that they go to. With no goal of any kind, they stand.
+        goal: Option<String>, "gol";
+        /// Gives each a goal of its own, this far from its start, so that a block keeps its shape.
+        goal_offset: Option<DVec3>, "gof".unit(Length);
+        /// The colour that their shirts vary about. With none, all colours.
+        color: Option<Color>, "clr".range(0.0, 1.0);
+        /// Overrides the agent type's radius.
+        radius: Option<Span>, "rad".unit(Length).range(0.01, 20.0);
+        /// Overrides the agent type's speed.
+        speed: Option<Span>, "spd".unit(Speed).range(0.0, 50.0);
+        /// Overrides the agent type's character file.
+        character: Option<String>, "chr";
+        /// Overrides the agent type's brain, with a `.brain` file or the name of a preset.
+        brain: Option<String>, "brn";
+        /// Overrides the agent type's brain, with the text of another.
+        rules: Option<String>, "rls";
+        /// Overrides the agent type's team.
+        team: Option<String>, "tem";
+        /// Overrides whether they steer round others without being told to by rules.
+        avoid: Option<bool>, "avd";
+        /// Overrides the variables that it names, and keeps the rest.
+        variables: Variables = Variables::default(), "vrs";
+        /// The agent that their rules call their master: an identity such as `"north/12"`, a
+        /// placement's name for its first agent, or an agent's number. It may be one of them.
+        master: Option<AgentName>, "mst";
+    }
+}
+
+section! {
+    /// Settings of one agent, in place of those of its placement and its type.
+    OverrideSettings "[[override]]" {
+        /// An identity such as `"north/12"`, which outlasts changes to other placements, or an
+        /// agent's number.
+        agent: AgentName, "agn";
+        /// Overrides its radius.
+        radius: Option<Span>, "rad".unit(Length).range(0.01, 20.0);
+        /// Overrides its speed.
+        speed: Option<Span>, "spd".unit(Speed).range(0.0, 50.0);
+        /// Overrides its character file.
+        character: Option<String>, "chr";
+        /// Overrides its brain, with a `.brain` file or the name of a preset.
+        brain: Option<String>, "brn";
+        /// Overrides its brain, with the text of another.
+        rules: Option<String>, "rls";
+        /// Overrides its team.
+        team: Option<String>, "tem";
+        /// Overrides whether it steers round others without being told to by rules.
+        avoid: Option<bool>, "avd";
+        /// Overrides the variables that it names, and keeps the rest.
+        variables: Variables = Variables::default(), "vrs";
+        /// Overrides its master, with an identity, a placement's name or an agent's number.
+        master: Option<AgentName>, "mst";
+        /// Overrides its goal, with the name of a spot.
+        goal: Option<String>, "gol";
+    }
+}
