@@ -3,7 +3,7 @@
 use glam::{Quat, Vec3};
 use serde::{Deserialize, Serialize};
 
-use crate::{Action, Clip};
+use crate::{Action, ActionClip, Clip};
 
 /// Everything needed to pose and draw one kind of agent.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -16,6 +16,9 @@ pub struct Character {
     pub bodies: Vec<Body>,
     /// At least an idle and a walk.
     pub clips: Vec<Clip>,
+    /// What plays over the gait. A cache keeps these in a section of their own.
+    #[serde(skip)]
+    pub actions: Vec<ActionClip>,
 }
 
 /// Joints, each after its parent. At rest no joint is rotated.
@@ -190,6 +193,7 @@ impl Character {
             && !self.bodies.is_empty()
             && self.bodies.iter().all(body_is_sound)
             && self.clips.iter().all(|clip| clip.is_sound(joints.len()))
+            && self.actions.iter().all(|clip| clip.is_sound(joints.len()))
             && has(Action::Idle)
             && has(Action::Walk)
     }

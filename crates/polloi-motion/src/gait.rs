@@ -144,6 +144,12 @@ pub struct Stride<'a> {
     pub root: IVec3,
     /// The unit way that it is trying to go, or zero.
     pub wanted: Vec2,
+    /// Radians a second that it turns to the left whichever way it moves, for one whose rules or
+    /// action decide its heading. With none it turns to face the way that it goes.
+    pub turn: Option<f32>,
+    /// How many times normal speed its clips play, as [`crate::Act::playback`] gives it. The root's
+    /// travel and `turn` are already that much faster.
+    pub playback: f32,
 }
 
 /// Agents in one pass of [`follow_roots`].
@@ -195,6 +201,9 @@ pub fn follow_roots(strides: &mut [Stride], step: f32) {
     for strides in strides.chunks_mut(BATCH) {
         batch.read(strides, step);
         batch.turn(step);
+        for (own, rate) in strides.iter().zip(&mut batch.turn_rate) {
+            *rate = own.turn.unwrap_or(*rate);
+        }
         batch.blend(strides, step);
         batch.pace();
         for (own, lane) in strides.iter_mut().zip(0..BATCH) {

@@ -5,6 +5,7 @@
 //!
 //! Internal to Polloi. Programs use the `polloi` crate.
 
+mod action;
 pub mod capture;
 mod character;
 mod clip;
@@ -21,6 +22,9 @@ mod sample;
 #[cfg(test)]
 mod tests;
 
+pub use action::{
+    Act, ActionClip, ActionId, ActionKey, Cover, FASTEST_PLAYBACK, Play, Playing, Progress,
+};
 pub use character::{Body, Character, Joint, Leg, Material, Placed, Rig, Skeleton, Vertex};
 pub use clip::{Action, Clip, FootTrack, SwingKey};
 pub use gait::{Motion, Stride, facing, follow_roots};

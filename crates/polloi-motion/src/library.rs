@@ -2,6 +2,7 @@
 
 use glam::{Quat, Vec2};
 
+use crate::action::Repertoire;
 use crate::curve::{lerp, locate, smoothstep, squad, squad_control};
 use crate::foot::Sole;
 use crate::sample::RUNG;
@@ -22,6 +23,7 @@ pub struct Library {
     /// For each clip, every rotation with its Squad control point.
     splines: Vec<Vec<[Quat; 2]>>,
     ladders: Vec<Ladder>,
+    pub(crate) repertoire: Repertoire,
     pub(crate) sole: Sole,
     /// The joints that clips turn: all but the legs.
     pub(crate) played: Vec<usize>,
@@ -73,6 +75,7 @@ impl Library {
             ladders: (0..LADDERS)
                 .map(|index| Ladder::new(&character.clips, &bands, index))
                 .collect(),
+            repertoire: Repertoire::of(&character),
             sole: Sole::of(&character.skeleton, &character.rig),
             played: (0..joints).filter(|joint| !in_a_leg(joint)).collect(),
             character,

@@ -9,7 +9,7 @@ use crate::foot::Foot;
 use crate::footwork::Footwork;
 use crate::gait::{Motion, foot_phase, to_own, to_world};
 use crate::sample::{CYCLE, METRE, RADIAN, RUNG, TURN};
-use crate::{Footprint, Ladder, Library, Placed, Sample, State, Track, legs};
+use crate::{Act, Footprint, Ladder, Library, Placed, Playing, Sample, State, Track, legs};
 
 /// One agent's track, and what it takes to pose it.
 pub struct Walk<'a, T: Track + ?Sized> {
@@ -32,6 +32,10 @@ pub struct Root {
     pub heading: f64,
     /// What it is doing.
     pub state: State,
+    /// What plays over its gait.
+    pub action: Option<Playing>,
+    /// How many times it has been put somewhere. Nothing may interpolate between two that differ.
+    pub cuts: i32,
 }
 
 /// An agent's joints.
@@ -78,6 +82,7 @@ struct Moment {
     before: Sample,
     now: Sample,
     next: Sample,
+    act: Act,
     part: f32,
 }
 
@@ -88,7 +93,13 @@ impl Moment {
         let step = (position + 1e-6) as usize;
         let (now, next) = (track.sample(step), track.sample(step + 1));
         let before = step.checked_sub(1).map_or_else(|| now.before(&next), |at| track.sample(at));
-        Self { before, now, next, part: (position - step as f64).max(0.0) as f32 }
+        Self {
+            before,
+            now,
+            next,
+            act: track.act(step),
+            part: (position - step as f64).max(0.0) as f32,
+        }
     }
 
     /// The change since `now`, on a cubic that needs no sample past `next` and has no corners.
@@ -109,6 +120,8 @@ impl Moment {
             position: (self.now.root.as_dvec3() + moved.as_dvec3()) / f64::from(METRE),
             heading: (f64::from(self.now.heading) + f64::from(turned)) / f64::from(TURN) * TAU,
             state: self.now.state(),
+            action: self.act.playing(),
+            cuts: self.act.cuts(),
         }
     }
 

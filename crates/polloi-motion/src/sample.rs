@@ -6,6 +6,8 @@ use std::f32::consts::TAU;
 use bytemuck::{Pod, Zeroable};
 use glam::{IVec2, IVec3};
 
+use crate::Act;
+
 /// Units of position in a metre.
 pub const METRE: f32 = 10_000.0;
 /// Units of heading in a turn.
@@ -92,11 +94,27 @@ impl Sample {
 pub trait Track {
     /// The sample at a step. Posing asks for the steps on either side of its time, and one before.
     fn sample(&self, step: usize) -> Sample;
+
+    /// What plays over the gait at a step. Posing asks for the same steps as it does samples.
+    #[inline]
+    fn act(&self, _step: usize) -> Act {
+        Act::default()
+    }
 }
 
 impl Track for [Sample] {
     fn sample(&self, step: usize) -> Sample {
         self[step]
+    }
+}
+
+impl Track for [(Sample, Act)] {
+    fn sample(&self, step: usize) -> Sample {
+        self[step].0
+    }
+
+    fn act(&self, step: usize) -> Act {
+        self[step].1
     }
 }
 

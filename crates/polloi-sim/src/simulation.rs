@@ -237,7 +237,15 @@ impl<'a> Simulation<'a> {
                     leavers.push(index);
                 }
                 let ladder = self.libraries[traits.character as usize].ladder(traits.style);
-                strides.push(Stride { ladder, sample, motion, root, wanted: walker.direction });
+                strides.push(Stride {
+                    ladder,
+                    sample,
+                    motion,
+                    root,
+                    wanted: walker.direction,
+                    turn: None,
+                    playback: 1.0,
+                });
             }
             follow_roots(&mut strides, step);
             for index in leavers {

@@ -85,7 +85,15 @@ fn straight(library: &Library, style: u32, speed: f32) -> Vec<Sample> {
     let step = |step: usize| {
         let root = IVec3::Z * (step as f32 * STEP * speed * METRE) as i32;
         let wanted = velocity.normalize_or_zero();
-        let stride = Stride { ladder, sample: &mut sample, motion: &mut motion, root, wanted };
+        let stride = Stride {
+            ladder,
+            sample: &mut sample,
+            motion: &mut motion,
+            root,
+            wanted,
+            turn: None,
+            playback: 1.0,
+        };
         follow_roots(&mut [stride], STEP);
         sample
     };

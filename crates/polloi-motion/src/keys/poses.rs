@@ -101,7 +101,7 @@ pub(super) fn between(from: &Pose, to: &Pose, part: f64) -> Pose {
     let root = Root {
         position: from.root.position.lerp(to.root.position, part),
         heading: from.root.heading + (to.root.heading - from.root.heading) * part,
-        state: from.root.state,
+        ..from.root
     };
     let rotations = std::iter::zip(&from.rotations, &to.rotations);
     Pose {

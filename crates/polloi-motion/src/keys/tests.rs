@@ -26,7 +26,8 @@ impl Performance for Dancer {
         rotations[8] = Quat::from_rotation_z(0.9 * time) * Quat::from_rotation_y(0.53 * time);
         let position =
             DVec3::new(libm::sin(time.into()), 0.0, self.distance + libm::cos(time.into()));
-        let root = Root { position, heading: time.into(), state: State::Walk };
+        let root =
+            Root { position, heading: time.into(), state: State::Walk, action: None, cuts: 0 };
         let hips = Vec3::new(0.0, 0.95 + 0.2 * sway(8), 0.0);
         Pose { root, hips, rotations, planted: [frame % 30 < 15, false] }
     }

@@ -30,7 +30,8 @@ pub fn character() -> Character {
         heel: Vec3::new(0.0, -0.08, -0.05),
         toe_length: 0.07,
     };
-    Character { bodies: body::levels(), clips: clips::all(&skeleton, &rig), skeleton, rig }
+    let clips = clips::all(&skeleton, &rig);
+    Character { bodies: body::levels(), clips, actions: Vec::new(), skeleton, rig }
 }
 
 fn skeleton() -> Skeleton {

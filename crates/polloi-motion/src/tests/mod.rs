@@ -55,6 +55,8 @@ impl<'a> Path<'a> {
                     motion: &mut motion,
                     root,
                     wanted: way,
+                    turn: None,
+                    playback: 1.0,
                 };
                 crate::follow_roots(&mut [stride], STEP);
                 track.push(sample);

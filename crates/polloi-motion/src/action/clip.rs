@@ -1,0 +1,119 @@
+//! A clip that plays over the gait, as plain data.
+
+use glam::{Quat, Vec3};
+use serde::{Deserialize, Serialize};
+
+/// How an action's clip ends.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Play {
+    /// It plays to its end, and fades out.
+    Once,
+    /// It goes round for as long as it is asked for.
+    Loop,
+    /// It stays in its last pose until another is started.
+    Hold,
+}
+
+impl Play {
+    /// Every way to play.
+    pub const ALL: [Self; 3] = [Self::Once, Self::Loop, Self::Hold];
+
+    /// The word for it in files.
+    pub fn name(self) -> &'static str {
+        ["once", "loop", "hold"][self as usize]
+    }
+
+    /// How an action with this name plays, unless it is told otherwise.
+    pub fn usual(action: &str) -> Self {
+        match action {
+            "cheer" | "guard" | "sit" => Self::Loop,
+            "fall" => Self::Hold,
+            _ => Self::Once,
+        }
+    }
+}
+
+/// How much of the body a clip takes from the gait.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Cover {
+    /// All of it. The agent does not walk meanwhile.
+    Whole,
+    /// All but the feet. The hips move from the gait's as they do from the idle's.
+    Upper,
+}
+
+/// One way to do an action.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct ActionClip {
+    /// For people to know it by.
+    pub name: String,
+    /// What rules ask for, in lower case.
+    pub action: String,
+    /// How it ends.
+    pub play: Play,
+    /// How much of the body it takes.
+    pub cover: Cover,
+    /// Seconds from the first key to the last, which in a loop is the same pose.
+    pub duration: f32,
+    /// Seconds that it takes to fade in.
+    pub fade: f32,
+    /// Seconds until it strikes.
+    pub blow: Option<f32>,
+    /// The root's X, Z and heading at each key, from where it began. Empty if it stays there.
+    pub travel: Vec<Vec3>,
+    /// Evenly spaced.
+    pub keys: Vec<ActionKey>,
+}
+
+/// A pose, in the space that the root had when the clip began.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct ActionKey {
+    /// The first joint's position.
+    pub(crate) hips: Vec3,
+    /// Each joint's rotation in its parent's space, as fractions of `i16::MAX`.
+    pub(crate) rotations: Vec<[i16; 4]>,
+    /// Which feet are on the ground.
+    pub(crate) planted: [bool; 2],
+}
+
+impl ActionKey {
+    pub(crate) fn rotations(&self) -> impl Iterator<Item = Quat> {
+        let unpack = |packed: &[i16; 4]| glam::Vec4::from(packed.map(f32::from));
+        self.rotations.iter().map(move |packed| Quat::from_vec4(unpack(packed).normalize()))
+    }
+}
+
+impl ActionClip {
+    /// How far from its first key to its last it is after `time` seconds, from 0 to 1.
+    #[inline]
+    pub fn part(&self, time: f32) -> f32 {
+        let part = (time / self.duration).max(0.0);
+        if self.play == Play::Loop { part - part as u32 as f32 } else { part }.min(1.0)
+    }
+
+    /// The root's X, Z and heading after `time` seconds.
+    #[inline]
+    pub(crate) fn travelled(&self, time: f32) -> Vec3 {
+        if self.travel.is_empty() {
+            Vec3::ZERO
+        } else {
+            crate::curve::along(&self.travel, self.part(time))
+        }
+    }
+
+    pub(crate) fn is_sound(&self, joints: usize) -> bool {
+        let key_is_sound = |key: &ActionKey| {
+            key.hips.is_finite()
+                && key.rotations.len() == joints
+                && key.rotations().all(Quat::is_finite)
+        };
+        let travels = self.play != Play::Loop && self.travel.len() == self.keys.len();
+        self.keys.len() > 1
+            && self.keys.iter().all(key_is_sound)
+            && (self.travel.is_empty() || travels)
+            && self.travel.iter().all(|root| root.abs().cmplt(Vec3::splat(1e3)).all())
+            && (1e-3..1e4).contains(&self.duration)
+            && (1e-3..1e4).contains(&self.fade)
+            && self.blow.is_none_or(|blow| (0.0..=self.duration).contains(&blow))
+    }
+}

@@ -1,0 +1,222 @@
+//! Starts actions, and moves them on by a step.
+//!
+//! A simulation calls [`Library::advance`] once a step for every agent, and moves the agent as the
+//! [`Progress`] says. The gait goes on beneath: call [`crate::follow_roots`] as ever, and it keeps
+//! footprints under one who lunges or falls.
+
+use glam::{Vec2, Vec3Swizzles};
+
+use super::act::{GAIT, Layer, SECOND};
+use crate::curve::{lerp, smoothstep};
+use crate::gait::to_own;
+use crate::sample::whole;
+use crate::{Act, ActionClip, Character, Cover, Library, Play};
+
+/// Seconds that the gait takes to fade back in. A clip that plays once gives way this long before
+/// its end.
+pub(super) const RELEASE: f32 = 0.3;
+
+/// One of a [`Library`]'s actions. It means nothing to another library.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct ActionId(u32);
+
+/// What an agent's actions did in one step. Playback speed is already counted in.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Progress {
+    /// Metres that the root must move, left and ahead by its heading before the step.
+    pub travel: Vec2,
+    /// Radians that it must turn. Where there is travel the gait would turn to face it, so while
+    /// [`Self::carries`] give this over the step's length as [`crate::Stride::turn`].
+    pub turn: f32,
+    /// Whether the clip decides where the root goes, as in a fall and after it.
+    pub carries: bool,
+    /// Whether a blow lands as this step ends. [`Library::start`] the reaction after its agent has
+    /// advanced through this same step.
+    pub blow: bool,
+    /// From 0 to 1: the share of its walking that the agent must give up.
+    pub holds_still: f32,
+}
+
+/// A character's actions, and the clips of each.
+pub(crate) struct Repertoire {
+    /// Indices into [`Character::actions`].
+    choices: Vec<Vec<usize>>,
+    /// For each clip.
+    actions: Vec<ActionId>,
+    lying: Vec<Option<[Vec2; 2]>>,
+}
+
+impl Repertoire {
+    pub fn of(character: &Character) -> Self {
+        let clips = &character.actions;
+        let (mut choices, mut actions) = (Vec::<Vec<usize>>::new(), Vec::new());
+        for (index, clip) in clips.iter().enumerate() {
+            let known = choices.iter().position(|choice| clips[choice[0]].action == clip.action);
+            let action = known.unwrap_or(choices.len());
+            choices.resize(choices.len().max(action + 1), Vec::new());
+            choices[action].push(index);
+            actions.push(ActionId(action as u32));
+        }
+        Self { choices, actions, lying: clips.iter().map(|clip| lying(character, clip)).collect() }
+    }
+}
+
+/// The head and the feet of one who is left lying by a clip, in the space that it began in.
+fn lying(character: &Character, clip: &ActionClip) -> Option<[Vec2; 2]> {
+    let last = clip.keys.last().filter(|_| clip.play == Play::Hold)?;
+    let (rig, mut places) = (&character.rig, Vec::new());
+    character.skeleton.place(last.hips, &last.rotations().collect::<Vec<_>>(), &mut places);
+    let [left, right] = rig.legs.map(|leg| places[leg.ankle].position.xz());
+    let head = places[rig.head].position;
+    (head.y < 0.6 * character.leg_length()).then_some([head.xz(), left.midpoint(right)])
+}
+
+fn ahead(heading: f32) -> Vec2 {
+    Vec2::from(libm::sincosf(heading))
+}
+
+impl Library {
+    /// The action with this name, in any case. Idle, walk and run are the gait's, and not actions.
+    pub fn action(&self, name: &str) -> Option<ActionId> {
+        let mut clips = self.character().actions.iter();
+        let clip = clips.position(|clip| clip.action.eq_ignore_ascii_case(name))?;
+        Some(self.repertoire.actions[clip])
+    }
+
+    /// The name of an action.
+    pub fn action_name(&self, action: ActionId) -> &str {
+        &self.character().actions[self.repertoire.choices[action.0 as usize][0]].action
+    }
+
+    /// The action that plays. One that plays once has ended when it begins to fade out.
+    #[inline]
+    pub fn playing(&self, act: &Act) -> Option<ActionId> {
+        self.repertoire.actions.get(act.layers[0].index()?).copied()
+    }
+
+    /// Whether a clip that plays once, or holds, has the agent, so that asking starts nothing.
+    #[inline]
+    pub fn is_busy(&self, act: &Act) -> bool {
+        self.clip_of(&act.layers[0]).is_some_and(|clip| clip.play != Play::Loop)
+    }
+
+    /// Interrupts whatever plays with one of an action's clips, and not the one that it played last.
+    /// Before [`Self::advance`] it starts as the step begins, and after it as the step ends.
+    pub fn start(&self, act: &mut Act, action: ActionId, random: u32) {
+        let choices = &self.repertoire.choices[action.0 as usize];
+        let bit = |clip: usize| 1_i32 << (clip % 32);
+        let last = choices.iter().position(|&clip| act.recent & bit(clip) != 0);
+        let random = random.wrapping_mul(0x9e37_79b1);
+        let pick = |count: usize| ((random >> 16) as usize * count) >> 16;
+        let clip = choices[match last {
+            Some(last) => (last + 1 + pick(choices.len() - 1)) % choices.len(),
+            None => pick(choices.len()),
+        }];
+        act.recent = choices.iter().fold(act.recent, |bits, &clip| bits & !bit(clip)) | bit(clip);
+        let loops = self.character().actions[clip].play == Play::Loop;
+        act.push(clip as i32 + 1, if loops { (random >> 4) as i32 & 0xffff } else { 0 });
+    }
+
+    /// Plays on for `step` seconds, at `playback` times normal speed.
+    ///
+    /// `asked` starts as soon as the agent is not [busy](Self::is_busy), with `random` to choose its
+    /// clip, so one that plays once repeats while it is asked for. A loop ends when it is not.
+    #[inline]
+    pub fn advance(
+        &self,
+        act: &mut Act,
+        asked: Option<ActionId>,
+        random: u32,
+        playback: f32,
+        step: f32,
+    ) -> Progress {
+        act.set_playback(playback);
+        let elapsed = act.elapsed(step);
+        act.gained = act.gained.wrapping_add(elapsed - whole(step * SECOND));
+        if !self.is_busy(act) && asked != self.playing(act) {
+            match asked {
+                Some(action) => self.start(act, action, random),
+                None => act.push(GAIT, 0),
+            }
+        }
+        if act.layers[0].clip == 0 { Progress::default() } else { self.play_on(act, elapsed) }
+    }
+
+    fn play_on(&self, act: &mut Act, elapsed: i32) -> Progress {
+        let mut progress = Progress::default();
+        let newest = act.layers[0];
+        for layer in act.layers.iter_mut().rev().filter(|layer| layer.clip != 0) {
+            let (clip, before) = (self.clip_of(layer), *layer);
+            layer.age = layer.age.saturating_add(elapsed);
+            let own = clip.map_or_else(Progress::default, |clip| clip.progress(&before, layer));
+            // What a clip travels at its start is not faded, or its feet would slip.
+            let weight = self.weight(layer, 0.0);
+            progress = Progress {
+                travel: progress.travel * (1.0 - weight) + own.travel,
+                turn: progress.turn * (1.0 - weight) + own.turn,
+                carries: own.carries || (progress.carries && weight < 1.0),
+                blow: own.blow && before == newest,
+                holds_still: lerp(progress.holds_still, own.holds_still, weight),
+            };
+        }
+        if let Some(full) = act.layers.iter().position(|layer| self.weight(layer, 0.0) == 1.0) {
+            let kept = full + usize::from(act.layers[full].clip != GAIT);
+            act.layers[kept..].fill(Layer::default());
+        }
+        if let Some(clip) = self.clip_of(&act.layers[0]) {
+            let ends = (clip.duration - RELEASE).max(clip.blow.unwrap_or(0.0)).max(clip.fade);
+            if clip.play == Play::Once && act.layers[0].age >= whole(ends * SECOND) {
+                act.push(GAIT, 0);
+            }
+        }
+        progress
+    }
+
+    /// From the moment that a fall starts: where the head and the feet will lie, left and ahead of
+    /// where the root is now.
+    pub fn lying(&self, act: &Act) -> Option<[Vec2; 2]> {
+        let playing = act.playing()?;
+        let ends = (*self.repertoire.lying.get(playing.clip)?)?;
+        let root = self.character().actions[playing.clip].travelled(playing.time);
+        Some(ends.map(|end| to_own(ahead(root.z), end - root.xy())))
+    }
+
+    #[inline]
+    pub(super) fn clip_of(&self, layer: &Layer) -> Option<&ActionClip> {
+        self.character().actions.get(layer.index()?)
+    }
+
+    /// How far a layer has faded in, `later` seconds on.
+    #[inline]
+    pub(super) fn weight(&self, layer: &Layer, later: f32) -> f32 {
+        smoothstep(
+            (layer.seconds() + later) / self.clip_of(layer).map_or(RELEASE, |clip| clip.fade),
+        )
+    }
+}
+
+impl ActionClip {
+    fn progress(&self, before: &Layer, after: &Layer) -> Progress {
+        let [from, to] = [before, after].map(|at| at.playing(0.0).map_or(0.0, |at| at.time));
+        let mut progress = Progress {
+            holds_still: f32::from(self.cover == Cover::Whole),
+            carries: !self.travel.is_empty(),
+            ..Progress::default()
+        };
+        if progress.carries && from < self.duration {
+            let (from, to) = (self.travelled(from), self.travelled(to));
+            (progress.travel, progress.turn) =
+                (to_own(ahead(from.z), (to - from).xy()), (to - from).z);
+        }
+        if let Some(blow) = self.blow {
+            // The step whose end is nearest to the blow has it.
+            let early = 0.5 * (to - from);
+            let struck = |time: f32| match self.play {
+                Play::Loop => libm::floorf((time + early - blow) / self.duration),
+                _ => f32::from(time > 0.0 && time + early >= blow),
+            };
+            progress.blow = struck(to) > struck(from);
+        }
+        progress
+    }
+}
