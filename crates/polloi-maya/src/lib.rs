@@ -25,6 +25,7 @@ pub mod scene;
 pub mod script;
 mod shot;
 mod solver;
+mod variables;
 pub mod viewport;
 mod views;
 

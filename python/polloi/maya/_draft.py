@@ -20,6 +20,8 @@ LAYOUTS = {
     "particles": "particles",
     "points": "table",
 }
+# On a placement or an override, each of these counts only while its switch is on.
+SWITCHES = {"color": "useColor", "radius": "useRadius", "speed": "useSpeed", "avoid": "useAvoid"}
 
 
 class Draft:
@@ -72,6 +74,31 @@ class Draft:
                 raise TypeError(f"`{keyword}` must be text, and is {value!r}")
             self.texts[attribute] = value
 
+    def path(self, keyword: str, attribute: str, value: object) -> None:
+        self.text(keyword, attribute, os.fspath(value) if isinstance(value, os.PathLike) else value)
+
+    def agent(self, keyword: str, attribute: str, value: object) -> None:
+        self.text(keyword, attribute, str(value) if isinstance(value, Integral) else value)
+
+    def listed(self, keyword: str, attribute: str, value: object) -> None:
+        if isinstance(value, Iterable) and not isinstance(value, str):
+            items = list(value)
+            if not all(isinstance(item, str | Real) for item in items):
+                raise TypeError(f"`{keyword}` must hold text or numbers, and is {items!r}")
+            value = ", ".join(map(str, items))
+        self.text(keyword, attribute, value)
+
+    def variables(self, keyword: str, attribute: str, value: object) -> None:
+        if isinstance(value, Mapping):
+            value = ", ".join(assignment(keyword, *pair) for pair in value.items())
+        self.text(keyword, attribute, value)
+
+    def plug(self, keyword: str, value: object) -> None:
+        if self.has(keyword, value):
+            if not isinstance(value, str):
+                raise TypeError(f"`{keyword}` must be text, and is {value!r}")
+            self.flags["plug"] = value
+
     def file(self, keyword: str, value: File | None) -> None:
         if self.has(keyword, value) and value is not None:
             self.flags["file"] = os.fspath(value)
@@ -108,15 +135,20 @@ class Draft:
 
     def imply(self) -> None:
         """Sets the switches that a shot file expresses by which settings it has."""
+        if self.word in ("placement", "override"):
+            self.at_most_one("master", "master_agent")
+            for keyword in SWITCHES:
+                if keyword in self.given:
+                    self.shape_numbers[SWITCHES[keyword]] = [True]
         if self.word == "placement":
             implied = LAYOUTS.get(self.at_most_one(*SOURCES) or "")
             self.flags["layout"] = self.given.get("layout", implied)
-            if "color" in self.given:
-                self.shape_numbers["useColor"] = [True]
             if "heading" in self.given:
                 self.shape_numbers.setdefault("faceGoal", [False])
         elif self.word == "ground":
             self.at_most_one("mesh", "height_map")
+        elif self.word == "attribute":
+            self.at_most_one("value", "plug")
         elif self.word == "shape" and (form := self.at_most_one("box", "sphere")):
             self.shape_numbers["form"] = [int(form == "sphere")]
 
@@ -137,6 +169,14 @@ class Draft:
 def link(source: str, plug: str) -> None:
     if not cmds.isConnected(f"{source}.message", plug):
         cmds.connectAttr(f"{source}.message", plug, force=True)
+
+
+def assignment(keyword: str, name: object, start: object) -> str:
+    """One variable, as the attribute `variables` spells it."""
+    if not isinstance(name, str) or not name.isidentifier():
+        raise ValueError(f"`{keyword}` has {name!r}, which is not the name of a variable")
+    numbers = checked(f"{keyword}[{name!r}]", start, 1 if isinstance(start, Real) else 2, Real)
+    return f"{name} = " + " to ".join(repr(number).removesuffix(".0") for number in numbers)
 
 
 def checked(keyword: str, value: object, count: int, kind: type) -> list[float]:

@@ -64,12 +64,13 @@ def single(keyword: str, node: object) -> str:
 
 
 def shape_of(keyword: str, node: object, node_type: str) -> str:
-    """The node itself or its shape, whichever is of this type."""
+    """The node itself or its shape, whichever is of this type. Spaces part several types."""
     path = single(keyword, node)
     shapes = cmds.listRelatives(path, shapes=True, noIntermediate=True, fullPath=True) or []
-    found = cmds.ls(path, *shapes, type=node_type, long=True)
+    types = node_type.split()
+    found = [own for kind in types for own in cmds.ls(path, *shapes, type=kind, long=True) or []]
     if not found:
-        raise ValueError(f"`{keyword}` is {node!r}, which is not a {node_type}")
+        raise ValueError(f"`{keyword}` is {node!r}, which is not a {' or a '.join(types)}")
     return found[0]
 
 

@@ -2,11 +2,12 @@
 
 import operator
 import os
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import TypeAlias
 
 File: TypeAlias = str | os.PathLike[str]
 Agents: TypeAlias = str | Iterable[int]
+Variables: TypeAlias = str | Mapping[str, float | Sequence[float]]
 Point: TypeAlias = tuple[float, float, float]
 
 

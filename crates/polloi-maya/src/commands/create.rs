@@ -24,12 +24,9 @@ pub(super) fn run(call: &mut Call) -> Result<Reply> {
     if call.has("layout") && kind.id != PLACEMENT.id {
         return Err(Error::new(format!("a {} has no `layout`", kind.name)).help("leave it out"));
     }
-    let file = match (kind.word, call.file()?) {
+    let file = match (kind.file(), call.file()?) {
         (_, None) => None,
-        ("agentType", Some(file)) => Some(("character", file)),
-        ("placement", Some(file)) => Some(("points", file)),
-        ("ground", Some(file)) => Some(("heightMap", file)),
-        ("cache", Some(file)) => Some(("file", file)),
+        (Some(attribute), Some(file)) => Some((&attribute.long, file)),
         _ => return Err(Error::new(format!("a {} has no file", kind.name)).help("leave it out")),
     };
     let name = call.text("name");
@@ -75,7 +72,7 @@ fn new_solver(call: &mut Call, name: Option<&str>) -> Result<Made> {
 /// Connects the nodes that the only solver has by default, which a second would leave with none.
 pub(super) fn adopt_strays(call: &mut Call) -> Result<()> {
     if let [solver] = &Node::all(call.scene, &SOLVER)?[..] {
-        for kind in [&*AGENT_TYPE, &PLACEMENT, &GROUND, &SPOT, &SHAPE] {
+        for kind in nodes::members() {
             for member in solver::members(solver, kind)? {
                 attach(call, &member.path, solver, kind.word)?;
             }

@@ -109,7 +109,8 @@ pub const COMMANDS: &[Command] = &[
                 "type",
                 "t",
                 &[Text],
-                "`solver`, `agentType`, `placement`, `ground`, `spot`, `shape` or `cache`.",
+                "`solver`, `agentType`, `placement`, `ground`, `spot`, `shape`, `bound`, `road`, \
+                 `path`, `attribute`, `override` or `cache`.",
             ),
             flag("name", "n", &[Text], "Its transform's name."),
             flag(
@@ -119,15 +120,23 @@ pub const COMMANDS: &[Command] = &[
                 "A placement's `layout`. With none, what suits the nodes.",
             ),
             flag("file", "f", &[Text], "A cache, a height map, a table or a character."),
-            flag("alone", "al", &[], "Ignore the selection, and give a spot to no placement."),
+            flag("plug", "p", &[Text], "What drives an attribute, such as `lamp.intensity`."),
+            flag(
+                "alone",
+                "al",
+                &[],
+                "Ignore the selection and the picked agents, and give a spot to no placement.",
+            ),
             SOLVER,
         ],
     },
     Command {
         name: "polloiConnect",
         help: "Gives the agent type, spot, curve, mesh, particles or transforms among the given \
-               nodes, or else the selection, to the placements among them; a mesh to a ground; or \
-               a camera or any node to a solver. Returns the shapes that it changed.",
+               nodes, or else the selection, to the placements among them; a spot to an override; a \
+               mesh to a ground; a curve to a road or a path; or a camera or any node to a solver. \
+               Of placements and overrides alone, the first becomes the master of the rest. \
+               Returns the shapes that it changed.",
         flags: &[flag("layout", "l", &[Text], "The placements' `layout`."), SOLVER],
     },
     Command {

@@ -36,7 +36,7 @@ fn capitalised(word: &str) -> String {
     word[..1].to_uppercase() + &word[1..]
 }
 
-/// The type of node that an attribute's connection comes from.
+/// The types of node that an attribute's connection comes from, with spaces between them.
 fn source_type(attribute: &crate::attribute::Attribute) -> &'static str {
     let own = |word| nodes::all().into_iter().find(|kind| kind.word == word).map(|kind| kind.name);
     match attribute.long.as_str() {
@@ -46,6 +46,7 @@ fn source_type(attribute: &crate::attribute::Attribute) -> &'static str {
         "particles" => "particle",
         "transforms" => "transform",
         "goal" => nodes::SPOT.name,
+        "master" => "polloiPlacement polloiOverride",
         long => own(long).unwrap_or_else(|| panic!("say what type of node `{long}` takes")),
     }
 }

@@ -7,7 +7,8 @@ use crate::nodes::{self, NodeType};
 const LINE: usize = 100;
 
 /// Attributes that other keywords imply, or that the plug-in connects.
-const IMPLIED: [&str; 5] = ["name", "form", "useColor", "cache", "time"];
+const IMPLIED: [&str; 8] =
+    ["name", "form", "useColor", "useRadius", "useSpeed", "useAvoid", "cache", "time"];
 
 /// One keyword of a function.
 struct Keyword {
@@ -21,7 +22,7 @@ struct Keyword {
 pub(super) fn text() -> String {
     let mut text = format!(
         "\"\"\"{NOTICE}\"\"\"\n\nfrom collections.abc import Iterable, Sequence\n\
-         from typing import Literal, TypeAlias\n\nfrom ._draft import Draft\nfrom ._values import File\n\n"
+         from typing import Literal, TypeAlias\n\nfrom ._draft import Draft\nfrom ._values import File, Variables\n\n"
     );
     let types = nodes::all().map(|kind| (snake_case(kind.word), format!("{:?}", kind.word)));
     text += &table("NodeType", "NODE_TYPES", types.into());
@@ -69,7 +70,7 @@ fn keyword(name: &str, annotation: &str, help: &str, call: Option<(&str, String)
     Keyword { name: name.into(), annotation: annotation.into(), help: help.into(), call }
 }
 
-fn of_attribute(attribute: &Attribute) -> Keyword {
+fn of_attribute(kind: &NodeType, attribute: &Attribute) -> Keyword {
     let (name, count) = (snake_case(&attribute.long), attribute.parts.len());
     let plain = format!("{:?}, {name}", attribute.long);
     let typed = || format!("{name}, {:?}", source_type(attribute));
@@ -78,8 +79,17 @@ fn of_attribute(attribute: &Attribute) -> Keyword {
     let (annotation, method, arguments) = match attribute.kind {
         Kind::Flag => ("bool", "flag", plain),
         Kind::Choice(_) => (alias.as_str(), "choice", format!("{plain}, {}", constant(attribute))),
-        Kind::Text => ("str", "text", plain),
-        Kind::File => ("File", "file", name.clone()),
+        Kind::Text => match attribute.long.as_str() {
+            "brain" => ("File", "path", plain),
+            "variables" => ("Variables", "variables", plain),
+            "tags" => ("str | Iterable[str]", "listed", plain),
+            "widths" => ("str | Iterable[float]", "listed", plain),
+            "agents" => ("str | Iterable[str | int]", "listed", plain),
+            "masterAgent" => ("str | int", "agent", plain),
+            _ => ("str", "text", plain),
+        },
+        Kind::File if kind.file() == Some(attribute) => ("File", "file", name.clone()),
+        Kind::File => ("File", "path", plain),
         Kind::Link => ("str", "link", format!("{:?}, {}", attribute.long, typed())),
         Kind::Mesh | Kind::Curve => ("str", "geometry", typed()),
         Kind::Matrix => ("Iterable[str]", "objects", name.clone()),
@@ -99,7 +109,7 @@ fn of_attribute(attribute: &Attribute) -> Keyword {
     keyword(&name, annotation, &help, Some((method, arguments)))
 }
 
-/// The keywords that are about a node's transform.
+/// The keywords that are not attributes of the node's shape.
 fn placing(kind: &NodeType) -> Vec<Keyword> {
     let vector = |name, attribute: &str, help| {
         keyword(name, "Sequence[float]", help, Some(("vector", format!("{attribute:?}, {name}"))))
@@ -111,13 +121,17 @@ fn placing(kind: &NodeType) -> Vec<Keyword> {
                 "Its turn about the up axis, which its agents then face whatever their goal.";
             vec![at, keyword("heading", "float", help, Some(("heading", "heading".into())))]
         }
-        "shape" => {
+        "shape" | "bound" => {
             let help =
                 "An object to put it under and fit it to. `at` is then in that object's space.";
             let parent = keyword("parent", "str", help, Some(("objects", "parent".into())));
             vec![at, vector("rotate", "rotate", "Its transform's rotation."), parent]
         }
         "ground" | "spot" => vec![at],
+        "attribute" => {
+            let help = "An attribute of the scene to drive `value`, such as `lamp.intensity`.";
+            vec![keyword("plug", "str", help, Some(("plug", "plug".into())))]
+        }
         _ => Vec::new(),
     }
 }
@@ -125,7 +139,7 @@ fn placing(kind: &NodeType) -> Vec<Keyword> {
 fn function(kind: &NodeType) -> String {
     let mut keywords = vec![keyword("name", "str", "Its transform's name.", None)];
     keywords.extend(placing(kind));
-    keywords.extend(offered(kind).map(of_attribute));
+    keywords.extend(offered(kind).map(|attribute| of_attribute(kind, attribute)));
     let mut draft = format!("{:?}, name", kind.word);
     if !matches!(kind.word, "solver" | "cache") {
         keywords.push(keyword("solver", "str", "Where there are several.", None));

@@ -6,7 +6,7 @@ use crate::nodes;
 
 const OPENING: &str = "# Maya reference
 
-<!-- Generated from nodes.rs and commands/table.rs in polloi-maya by `cargo xtask generate`. -->
+<!-- Generated from nodes/ and commands/table.rs in polloi-maya by `cargo xtask generate`. -->
 
 The nodes and commands of [the plug-in](maya.md). Lengths here are in centimetres, and Maya shows
 them in the scene's unit. A relative file is beside the scene. A command takes a node's transform or

@@ -20,9 +20,18 @@ const DIMMED: &[(&str, &str, &str, &[&str])] = &[
     ("placement", "particles", "layout", &["particles"]),
     ("placement", "points", "layout", &["table"]),
     ("placement", "color", "useColor", &[]),
+    ("placement", "radius", "useRadius", &[]),
+    ("placement", "speed", "useSpeed", &[]),
+    ("placement", "avoid", "useAvoid", &[]),
+    ("override", "radius", "useRadius", &[]),
+    ("override", "speed", "useSpeed", &[]),
+    ("override", "avoid", "useAvoid", &[]),
     ("shape", "box", "form", &["box"]),
     ("shape", "sphere", "form", &["sphere"]),
 ];
+
+/// The attributes that `polloiBrainRow` shows together. It is given their plugs in this order.
+const OF_A_BRAIN: [&str; 3] = ["brain", "rules", "variables"];
 
 /// The file dialog's filter for each attribute that names a file.
 fn filter(attribute: &Attribute) -> &'static str {
@@ -63,6 +72,13 @@ pub(super) fn text(kind: &NodeType) -> String {
         let (long, help) = (&attribute.long, quoted(&attribute.help));
         controls += &if attribute.hidden {
             format!("    editorTemplate -suppress \"{long}\";\n")
+        } else if long == OF_A_BRAIN[0] {
+            format!(
+                "    editorTemplate -callCustom \"polloiBrainRow\" \"polloiBrainRowUpdate\"\n        \"{}\";\n",
+                OF_A_BRAIN.join("\" \"")
+            )
+        } else if OF_A_BRAIN.contains(&long.as_str()) {
+            continue;
         } else if is_custom(attribute) {
             text += &custom(kind, attribute);
             let row = row(kind, attribute);

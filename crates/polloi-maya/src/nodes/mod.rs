@@ -1,0 +1,139 @@
+//! The node table. Every node is a locator under a transform of its own.
+
+mod agents;
+mod set;
+
+use std::sync::LazyLock;
+
+use polloi_shot::settings::ShotSettings;
+
+use crate::attribute::Kind::{File, Flag, Link, Number, Revision, Text, Time, Whole};
+use crate::attribute::{Attribute, START_END};
+pub use agents::{AGENT_TYPE, LAYOUTS, OVERRIDE, PLACEMENT};
+pub use set::{ATTRIBUTE, BOUND, GROUND, PATH, ROAD, SHAPE, SPOT, UNNUMBERED};
+
+/// One type of node.
+#[derive(Debug)]
+pub struct NodeType {
+    /// Its name in Maya.
+    pub name: &'static str,
+    /// What `polloiCreate` and the solver's attributes call it.
+    pub word: &'static str,
+    /// Its type id, counted from the base that the plug-in is built with. Scenes store it.
+    pub id: u32,
+    /// What it is for.
+    pub help: &'static str,
+    /// In the order in which they are shown.
+    pub attributes: Vec<Attribute>,
+}
+
+impl NodeType {
+    /// Whether it has an attribute with this long name.
+    pub fn has(&self, long: &str) -> bool {
+        self.attributes.iter().any(|attribute| attribute.long == long)
+    }
+
+    /// The attribute that `polloiCreate` gives its `file` to.
+    pub fn file(&self) -> Option<&Attribute> {
+        self.attributes.iter().find(|attribute| attribute.kind == File)
+    }
+
+    /// The attribute with this long name, which it must have.
+    pub fn attribute(&self, long: &str) -> &Attribute {
+        let found = self.attributes.iter().find(|attribute| attribute.long == long);
+        found.unwrap_or_else(|| panic!("{} has no `{long}`", self.name))
+    }
+}
+
+/// Every type, in order of id.
+pub fn all() -> [&'static NodeType; 12] {
+    [
+        &SOLVER,
+        &AGENT_TYPE,
+        &PLACEMENT,
+        &GROUND,
+        &SPOT,
+        &SHAPE,
+        &CACHE,
+        &BOUND,
+        &ROAD,
+        &PATH,
+        &ATTRIBUTE,
+        &OVERRIDE,
+    ]
+}
+
+/// The types that a solver has any number of.
+pub fn members() -> impl Iterator<Item = &'static NodeType> {
+    all().into_iter().filter(|kind| ![SOLVER.id, CACHE.id].contains(&kind.id))
+}
+
+/// The type with this name in Maya.
+pub fn named(name: &str) -> Option<&'static NodeType> {
+    all().into_iter().find(|kind| kind.name == name)
+}
+
+fn node(
+    (name, word, id): (&'static str, &'static str, u32),
+    help: &'static str,
+    mut attributes: Vec<Attribute>,
+) -> NodeType {
+    attributes.push(Attribute::new("revision", "rvn", Revision).hidden());
+    NodeType { name, word, id, help, attributes }
+}
+
+fn enable() -> Attribute {
+    Attribute::new("enable", "enb", Flag).default(&[1.0]).help("Whether it is in the shot.")
+}
+
+fn name() -> Attribute {
+    Attribute::new("name", "nam", Text).help("What rules call it. With none, its transform's name.")
+}
+
+/// The shot.
+pub static SOLVER: LazyLock<NodeType> = LazyLock::new(|| {
+    let of = |name, kind| Attribute::of(&ShotSettings::section(), name, kind);
+    let attributes = vec![
+        of("frames", Whole).parts(START_END),
+        of("seed", Whole),
+        of("step", Number).help("Seconds between steps of the simulation."),
+        of("preroll", Number).help("Seconds simulated before the first frame."),
+        of("units", Number).help("The unit of bare lengths in its rules and variables, of its tables, and of its shot file, CSV and USD."),
+        of("up", Number).help("The up axis that the scene was made with."),
+        of("camera", Link),
+        Attribute::new("cache", "cah", Link).help("The node that plays its simulations."),
+        of("agent_type", Link).many(),
+        of("placement", Link).many(),
+        of("ground", Link).many(),
+        of("spot", Link).many(),
+        of("shape", Link).many(),
+        of("bound", Link).many(),
+        of("road", Link).many(),
+        of("path", Link).many(),
+        of("attribute", Link).many(),
+        of("override", Link).many(),
+    ];
+    node(("polloiSolver", "solver", 0), "A shot: its frames, its camera and its nodes.", attributes)
+});
+
+/// Playback of a cache.
+pub static CACHE: LazyLock<NodeType> = LazyLock::new(|| {
+    let count = |long, short, default| {
+        Attribute::new(long, short, Whole).default(&[default]).range(0.0, 1e7)
+    };
+    let attributes = vec![
+        Attribute::new("file", "fil", File).help("The cache."),
+        Attribute { keyable: true, ..Attribute::new("time", "tim", Time) }.help("The frame shown."),
+        count("posed", "psd", 2000.0).help("How many of the nearest agents are posed exactly."),
+        count("skinned", "skn", 100.0).help("How many of the nearest of those are skinned."),
+        Attribute::new("picked", "pkd", Text).help("The picked agents, such as `1,5-9`."),
+        Attribute::new("hideBaked", "hbk", Flag)
+            .default(&[1.0])
+            .help("Whether the agents of the last bake are left out."),
+        Attribute::new("bakedAgents", "bka", Text).hidden(),
+        Attribute::new("bakedGroup", "bkg", Link).hidden(),
+        Attribute::new("baked", "bkd", Link).many().hidden(),
+    ];
+    let help = "Shows a cache in the viewport, where it was simulated, whatever its transform.";
+    node(("polloiCache", "cache", 6), help, attributes)
+});

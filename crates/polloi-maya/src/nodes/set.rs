@@ -1,0 +1,118 @@
+//! The nodes that agents walk on, keep clear of and perceive.
+
+use std::sync::LazyLock;
+
+use polloi_shot::settings::{
+    AttributeSettings, BoundSettings, GroundSettings, PathSettings, RoadSettings, Section,
+    ShapeSettings, SpotSettings,
+};
+
+use super::{NodeType, enable, name, node};
+use crate::attribute::Kind::{Choice, Curve, File, Flag, Mesh, Number, Text, Whole};
+use crate::attribute::{Attribute, WIDTH_DEPTH, XYZ};
+
+/// The `number` of a node that has been given none.
+pub const UNNUMBERED: i32 = -1;
+
+/// Adds what rules find a node by.
+fn labelled(section: &Section, mut attributes: Vec<Attribute>) -> Vec<Attribute> {
+    let (number, none) = (Attribute::of(section, "number", Whole), UNNUMBERED.into());
+    let most = number.range.map_or(f64::MAX, |range| range.1);
+    attributes.extend([
+        name(),
+        number
+            .default(&[none])
+            .range(none, most)
+            .help("What rules find it by, besides its name. With -1, its place among its kind."),
+        Attribute::of(section, "tags", Text)
+            .help("Words by which rules choose among its kind, with commas between them."),
+    ]);
+    attributes
+}
+
+/// A piece of ground.
+pub static GROUND: LazyLock<NodeType> = LazyLock::new(|| {
+    let of = |name, kind| Attribute::of(&GroundSettings::section(), name, kind);
+    let attributes = vec![
+        enable(),
+        of("mesh", Mesh).help("Any mesh. Its edges, and faces steeper than 60°, are walls."),
+        of("height_map", File).help(
+            "In place of a mesh, a grey PNG seen from above. The transform is at its middle and its black.",
+        ),
+        of("size", Number).default(&[10_000.0]).parts(WIDTH_DEPTH),
+        of("relief", Number).default(&[1000.0]),
+    ];
+    node(("polloiGround", "ground", 3), "One piece of what agents walk on.", attributes)
+});
+
+/// A goal or an exit.
+pub static SPOT: LazyLock<NodeType> = LazyLock::new(|| {
+    let of = |name, kind| Attribute::of(&SpotSettings::section(), name, kind);
+    let attributes =
+        labelled(&SpotSettings::section(), vec![of("radius", Number), of("remove", Flag)]);
+    node(("polloiSpot", "spot", 4), "A goal or an exit, at its transform.", attributes)
+});
+
+/// A kinematic shape.
+pub static SHAPE: LazyLock<NodeType> = LazyLock::new(|| {
+    let of = |name, kind| Attribute::of(&ShapeSettings::section(), name, kind);
+    let attributes = vec![
+        enable(),
+        Attribute::new("form", "fom", Choice(&[("box", 0), ("sphere", 1)])).help("What it is."),
+        of("box", Number).default(&[200.0]).parts(XYZ),
+        of("sphere", Number).default(&[100.0]),
+        of("avoid", Flag),
+    ];
+    let help = "A box or a sphere that moves with its transform, and never yields.";
+    node(("polloiShape", "shape", 5), help, labelled(&ShapeSettings::section(), attributes))
+});
+
+/// A box that rules ask about.
+pub static BOUND: LazyLock<NodeType> = LazyLock::new(|| {
+    let section = BoundSettings::section();
+    let size = Attribute::of(&section, "box", Number).default(&[500.0]).parts(XYZ);
+    let attributes = vec![enable(), size.help("Its full size along its own X, Y and Z.")];
+    let help = "A box at its transform, which rules ask about and which stops nobody.";
+    node(("polloiBound", "bound", 7), help, labelled(&section, attributes))
+});
+
+/// What roads and paths both have.
+fn way(section: &Section) -> Vec<Attribute> {
+    let of = |name, kind| Attribute::of(section, name, kind);
+    vec![
+        enable(),
+        Attribute { keyable: false, ..of("curve", Curve) }
+            .help("Its middle. It flows from the curve's start to its end, and moves with it."),
+        of("width", Number).help("From one edge to the other, however the curve is scaled."),
+        of("flow_edge", Number),
+        of("flow_orientation", Number),
+    ]
+}
+
+/// A band on the ground.
+pub static ROAD: LazyLock<NodeType> = LazyLock::new(|| {
+    let section = RoadSettings::section();
+    let help = "A band on the ground along a curve, for rules to follow.";
+    node(("polloiRoad", "road", 8), help, labelled(&section, way(&section)))
+});
+
+/// A tube.
+pub static PATH: LazyLock<NodeType> = LazyLock::new(|| {
+    let section = PathSettings::section();
+    let mut attributes = way(&section);
+    attributes.push(
+        Attribute { keyable: false, ..Attribute::of(&section, "widths", Text) }.help(
+            "Multiply `width`, spread evenly from its start to its end, such as `1, 0.5, 2`.",
+        ),
+    );
+    let help = "A tube about a curve, for rules to follow.";
+    node(("polloiPath", "path", 9), help, labelled(&section, attributes))
+});
+
+/// A number that rules read.
+pub static ATTRIBUTE: LazyLock<NodeType> = LazyLock::new(|| {
+    let value = Attribute::of(&AttributeSettings::section(), "value", Number)
+        .help("The number, which is not converted from any unit. Any attribute can drive it.");
+    let help = "A number that changes over the shot, for rules to read.";
+    node(("polloiAttribute", "attribute", 10), help, vec![value, name()])
+});
