@@ -113,7 +113,7 @@ fn lanes_of(mut mask: u32) -> impl Iterator<Item = usize> {
     })
 }
 
-fn pack_changed(fields: &[[i32; GROUP]], stream: &mut Vec<u8>) {
+pub(crate) fn pack_changed(fields: &[[i32; GROUP]], stream: &mut Vec<u8>) {
     let any = fields
         .iter()
         .fold([0; GROUP], |any, misses| std::array::from_fn(|lane| any[lane] | misses[lane]));
@@ -194,7 +194,7 @@ impl Channel {
 /// Reads what [`pack_changed`] wrote after the mask. One loop serves all the fields, since the
 /// processor cannot foresee how many agents have changed.
 #[inline]
-fn add_changed<const COUNT: usize>(
+pub(crate) fn add_changed<const COUNT: usize>(
     stream: &mut &[u8],
     mask: u32,
     mut fields: [&mut [i32; GROUP]; COUNT],

@@ -6,10 +6,11 @@
 use std::ops::Range;
 
 use polloi_job::Result;
-use polloi_motion::{Sample, Track};
+use polloi_motion::{Act, Sample, Track};
 
-use crate::Cache;
 use crate::channel::{BLOCK, CHANNELS, Histories};
+use crate::conduct::{ACT, Acts};
+use crate::{Cache, Stretch};
 
 /// The most steps that a cursor holds.
 const HELD: usize = 3;
@@ -17,7 +18,7 @@ const HELD: usize = 3;
 /// How much of each sample to read.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Detail {
-    /// The root, the phase and the state. The rest is left with any value.
+    /// The root, the phase, the state and the act. The rest is left with any value.
     Roots,
     /// All that a pose needs.
     Whole,
@@ -27,9 +28,12 @@ pub enum Detail {
 pub struct Cursor {
     agents: Range<usize>,
     histories: Box<Histories>,
-    places: [Place; CHANNELS.len()],
+    places: [Place; ACT + 1],
     /// The agents' samples at each step, in the slot of its remainder by [`HELD`].
     samples: Vec<Sample>,
+    /// Likewise their acts. It is empty in a shot with no behaviour.
+    acts: Vec<Act>,
+    last_acts: Option<Box<Acts>>,
 }
 
 /// How far one channel has been read.
@@ -50,18 +54,46 @@ pub struct Lane<'a> {
 impl Track for Lane<'_> {
     #[inline]
     fn sample(&self, step: usize) -> Sample {
-        self.cursor.samples[step % HELD * self.cursor.agents.len() + self.index]
+        self.cursor.samples[self.slot(step)]
+    }
+
+    #[inline]
+    fn act(&self, step: usize) -> Act {
+        self.cursor.acts.get(self.slot(step)).copied().unwrap_or_default()
+    }
+}
+
+impl Lane<'_> {
+    /// A copy of steps that the cursor holds.
+    pub fn stretch(&self, steps: Range<usize>) -> Stretch {
+        let slots = steps.clone().map(|step| self.slot(step));
+        Stretch {
+            first_step: steps.start,
+            samples: slots.clone().map(|slot| self.cursor.samples[slot]).collect(),
+            acts: slots.map_while(|slot| self.cursor.acts.get(slot).copied()).collect(),
+        }
+    }
+
+    #[inline]
+    fn slot(&self, step: usize) -> usize {
+        step % HELD * self.cursor.agents.len() + self.index
     }
 }
 
 impl Cursor {
     /// A cursor for each block of a cache, in order.
     pub fn all(cache: &Cache) -> Vec<Self> {
-        let count = cache.shot().agents.len();
+        let (count, acts) = (cache.shot().agents.len(), !cache.shot().behaviour.is_empty());
         let cursor = |first: usize| {
             let agents = first..count.min(first + BLOCK);
-            let samples = vec![Sample::default(); HELD * agents.len()];
-            Self { agents, histories: Box::default(), places: Default::default(), samples }
+            Self {
+                histories: Box::default(),
+                places: Default::default(),
+                samples: vec![Sample::default(); HELD * agents.len()],
+                acts: vec![Act::default(); if acts { HELD * agents.len() } else { 0 }],
+                last_acts: acts.then(Box::default),
+                agents,
+            }
         };
         (0..count).step_by(BLOCK).map(cursor).collect()
     }
@@ -81,8 +113,9 @@ impl Cursor {
     pub fn seek(&mut self, cache: &Cache, frame: f64, detail: Detail) -> Result<()> {
         let step = cache.shot().timing.step_at(frame);
         let steps = step.saturating_sub(1)..step + 2;
-        for (index, channel) in CHANNELS.iter().enumerate() {
-            if detail == Detail::Whole || channel.is_of_the_root {
+        let of_samples = CHANNELS.iter().map(|own| detail == Detail::Whole || own.is_of_the_root);
+        for (index, is_wanted) in of_samples.chain([self.last_acts.is_some()]).enumerate() {
+            if is_wanted {
                 // Taking the place leaves it at the start, should the channel be damaged.
                 let place = std::mem::take(&mut self.places[index]);
                 self.places[index] = self.advance(cache, index, place, &steps)?;
@@ -108,17 +141,32 @@ impl Cursor {
                 unread = cache.streams(chunk)?[channel][self.agents.start / BLOCK].clone();
             }
             let (mut stream, nth) = (&cache.bytes()[unread.clone()], step - chunk.steps.start);
-            CHANNELS[channel]
-                .advance(&mut stream, nth, count, &mut self.histories)
+            self.read(channel, &mut stream, nth)
                 .filter(|()| step + 1 < chunk.steps.end || stream.is_empty())
                 .ok_or_else(|| cache.damaged_chunk(chunk))?;
             unread.start = unread.end - stream.len();
             if step >= steps.start {
-                let samples = &mut self.samples[step % HELD * count..][..count];
-                CHANNELS[channel].fill(&self.histories, samples);
+                self.keep(channel, step % HELD * count..(step % HELD + 1) * count);
             }
             held = steps.start..step + 1;
         }
         Ok(Place { held, unread })
+    }
+
+    /// Decodes a channel's next step, which is the `nth` of its chunk.
+    fn read(&mut self, channel: usize, stream: &mut &[u8], nth: usize) -> Option<()> {
+        let count = self.agents.len();
+        match &mut self.last_acts {
+            Some(acts) if channel == ACT => acts.advance(stream, nth, count),
+            _ => CHANNELS[channel].advance(stream, nth, count, &mut self.histories),
+        }
+    }
+
+    /// Copies what was last read of a channel to one step's slots.
+    fn keep(&mut self, channel: usize, slots: Range<usize>) {
+        match &self.last_acts {
+            Some(acts) if channel == ACT => acts.fill(&mut self.acts[slots]),
+            _ => CHANNELS[channel].fill(&self.histories, &mut self.samples[slots]),
+        }
     }
 }

@@ -6,7 +6,7 @@ use std::path::Path;
 use polloi_shot::Shot;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
-use xxhash_rust::xxh3::{Xxh3Default, xxh3_64};
+use xxhash_rust::xxh3::{Xxh3Default, xxh3_64, xxh3_64_with_seed};
 
 /// The version of the format that this build writes.
 pub const VERSION: u32 = 1;
@@ -22,6 +22,11 @@ pub fn is_cache(path: &Path) -> bool {
     let mut start = [0; SIGNATURE.len()];
     std::fs::File::open(path).and_then(|mut file| file.read_exact(&mut start)).is_ok()
         && start == *SIGNATURE
+}
+
+/// What a chunk keeps of a simulation's whole state.
+pub fn state_hash(state: &[&[u8]]) -> u64 {
+    state.iter().fold(0, |hash, part| xxh3_64_with_seed(part, hash))
 }
 
 pub(crate) fn encode(value: &impl Serialize) -> Vec<u8> {

@@ -3,17 +3,23 @@
 //!
 //! Internal to Polloi. Programs use the `polloi` crate.
 
+mod cache;
 mod channel;
 mod checkpoint;
+mod column;
+mod conduct;
 mod cursor;
 mod destination;
 mod format;
 mod packing;
 mod reader;
+mod stretch;
 mod writer;
 
 pub use channel::BLOCK;
 pub use cursor::{Cursor, Detail, Lane};
-pub use format::{VERSION, is_cache};
-pub use reader::{Cache, Stretch};
+pub use format::{VERSION, is_cache, state_hash};
+pub use cache::Cache;
+pub use conduct::Step;
+pub use stretch::{Stretch, Values};
 pub use writer::{Resumed, Writer, discard_unfinished};

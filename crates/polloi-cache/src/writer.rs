@@ -6,15 +6,14 @@ use std::path::{Path, PathBuf};
 use std::thread::JoinHandle;
 
 use polloi_job::{Error, Result, create_parent};
-use polloi_motion::Sample;
 use polloi_shot::Shot;
 use rayon::prelude::*;
-use xxhash_rust::xxh3::xxh3_64_with_seed;
 
-use crate::channel::{BLOCK, CHANNELS, Encoder};
+use crate::channel::{BLOCK, Encoder};
 use crate::checkpoint::Checkpoint;
-use crate::format::{CHUNK, Contents, END, Record, encode, opening};
-use crate::reader::map;
+use crate::conduct::{self, ACT, Step, channel_names};
+use crate::format::{CHUNK, Contents, END, Record, encode, opening, state_hash};
+use crate::cache::map;
 
 /// Steps in a chunk.
 const CHUNK_STEPS: usize = 25;
@@ -25,7 +24,9 @@ const CHECKPOINT_SECONDS: f64 = 5.0;
 pub struct Writer {
     destination: PathBuf,
     file: BufWriter<File>,
-    encoders: Vec<Encoder>,
+    channels: Vec<String>,
+    /// For each block. The second is absent in a shot with no behaviour.
+    encoders: Vec<(Encoder, Option<Box<conduct::Encoder>>)>,
     /// Steps so far, and how many of them are in finished chunks.
     steps: usize,
     written: usize,
@@ -93,10 +94,13 @@ impl Writer {
         let resumed = saved.map(|(at, state)| Resumed { steps: at.steps, state });
         let steps = resumed.as_ref().map_or(0, |resumed| resumed.steps);
         let chunks = (CHECKPOINT_SECONDS / (CHUNK_STEPS as f64 * shot.timing.step) + 1e-6) as usize;
+        let conduct = Some(&shot.behaviour).filter(|behaviour| !behaviour.is_empty());
+        let conduct = conduct.map(|own| Box::new(conduct::Encoder::new(own.variables.len())));
         let writer = Self {
             destination: destination.into(),
             file: BufWriter::with_capacity(1 << 18, file),
-            encoders: vec![Encoder::default(); shot.agents.len().div_ceil(BLOCK)],
+            channels: channel_names(shot),
+            encoders: vec![(Encoder::default(), conduct); shot.agents.len().div_ceil(BLOCK)],
             steps,
             written: steps,
             total: shot.timing.steps(),
@@ -107,16 +111,17 @@ impl Writer {
     }
 
     /// Adds the next step, on the current thread pool. `state` is all of the simulation's.
-    pub fn push(&mut self, samples: &[Sample], state: &[&[u8]]) -> Result<()> {
+    pub fn push(&mut self, step: Step, state: &[&[u8]]) -> Result<()> {
         let fresh = self.steps == self.written;
-        self.encoders.par_iter_mut().zip(samples.par_chunks(BLOCK)).for_each(
-            |(encoder, samples)| {
-                if fresh {
-                    encoder.restart();
-                }
-                encoder.push(samples);
-            },
-        );
+        let blocks = self.encoders.par_iter_mut().zip(step.samples.par_chunks(BLOCK));
+        blocks.enumerate().for_each(|(block, ((encoder, conduct), samples))| {
+            if fresh {
+                encoder.restart();
+                conduct.iter_mut().for_each(|conduct| conduct.restart());
+            }
+            encoder.push(samples);
+            conduct.iter_mut().for_each(|conduct| conduct.push(&step, block));
+        });
         self.steps += 1;
         if self.steps.is_multiple_of(CHUNK_STEPS) || self.steps == self.total {
             self.write_chunk(state).map_err(|cause| Error::writing(&self.destination, &cause))?;
@@ -125,19 +130,23 @@ impl Writer {
     }
 
     fn write_chunk(&mut self, state: &[&[u8]]) -> std::io::Result<()> {
-        let streams =
-            |channel: usize| self.encoders.iter().map(move |encoder| &encoder.streams[channel][..]);
-        let channels = CHANNELS.iter().enumerate();
+        let streams = |channel: usize| {
+            self.encoders.iter().map(move |(encoder, conduct)| match conduct {
+                Some(conduct) if channel >= ACT => &conduct.streams[channel - ACT][..],
+                _ => &encoder.streams[channel][..],
+            })
+        };
+        let channels = self.channels.iter().enumerate();
         let contents = encode(&Contents {
             first_step: self.written,
             steps: self.steps - self.written,
-            state_hash: state.iter().fold(0, |hash, part| xxh3_64_with_seed(part, hash)),
+            state_hash: state_hash(state),
             channels: channels
-                .map(|(at, channel)| (channel.name.into(), streams(at).map(<[u8]>::len).collect()))
+                .map(|(at, name)| (name.clone(), streams(at).map(<[u8]>::len).collect()))
                 .collect(),
         });
         let parts: Vec<&[u8]> =
-            std::iter::once(&contents[..]).chain((0..CHANNELS.len()).flat_map(streams)).collect();
+            std::iter::once(&contents[..]).chain((0..self.channels.len()).flat_map(streams)).collect();
         Record::write(&mut self.file, CHUNK, &parts)?;
         self.written = self.steps;
         if self.steps.is_multiple_of(self.steps_a_checkpoint) && self.steps < self.total {

@@ -58,7 +58,7 @@ impl Crowd {
     /// One of a cursor's agents, on the frame to which the cursor last moved in whole detail.
     pub fn actor_at(&self, cursor: &Cursor, number: usize, frame: f64) -> Actor<'_> {
         let step = self.shot().timing.step_at(frame);
-        let track = Stretch::of(&cursor.lane(number), step.saturating_sub(1)..step + 2);
+        let track = cursor.lane(number).stretch(step.saturating_sub(1)..step + 2);
         Actor {
             crowd: self,
             number,

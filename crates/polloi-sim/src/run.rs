@@ -53,7 +53,7 @@ pub fn simulate(shot: &Shot, path: &Path, options: Options, job: &mut Job) -> Re
             if step > 0 {
                 simulation.step();
             }
-            writer.push(simulation.samples(), &simulation.state())
+            writer.push(simulation.recorded(), &simulation.state())
         })?;
     }
     job.progress("simulating", total, total)?;

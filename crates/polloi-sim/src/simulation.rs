@@ -1,6 +1,7 @@
 //! The state of a simulation, and its step.
 
 use glam::{IVec3, Vec2, Vec3, Vec3Swizzles};
+use polloi_cache::Step;
 use polloi_motion::{Library, METRE, Motion, Sample, State, Stride, facing, follow_roots};
 use polloi_nav::{Ground, STEP_HEIGHT, WallIndex};
 use polloi_shot::{Purpose, Shot};
@@ -261,6 +262,11 @@ impl<'a> Simulation<'a> {
     /// Everybody, now.
     pub fn samples(&self) -> &[Sample] {
         &self.samples
+    }
+
+    /// What a cache keeps of everybody, now.
+    pub fn recorded(&self) -> Step<'_> {
+        Step { samples: &self.samples, ..Step::default() }
     }
 
     /// What steering was last told of everybody.

@@ -1,0 +1,116 @@
+//! The channels that only a shot with behaviour has: acts, brains' states and variables.
+
+use polloi_motion::{Act, Sample};
+use polloi_shot::Shot;
+
+use crate::channel::{BLOCK, CHANNELS};
+use crate::column::Column;
+
+/// Their places among a chunk's channels. Each variable has one, from [`VARIABLES`] on.
+pub(crate) const ACT: usize = CHANNELS.len();
+pub(crate) const BRAIN_STATE: usize = ACT + 1;
+pub(crate) const VARIABLES: usize = ACT + 2;
+
+const ACT_FIELDS: usize = size_of::<Act>() / 4;
+
+/// Everybody at one step. All but the samples are empty in a shot with no behaviour.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Step<'a> {
+    /// For each agent.
+    pub samples: &'a [Sample],
+    /// For each agent.
+    pub acts: &'a [Act],
+    /// For each agent, an index into [`polloi_shot::Behaviour::states`], or `u32::MAX` for none.
+    pub states: &'a [u32],
+    /// A row for each agent, which starts with [`polloi_shot::Behaviour::variables`]. The rest of
+    /// a row is not stored.
+    pub variables: &'a [f32],
+}
+
+/// The names of all the channels that a shot has, in order.
+pub(crate) fn channel_names(shot: &Shot) -> Vec<String> {
+    let mut names: Vec<String> = CHANNELS.iter().map(|channel| channel.name.into()).collect();
+    if !shot.behaviour.is_empty() {
+        names.extend(["act", "brain_state"].map(String::from));
+        names.extend((0..shot.behaviour.variables.len()).map(|index| format!("variable_{index}")));
+    }
+    names
+}
+
+/// One block's acts at the last step that was coded.
+#[derive(Clone, Default)]
+pub(crate) struct Acts([Column; ACT_FIELDS]);
+
+impl Acts {
+    /// Reads the next step, and moves `stream` past it. `step` counts from the start of the chunk.
+    pub fn advance(&mut self, stream: &mut &[u8], step: usize, agents: usize) -> Option<()> {
+        if step == 0 {
+            *self = Self::default();
+        }
+        self.0.iter_mut().try_for_each(|column| column.advance(agents, stream))
+    }
+
+    /// Copies the step that was last read.
+    pub fn fill(&self, acts: &mut [Act]) {
+        let acts = bytemuck::cast_slice_mut::<_, [i32; ACT_FIELDS]>(acts);
+        for (field, column) in self.0.iter().enumerate() {
+            acts.iter_mut().zip(&column.0).for_each(|(act, number)| act[field] = *number);
+        }
+    }
+
+    /// Fills `acts`, which hold `agents` for one step after another.
+    pub fn decode(mut stream: &[u8], agents: usize, acts: &mut [Act]) -> Option<()> {
+        let mut last = Self::default();
+        for (step, acts) in acts.chunks_mut(agents).enumerate() {
+            last.advance(&mut stream, step, agents)?;
+            last.fill(acts);
+        }
+        stream.is_empty().then_some(())
+    }
+}
+
+/// Codes one block's steps within one chunk.
+#[derive(Clone)]
+pub(crate) struct Encoder {
+    acts: Acts,
+    state: Column,
+    variables: Vec<Column>,
+    /// For each channel from [`ACT`] on.
+    pub streams: Vec<Vec<u8>>,
+}
+
+impl Encoder {
+    pub fn new(variables: usize) -> Self {
+        Self {
+            acts: Acts::default(),
+            state: Column::default(),
+            variables: vec![Column::default(); variables],
+            streams: vec![Vec::new(); VARIABLES - ACT + variables],
+        }
+    }
+
+    /// Forgets the past, for a new chunk.
+    pub fn restart(&mut self) {
+        (self.acts, self.state) = Default::default();
+        self.variables.fill(Column::default());
+        self.streams.iter_mut().for_each(Vec::clear);
+    }
+
+    pub fn push(&mut self, step: &Step, block: usize) {
+        let (first, all) = (block * BLOCK, step.samples.len());
+        let (agents, width) = ((all - first).min(BLOCK), step.variables.len() / all);
+        let [act, state, variables @ ..] = &mut self.streams[..] else { return };
+
+        let acts: &[[i32; ACT_FIELDS]] = bytemuck::cast_slice(step.acts);
+        for (field, column) in self.acts.0.iter_mut().enumerate() {
+            column.push(agents, acts.iter().skip(first).map(|act| act[field]), act);
+        }
+        let states = step.states.iter().skip(first);
+        self.state.push(agents, states.map(|state| state.wrapping_add(1) as i32), state);
+
+        let rows = step.variables[first * width..].chunks_exact(width.max(1));
+        for (index, (column, stream)) in self.variables.iter_mut().zip(variables).enumerate() {
+            column.push(agents, rows.clone().map(|row| row[index].to_bits() as i32), stream);
+        }
+    }
+}
