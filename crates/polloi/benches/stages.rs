@@ -69,7 +69,7 @@ fn step(criterion: &mut Criterion) {
             let mut once = || {
                 simulation.step();
                 let began = Instant::now();
-                writer.push(simulation.samples(), &simulation.state()).unwrap();
+                writer.push(simulation.recorded(), &simulation.state()).unwrap();
                 began.elapsed()
             };
             (0..count).map(|_| once()).sum()
