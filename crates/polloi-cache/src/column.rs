@@ -88,7 +88,7 @@ mod tests {
         for agents in [1, 2, 31, 32, 33, 255, 256] {
             let noise = |every: i32| {
                 let number = |agent: i32| agent.wrapping_mul(0x5bd1_e995) ^ i32::MIN;
-                (0..agents).map(|agent| if agent % every == 0 { number(agent) } else { 7 })
+                (0..agents).map(move |agent| if agent % every == 0 { number(agent) } else { 7 })
             };
             coded(&[1, 1, 40, 3, 1000, 1].map(|every| noise(every).collect()));
         }

@@ -3,6 +3,7 @@
 use std::io::{Read, Write};
 use std::path::Path;
 
+use polloi_motion::ActionClip;
 use polloi_shot::Shot;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
@@ -14,6 +15,8 @@ pub(crate) const SIGNATURE: &[u8; 8] = b"\x89POLLOI\n";
 pub(crate) const HEADER: &[u8; 4] = b"SHOT";
 pub(crate) const CHUNK: &[u8; 4] = b"STEP";
 pub(crate) const END: &[u8; 4] = b"DONE";
+/// The section with each character's actions, which only a shot with behaviour can play.
+const ACTIONS: &str = "actions";
 /// The version of the engine, which a cache keeps and a checkpoint must match.
 pub(crate) const ENGINE: &str = env!("CARGO_PKG_VERSION");
 
@@ -93,7 +96,10 @@ macro_rules! sections {
     ($($field:ident),*; $($optional:ident),*) => {
         /// The start of a cache: the signature, the version and the header.
         pub(crate) fn opening(shot: &Shot) -> Vec<u8> {
-            let sections = [("engine", encode(&ENGINE)), $((stringify!($field), encode(&shot.$field)),)* $((stringify!($optional), encode(&shot.$optional))),*];
+            let mut sections = vec![("engine", encode(&ENGINE)), $((stringify!($field), encode(&shot.$field)),)* $((stringify!($optional), encode(&shot.$optional))),*];
+            if !shot.behaviour.is_empty() {
+                sections.push((ACTIONS, encode(&Vec::from_iter(shot.characters.iter().map(|own| &own.actions)))));
+            }
             let list = encode(&sections.iter().map(|(name, bytes)| (*name, bytes.len())).collect::<Vec<_>>());
             let parts: Vec<&[u8]> = std::iter::once(&list).chain(sections.iter().map(|part| &part.1)).map(Vec::as_slice).collect();
             let mut bytes = [&SIGNATURE[..], &VERSION.to_le_bytes()].concat();
@@ -106,13 +112,17 @@ macro_rules! sections {
             let (list, mut rest): (Vec<(String, usize)>, _) = decode(body)?;
             let sections = list.iter().map(|(name, length)| Some((name.as_str(), rest.split_off(..*length)?)));
             let sections: std::collections::BTreeMap<_, _> = sections.collect::<Option<_>>()?;
-            let shot = Shot {
+            let mut shot = Shot {
                 $($field: decode(sections.get(stringify!($field))?)?.0,)*
                 $($optional: match sections.get(stringify!($optional)) {
                     Some(bytes) => decode(bytes)?.0,
                     None => Default::default(),
                 }),*
             };
+            if let Some(bytes) = sections.get(ACTIONS) {
+                let actions: Vec<Vec<ActionClip>> = decode(bytes)?.0;
+                shot.characters.iter_mut().zip(actions).for_each(|(own, actions)| own.actions = actions);
+            }
             Some((decode(sections.get("engine")?)?.0, shot))
         }
     };

@@ -16,10 +16,10 @@ mod reader;
 mod stretch;
 mod writer;
 
+pub use cache::Cache;
 pub use channel::BLOCK;
+pub use conduct::Step;
 pub use cursor::{Cursor, Detail, Lane};
 pub use format::{VERSION, is_cache, state_hash};
-pub use cache::Cache;
-pub use conduct::Step;
 pub use stretch::{Stretch, Values};
 pub use writer::{Resumed, Writer, discard_unfinished};

@@ -6,10 +6,10 @@ use std::sync::Arc;
 use polloi_job::Result;
 use polloi_motion::{Act, Sample};
 
+use crate::cache::Chunk;
 use crate::channel::{BLOCK, CHANNELS};
 use crate::column::Column;
 use crate::conduct::{ACT, Acts, BRAIN_STATE, VARIABLES};
-use crate::cache::Chunk;
 use crate::{Cache, Stretch, Values};
 
 /// Decoded blocks kept for the next reader: about 85 MB, or two chunks of 32,000 agents.

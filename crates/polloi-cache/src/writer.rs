@@ -9,11 +9,11 @@ use polloi_job::{Error, Result, create_parent};
 use polloi_shot::Shot;
 use rayon::prelude::*;
 
+use crate::cache::map;
 use crate::channel::{BLOCK, Encoder};
 use crate::checkpoint::Checkpoint;
 use crate::conduct::{self, ACT, Step, channel_names};
 use crate::format::{CHUNK, Contents, END, Record, encode, opening, state_hash};
-use crate::cache::map;
 
 /// Steps in a chunk.
 const CHUNK_STEPS: usize = 25;
@@ -145,8 +145,9 @@ impl Writer {
                 .map(|(at, name)| (name.clone(), streams(at).map(<[u8]>::len).collect()))
                 .collect(),
         });
-        let parts: Vec<&[u8]> =
-            std::iter::once(&contents[..]).chain((0..self.channels.len()).flat_map(streams)).collect();
+        let parts: Vec<&[u8]> = std::iter::once(&contents[..])
+            .chain((0..self.channels.len()).flat_map(streams))
+            .collect();
         Record::write(&mut self.file, CHUNK, &parts)?;
         self.written = self.steps;
         if self.steps.is_multiple_of(self.steps_a_checkpoint) && self.steps < self.total {

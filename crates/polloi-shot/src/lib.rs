@@ -7,6 +7,7 @@
 
 mod behaviour;
 mod camera;
+mod identity;
 mod keyed;
 mod perceived;
 mod random;

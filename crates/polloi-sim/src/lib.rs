@@ -6,10 +6,13 @@
 //! Internal to Polloi. Programs use the `polloi` crate.
 
 mod errand;
+mod explain;
+mod replay;
 mod run;
 mod shapes;
 mod simulation;
 mod surroundings;
 
+pub use explain::{Explanation, explain};
 pub use run::{Options, simulate};
 pub use simulation::Simulation;

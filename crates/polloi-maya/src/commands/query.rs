@@ -95,10 +95,7 @@ fn of_cache(call: &Call, question: &str) -> Result<Reply> {
     let Selection { agents, frames } = chosen.map_err(|error| error.at(&cache.place()))?;
     let actor = crowd.actors(&agents, frames).map_err(|error| error.at(&cache.place()))?.remove(0);
     match question {
-        "identity" => {
-            let placement = shot.placement_of(agent);
-            Ok(Reply::Text(format!("{}/{}", placement.name, agent - placement.first)))
-        }
+        "identity" => Ok(Reply::Text(shot.identity(agent))),
         "jointNames" => {
             let joints = &actor.character().skeleton.joints;
             Ok(Reply::Texts(joints.iter().map(|joint| joint.name.clone()).collect()))

@@ -1,0 +1,164 @@
+//! Says why an agent did what it did, by simulating a cache's shot again.
+
+mod explanation;
+mod text;
+
+use std::f64::consts::TAU;
+
+use glam::{Vec2, Vec3Swizzles};
+use polloi_brain::tree::Span;
+use polloi_brain::{Trace, Verdict};
+use polloi_cache::{Cache, Stretch};
+use polloi_job::{Error, Job, Result};
+use polloi_motion::{State, Track, facing};
+use polloi_shot::settings::Field;
+use polloi_shot::{BrainText, Goal, Shot};
+
+pub use explanation::Explanation;
+use explanation::{Action, Movement, Outcome, Quote, Rule, Sense, Sensed, Stay, Variable, Who};
+
+use crate::replay::{Replayed, replay};
+use crate::simulation::metres;
+
+/// Explains the step that moves an agent on from a frame. It takes as long as simulating that far.
+pub fn explain(cache: &Cache, agent: usize, frame: i32, job: &mut Job) -> Result<Explanation> {
+    let (shot, timing) = (cache.shot(), cache.shot().timing);
+    shot.agent_named(&agent.to_string())?;
+    if !timing.frames().contains(&frame) {
+        let help = format!("the cache has frames {}-{}", timing.first, timing.last);
+        return Err(Error::new(format!("there is no frame {frame}")).help(help));
+    }
+    let step = timing.step_at(frame.into());
+    let frame_of = |step: usize| f64::from(timing.first) + step as f64 * timing.step * timing.fps;
+    let brain = shot.behaviour.role_of(agent).and_then(|role| role.brain);
+    let brain = brain.map(|index| &shot.behaviour.brains[index]);
+    let mut explanation = Explanation {
+        agent: who(shot, agent),
+        frame,
+        step: [step, step + 1].map(|step| (frame_of(step) * 1e6).round() / 1e6),
+        units: shot.space.units.show().unwrap_or_default().replace('"', ""),
+        agent_type: shot.agent_types[shot.placement_of(agent).agent_type].name.clone(),
+        team: team(shot, agent),
+        brain: brain.map(|brain| brain.name.clone()),
+        ..Explanation::default()
+    };
+
+    let track = cache.read(&[agent], 0..step + 2)?.remove(0);
+    if track.sample(step).state() == State::Absent {
+        let last = (timing.first..frame)
+            .rfind(|&frame| track.sample(timing.step_at(frame.into())).state() != State::Absent);
+        explanation.note = Some(match last {
+            Some(last) => format!("It has left the shot. Its last frame was {last}."),
+            None => "It left the shot before the first frame.".into(),
+        });
+        return Ok(explanation);
+    }
+    let mut outcome = outcome(shot, agent, &track, step);
+    if let Some(brain) = brain {
+        let Replayed { traced, wanted } = replay(cache, agent, step, job)?;
+        outcome.wanted = Some(movement(shot, wanted, track.sample(step).heading));
+        match traced {
+            Some((trace, intent)) => {
+                outcome.wanted_turn = Some(intent.turn.to_degrees());
+                explanation.add(shot, brain, trace);
+            }
+            None => explanation.note = Some("Its rules did not run in this step.".into()),
+        }
+    } else {
+        explanation.note = Some(without_a_brain(shot, agent));
+    }
+    Ok(Explanation { outcome: Some(outcome), ..explanation })
+}
+
+fn who(shot: &Shot, agent: usize) -> Who {
+    Who { number: agent, identity: shot.identity(agent) }
+}
+
+fn team(shot: &Shot, agent: usize) -> Option<String> {
+    Some(shot.behaviour.teams[shot.behaviour.role_of(agent)?.team?].clone())
+}
+
+fn without_a_brain(shot: &Shot, agent: usize) -> String {
+    let errand = match shot.agents[agent].goal {
+        Goal::Stay => "it has no goal, so it stands".into(),
+        Goal::Point(_) => "it walks to its goal and stays there".into(),
+        Goal::Spot(spot) => {
+            let name = shot.spots.get(spot as usize).map_or("", |spot| &spot.name);
+            format!("it walks to the spot {name}")
+        }
+    };
+    format!("It has no brain, and so no rules: {errand}.")
+}
+
+/// What the cache shows of the step.
+fn outcome(shot: &Shot, agent: usize, track: &Stretch, step: usize) -> Outcome {
+    let (before, after, act) = (track.sample(step), track.sample(step + 1), track.act(step + 1));
+    let (is_cut, seconds) = (act.cuts() != track.act(step).cuts(), shot.timing.step);
+    let velocity = metres(after.root.wrapping_sub(before.root)).xz() / seconds as f32;
+    let turns = f64::from(after.heading.wrapping_sub(before.heading)) / 65536.0;
+    let clips = &shot.characters[shot.character_of(agent)].actions;
+    let playing = act.playing().filter(|_| after.state() != State::Absent);
+    let clip = playing.and_then(|playing| clips.get(playing.clip));
+    Outcome {
+        wanted: None,
+        got: (!is_cut).then(|| movement(shot, velocity, before.heading)),
+        wanted_turn: None,
+        turn: (!is_cut).then(|| (turns * TAU / seconds).to_degrees() as f32),
+        action: clip.map_or(after.state().name(), |clip| &clip.action).into(),
+        playback: act.playback(),
+    }
+}
+
+fn movement(shot: &Shot, velocity: Vec2, heading: i32) -> Movement {
+    let ahead = facing(heading);
+    let own = shot.space.point_out(velocity.extend(0.0).xzy().as_dvec3()).as_vec3();
+    let angle = libm::atan2f(velocity.perp_dot(ahead), velocity.dot(ahead)).to_degrees();
+    let angle = if velocity == Vec2::ZERO { 0.0 } else { angle };
+    Movement { speed: own.length(), angle, velocity: own.into() }
+}
+
+fn quote(span: Span, brain: &BrainText) -> Quote {
+    let lines = span.text(&brain.text).lines().map(|line| {
+        let mut is_quoted = false;
+        let starts_a_comment = |letter: char| {
+            is_quoted ^= letter == '"';
+            letter == '#' && !is_quoted
+        };
+        line.find(starts_a_comment).map_or(line, |at| &line[..at])
+    });
+    let words: Vec<&str> = lines.flat_map(str::split_whitespace).collect();
+    Quote { text: words.join(" "), line: span.position(&brain.text).0, preset: span.preset }
+}
+
+impl Explanation {
+    fn add(&mut self, shot: &Shot, brain: &BrainText, trace: Trace) {
+        let (seconds, next) = (trace.time_in_state, trace.next_state);
+        self.state = trace.state.map(|name| Stay { name, seconds, next });
+        let variable = |(name, [before, after]): (_, [f32; 2])| Variable { name, before, after };
+        self.variables = trace.variables.into_iter().map(variable).collect();
+        let sensed = |other: polloi_brain::Sensed| Sensed {
+            agent: who(shot, other.agent),
+            team: team(shot, other.agent),
+            distance: other.distance,
+            angle: other.angle,
+            relative_speed: other.relative_speed,
+        };
+        for (name, others) in trace.senses {
+            self.senses.push(Sense { name, sensed: others.into_iter().map(sensed).collect() });
+        }
+        let action = |outcome: polloi_brain::Outcome| Action {
+            quote: quote(outcome.span, brain),
+            share: outcome.share,
+            yielded_to: outcome.yielded_to,
+        };
+        let rule = |verdict: Verdict| Rule {
+            name: verdict.name,
+            priority: verdict.priority,
+            when: Some(quote(verdict.when, brain)).filter(|when| !when.text.is_empty()),
+            truth: verdict.truth,
+            them: verdict.them.map(|them| who(shot, them)),
+            then: verdict.outcomes.into_iter().map(action).collect(),
+        };
+        self.rules = trace.rules.into_iter().map(rule).collect();
+    }
+}

@@ -1,0 +1,74 @@
+//! Simulates a cache's shot again, to look inside one step.
+
+use glam::Vec2;
+use polloi_brain::{Intent, Trace};
+use polloi_cache::{Cache, state_hash};
+use polloi_job::{Error, Job, Result};
+use polloi_steer::InstructionSet;
+
+use crate::Simulation;
+
+const TASK: &str = "replaying";
+
+/// What a cache does not keep of one agent's step.
+#[derive(Default)]
+pub(crate) struct Replayed {
+    pub traced: Option<(Trace, Intent)>,
+    /// The velocity that steering was asked for.
+    pub wanted: Vec2,
+}
+
+/// Watches the step from `watched` to the next, and checks every chunk as far as the one with that.
+pub(crate) fn replay(
+    cache: &Cache,
+    agent: usize,
+    watched: usize,
+    job: &mut Job,
+) -> Result<Replayed> {
+    let mut hashes = Vec::new();
+    for hash in cache.state_hashes() {
+        hashes.push(hash?);
+        if hashes[hashes.len() - 1].0 > watched {
+            break;
+        }
+    }
+    let preroll = cache.shot().timing.preroll as usize;
+    let total = preroll + hashes.last().map_or(0, |&(last, _)| last);
+    job.progress(TASK, 0, total)?;
+    let mut simulation = job.run(|| Simulation::new(cache.shot(), InstructionSet::best()));
+    let (mut replayed, mut done) = (Replayed::default(), 0);
+    for (last, hash) in hashes {
+        while done < preroll + last {
+            job.run(|| {
+                let is_watched = done == preroll + watched;
+                simulation.step();
+                if is_watched {
+                    let walker = &simulation.walkers()[agent];
+                    replayed.wanted = walker.direction * walker.speed;
+                }
+            });
+            done += 1;
+            job.progress(TASK, done, total)?;
+        }
+        if state_hash(&simulation.state()) != hash {
+            return Err(departure(cache, last));
+        }
+    }
+    Ok(replayed)
+}
+
+fn departure(cache: &Cache, step: usize) -> Error {
+    let (timing, theirs, ours) = (cache.shot().timing, cache.engine(), env!("CARGO_PKG_VERSION"));
+    let frames = (step as f64 * timing.step * timing.fps) as i32;
+    let frame = timing.first.saturating_add(frames).min(timing.last);
+    let source = if theirs == ours {
+        format!("another build of version {ours}")
+    } else {
+        format!("version {theirs}, and this is {ours}")
+    };
+    let message = format!(
+        "the replay differs from the cache by frame {frame}, so the cache came from another \
+         version of Polloi: {source}"
+    );
+    cache.place().error(message).help("simulate the shot again, and explain the new cache")
+}
