@@ -1,33 +1,47 @@
 //! Agents' tracks, or their joints, as CSV in the shot's units and axes.
 
+use std::borrow::Cow;
 use std::path::Path;
 
 use glam::DVec3;
-use polloi_crowd::{Actor, BLOCK, Crowd, Selection};
+use polloi_crowd::{Actor, BLOCK, Conduct, Crowd, Selection};
 use polloi_job::{Job, Output, Result};
 use polloi_motion::State;
 use polloi_shot::Shot;
 use rayon::prelude::*;
 
-use crate::writing::push_number;
+use crate::writing::{push_number, push_text};
 
 /// Rows made at a time, which bounds the memory.
 const BATCH_ROWS: usize = 400_000;
+
+/// What a table has a row for.
+#[derive(Clone, Copy, Debug)]
+pub enum Rows<'a> {
+    /// Each agent, with a column for each of these variables.
+    Agents(&'a [String]),
+    /// Each joint.
+    Joints,
+}
 
 /// Writes a row for each agent, or each joint, on each frame that the agent is in the shot.
 pub fn export(
     crowd: &Crowd,
     selection: &Selection,
-    joints: bool,
+    kind: Rows,
     path: &Path,
     job: &mut Job,
 ) -> Result<()> {
+    let (joints, header, names) = match kind {
+        Rows::Agents(names) => (false, "agent,frame,x,y,z,heading,state", names),
+        Rows::Joints => (true, "agent,frame,joint,x,y,z", &[][..]),
+    };
+    let variables = names.iter().map(|name| crowd.variable_named(name));
+    let variables: Vec<usize> = variables.collect::<Result<_>>()?;
     let mut output = Output::create(path)?;
-    output.append(if joints {
-        "agent,frame,joint,x,y,z\n"
-    } else {
-        "agent,frame,x,y,z,heading,state\n"
-    })?;
+    output.append(header)?;
+    names.iter().try_for_each(|name| output.append(format!(",{}", cell(name.trim()))))?;
+    output.append("\n")?;
     let rows_an_agent = if joints {
         crowd.shot().characters.iter().map(|own| own.skeleton.joints.len()).max().unwrap_or(1)
     } else {
@@ -42,11 +56,12 @@ pub fn export(
         for agents in selection.agents.chunks(BATCH_ROWS / rows_an_agent) {
             job.progress("writing the table", done, total)?;
             let block = |agents: &[usize]| {
-                let actors = crowd.actors(agents, frames[0]..=frames[frames.len() - 1])?;
-                Ok(frames
-                    .par_iter()
-                    .map(|&frame| rows(crowd.shot(), &actors, frame, joints))
-                    .collect())
+                let span = frames[0]..=frames[frames.len() - 1];
+                let actors = crowd.actors(agents, span.clone())?;
+                let conduct = (!joints).then(|| crowd.conduct(agents, span, &variables));
+                let conduct = conduct.transpose()?;
+                let on_frame = |&frame: &i32| rows(crowd.shot(), &actors, frame, conduct.as_ref());
+                Ok(frames.par_iter().map(on_frame).collect())
             };
             let blocks: Vec<Vec<String>> =
                 job.run(|| agents.par_chunks(BLOCK).map(block).collect::<Result<_>>())?;
@@ -60,7 +75,17 @@ pub fn export(
     output.finish()
 }
 
-fn rows(shot: &Shot, actors: &[Actor], frame: i32, joints: bool) -> String {
+/// A name as one cell.
+fn cell(name: &str) -> Cow<'_, str> {
+    if name.contains([',', '"', '\n', '\r']) {
+        format!("\"{}\"", name.replace('"', "\"\"")).into()
+    } else {
+        name.into()
+    }
+}
+
+/// One frame's rows: with `conduct` for agents, and without it for joints.
+fn rows(shot: &Shot, actors: &[Actor], frame: i32, conduct: Option<&Conduct>) -> String {
     // Enough decimals for a hundredth of a millimetre.
     let decimals = (1..)
         .find(|&count| shot.space.units.metres() / f64::from(10_u32.pow(count)) < 1.1e-5)
@@ -72,35 +97,43 @@ fn rows(shot: &Shot, actors: &[Actor], frame: i32, joints: bool) -> String {
         }
     };
     let mut text = String::new();
-    for actor in actors {
+    for (place, actor) in actors.iter().enumerate() {
         let root = actor.root(frame.into());
         if root.state == State::Absent {
             continue;
         }
         let start = format!("{},{frame}", actor.number);
-        if joints {
-            for (joint, point) in actor
-                .character()
-                .skeleton
-                .joints
-                .iter()
-                .zip(actor.joints(&actor.pose(frame.into())))
-            {
-                text.extend([&start, ",", &joint.name]);
+        let Some(conduct) = conduct else {
+            let joints = actor.character().skeleton.joints.iter();
+            for (joint, point) in joints.zip(actor.joints(&actor.pose(frame.into()))) {
+                text.extend([&start, ",", &cell(&joint.name)]);
                 push_point(&mut text, point);
                 text.push('\n');
             }
-        } else {
-            text.push_str(&start);
-            push_point(&mut text, actor.ground_under(&root));
+            continue;
+        };
+        text.push_str(&start);
+        push_point(&mut text, actor.ground_under(&root));
+        text.push(',');
+        push_number(&mut text, 180.0 - (180.0 - root.heading.to_degrees()).rem_euclid(360.0), 2);
+        text.extend([",", &cell(conduct.state(place, frame.into(), actor, &root))]);
+        for value in conduct.variables(place, frame.into()) {
             text.push(',');
-            push_number(
-                &mut text,
-                180.0 - (180.0 - root.heading.to_degrees()).rem_euclid(360.0),
-                2,
-            );
-            text.extend([",", root.state.name(), "\n"]);
+            if !value.is_nan() {
+                // Adding zero drops the sign of a negative zero.
+                push_text(&mut text, format_args!("{}", value + 0.0));
+            }
         }
+        text.push('\n');
     }
     text
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn a_name_stays_one_cell() {
+        let cells = ["Left Arm", "a,b", "the \"end\""].map(super::cell);
+        assert_eq!(cells, ["Left Arm", "\"a,b\"", "\"the \"\"end\"\"\""]);
+    }
 }

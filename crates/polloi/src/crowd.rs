@@ -3,9 +3,12 @@
 use std::ops::{Range, RangeInclusive};
 use std::path::Path;
 
-use polloi_crowd::{Bake, Selection};
+use polloi_crowd::{Actor, Bake, Selection};
+use polloi_io::tracks::Rows;
 use polloi_job::{Error, Job, Result};
 use polloi_motion::State;
+
+use crate::Explanation;
 
 /// An open cache.
 pub struct Crowd(polloi_crowd::Crowd);
@@ -36,6 +39,8 @@ pub struct ExportOptions {
     pub bodies: bool,
     /// Whether `.csv` has a row for each joint, and not for each agent.
     pub joints: bool,
+    /// The brains' variables for which `.csv` has columns, named in any case.
+    pub variables: Vec<String>,
 }
 
 impl Default for ExportOptions {
@@ -47,6 +52,7 @@ impl Default for ExportOptions {
             lod_pixels: 1.0,
             bodies: true,
             joints: false,
+            variables: Vec::new(),
         }
     }
 }
@@ -120,15 +126,45 @@ impl Crowd {
         self.0.shot().timing.frames()
     }
 
-    /// An agent's joints on a frame or sub-frame, or `None` if it is not in the shot then.
-    pub fn joints(&self, agent: usize, frame: f64) -> Result<Option<Vec<Joint<'_>>>> {
+    /// The number of the agent that a number, or an identity such as `north/12`, means.
+    pub fn agent(&self, name: &str) -> Result<usize> {
+        self.0.shot().agent_named(name)
+    }
+
+    /// What an agent is doing on a frame, or `None` if it is not in the shot then: its brain's
+    /// state, or else the action that plays, or else `idle`, `walk` or `run`.
+    pub fn state(&self, agent: usize, frame: i32) -> Result<Option<&str>> {
+        let actor = self.actor(agent, frame.into())?;
+        let (root, conduct) =
+            (actor.root(frame.into()), self.0.conduct(&[agent], frame..=frame, &[])?);
+        Ok((root.state != State::Absent).then(|| conduct.state(0, frame.into(), &actor, &root)))
+    }
+
+    /// One of an agent's variables on a frame, or `None` if it is not in the shot then.
+    pub fn variable(&self, agent: usize, frame: i32, name: &str) -> Result<Option<f32>> {
+        let root = self.actor(agent, frame.into())?.root(frame.into());
+        let conduct = self.0.conduct(&[agent], frame..=frame, &[self.0.variable_named(name)?])?;
+        Ok(conduct.variables(0, frame.into()).next().filter(|_| root.state != State::Absent))
+    }
+
+    /// Why an agent did what it did on a frame. It simulates the shot again as far as that.
+    pub fn explain(&self, agent: usize, frame: i32, job: &mut Job) -> Result<Explanation> {
+        polloi_sim::explain(self.0.cache(), agent, frame, job).map(Explanation)
+    }
+
+    fn actor(&self, agent: usize, frame: f64) -> Result<Actor<'_>> {
         if !frame.is_finite() {
             return Err(Error::new(format!("there is no frame {frame}")));
         }
         let frames = frame.floor() as i32..=frame.ceil() as i32;
         let Selection { agents, frames } =
             Selection::new(&self.0, Some(&[agent..=agent]), Some(frames))?;
-        let (shot, actor) = (self.0.shot(), self.0.actors(&agents, frames)?.remove(0));
+        Ok(self.0.actors(&agents, frames)?.remove(0))
+    }
+
+    /// An agent's joints on a frame or sub-frame, or `None` if it is not in the shot then.
+    pub fn joints(&self, agent: usize, frame: f64) -> Result<Option<Vec<Joint<'_>>>> {
+        let (shot, actor) = (self.0.shot(), self.actor(agent, frame)?);
         let pose = actor.pose(frame);
         let names = actor.character().skeleton.joints.iter().map(|joint| joint.name.as_str());
         let points = actor
@@ -149,6 +185,10 @@ impl Crowd {
         if options.joints && suffix != "csv" {
             return Err(Error::new(format!("{} cannot have a row for each joint", path.display()))
                 .help("end the name in `.csv`, or leave out `--joints`"));
+        }
+        if !options.variables.is_empty() && (options.joints || suffix != "csv") {
+            let error = Error::new(format!("{} cannot have variables", path.display()));
+            return Err(error.help("they are columns of a `.csv` without `--joints`"));
         }
         if !(0.0..=1e4).contains(&options.lod_pixels) {
             return Err(Error::new(format!(
@@ -181,7 +221,11 @@ impl Crowd {
                     .collect();
             }
             "usda" => polloi_io::usd::export(&self.0, &bake, path, job)?,
-            _ => polloi_io::tracks::export(&self.0, &bake.selection, options.joints, path, job)?,
+            _ => {
+                let rows =
+                    if options.joints { Rows::Joints } else { Rows::Agents(&options.variables) };
+                polloi_io::tracks::export(&self.0, &bake.selection, rows, path, job)?;
+            }
         }
         Ok(exported)
     }

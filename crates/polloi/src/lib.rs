@@ -25,11 +25,13 @@
 
 mod crowd;
 mod example;
+mod explanation;
 mod info;
 mod shot;
 
 pub use crowd::{Crowd, ExportOptions, Exported, Joint, KeyBand, PreviewOptions, Viewpoint};
 pub use example::Example;
+pub use explanation::Explanation;
 pub use info::{Info, info, lint};
 pub use polloi_job::{Error, Job, Observer, Result, Silent};
 pub use shot::{Shot, SimulateOptions, instruction_sets};

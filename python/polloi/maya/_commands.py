@@ -73,12 +73,15 @@ def export(
     camera: str | None = None,
     lod_pixels: float | None = None,
     bodies: bool = True,
+    variables: str | Sequence[str] = (),
     solver: str | None = None,
     cache: str | None = None,
 ) -> Path:
     """Writes a solver's shot (`.toml`), or a cache as `.ma`, `.usda`, `.csv`, `.png`, `.gif` or
-    `.mp4`. The other keywords are those of `bake`. Returns the file."""
+    `.mp4`. `variables` adds columns to a `.csv`, and the other keywords are those of `bake`.
+    Returns the file."""
     flags = choice(agents, picked, nearest, frames, camera, lod_pixels, bodies)
+    flags["variables"] = (variables if isinstance(variables, str) else ",".join(variables)) or None
     if Path(file).suffix.lower() == ".toml":
         solver = chosen("solver", solver)
     elif solver is None:

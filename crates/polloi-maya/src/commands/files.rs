@@ -1,5 +1,6 @@
 //! `polloiExport` and `polloiImport`.
 
+use polloi_io::tracks::{self, Rows};
 use polloi_job::{Error, Result};
 use polloi_preview::{Options, Viewpoint};
 
@@ -9,8 +10,17 @@ use crate::import::Import;
 use crate::shot::Reading;
 
 /// The flags that only an export of a cache has a use for, those of a picture first.
-const CACHE_FLAGS: [&str; 8] =
-    ["cache", "frames", "agents", "picked", "nearest", "camera", "lodPixels", "bodies"];
+const CACHE_FLAGS: [&str; 9] = [
+    "cache",
+    "frames",
+    "agents",
+    "picked",
+    "nearest",
+    "camera",
+    "lodPixels",
+    "bodies",
+    "variables",
+];
 
 pub(super) fn export(call: &mut Call) -> Result<Reply> {
     let file = call.needed_file()?;
@@ -18,7 +28,8 @@ pub(super) fn export(call: &mut Call) -> Result<Reply> {
     let unused = match suffix.as_str() {
         "toml" => &CACHE_FLAGS[..],
         "png" | "gif" | "mp4" => &CACHE_FLAGS[2..],
-        "ma" | "usda" | "csv" => &[],
+        "ma" | "usda" => &["variables"],
+        "csv" => &[],
         _ => {
             let help = "end the name in `.toml`, `.ma`, `.usda`, `.csv`, `.png`, `.gif` or `.mp4`";
             return Err(Error::new(format!("cannot export to {}", file.display())).help(help));
@@ -46,7 +57,12 @@ pub(super) fn export(call: &mut Call) -> Result<Reply> {
     match suffix.as_str() {
         "ma" => drop(crate::export(&crowd, &bake, &file, call.job)?),
         "usda" => polloi_io::usd::export(&crowd, &bake, &file, call.job)?,
-        "csv" => polloi_io::tracks::export(&crowd, &bake.selection, false, &file, call.job)?,
+        "csv" => {
+            let names = call.text("variables").unwrap_or_default().split(',');
+            let names = names.filter(|name| !name.trim().is_empty()).map(String::from);
+            let rows = Rows::Agents(&names.collect::<Vec<_>>());
+            tracks::export(&crowd, &bake.selection, rows, &file, call.job)?;
+        }
         _ => {
             let frames = call.has("frames").then_some(bake.selection.frames);
             let options = Options { viewpoint: Viewpoint::Camera, frames, size: None };

@@ -177,6 +177,7 @@ pub const COMMANDS: &[Command] = &[
             CAMERA,
             LOD_PIXELS,
             BODIES,
+            flag("variables", "var", &[Text], "Columns to add to a `.csv`, such as `energy,hp`."),
             SOLVER,
             CACHE,
         ],

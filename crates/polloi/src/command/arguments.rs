@@ -47,6 +47,7 @@ pub enum Command {
     /// Write a cache as Maya keys (.ma), USD (.usda) or a table (.csv)
     #[command(after_help = "Examples:\n  polloi export crowd.polloi -o near.ma --nearest 500\n  \
         polloi export crowd.polloi -o hero.usda --agents 7 --lod-pixels 0\n  \
+        polloi export crowd.polloi -o tracks.csv --variables energy,hp\n  \
         polloi export crowd.polloi -o joints.csv --joints --frames 1-24")]
     Export(Export),
     /// Draw a cache as a picture (.png) or a movie (.gif, or .mp4 with ffmpeg)
@@ -54,6 +55,22 @@ pub enum Command {
         polloi preview crowd.polloi -o map.png --top --frame 100\n  \
         polloi preview crowd.polloi -o walk.png --follow 7 --frames 1-12")]
     Preview(Preview),
+    /// Say what an agent sensed on a frame, how true each of its rules was, and what won
+    #[command(after_help = "Examples:\n  polloi explain crowd.polloi --agent 7 --frame 100\n  \
+        polloi explain crowd.polloi --agent north/12 --frame 100 --json")]
+    Explain {
+        /// The cache to read. Its shot is simulated again as far as the frame
+        cache: PathBuf,
+        /// The agent's number, or its identity such as north/12
+        #[arg(long, value_name = "N")]
+        agent: String,
+        /// The frame
+        #[arg(long, value_name = "F", allow_negative_numbers = true)]
+        frame: i32,
+        /// Print JSON
+        #[arg(long)]
+        json: bool,
+    },
     /// Describe a cache, shot, Maya scene, character, BVH, OBJ, height map or table
     Info {
         /// The file to describe
@@ -118,6 +135,9 @@ pub struct Export {
     /// A row for each joint, and not for each agent (.csv)
     #[arg(long)]
     pub joints: bool,
+    /// A column for each of these variables of the brains (.csv)
+    #[arg(long, value_name = "A,B", value_delimiter = ',')]
+    pub variables: Vec<String>,
 }
 
 #[derive(Args)]

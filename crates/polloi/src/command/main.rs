@@ -39,6 +39,11 @@ fn obey(command: Command, job: &mut Job) -> Result<()> {
         Command::Simulate(arguments) => simulate(arguments, job)?,
         Command::Export(arguments) => export(arguments, job)?,
         Command::Preview(arguments) => preview(arguments, job)?,
+        Command::Explain { cache, agent, frame, json } => {
+            let crowd = Crowd::open(&cache)?;
+            let explanation = crowd.explain(crowd.agent(&agent)?, frame, job)?;
+            say(if json { explanation.to_json() } else { explanation.to_string() }.trim_end());
+        }
         Command::Info { file, frame, json } => {
             let info = polloi::info(&file, frame, job)?;
             say(if json { info.to_json() } else { info.to_string() }.trim_end());
@@ -89,6 +94,7 @@ fn export(arguments: Export, job: &mut Job) -> Result<()> {
         (arguments.frames, arguments.agents, arguments.nearest);
     (options.lod_pixels, options.bodies, options.joints) =
         (arguments.lod_pixels, !arguments.no_bodies, arguments.joints);
+    options.variables = arguments.variables;
     let exported = Crowd::open(&arguments.cache)?.export(&arguments.output, &options, job)?;
     say(format_args!("Wrote {}: {}.", arguments.output.display(), agents(exported.agents)));
     if !exported.keys.is_empty() {

@@ -46,6 +46,10 @@ pub(super) fn shot(shot: &Shot) -> Value {
         "grounds": shot.ground.len(),
         "spots": shot.spots.iter().map(|spot| &spot.name).collect::<Vec<_>>(),
         "shapes": shot.shapes.iter().map(|shape| &shape.name).collect::<Vec<_>>(),
+        "brains": shot.behaviour.brains.iter().map(|brain| &brain.name).collect::<Vec<_>>(),
+        "teams": shot.behaviour.teams,
+        "brain_states": shot.behaviour.states,
+        "variables": shot.behaviour.variables,
         "placements": placements.collect::<Vec<_>>(),
     })
 }
@@ -59,8 +63,10 @@ pub(super) fn cache(path: &Path, frame: Option<i32>) -> Result<Value> {
     let Some(frame) = frame else { return Ok(facts) };
     let mut states = BTreeMap::<&str, usize>::new();
     for agents in Selection::new(&crowd, None, Some(frame..=frame))?.agents.chunks(BLOCK) {
-        for actor in crowd.actors(agents, frame..=frame)? {
-            *states.entry(actor.root(frame.into()).state.name()).or_default() += 1;
+        let conduct = crowd.conduct(agents, frame..=frame, &[])?;
+        for (place, actor) in crowd.actors(agents, frame..=frame)?.iter().enumerate() {
+            let state = conduct.state(place, frame.into(), actor, &actor.root(frame.into()));
+            *states.entry(state).or_default() += 1;
         }
     }
     Ok(extend(facts, json!({"frame": frame, "states": states})))
