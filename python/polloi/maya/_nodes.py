@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from typing import Literal, TypeAlias
 
 from ._draft import Draft
-from ._values import File
+from ._values import File, Variables
 
 NodeType: TypeAlias = Literal[
     "solver",
@@ -14,6 +14,11 @@ NodeType: TypeAlias = Literal[
     "spot",
     "shape",
     "cache",
+    "bound",
+    "road",
+    "path",
+    "attribute",
+    "override",
 ]
 NODE_TYPES = {
     "solver": "solver",
@@ -23,6 +28,11 @@ NODE_TYPES = {
     "spot": "spot",
     "shape": "shape",
     "cache": "cache",
+    "bound": "bound",
+    "road": "road",
+    "path": "path",
+    "attribute": "attribute",
+    "override": "override",
 }
 Units: TypeAlias = Literal[
     "m",
@@ -108,7 +118,8 @@ def create_solver(
     seed: Chooses every random number.
     step: Seconds between steps of the simulation.
     preroll: Seconds simulated before the first frame.
-    units: The unit of its tables, and of its shot file, CSV and USD.
+    units: The unit of bare lengths in its rules and variables, of its tables, and of its shot file,
+        CSV and USD.
     up: The up axis that the scene was made with.
     camera: With none, a camera that frames the crowd.
     """
@@ -130,6 +141,11 @@ def create_agent_type(
     speed: float | Sequence[float] | None = None,
     character: File | None = None,
     movement: Movement | None = None,
+    avoid: bool | None = None,
+    brain: File | None = None,
+    rules: str | None = None,
+    variables: Variables | None = None,
+    team: str | None = None,
     solver: str | None = None,
 ) -> str:
     """A kind of agent. Returns its transform.
@@ -139,6 +155,12 @@ def create_agent_type(
     speed: The length that it prefers to cover in a second. One number, or (min, max).
     character: A character file. With none, the built-in mannequin.
     movement: How it moves among others.
+    avoid: Whether it steers round others without being told to by rules.
+    brain: A `.brain` file, or the name of a preset. With no brain, it walks to its goal.
+    rules: The text of a brain, kept in the scene. It wins over `brain`.
+    variables: What variables and settings start at, in the solver's `units`, such as `damage = 20,
+        hp = 0 to 100`.
+    team: The side that it is on. Those on other teams are its enemies.
     solver: Where there are several.
     """
     node = Draft("agentType", name, solver)
@@ -146,6 +168,11 @@ def create_agent_type(
     node.span("speed", "speed", speed)
     node.file("character", character)
     node.choice("movement", "movement", movement, MOVEMENT_NUMBERS)
+    node.flag("avoid", "avoid", avoid)
+    node.path("brain", "brain", brain)
+    node.text("rules", "rules", rules)
+    node.variables("variables", "variables", variables)
+    node.text("team", "team", team)
     return node.create()
 
 
@@ -173,6 +200,16 @@ def create_placement(
     goal_offset: Sequence[float] | None = None,
     face_goal: bool | None = None,
     color: Sequence[float] | None = None,
+    brain: File | None = None,
+    rules: str | None = None,
+    variables: Variables | None = None,
+    team: str | None = None,
+    master: str | None = None,
+    master_agent: str | int | None = None,
+    character: File | None = None,
+    radius: float | Sequence[float] | None = None,
+    speed: float | Sequence[float] | None = None,
+    avoid: bool | None = None,
     solver: str | None = None,
 ) -> str:
     """A group of agents who start together. Returns its transform.
@@ -204,6 +241,17 @@ def create_placement(
     face_goal: Whether those with a goal start facing it. Others face as their transform or curve
         does.
     color: The colour that their shirts vary about. As (r, g, b).
+    brain: Overrides the agent type's brain, with a `.brain` file or the name of a preset.
+    rules: The text of a brain, kept in the scene. It wins over `brain`.
+    variables: What variables and settings start at, in the solver's `units`, such as `damage = 20,
+        hp = 0 to 100`.
+    team: Overrides the agent type's team.
+    master: The placement or override whose first agent is their master. It may be this one.
+    master_agent: With no `master`, their master as an identity such as `north/12`, or a number.
+    character: Overrides the agent type's character file.
+    radius: The radius that others and walls keep out of. One number, or (min, max).
+    speed: The length that it prefers to cover in a second. One number, or (min, max).
+    avoid: Whether it steers round others without being told to by rules.
     solver: Where there are several.
     """
     node = Draft("placement", name, solver)
@@ -228,6 +276,16 @@ def create_placement(
     node.numbers("goal_offset", "goalOffset", goal_offset, 3)
     node.flag("face_goal", "faceGoal", face_goal)
     node.numbers("color", "color", color, 3)
+    node.path("brain", "brain", brain)
+    node.text("rules", "rules", rules)
+    node.variables("variables", "variables", variables)
+    node.text("team", "team", team)
+    node.link("master", "master", master, "polloiPlacement polloiOverride")
+    node.agent("master_agent", "masterAgent", master_agent)
+    node.path("character", "character", character)
+    node.span("radius", "radius", radius)
+    node.span("speed", "speed", speed)
+    node.flag("avoid", "avoid", avoid)
     return node.create()
 
 
@@ -270,6 +328,8 @@ def create_spot(
     at: Sequence[float] | None = None,
     radius: float | None = None,
     remove: bool | None = None,
+    number: int | None = None,
+    tags: str | Iterable[str] | None = None,
     solver: str | None = None,
 ) -> str:
     """A goal or an exit, at its transform. Returns its transform.
@@ -278,12 +338,16 @@ def create_spot(
     at: Where its transform is.
     radius: Within this an agent has reached it.
     remove: Whether those who reach it as their goal leave the shot.
+    number: What rules find it by, besides its name. With -1, its place among its kind.
+    tags: Words by which rules choose among its kind, with commas between them.
     solver: Where there are several.
     """
     node = Draft("spot", name, solver)
     node.vector("at", "translate", at)
     node.numbers("radius", "radius", radius)
     node.flag("remove", "remove", remove)
+    node.wholes("number", "number", number)
+    node.listed("tags", "tags", tags)
     return node.create()
 
 
@@ -297,6 +361,8 @@ def create_shape(
     box: Sequence[float] | None = None,
     sphere: float | None = None,
     avoid: bool | None = None,
+    number: int | None = None,
+    tags: str | Iterable[str] | None = None,
     solver: str | None = None,
 ) -> str:
     """A box or a sphere that moves with its transform, and never yields. Returns its transform.
@@ -309,6 +375,8 @@ def create_shape(
     box: The full size of a box along its own X, Y and Z. As (x, y, z).
     sphere: The radius of a sphere.
     avoid: Whether agents see it and keep clear.
+    number: What rules find it by, besides its name. With -1, its place among its kind.
+    tags: Words by which rules choose among its kind, with commas between them.
     solver: Where there are several.
     """
     node = Draft("shape", name, solver)
@@ -319,6 +387,8 @@ def create_shape(
     node.numbers("box", "box", box, 3)
     node.numbers("sphere", "sphere", sphere)
     node.flag("avoid", "avoid", avoid)
+    node.wholes("number", "number", number)
+    node.listed("tags", "tags", tags)
     return node.create()
 
 
@@ -347,4 +417,187 @@ def create_cache(
     node.wholes("skinned", "skinned", skinned)
     node.text("picked", "picked", picked)
     node.flag("hide_baked", "hideBaked", hide_baked)
+    return node.create()
+
+
+def create_bound(
+    *,
+    name: str | None = None,
+    at: Sequence[float] | None = None,
+    rotate: Sequence[float] | None = None,
+    parent: str | None = None,
+    enable: bool | None = None,
+    box: Sequence[float] | None = None,
+    number: int | None = None,
+    tags: str | Iterable[str] | None = None,
+    solver: str | None = None,
+) -> str:
+    """A box at its transform, which rules ask about and which stops nobody. Returns its transform.
+
+    name: Its transform's name.
+    at: Where its transform is.
+    rotate: Its transform's rotation.
+    parent: An object to put it under and fit it to. `at` is then in that object's space.
+    enable: Whether it is in the shot.
+    box: Its full size along its own X, Y and Z. As (x, y, z).
+    number: What rules find it by, besides its name. With -1, its place among its kind.
+    tags: Words by which rules choose among its kind, with commas between them.
+    solver: Where there are several.
+    """
+    node = Draft("bound", name, solver)
+    node.vector("at", "translate", at)
+    node.vector("rotate", "rotate", rotate)
+    node.objects("parent", parent)
+    node.flag("enable", "enable", enable)
+    node.numbers("box", "box", box, 3)
+    node.wholes("number", "number", number)
+    node.listed("tags", "tags", tags)
+    return node.create()
+
+
+def create_road(
+    *,
+    name: str | None = None,
+    enable: bool | None = None,
+    curve: str | None = None,
+    width: float | None = None,
+    flow_edge: float | None = None,
+    flow_orientation: float | None = None,
+    number: int | None = None,
+    tags: str | Iterable[str] | None = None,
+    solver: str | None = None,
+) -> str:
+    """A band on the ground along a curve, for rules to follow. Returns its transform.
+
+    name: Its transform's name.
+    enable: Whether it is in the shot.
+    curve: Its middle. It flows from the curve's start to its end, and moves with it.
+    width: From one edge to the other, however the curve is scaled.
+    flow_edge: The share of its width that is edge region, half on each side.
+    flow_orientation: How far its flow turns inwards at the very edge.
+    number: What rules find it by, besides its name. With -1, its place among its kind.
+    tags: Words by which rules choose among its kind, with commas between them.
+    solver: Where there are several.
+    """
+    node = Draft("road", name, solver)
+    node.flag("enable", "enable", enable)
+    node.geometry("curve", curve, "nurbsCurve")
+    node.numbers("width", "width", width)
+    node.numbers("flow_edge", "flowEdge", flow_edge)
+    node.numbers("flow_orientation", "flowOrientation", flow_orientation)
+    node.wholes("number", "number", number)
+    node.listed("tags", "tags", tags)
+    return node.create()
+
+
+def create_path(
+    *,
+    name: str | None = None,
+    enable: bool | None = None,
+    curve: str | None = None,
+    width: float | None = None,
+    flow_edge: float | None = None,
+    flow_orientation: float | None = None,
+    widths: str | Iterable[float] | None = None,
+    number: int | None = None,
+    tags: str | Iterable[str] | None = None,
+    solver: str | None = None,
+) -> str:
+    """A tube about a curve, for rules to follow. Returns its transform.
+
+    name: Its transform's name.
+    enable: Whether it is in the shot.
+    curve: Its middle. It flows from the curve's start to its end, and moves with it.
+    width: From one edge to the other, however the curve is scaled.
+    flow_edge: The share of its width that is edge region, half on each side.
+    flow_orientation: How far its flow turns inwards at the very edge.
+    widths: Multiply `width`, spread evenly from its start to its end, such as `1, 0.5, 2`.
+    number: What rules find it by, besides its name. With -1, its place among its kind.
+    tags: Words by which rules choose among its kind, with commas between them.
+    solver: Where there are several.
+    """
+    node = Draft("path", name, solver)
+    node.flag("enable", "enable", enable)
+    node.geometry("curve", curve, "nurbsCurve")
+    node.numbers("width", "width", width)
+    node.numbers("flow_edge", "flowEdge", flow_edge)
+    node.numbers("flow_orientation", "flowOrientation", flow_orientation)
+    node.listed("widths", "widths", widths)
+    node.wholes("number", "number", number)
+    node.listed("tags", "tags", tags)
+    return node.create()
+
+
+def create_attribute(
+    *,
+    name: str | None = None,
+    plug: str | None = None,
+    value: float | None = None,
+    solver: str | None = None,
+) -> str:
+    """A number that changes over the shot, for rules to read. Returns its transform.
+
+    name: Its transform's name.
+    plug: An attribute of the scene to drive `value`, such as `lamp.intensity`.
+    value: The number, which is not converted from any unit. Any attribute can drive it.
+    solver: Where there are several.
+    """
+    node = Draft("attribute", name, solver)
+    node.plug("plug", plug)
+    node.numbers("value", "value", value)
+    return node.create()
+
+
+def create_override(
+    *,
+    name: str | None = None,
+    enable: bool | None = None,
+    agents: str | Iterable[str | int] | None = None,
+    goal: str | None = None,
+    brain: File | None = None,
+    rules: str | None = None,
+    variables: Variables | None = None,
+    team: str | None = None,
+    master: str | None = None,
+    master_agent: str | int | None = None,
+    character: File | None = None,
+    radius: float | Sequence[float] | None = None,
+    speed: float | Sequence[float] | None = None,
+    avoid: bool | None = None,
+    solver: str | None = None,
+) -> str:
+    """Settings of a few agents, in place of those of their placement and type. Returns its
+    transform.
+
+    name: Its transform's name.
+    enable: Whether it is in the shot.
+    agents: Whose settings they are: identities or numbers, such as `north/12, south/0-4, 7`.
+    goal: The spot that they go to, in place of their own.
+    brain: Overrides its brain, with a `.brain` file or the name of a preset.
+    rules: The text of a brain, kept in the scene. It wins over `brain`.
+    variables: What variables and settings start at, in the solver's `units`, such as `damage = 20,
+        hp = 0 to 100`.
+    team: Overrides its team.
+    master: The placement or override whose first agent is their master. It may be this one.
+    master_agent: With no `master`, their master as an identity such as `north/12`, or a number.
+    character: Overrides its character file.
+    radius: The radius that others and walls keep out of. One number, or (min, max).
+    speed: The length that it prefers to cover in a second. One number, or (min, max).
+    avoid: Whether it steers round others without being told to by rules.
+    solver: Where there are several.
+    """
+    node = Draft("override", name, solver)
+    node.flag("enable", "enable", enable)
+    node.listed("agents", "agents", agents)
+    node.link("goal", "goal", goal, "polloiSpot")
+    node.path("brain", "brain", brain)
+    node.text("rules", "rules", rules)
+    node.variables("variables", "variables", variables)
+    node.text("team", "team", team)
+    node.link("master", "master", master, "polloiPlacement polloiOverride")
+    node.agent("master_agent", "masterAgent", master_agent)
+    node.file("character", character)
+    node.span("radius", "radius", radius)
+    node.span("speed", "speed", speed)
+    node.flag("avoid", "avoid", avoid)
     return node.create()
