@@ -3,7 +3,7 @@
 use glam::{Vec2, Vec3};
 
 /// The sum of an agent's actions, after priorities.
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug)]
 pub struct Intent {
     /// A velocity in the agent's own space: left, then ahead.
     pub own: Vec2,
@@ -39,6 +39,35 @@ pub struct Intent {
     pub heading: Option<f32>,
     /// Whether it leaves the shot.
     pub leave: bool,
+}
+
+impl Intent {
+    /// That of one whose rules do nothing.
+    pub const IDLE: Self = Self {
+        own: Vec2::ZERO,
+        seek: Vec2::ZERO,
+        destination: None,
+        spare: 1.0,
+        turn: 0.0,
+        pull: 1.0,
+        face: Vec2::ZERO,
+        playback: 1.0,
+        gait: None,
+        play: None,
+        strike: None,
+        challenge: None,
+        disengage: false,
+        master: None,
+        position: None,
+        heading: None,
+        leave: false,
+    };
+}
+
+/// A plane vector, turned to the left by an angle in radians.
+#[inline]
+pub fn turned(vector: Vec2, angle: f32) -> Vec2 {
+    if angle == 0.0 { vector } else { Vec2::from_angle(-angle).rotate(vector) }
 }
 
 /// Somewhere to arrive and stay.

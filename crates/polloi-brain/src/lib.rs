@@ -6,19 +6,22 @@
 //!
 //! Internal to Polloi. Programs use the `polloi` crate.
 
+mod evaluate;
 mod intent;
 mod language;
 mod link;
 mod preset;
+mod program;
 mod trace;
 pub mod tree;
 mod walk;
 mod world;
 
-pub use intent::{Blow, Destination, Gait, Intent};
+pub use evaluate::Minds;
+pub use intent::{Blow, Destination, Gait, Intent, turned};
 pub use language::{Diagnostic, Parsed, Part, SENTENCES, Sentence, Severity, parse};
-pub use link::{Column, Labels, Names, Program};
 pub use preset::{PRESETS, Preset, preset};
+pub use program::{Column, Labels, Names, Program};
 pub use trace::{Outcome, Sensed, Trace, Verdict};
 pub use walk::Node;
-pub use world::{Body, NOBODY, Set, Sighting};
+pub use world::{Body, Cast, Goal, Moment, NOBODY, Set, Sighting};

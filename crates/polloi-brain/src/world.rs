@@ -79,3 +79,45 @@ pub trait Set: Sync {
     /// A keyed number, indexed as in [`crate::Names::attributes`].
     fn attribute(&self, index: usize) -> f32;
 }
+
+/// What never changes about an agent.
+#[derive(Clone, Copy, Debug)]
+pub struct Cast {
+    /// Which of the linked brains it has, or [`NOBODY`].
+    pub brain: u32,
+    /// An index into [`crate::Names::types`].
+    pub agent_type: u32,
+    /// The key of its random numbers.
+    pub key: u64,
+    /// Where it was placed.
+    pub start: Vec3,
+    /// Where its placement sends it.
+    pub goal: Goal,
+}
+
+/// Where an agent goes when its rules do not say.
+#[derive(Clone, Copy, Debug)]
+pub enum Goal {
+    /// Nowhere.
+    None,
+    /// A point on the ground.
+    Point(Vec3),
+    /// The spot with this index.
+    Spot(u32),
+}
+
+/// The world at the start of a step.
+pub struct Moment<'a> {
+    /// Everybody.
+    pub bodies: &'a [Body],
+    /// The set.
+    pub set: &'a dyn Set,
+    /// Which step it is, counting from 1 at the start of the preroll.
+    pub clock: u32,
+    /// Seconds in a step.
+    pub step: f64,
+    /// Seconds since the first frame.
+    pub time: f64,
+    /// The frame, which need not be whole.
+    pub frame: f64,
+}

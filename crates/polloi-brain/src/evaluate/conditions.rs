@@ -1,0 +1,225 @@
+//! Truths, for a batch.
+
+use super::batch::{LANES, Lanes, Pairs, View};
+use super::search::Outline;
+use crate::link::GAITS;
+use crate::tree::{Condition, Limit, Measure, Person, Quality, Range, Side, Value};
+use crate::{Body, NOBODY};
+
+/// The speeds in metres a second that part standing from walking, and walking from running.
+const GAIT_SPEEDS: [f32; 2] = [0.25, 2.2];
+
+fn truth_of(fact: bool) -> f32 {
+    f32::from(u8::from(fact))
+}
+
+impl View<'_> {
+    /// Each pair's truth. Where somebody was sensed, `found` gets its number.
+    pub fn truth(&self, condition: &Condition, pairs: &Pairs, found: &mut Lanes<u32>) -> Lanes {
+        let mut truth = [0.0; LANES];
+        match condition {
+            Condition::Always => truth = [1.0; LANES],
+            Condition::Never => {}
+            Condition::All(parts) => truth = self.all(parts, pairs, found),
+            Condition::Any(parts) => {
+                for part in parts {
+                    let mut theirs = [NOBODY; LANES];
+                    let own = self.truth(part, pairs, &mut theirs);
+                    for lane in pairs.lanes() {
+                        if own[lane] > truth[lane]
+                            || (own[lane] == truth[lane] && found[lane] == NOBODY)
+                        {
+                            (truth[lane], found[lane]) = (own[lane], theirs[lane]);
+                        }
+                    }
+                }
+            }
+            Condition::Not(part) => {
+                truth = self.truth(part, pairs, &mut [NOBODY; LANES]).map(|own| 1.0 - own)
+            }
+            Condition::Within(range) => truth = self.within(range, pairs),
+            Condition::Someone(search) => truth = self.best(search, pairs, found),
+            Condition::Exists(place) => {
+                self.each_mark(place, pairs, |lane, _, _| truth[lane] = 1.0)
+            }
+            Condition::Is(person, quality) => {
+                truth = pairs.map(|lane| truth_of(self.is(*person, quality, pairs, lane)))
+            }
+            Condition::Inside(person, object) => {
+                self.each_sighting(object, *person, pairs, &mut |lane, _, seen| {
+                    truth[lane] = truth_of(seen.inside);
+                })
+            }
+            Condition::OnEdge(object) => {
+                self.each_sighting(object, Person::Me, pairs, &mut |lane, _, seen| {
+                    truth[lane] = truth_of(seen.on_edge);
+                })
+            }
+            Condition::Sees(place, sense) => {
+                let outline = Outline::new(self, &self.brain.senses[sense.index], pairs);
+                self.each_mark(place, pairs, |lane, own, mark| {
+                    truth[lane] = truth_of(outline.shows(self, lane, own, &mark));
+                });
+            }
+            Condition::Chance { chance, once, draw } => {
+                truth = self.chance(chance, *once, *draw, pairs)
+            }
+            Condition::Every(period) => {
+                let (period, step) = (self.value(period, pairs), self.moment.step);
+                truth = pairs.map(|lane| {
+                    let (periods, start) =
+                        (step / f64::from(period[lane]), self.random(pairs.own[lane], 0, 0));
+                    let count =
+                        |clock: u32| libm::floor(f64::from(clock) * periods + f64::from(start));
+                    truth_of(
+                        periods >= 1.0 || count(self.moment.clock) > count(self.moment.clock - 1),
+                    )
+                });
+            }
+        }
+        truth
+    }
+
+    /// Each part is asked only of those for whom the earlier ones have some truth.
+    fn all(&self, parts: &[Condition], pairs: &Pairs, found: &mut Lanes<u32>) -> Lanes {
+        let Some((first, rest)) = parts.split_first() else { return [1.0; LANES] };
+        let mut truth = self.truth(first, pairs, found);
+        for part in rest {
+            let (alive, mut theirs) = (pairs.with_truth(&truth, found), [NOBODY; LANES]);
+            if alive.count == 0 {
+                break;
+            }
+            let own = self.truth(part, &alive, &mut theirs);
+            for lane in alive.lanes() {
+                let at = alive.source(lane);
+                truth[at] = truth[at].min(own[lane]);
+                if found[at] == NOBODY {
+                    found[at] = theirs[lane];
+                }
+            }
+        }
+        truth
+    }
+
+    fn within(&self, range: &Range, pairs: &Pairs) -> Lanes {
+        let values = self.value(&range.value, pairs);
+        if let (Some(tick), Some(limit)) = (self.tick(&range.value), &range.from)
+            && limit.fuzz.is_none()
+            && range.from == range.to
+        {
+            // A clock jumps over most moments, so it equals one in the first step at or after it.
+            let at = self.value(&limit.at, pairs);
+            return pairs.map(|lane| {
+                truth_of((0.0..tick).contains(&(values[lane] - at[lane] + 1e-3 * tick)))
+            });
+        }
+        let [from, to] = [(&range.from, 1.0), (&range.to, -1.0)].map(|(limit, inwards)| {
+            limit.as_ref().map(|limit| Edge::new(self, limit, inwards, pairs))
+        });
+        let score = |turn: f32| {
+            let mut truth = [1.0; LANES];
+            from.iter().chain(&to).for_each(|edge| edge.cut(&values, turn, &mut truth));
+            truth
+        };
+        let mut truth = score(0.0);
+        if range.wraps {
+            for turned in [score(-360.0), score(360.0)] {
+                truth
+                    .iter_mut()
+                    .zip(turned)
+                    .for_each(|(own, other)| *own = if other > *own { other } else { *own });
+            }
+        }
+        truth
+    }
+
+    /// How much a clock gains in a step.
+    fn tick(&self, value: &Value) -> Option<f32> {
+        match value {
+            Value::Frame => Some(self.moment.step as f32 * self.program.fps),
+            Value::Time | Value::Timer(_) | Value::Of(_, Measure::TimeInState) => {
+                Some(self.moment.step as f32)
+            }
+            _ => None,
+        }
+    }
+
+    #[inline(always)]
+    fn is(&self, person: Person, quality: &Quality, pairs: &Pairs, lane: usize) -> bool {
+        let Some((agent, body)) = self.who(person, pairs, lane) else { return false };
+        match quality {
+            Quality::Team(name) => body.team as usize == name.index,
+            Quality::Type(name) => self.casts[agent].agent_type as usize == name.index,
+            Quality::State(name) => self.memories.states[agent] as usize == name.index,
+            Quality::Playing(None) => body.playing != NOBODY,
+            Quality::Playing(Some(name)) => match name.index.checked_sub(GAITS.len()) {
+                Some(action) => body.playing as usize == action,
+                None => {
+                    let passed =
+                        GAIT_SPEEDS.iter().filter(|&&speed| body.velocity.length() > speed);
+                    !body.fallen && passed.count() == name.index
+                }
+            },
+            Quality::Beaten => body.beaten,
+            Quality::Fallen => body.fallen,
+            Quality::Hit => body.hit,
+            Quality::Engaged => body.opponent != NOBODY,
+            Quality::Side(side) => side.holds(self.body(pairs, lane).team, body),
+        }
+    }
+
+    fn chance(&self, chance: &Value, once: bool, draw: u32, pairs: &Pairs) -> Lanes {
+        let (chance, mut last) = (self.value(chance, pairs), (0.0, 0.0));
+        pairs.map(|lane| {
+            let agent = pairs.own[lane];
+            if once {
+                let entered = self.cell(agent, self.program.entered()).get();
+                return truth_of(self.random(agent, draw, entered as u32) < chance[lane]);
+            }
+            if chance[lane] != last.0 {
+                let missed = (1.0 - chance[lane]).clamp(0.0, 1.0);
+                last = (chance[lane], 1.0 - libm::powf(missed, self.moment.step as f32));
+            }
+            truth_of(self.random(agent, draw, self.moment.clock) < last.1)
+        })
+    }
+}
+
+impl Side {
+    /// Whether somebody is on this side, to one of a team.
+    fn holds(self, team: u32, other: &Body) -> bool {
+        let fights = team != NOBODY && other.team != NOBODY && !other.beaten;
+        self == Self::Anyone || (fights && (other.team == team) == (self == Self::Friend))
+    }
+}
+
+/// One limit of a range, for each lane.
+struct Edge {
+    at: Lanes,
+    fuzz: Option<Lanes>,
+    /// 1 for a lower limit and -1 for an upper one.
+    inwards: f32,
+    closed: bool,
+}
+
+impl Edge {
+    fn new(view: &View, limit: &Limit, inwards: f32, pairs: &Pairs) -> Self {
+        let fuzz = limit.fuzz.as_ref().map(|fuzz| view.value(fuzz, pairs));
+        Self { at: view.value(&limit.at, pairs), fuzz, inwards, closed: limit.closed }
+    }
+
+    /// Lowers each truth to this limit's, which is 0 for a number that does not exist.
+    #[inline(always)]
+    fn cut(&self, values: &Lanes, turn: f32, truth: &mut Lanes) {
+        // Sums of tenths miss their mark in the last bits, and are still to equal it.
+        let slack = if self.closed { -2e-6 } else { 2e-6 };
+        let fuzz = self.fuzz.as_ref().unwrap_or(&[0.0; LANES]);
+        for lane in 0..LANES {
+            let depth = (values[lane] + turn - self.at[lane]) * self.inwards;
+            let crisp = truth_of(depth > slack * (self.at[lane].abs().min(1e30) + 0.01));
+            let own = if fuzz[lane] > 0.0 { 0.5 + 0.5 * depth / fuzz[lane] } else { crisp };
+            let own = if own > 0.0 { own } else { 0.0 };
+            truth[lane] = if own < truth[lane] { own } else { truth[lane] };
+        }
+    }
+}

@@ -1,0 +1,273 @@
+//! The actions that move and turn an agent.
+
+use glam::{Vec2, Vec3Swizzles};
+
+use super::actions::Push;
+use super::batch::{LANES, Lanes, Pairs, View, angle, wrapped};
+use super::channels::Key;
+use super::places::Mark;
+use super::task::{Firing, Sums, Task};
+use crate::tree::{Action, Angle, Object, Output, Person, Place, Value, Way, Which};
+use crate::{Body, Destination, turned};
+
+/// No rule moves anybody faster, in metres a second, or turns it faster, in degrees a second.
+const FASTEST: f32 = 100.0;
+const FASTEST_TURN: f32 = 3600.0;
+/// The most that one who is late hurries, in metres a second.
+const SPRINT: f32 = 10.0;
+/// Degrees a second of `turn towards`, unless it says, and for each degree still to go.
+const TURN_SPEED: f32 = 120.0;
+const TURN_GAIN: f32 = 4.0;
+/// Metres behind, unless `follow` says.
+const GAP: f32 = 1.5;
+/// The first draw of a random spot, above those that linking numbers.
+const ERRAND: u32 = 1 << 29;
+
+impl View<'_> {
+    /// In metres a second. With none, each agent's pace.
+    fn speed(&self, speed: &Option<Value>, pairs: &Pairs) -> Lanes {
+        match speed {
+            Some(speed) => self.length(speed, pairs).map(|speed| speed.clamp(-FASTEST, FASTEST)),
+            None => pairs.map(|lane| self.body(pairs, lane).pace),
+        }
+    }
+
+    /// Like [`Self::each_mark`], but a random spot is kept until it has been reached.
+    fn each_errand(
+        &self,
+        place: &Place,
+        memory: usize,
+        pairs: &Pairs,
+        each: &mut dyn FnMut(usize, &Body, Mark),
+    ) {
+        let Place::Object(Object { kind, which: Which::Random(tag), .. }) = place else {
+            return self.each_mark(place, pairs, each);
+        };
+        let among = self.group(*kind, tag);
+        for lane in pairs.lanes().filter(|_| !among.is_empty()) {
+            let (own, kept) = (self.body(pairs, lane), self.cell(pairs.own[lane], memory));
+            let sight =
+                |nth: usize| self.moment.set.sight(*kind, among[nth] as usize, own.position);
+            let last = (kept.get() as usize).checked_sub(1);
+            let held = last
+                .map(|nth| (nth, sight(nth)))
+                .filter(|(_, seen)| !seen.inside && seen.distance > 0.3);
+            let (nth, seen) = held.unwrap_or_else(|| {
+                let part = self.random(pairs.own[lane], ERRAND, self.moment.clock);
+                let others = among.len() - usize::from(last.is_some());
+                let nth =
+                    (last.map_or(0, |nth| nth + 1) + (part * others as f32) as usize) % among.len();
+                (nth, sight(nth))
+            });
+            kept.set((nth + 1) as f32);
+            each(lane, own, Mark::of(*kind, among[nth] as usize, &seen));
+        }
+    }
+
+    /// Degrees to the left.
+    fn angle_to(&self, target: &Angle, pairs: &Pairs) -> Lanes {
+        let mut angles = [f32::NAN; LANES];
+        match target {
+            Angle::Towards(place) | Angle::Away(place) => {
+                let sign = if matches!(target, Angle::Away(_)) { -1.0 } else { 1.0 };
+                self.each_mark(place, pairs, |lane, own, mark| {
+                    angles[lane] = angle(own.ahead, mark.direction(own) * sign)
+                });
+            }
+            Angle::Heading(heading) => {
+                let heading = self.value(heading, pairs);
+                angles = pairs.map(|lane| {
+                    wrapped(heading[lane] - angle(Vec2::Y, self.body(pairs, lane).ahead))
+                });
+            }
+        }
+        angles
+    }
+}
+
+impl Task<'_, '_> {
+    pub fn steer(&mut self, output: &Output, firing: &Firing, sums: &mut Sums) {
+        let (view, active, mut push) = (self.view, firing.active, Push::NONE);
+        let rate =
+            |degrees: f32| Vec2::new(degrees.clamp(-FASTEST_TURN, FASTEST_TURN).to_radians(), 0.0);
+        match &output.action {
+            Action::Stop => self.stride(output, firing, Push::of(firing, |_| Vec2::ZERO), sums),
+            Action::Move(way, speed) => {
+                let speed = view.speed(speed, active);
+                let way = match way {
+                    Way::Forward => Vec2::Y,
+                    Way::Backward => Vec2::NEG_Y,
+                    Way::Left => Vec2::X,
+                    Way::Right => Vec2::NEG_X,
+                };
+                self.stride(output, firing, Push::of(firing, |lane| way * speed[lane]), sums);
+            }
+            Action::Turn(speed) => {
+                let speed = view.value(speed, active);
+                self.turn(output, firing, Push::of(firing, |lane| rate(speed[lane])), sums);
+            }
+            Action::TurnBy(target, speed) => {
+                let most =
+                    speed.as_ref().map_or([TURN_SPEED; LANES], |speed| view.value(speed, active));
+                let angles = view.angle_to(target, active);
+                let push = Push::of(firing, |lane| {
+                    let most = most[lane].abs().min(FASTEST_TURN);
+                    rate((TURN_GAIN * angles[lane]).clamp(-most, most))
+                });
+                self.turn(output, firing, push, sums);
+            }
+            Action::Face(place) => {
+                view.each_mark(place, active, |lane, own, mark| {
+                    push.set(firing, lane, mark.direction(own))
+                });
+                let left = self.press(output, firing, &mut push, Key::Face);
+                self.scratch.channels.claim(Key::Turn, &push.truth);
+                push.add_to(&mut sums.face, &left);
+            }
+            Action::GoTo(place, speed) => {
+                let speed = view.speed(speed, active);
+                self.go(output, firing, place, |lane, _, _| speed[lane], sums);
+            }
+            Action::ArriveBy(place, frame) => {
+                let frame = view.value(frame, active);
+                let speed = |lane: usize, own: &Body, mark: &Mark| {
+                    let time = (frame[lane] - view.moment.frame as f32) / view.program.fps;
+                    timely_speed(own, mark, time)
+                };
+                self.go(output, firing, place, speed, sums);
+            }
+            Action::Follow(place, gap, speed) => {
+                let gap = gap.as_ref().map_or([GAP; LANES], |gap| view.length(gap, active));
+                let most = view.speed(speed, active);
+                view.each_mark(place, active, |lane, own, mark| {
+                    let (behind, theirs) = (mark.distance - gap[lane], mark.velocity.xz());
+                    let most = if speed.is_some() {
+                        most[lane]
+                    } else {
+                        most[lane].max(1.3 * theirs.length())
+                    };
+                    let closing = (own.velocity.xz() - theirs).dot(mark.direction(own)).max(0.0);
+                    let wanted = mark.direction(own)
+                        * (1.2 * (behind - 0.4 * closing)).clamp(0.0, 2.0 * FASTEST)
+                        + theirs * (1.0 + behind).clamp(0.0, 1.0);
+                    push.set(firing, lane, wanted.clamp_length_max(most.max(0.0)));
+                });
+                self.seek(output, firing, push, sums);
+            }
+            Action::Keep(place, gap) => {
+                let gap = view.length(gap, active);
+                view.each_mark(place, active, |lane, own, mark| {
+                    let (way, pace) = (mark.direction(own), own.pace);
+                    // Braking by the closing speed keeps two who both do this from bouncing.
+                    let miss = mark.distance
+                        - gap[lane]
+                        - 0.45 * (own.velocity - mark.velocity).xz().dot(way);
+                    let beyond = miss - miss.clamp(-0.04, 0.04);
+                    push.set(firing, lane, way * (1.8 * beyond).clamp(-0.6 * pace, pace));
+                });
+                self.seek(output, firing, push, sums);
+            }
+            Action::Flee(place, speed) => {
+                let speed = view.speed(speed, active);
+                view.each_mark(place, active, |lane, own, mark| {
+                    push.set(firing, lane, mark.direction(own) * -speed[lane])
+                });
+                self.seek(output, firing, push, sums);
+            }
+            Action::FollowCourse(object, backwards, speed) => {
+                let (speed, sign) =
+                    (view.speed(speed, active), if *backwards { -1.0 } else { 1.0 });
+                view.each_sighting(object, Person::Me, active, &mut |lane, _, seen| {
+                    let flow = turned(seen.along, seen.inwards * sign) * sign;
+                    let back =
+                        (seen.at - view.body(active, lane).position).xz().normalize_or_zero();
+                    let way = flow
+                        + back * if seen.inside { 0.0 } else { (0.5 + seen.distance).min(4.0) };
+                    // One who has come to the end is left to other rules.
+                    if seen.along != Vec2::ZERO || *backwards {
+                        push.set(firing, lane, way.clamp_length_max(1.0) * speed[lane]);
+                    }
+                });
+                self.seek(output, firing, push, sums);
+            }
+            _ => unreachable!("`act` does the rest"),
+        }
+    }
+
+    fn stride(&mut self, output: &Output, firing: &Firing, mut push: Push, sums: &mut Sums) {
+        let left = self.press(output, firing, &mut push, Key::Move);
+        push.add_to(&mut sums.own, &left);
+    }
+
+    fn turn(&mut self, output: &Output, firing: &Firing, mut push: Push, sums: &mut Sums) {
+        let left = self.press(output, firing, &mut push, Key::Turn);
+        self.scratch.channels.claim(Key::Face, &push.truth);
+        push.add_to(std::slice::from_mut(&mut sums.turn), &left);
+    }
+
+    /// Heading for something is both moving and turning, so it claims both channels.
+    fn seek(&mut self, output: &Output, firing: &Firing, mut push: Push, sums: &mut Sums) {
+        let left = self.press(output, firing, &mut push, Key::Move);
+        let unturned = self.scratch.channels.claim(Key::Turn, &push.truth);
+        if let Some(notes) = &mut self.notes {
+            notes.also(Key::Turn);
+        }
+        push.add_to(&mut sums.seek, &left);
+        for lane in firing.batch.lanes().filter(|&lane| push.truth[lane] > 0.0) {
+            sums.pull[lane] = sums.pull[lane].max(unturned[lane]);
+        }
+    }
+
+    /// The strongest becomes the destination, at which the agent arrives and stays as at a goal.
+    /// Any others, and any that are smoothed, only draw it their way.
+    fn go(
+        &mut self,
+        output: &Output,
+        firing: &Firing,
+        place: &Place,
+        speed: impl Fn(usize, &Body, &Mark) -> f32,
+        sums: &mut Sums,
+    ) {
+        let (view, left, mut push) = (self.view, self.scratch.channels.left(Key::Move), Push::NONE);
+        view.each_errand(place, output.memory, firing.active, &mut |lane, own, mark| {
+            let (at, speed) = (firing.active.source(lane), speed(lane, own, &mark));
+            if speed.is_nan() {
+                return;
+            }
+            let (speed, strength) = (speed.max(0.0), firing.truth[at] * left[at]);
+            let offered =
+                Destination { at: mark.at, radius: mark.radius, spot: mark.spot, speed, strength };
+            let held = &mut self.intent(firing.active.own[lane]).destination;
+            if output.smooth.is_some() || strength <= held.map_or(0.0, |held| held.strength) {
+                return push.set(firing, lane, offered.draw(own));
+            }
+            if let Some(lesser) = held.replace(offered) {
+                let draw = lesser.draw(own) * lesser.strength;
+                (sums.seek[0][at], sums.seek[1][at]) =
+                    (sums.seek[0][at] + draw.x, sums.seek[1][at] + draw.y);
+            }
+            push.set(firing, lane, Vec2::ZERO);
+        });
+        self.seek(output, firing, push, sums);
+    }
+}
+
+impl Destination {
+    /// The velocity towards it at full strength, slowing as it nears.
+    fn draw(&self, own: &Body) -> Vec2 {
+        (self.at - own.position).xz().clamp_length_max(self.speed)
+    }
+}
+
+/// The speed that brings an agent within a place's radius in so many seconds.
+fn timely_speed(own: &Body, mark: &Mark, seconds: f32) -> f32 {
+    let (distance, speed) =
+        (mark.offset(own).length() - mark.radius.max(0.25), own.velocity.xz().length());
+    // Braking for the centre starts about a second out, and costs time if that is outside the radius.
+    let seconds = seconds - 0.35 * (1.0 - mark.radius / speed.max(0.1)).max(0.0);
+    match seconds {
+        _ if distance <= 0.0 => speed.max(0.5).min(own.pace.max(0.5)),
+        ..=0.3 => speed.max((distance / 0.3).min(own.pace)),
+        _ => (distance / seconds).clamp(0.0, SPRINT),
+    }
+}
