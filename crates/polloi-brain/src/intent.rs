@@ -79,6 +79,8 @@ pub struct Destination {
     pub radius: f32,
     /// The spot that it is.
     pub spot: Option<u32>,
+    /// Whether others may be going to the very same point.
+    pub shared: bool,
     /// How fast to go, at full strength.
     pub speed: f32,
     /// From 0 to 1.

@@ -235,8 +235,9 @@ impl Task<'_, '_> {
                 return;
             }
             let (speed, strength) = (speed.max(0.0), firing.truth[at] * left[at]);
-            let offered =
-                Destination { at: mark.at, radius: mark.radius, spot: mark.spot, speed, strength };
+            let (Mark { at: point, radius, spot, .. }, shared) =
+                (mark, !matches!(place, Place::Start | Place::EnemyFront));
+            let offered = Destination { at: point, radius, spot, shared, speed, strength };
             let held = &mut self.intent(firing.active.own[lane]).destination;
             if output.smooth.is_some() || strength <= held.map_or(0.0, |held| held.strength) {
                 return push.set(firing, lane, offered.draw(own));

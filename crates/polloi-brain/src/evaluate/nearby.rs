@@ -134,7 +134,7 @@ impl Grid {
     /// A counting sort, which leaves each cell in agent order.
     fn sort(&mut self) {
         let most = self.members.len().isqrt().max(16);
-        let wanted = self.cell(self.bounds[1].max(self.bounds[0])).as_ivec2() + 1;
+        let wanted = self.cell(self.bounds[1].max(self.bounds[0])) + 1;
         self.size = wanted.map(|cells| (cells as usize).min(most).next_power_of_two() as i32);
         self.starts.clear();
         self.starts.resize(self.size.element_product() as usize + 2, 0);

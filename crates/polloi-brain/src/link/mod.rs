@@ -96,8 +96,8 @@ impl Program {
     ) -> Result<Linked, Diagnostic> {
         let mut resolver = Resolver::new(self, &brain, index, names);
         for sense in &mut brain.senses {
-            [&mut sense.range, &mut sense.spread]
-                .map(|size| size.walk(&mut |node| resolver.visit(node)));
+            sense.range.walk(&mut |node| resolver.visit(node));
+            sense.spread.walk(&mut |node| resolver.visit(node));
         }
         brain.rules.iter_mut().for_each(|rule| rule.walk(&mut |node| resolver.visit(node)));
         let (common, mut rules, mut modes) = (brain.rules.len(), brain.rules, Vec::new());
