@@ -1,7 +1,7 @@
 //! Settings as TOML, laid out as a person would write a shot file.
 
 use polloi_shot::settings::{Data, Value};
-use toml_writer::{ToTomlValue, TomlStringBuilder};
+use toml_writer::{ToTomlKey, ToTomlValue, TomlStringBuilder};
 
 use crate::writing::push_text;
 
@@ -41,6 +41,10 @@ fn line(text: &mut String, key: &str, value: &Value) {
             items.iter().for_each(|item| push_text(text, format_args!("    {},\n", inline(item))));
             text.push_str("]\n");
         }
+        (Data::Text(lines), _) if lines.contains('\n') => {
+            let lines = TomlStringBuilder::new(lines).as_default().to_toml_value();
+            push_text(text, format_args!("{key} = {lines}\n"));
+        }
         (_, short) => push_text(text, format_args!("{key} = {short}\n")),
     }
 }
@@ -54,7 +58,9 @@ fn inline(value: &Value) -> String {
             format!("[{}]", items.iter().map(inline).collect::<Vec<_>>().join(", "))
         }
         Data::Table(entries) => {
-            let pairs = entries.iter().map(|(key, value)| format!("{key} = {}", inline(value)));
+            let pairs = entries
+                .iter()
+                .map(|(key, value)| format!("{} = {}", key.to_toml_key(), inline(value)));
             format!("{{ {} }}", pairs.collect::<Vec<_>>().join(", "))
         }
     }

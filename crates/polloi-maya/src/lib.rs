@@ -15,6 +15,7 @@ pub mod drawing;
 pub mod edit;
 mod farm;
 pub mod generate;
+mod identities;
 mod import;
 mod making;
 mod node;

@@ -8,6 +8,7 @@ use crate::attribute::Kind;
 use crate::edit::{Edit, Under, Value};
 use crate::node::bare;
 use crate::nodes::NodeType;
+use crate::scene::Nurbs;
 
 /// A node that has just been made.
 pub(crate) struct Made {
@@ -72,6 +73,14 @@ impl Made {
     /// Sets an enum to the choice of a setting.
     pub fn choose_as(&self, edit: &mut dyn Edit, attribute: &str, own: &impl Field) -> Result<()> {
         self.choose(edit, attribute, own.show().unwrap_or_default().trim_matches('"'))
+    }
+
+    /// Gives it a new curve, under its transform so that the two move together. Returns the shape.
+    pub fn curve(&self, edit: &mut dyn Edit, curve: &Nurbs) -> Result<String> {
+        let name = format!("{}Curve", bare(&self.transform));
+        let transform = edit.create("transform", &name, Under::Parent(&self.transform))?;
+        let shape = edit.curve(&shape_name(&transform), &transform, curve)?;
+        self.link(edit, "curve", &shape).map(|()| shape)
     }
 
     /// Connects the first instance of another node into an attribute.

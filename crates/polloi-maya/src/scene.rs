@@ -96,3 +96,11 @@ pub struct Nurbs {
     /// repeats its first `degree` points at its end.
     pub points: Vec<DVec4>,
 }
+
+impl Nurbs {
+    /// Straight pieces from each point to the next.
+    pub(crate) fn through(points: impl Iterator<Item = DVec3>) -> Self {
+        let points: Vec<DVec4> = points.map(|point| point.extend(1.0)).collect();
+        Self { degree: 1, knots: (0..points.len()).map(|knot| knot as f64).collect(), points }
+    }
+}

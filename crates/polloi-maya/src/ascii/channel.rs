@@ -39,6 +39,18 @@ impl Graph {
         Ok(self.channel(Channel { node, attribute, part: 0 }, &[frame], 0)?[0])
     }
 
+    /// The length that a connection brings into an array with these names, on one frame.
+    pub fn length_through(
+        &self,
+        node: Id,
+        [long, short]: [&str; 2],
+        input: &Input,
+        frame: f64,
+    ) -> Result<f64> {
+        let attribute = &Attribute::new(long, short, Kind::Length);
+        Ok(self.follow(Channel { node, attribute, part: 0 }, input, None, &[frame], 1)?[0])
+    }
+
     /// An attribute's text.
     pub fn text(&self, mut node: Id, attribute: &Attribute) -> Result<String> {
         let mut attribute = attribute.clone();

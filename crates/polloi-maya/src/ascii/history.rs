@@ -5,6 +5,7 @@ use polloi_job::Result;
 use polloi_shot::Faces;
 
 use super::graph::{Graph, Id, Input, is_plug};
+use super::values::Elements;
 use crate::scene::Nurbs;
 
 /// The longest history that is followed, which also ends a loop.
@@ -78,6 +79,7 @@ impl Graph {
             }
             _ => return Err(refusal()),
         };
+        self.check_undriven(node, &[tweaks.0])?;
         self.tweak(node, tweaks, |index, axis, length| {
             if let Some(point) = mesh.points.get_mut(index) {
                 point[axis] += length;
@@ -113,11 +115,23 @@ impl Graph {
         // Control points are offsets from what history gives, and otherwise the points themselves.
         let are_offsets = has_history || self.scalar(node, ["tweak", "tw"])? == Some(1.0);
         let own = curve.points.len() - if is_periodic { curve.degree } else { 0 };
+        let untweaked = curve.points.clone();
         self.tweak(node, OF_CURVE, |index, axis, length| {
             if let Some(point) = curve.points[..own].get_mut(index) {
                 point[axis] = length + if are_offsets { point[axis] } else { 0.0 };
             }
         })?;
+        for input in self.nodes[node].inputs_within(OF_CURVE.0) {
+            let (index, axis) = Elements::of(&input.plug)
+                .and_then(|own| {
+                    Some((own.first, OF_CURVE.1.iter().position(|part| part.contains(&own.rest))?))
+                })
+                .ok_or_else(|| self.driven(node, OF_CURVE.0[0], input.from))?;
+            if let Some(point) = curve.points[..own].get_mut(index) {
+                let start = if are_offsets { untweaked[index][axis] } else { 0.0 };
+                point[axis] = start + self.length_through(node, OF_CURVE.0, input, frame)?;
+            }
+        }
         for repeat in own..curve.points.len() {
             curve.points[repeat] = curve.points[repeat - own];
         }
@@ -175,7 +189,6 @@ impl Graph {
         (array, parts): Tweaks,
         mut apply: impl FnMut(usize, usize, f64),
     ) -> Result<()> {
-        self.check_undriven(node, &[array])?;
         let mut lengths = Vec::new();
         self.each_element(node, (array, &parts), |index, axis, length| {
             lengths.push(((index, axis), length))

@@ -8,15 +8,26 @@ use super::{Call, Reply};
 use crate::attribute::Kind;
 use crate::making::{choose, output};
 use crate::node::{Node, shape};
-use crate::nodes::{AGENT_TYPE, GROUND, NodeType, PLACEMENT, SOLVER, SPOT};
+use crate::nodes::{AGENT_TYPE, GROUND, NodeType, OVERRIDE, PATH, PLACEMENT, ROAD, SOLVER, SPOT};
 use crate::scene::Scene;
-use crate::shot::polyline;
+use crate::shot::{linked_master, polyline};
 
 const MOST_INSTANCES: usize = 10_000;
+/// The types of Maya's curves.
+pub(super) const CURVES: &[&str] = &["nurbsCurve", "bezierCurve"];
 
 pub(super) fn run(call: &mut Call) -> Result<Reply> {
     let (own, others) = call.sorted_objects()?;
     let of_kind = |kind: &'static NodeType| own.iter().filter(move |node| node.kind.id == kind.id);
+    if let [master, followers @ ..] = &own[..]
+        && !followers.is_empty()
+        && others.is_empty()
+        && !call.has("layout")
+        && own.iter().all(|node| node.kind.has("master"))
+    {
+        followers.iter().try_for_each(|follower| follow(call, follower, master))?;
+        return Ok(Reply::Texts(followers.iter().map(|node| node.path.clone()).collect()));
+    }
     let mut changed = Vec::new();
     let (cameras, others) = split(call.scene, &others, &["camera"])?;
     if let Some(camera) = cameras.last() {
@@ -35,6 +46,18 @@ pub(super) fn run(call: &mut Call) -> Result<Reply> {
             changed.push(ground.path.clone());
         }
     }
+    if let Some(curve) = split(call.scene, &others, CURVES)?.0.last() {
+        for way in of_kind(&ROAD).chain(of_kind(&PATH)) {
+            attach(call, curve, way, "curve")?;
+            changed.push(way.path.clone());
+        }
+    }
+    if let Some(spot) = of_kind(&SPOT).next_back() {
+        for node in of_kind(&OVERRIDE) {
+            attach(call, &spot.path, node, "goal")?;
+            changed.push(node.path.clone());
+        }
+    }
     if let Some(solver) = of_kind(&SOLVER).next_back() {
         for node in own.iter().filter(|node| node.kind.id != SOLVER.id) {
             detach(call, node, solver)?;
@@ -45,11 +68,29 @@ pub(super) fn run(call: &mut Call) -> Result<Reply> {
     changed.sort();
     changed.dedup();
     if changed.is_empty() {
-        let help = "select placements with an agent type, a spot or what they stand on; a ground \
-                    with a mesh; or a camera";
+        let help = "select placements with an agent type, a spot or what they stand on; a master \
+                    and then its followers; a ground with a mesh; a road with a curve; or a camera";
         return Err(Error::new("there is nothing here to connect").help(help));
     }
     Ok(Reply::Texts(changed))
+}
+
+/// Gives a placement or an override a master. One that is its own is led by its first agent.
+fn follow(call: &mut Call, follower: &Node, master: &Node) -> Result<()> {
+    let (mut chain, mut next) = (vec![follower.clone()], Some(master.clone()));
+    while let Some(node) = next.take_if(|node| chain.iter().all(|own| own.path != node.path)) {
+        next = linked_master(&node)?;
+        chain.push(node);
+    }
+    if chain.len() > 1 && next.is_some_and(|node| node.path == follower.path) {
+        let names: Vec<&str> = chain.iter().chain([follower]).map(Node::transform).collect();
+        let message = format!("masters would go round in a cycle: `{}`", names.join("` follows `"));
+        return Err(follower
+            .place_of("master")
+            .error(message)
+            .help("take the master from one of them"));
+    }
+    attach(call, &master.path, follower, "master")
 }
 
 /// Takes a node from every solver but one.
@@ -65,7 +106,7 @@ fn detach(call: &mut Call, node: &Node, keeper: &Node) -> Result<()> {
 }
 
 /// The shapes of these types among some nodes, and the nodes that have none.
-fn split(
+pub(super) fn split(
     scene: &dyn Scene,
     nodes: &[String],
     kinds: &[&str],
@@ -136,7 +177,7 @@ pub(super) fn furnish(
         let (mut shapes, rest) = split(call.scene, &transforms, kinds)?;
         Ok(shapes.pop().filter(|_| shapes.is_empty() && rest.is_empty()))
     };
-    let (curve, mesh) = (only(&["nurbsCurve", "bezierCurve"])?, only(&["mesh"])?);
+    let (curve, mesh) = (only(CURVES)?, only(&["mesh"])?);
     let particles = only(&["particle", "nParticle"])?;
     let layout = match (call.text("layout"), &curve) {
         (Some(layout), _) => layout,

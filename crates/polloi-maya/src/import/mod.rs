@@ -1,5 +1,7 @@
 //! A shot file as nodes.
 
+mod behaviour;
+mod keys;
 mod moving;
 mod placement;
 
@@ -15,8 +17,10 @@ use polloi_shot::{Shot, Space, Timing, Units, Up};
 use crate::CENTIMETRES;
 use crate::edit::{Edit, Triangles, Under, Value};
 use crate::making::{Made, shape_name};
+use crate::node::leaf;
 use crate::nodes::{AGENT_TYPE, GROUND, NodeType, SOLVER};
 use crate::script::Script;
+use behaviour::thinking;
 
 /// A shot file that has been read and checked.
 pub(crate) struct Import {
@@ -68,21 +72,12 @@ impl Import {
         for (index, ground) in settings.ground.iter().enumerate() {
             maker.ground(index, ground)?;
         }
-        let types = settings.agent_type.iter().map(|own| maker.agent_type(own));
-        let types = types.collect::<Result<Vec<_>>>()?;
-        let spots = settings.spot.iter().map(|own| maker.spot(own)).collect::<Result<Vec<_>>>()?;
-        for (own, placement) in settings.placement.iter().zip(&self.shot.placements) {
-            let made = maker.placement(own, &placement.name, job)?;
-            made.link(maker.edit, "agentType", &types[placement.agent_type])?;
-            if let Some(goal) =
-                settings.spot.iter().position(|spot| Some(&spot.name) == own.goal.as_ref())
-            {
-                made.link(maker.edit, "goal", &spots[goal])?;
-            }
-        }
-        for (index, shape) in settings.shape.iter().enumerate() {
-            maker.shape(index, shape)?;
-        }
+        maker.cast(job)?;
+        settings.shape.iter().enumerate().try_for_each(|(at, own)| maker.shape(at, own))?;
+        settings.bound.iter().enumerate().try_for_each(|(at, own)| maker.bound(at, own))?;
+        settings.road.iter().enumerate().try_for_each(|(at, own)| maker.road(at, own))?;
+        settings.path.iter().enumerate().try_for_each(|(at, own)| maker.path(at, own, job))?;
+        settings.attribute.iter().try_for_each(|own| maker.attribute(own))?;
         if settings.camera.is_some() {
             let camera = crate::bake::shot_camera(maker.edit, &self.shot, up)?;
             maker.solver.link(maker.edit, "camera", &camera)?;
@@ -107,8 +102,42 @@ struct Maker<'a> {
 }
 
 impl Maker<'_> {
+    /// The agent types, spots, placements and overrides, which are connected to each other.
+    fn cast(&mut self, job: &mut Job) -> Result<()> {
+        let Import { settings, shot, .. } = self.import;
+        let types = settings.agent_type.iter().map(|own| self.agent_type(own));
+        let types = types.collect::<Result<Vec<_>>>()?;
+        let spots = settings.spot.iter().enumerate().map(|(index, own)| self.spot(index, own));
+        let (spots, mut nodes) = (spots.collect::<Result<Vec<_>>>()?, Vec::new());
+        for (own, placement) in settings.placement.iter().zip(&shot.placements) {
+            let made = self.placement(own, &placement.name, job)?;
+            made.link(self.edit, "agentType", &types[placement.agent_type])?;
+            nodes.push(made);
+        }
+        for (index, own) in settings.r#override.iter().enumerate() {
+            nodes.push(self.agent_override(index, own)?);
+        }
+        let links = settings.placement.iter().map(|own| (&own.goal, &own.master));
+        let links = links.chain(settings.r#override.iter().map(|own| (&own.goal, &own.master)));
+        for (made, (goal, master)) in nodes.iter().zip(links) {
+            if let Some(at) =
+                settings.spot.iter().position(|spot| Some(&spot.name) == goal.as_ref())
+            {
+                made.link(self.edit, "goal", &spots[at])?;
+            }
+            if let Some(master) = master {
+                self.master(made, master, &nodes)?;
+            }
+        }
+        Ok(())
+    }
+
     fn member(&mut self, kind: &'static NodeType, name: &str, under: Under) -> Result<Made> {
         let made = Made::new(self.edit, kind, Some(&name.replace(':', "_")), under)?;
+        // Rules and identities go by the name, which Maya may not have allowed.
+        if kind.has("name") && leaf(&made.transform) != name {
+            made.set_text(self.edit, "name", name)?;
+        }
         self.solver.link(self.edit, kind.word, &made.shape).map(|()| made)
     }
 
@@ -158,9 +187,10 @@ impl Maker<'_> {
         self.lengths(&made, "radius", &[own.radius.0, own.radius.1])?;
         self.lengths(&made, "speed", &[own.speed.0, own.speed.1])?;
         made.choose_as(self.edit, "movement", &own.movement)?;
-        if let Some(file) = &own.character {
-            made.set_text(self.edit, "character", &self.import.path(file))?;
+        if !own.avoid {
+            made.set(self.edit, "avoid", &[0.0])?;
         }
+        thinking!(self, &made, own)?;
         Ok(made.shape)
     }
 

@@ -6,10 +6,11 @@ use polloi_job::{Job, Result};
 use polloi_shot::Up;
 use polloi_shot::settings::PlacementSettings;
 
+use super::behaviour::thinking;
 use super::{Maker, level};
 use crate::edit::{Under, Value};
-use crate::making::{Made, shape_name};
-use crate::node::{bare, leaf};
+use crate::making::Made;
+use crate::node::bare;
 use crate::nodes::PLACEMENT;
 use crate::scene::Nurbs;
 
@@ -21,9 +22,8 @@ impl Maker<'_> {
         job: &mut Job,
     ) -> Result<Made> {
         let made = self.member(&PLACEMENT, name, Under::World)?;
-        if leaf(&made.transform) != name {
-            made.set_text(self.edit, "name", name)?;
-        }
+        thinking!(self, &made, own)?;
+        self.overriding(&made, [own.radius, own.speed], own.avoid)?;
         if let Some(count) = own.count {
             made.set(self.edit, "count", &[count as f64])?;
         }
@@ -69,19 +69,13 @@ impl Maker<'_> {
         made.choose(self.edit, "layout", layout).map(|()| made)
     }
 
-    /// Puts a curve under the placement, so that the two move together.
     fn line(&mut self, made: &Made, own: &PlacementSettings, points: &[DVec3]) -> Result<()> {
         let bound = |pick: fn(DVec3, DVec3) -> DVec3| points.iter().copied().fold(points[0], pick);
         let middle = bound(DVec3::min).midpoint(bound(DVec3::max));
         self.put(&made.transform, middle)?;
         let back = DQuat::from_rotation_y(-own.heading.unwrap_or(0.0));
-        let local = |&point: &DVec3| self.space.point_out(back * (point - middle)).extend(1.0);
-        let knots = (0..points.len()).map(|knot| knot as f64).collect();
-        let curve = Nurbs { degree: 1, knots, points: points.iter().map(local).collect() };
-        let name = format!("{}Curve", bare(&made.transform));
-        let transform = self.edit.create("transform", &name, Under::Parent(&made.transform))?;
-        let shape = self.edit.curve(&shape_name(&transform), &transform, &curve)?;
-        made.link(self.edit, "curve", &shape)
+        let local = |&point: &DVec3| self.space.point_out(back * (point - middle));
+        made.curve(self.edit, &Nurbs::through(points.iter().map(local))).map(drop)
     }
 
     fn surface(

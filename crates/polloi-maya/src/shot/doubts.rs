@@ -3,14 +3,14 @@
 use polloi_job::{Error, Place, Result};
 
 use crate::node::{Node, world_matrix};
-use crate::nodes::{GROUND, PLACEMENT, SHAPE, SPOT};
+use crate::nodes::{ATTRIBUTE, BOUND, GROUND, OVERRIDE, PATH, PLACEMENT, ROAD, SHAPE, SPOT};
 use crate::scene::Scene;
 use crate::solver;
 
 /// A warning for each node that is in no solver's shot.
 pub(super) fn strays(scene: &dyn Scene) -> Result<Vec<Error>> {
     let mut warnings = Vec::new();
-    for kind in [&*PLACEMENT, &GROUND, &SHAPE] {
+    for kind in [&*PLACEMENT, &GROUND, &SHAPE, &BOUND, &ROAD, &PATH, &ATTRIBUTE, &OVERRIDE] {
         for node in Node::all(scene, kind)? {
             if solver::of(&node)?.is_none() {
                 let warning = node.place().error("this node belongs to none of the solvers");

@@ -35,7 +35,11 @@ impl Ruler {
     }
 
     pub fn length(self, centimetres: f64) -> f64 {
-        rounded(centimetres / CENTIMETRES / self.space.units.metres(), self.decimals())
+        rounded(self.unrounded(centimetres), self.decimals())
+    }
+
+    pub fn unrounded(self, centimetres: f64) -> f64 {
+        centimetres / CENTIMETRES / self.space.units.metres()
     }
 
     pub fn point(self, centimetres: DVec3) -> DVec3 {
@@ -47,7 +51,7 @@ impl Ruler {
 #[derive(Clone)]
 pub(super) struct Entries<'a> {
     pub node: &'a Node<'a>,
-    ruler: Ruler,
+    pub ruler: Ruler,
     entries: Vec<(String, Value)>,
 }
 
@@ -104,6 +108,15 @@ impl<'a> Entries<'a> {
 
     pub fn put(&mut self, setting: &str, data: Data) {
         self.entries.push((setting.into(), Value { data, place: self.node.place() }));
+    }
+
+    /// Adds a setting whose faults are to be blamed on one attribute.
+    pub fn put_from(&mut self, attribute: &str, setting: &str, data: Data) {
+        self.entries.push((setting.into(), Value { data, place: self.node.place_of(attribute) }));
+    }
+
+    pub fn extend(&mut self, other: &Self) {
+        self.entries.extend_from_slice(&other.entries);
     }
 
     pub fn put_numbers(&mut self, setting: &str, own: &[f64]) {

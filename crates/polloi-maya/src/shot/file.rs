@@ -8,11 +8,11 @@ use polloi_job::{Output, Result};
 use polloi_shot::settings::{Data, Value};
 use polloi_shot::{Faces, Table};
 
-use super::Reading;
+use super::{Reading, is_preset};
 use crate::node::{leaf, parent};
 
 /// The settings that name files.
-const FILES: [&str; 4] = ["mesh", "height_map", "points", "character"];
+const FILES: [&str; 5] = ["mesh", "height_map", "points", "character", "brain"];
 
 impl Reading {
     /// Writes a shot file that simulates to the same cache as the scene.
@@ -57,6 +57,7 @@ fn rename_files(value: &mut Value, rename: &impl Fn(&str) -> String) {
         Data::Table(entries) => {
             for (key, value) in entries {
                 match &mut value.data {
+                    Data::Text(name) if key == "brain" && is_preset(name) => {}
                     Data::Text(name) if FILES.contains(&key.as_str()) => *name = rename(name),
                     _ => rename_files(value, rename),
                 }

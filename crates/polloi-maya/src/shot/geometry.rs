@@ -48,11 +48,19 @@ pub(super) fn shells(mesh: &Faces) -> Vec<[DVec3; 2]> {
 
 /// Points along a curve, in centimetres. A closed one ends where it starts.
 pub(crate) fn polyline(scene: &dyn Scene, path: &str, frame: Option<f64>) -> Result<Vec<DVec3>> {
-    let (curve, matrix) = (scene.curve(path, frame)?, world_matrix(scene, path, frame)?);
-    let points = flatten(&curve).ok_or_else(|| {
-        Place::named(path).error("this curve has too few points or knots").help("draw it again")
-    })?;
+    let (points, matrix) = (own_polyline(scene, path, frame)?, world_matrix(scene, path, frame)?);
     Ok(points.into_iter().map(|point| matrix.transform_point3(point)).collect())
+}
+
+/// [`polyline`], in the curve's own space.
+pub(super) fn own_polyline(
+    scene: &dyn Scene,
+    path: &str,
+    frame: Option<f64>,
+) -> Result<Vec<DVec3>> {
+    flatten(&scene.curve(path, frame)?).ok_or_else(|| {
+        Place::named(path).error("this curve has too few points or knots").help("draw it again")
+    })
 }
 
 fn flatten(Nurbs { degree, knots, points }: &Nurbs) -> Option<Vec<DVec3>> {

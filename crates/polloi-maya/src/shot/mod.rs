@@ -1,15 +1,19 @@
 //! From a scene to a Shot, by way of the settings that a shot file would have.
 
+mod behaviour;
 pub(crate) mod camera;
+mod cast;
 mod doubts;
 mod entries;
 mod file;
 mod geometry;
 mod ground;
+mod labels;
 mod moving;
 mod placement;
 mod preview;
 mod samples;
+mod way;
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
@@ -20,16 +24,20 @@ use polloi_motion::Character;
 use polloi_shot::settings::{Data, ShotSettings, Value};
 use polloi_shot::{Assets, Faces, Picture, Shot, Table};
 
-use crate::node::{Node, leaf};
-use crate::nodes::{AGENT_TYPE, GROUND, NodeType, PLACEMENT, SHAPE, SOLVER, SPOT};
+use crate::node::Node;
+use crate::nodes::{ATTRIBUTE, BOUND, GROUND, NodeType, PATH, PLACEMENT, ROAD, SHAPE, SOLVER};
 use crate::scene::{Scene, Setup};
 use crate::solver;
+pub(crate) use behaviour::linked_master;
+use cast::Cast;
 use doubts::{aimless, moving_ground, strays};
 use entries::{Entries, Ruler, rounded};
 pub(crate) use geometry::polyline;
+pub(crate) use labels::Numbers;
 pub(crate) use moving::spot_scale;
 pub(crate) use placement::rectangle;
 pub(crate) use preview::{stage, starts};
+pub(crate) use way::{curve_of, widths_of};
 
 /// All that a solver's shot takes from its scene.
 pub(crate) struct Reading {
@@ -51,6 +59,11 @@ struct Held {
 pub(crate) fn scene_file(setup: &Setup) -> PathBuf {
     let untitled = || setup.project.clone().unwrap_or_default().join("untitled");
     setup.file.clone().unwrap_or_else(untitled)
+}
+
+/// Whether a `brain` names a preset, and not a file.
+pub(crate) fn is_preset(brain: &str) -> bool {
+    polloi_brain::preset(brain).is_some()
 }
 
 impl Reading {
@@ -83,10 +96,14 @@ impl Reading {
             warnings.push(solver.place().error("the shot has no agents").help("add a placement"));
         }
         warnings.extend(aimless(solver, &placements)?);
-        cast(&mut top, &placements, ruler, &frames, &mut held)?;
-        let shapes = enabled(solver, &SHAPE, ruler)?;
-        let shape = |node| moving::shape(node, name(node, &shapes), ruler, &frames, &mut warnings);
-        top.put("shape", Data::List(shapes.iter().map(shape).collect::<Result<_>>()?));
+        let (cast, mut clashes) = (Cast::new(solver, &placements, ruler)?, Vec::new());
+        cast.put_agents(&mut top, &mut held, &mut warnings)?;
+        cast.put_spots(&mut top, &frames, &mut clashes)?;
+        put_set(&mut top, &frames, &mut warnings, &mut clashes)?;
+        // Numbers matter only to rules.
+        if cast.thinks()? {
+            warnings.extend(clashes);
+        }
         if let Some(path) = solver.source("camera")? {
             top.put("camera", camera::settings(scene, &path, ruler, &frames)?.data);
         }
@@ -100,6 +117,33 @@ impl Reading {
         settings.seed = seed.unwrap_or(settings.seed);
         polloi_shot::resolve(&settings, &mut self.held.or_files(&self.scene_file, job))
     }
+}
+
+/// Adds the shapes, and what only rules perceive, to the solver's settings.
+fn put_set(
+    top: &mut Entries,
+    frames: &[f64],
+    warnings: &mut Vec<Error>,
+    clashes: &mut Vec<Error>,
+) -> Result<()> {
+    for kind in [&*SHAPE, &BOUND, &ROAD, &PATH] {
+        let fill = |entries: &mut Entries| match kind.word {
+            "shape" => moving::shape(entries, frames, warnings),
+            "bound" => moving::bound(entries, frames, warnings),
+            _ => way::settings(entries, frames),
+        };
+        top.put(
+            kind.word,
+            labels::tables(&solver::members(top.node, kind)?, top.ruler, clashes, fill)?,
+        );
+    }
+    let (nodes, ruler) = (solver::members(top.node, &ATTRIBUTE)?, top.ruler);
+    let attribute = |node| {
+        let mut entries = labels::named(node, &nodes, ruler)?;
+        moving::attribute(&mut entries, frames).map(|()| entries.finish())
+    };
+    top.put("attribute", Data::List(nodes.iter().map(attribute).collect::<Result<_>>()?));
+    Ok(())
 }
 
 /// Reads every solver's shot, for the sake of what that asks of the scene.
@@ -117,69 +161,6 @@ fn enabled<'a>(solver: &Node<'a>, kind: &'static NodeType, ruler: Ruler) -> Resu
         }
     }
     Ok(nodes)
-}
-
-/// A transform's short name, or its path if an earlier one of `all` has the same. So a copy does
-/// not change the identity of the original's agents.
-fn name<'a>(node: &'a Node, all: &[Node]) -> &'a str {
-    let short = leaf(node.transform());
-    let first = all.iter().find(|other| leaf(other.transform()) == short);
-    if first.is_some_and(|first| first.path != node.path) { node.transform() } else { short }
-}
-
-/// Adds placements, and the agent types and spots that go with them, to the solver's settings.
-fn cast(
-    top: &mut Entries,
-    placements: &[Node],
-    ruler: Ruler,
-    frames: &[f64],
-    held: &mut Held,
-) -> Result<()> {
-    let own_types = solver::members(top.node, &AGENT_TYPE)?;
-    let (mut types, mut spots, mut links) = (own_types.clone(), Vec::new(), Vec::new());
-    let all = solver::members(top.node, &PLACEMENT)?;
-    // With one moment to sample this is a preview, which needs no spot but its goal.
-    if frames.len() > 1 {
-        spots = solver::members(top.node, &SPOT)?;
-    }
-    for node in placements {
-        let kind = node.linked("agentType", &AGENT_TYPE)?.pop();
-        let kind = kind.or(own_types.first().filter(|_| own_types.len() == 1).cloned());
-        let kind = kind.ok_or_else(|| {
-            let error = node.place_of("agentType").error("this placement has no agent type");
-            error.help("select one with the placement, and click Connect")
-        })?;
-        let goal = node.linked("goal", &SPOT)?.pop();
-        links.push((index(&mut types, kind), goal.map(|goal| index(&mut spots, goal))));
-    }
-    let agent_type = |node| {
-        let mut entries = Entries::new(node, ruler);
-        entries.put_text("name", name(node, &types));
-        entries.copy(&["radius", "speed", "character", "movement"])?;
-        Ok(entries.finish())
-    };
-    top.put("agent_type", Data::List(types.iter().map(agent_type).collect::<Result<_>>()?));
-    let placement = |(node, &(kind, goal)): (&Node, &(usize, Option<usize>))| {
-        let names = placement::Names {
-            own: name(node, &all),
-            agent_type: name(&types[kind], &types),
-            goal: goal.map(|goal| name(&spots[goal], &spots)),
-        };
-        placement::settings(node, names, ruler, held)
-    };
-    let tables = placements.iter().zip(&links).map(placement);
-    top.put("placement", Data::List(tables.collect::<Result<_>>()?));
-    let spot = |node| moving::spot(node, name(node, &spots), ruler, frames);
-    top.put("spot", Data::List(spots.iter().map(spot).collect::<Result<_>>()?));
-    Ok(())
-}
-
-/// Where a node is among `nodes`, to which it is added if it belongs to another solver.
-fn index<'a>(nodes: &mut Vec<Node<'a>>, node: Node<'a>) -> usize {
-    nodes.iter().position(|other| other.path == node.path).unwrap_or_else(|| {
-        nodes.push(node);
-        nodes.len() - 1
-    })
 }
 
 impl Held {

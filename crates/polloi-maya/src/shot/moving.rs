@@ -1,16 +1,16 @@
-//! Spots and shapes, which move with their world matrices.
+//! Spots, shapes and bounds, which move with their world matrices, and attributes that are keyed.
 
 use std::f64::consts::{PI, TAU};
 
 use glam::{DMat3, DMat4, DVec3, EulerRot};
 use polloi_job::{Error, Result};
-use polloi_shot::settings::Value;
 
 use super::entries::{DECIMALS, Entries, Ruler};
 use super::samples::{self, Track};
+use crate::attribute::{Kind, camel_case};
 use crate::node::Node;
 
-fn put(entries: &mut Entries, tracks: &[Track], frames: &[f64]) {
+pub(super) fn put(entries: &mut Entries, tracks: &[Track], frames: &[f64]) {
     for (setting, value) in samples::settings(tracks, frames, &entries.node.place()) {
         entries.put(&setting, value.data);
     }
@@ -21,17 +21,37 @@ fn positions(matrices: &[DMat4], ruler: Ruler) -> Track {
     Track::vectors("at", ruler.decimals(), points)
 }
 
+/// A setting from the attribute of its name, on every frame.
+pub(super) fn sampled(entries: &Entries, setting: &'static str, frames: &[f64]) -> Result<Track> {
+    let (Node { scene, kind, path }, ruler) = (entries.node, entries.ruler);
+    let attribute = kind.attribute(&camel_case(setting));
+    let (values, width) =
+        (scene.numbers(path, attribute, frames)?.into_iter(), attribute.parts.len().max(1));
+    Ok(match attribute.kind {
+        Kind::Length => {
+            Track::new(setting, ruler.decimals(), width, values.map(|own| ruler.unrounded(own)))
+        }
+        Kind::Angle => Track::new(setting, DECIMALS, width, values.map(f64::to_degrees)),
+        _ => Track::new(setting, DECIMALS + 2, width, values),
+    })
+}
+
+pub(super) fn attribute(entries: &mut Entries, frames: &[f64]) -> Result<()> {
+    let value = sampled(entries, "value", frames)?;
+    put(entries, &[value], frames);
+    Ok(())
+}
+
 /// A spot. Scaling its transform scales its radius.
-pub(super) fn spot(node: &Node, name: &str, ruler: Ruler, frames: &[f64]) -> Result<Value> {
+pub(super) fn spot(entries: &mut Entries, frames: &[f64]) -> Result<()> {
+    let (node, ruler) = (entries.node, entries.ruler);
     let matrices = node.scene.world_matrices(&node.path, frames)?;
     let radii = node.scene.numbers(&node.path, node.kind.attribute("radius"), frames)?;
     let radii = radii.iter().zip(&matrices).map(|(radius, matrix)| radius * spot_scale(matrix));
     let radii = Track::numbers("radius", ruler.decimals(), radii.map(|own| ruler.length(own)));
-    let mut entries = Entries::new(node, ruler);
-    entries.put_text("name", name);
     entries.copy(&["remove"])?;
-    put(&mut entries, &[positions(&matrices, ruler), radii], frames);
-    Ok(entries.finish())
+    put(entries, &[positions(&matrices, ruler), radii], frames);
+    Ok(())
 }
 
 /// What a spot's world matrix multiplies its radius by.
@@ -40,41 +60,74 @@ pub(crate) fn spot_scale(matrix: &DMat4) -> f64 {
 }
 
 pub(super) fn shape(
-    node: &Node,
-    name: &str,
-    ruler: Ruler,
+    entries: &mut Entries,
     frames: &[f64],
     warnings: &mut Vec<Error>,
-) -> Result<Value> {
-    let matrices = node.scene.world_matrices(&node.path, frames)?;
-    let (mut turns, mut scales, mut is_sheared) = (Vec::<DVec3>::new(), Vec::new(), false);
-    for matrix in &matrices {
-        let axes = DMat3::from_mat4(*matrix);
-        let rotation = rotation(axes);
-        let own = rotation.transpose() * axes;
-        // A box or a sphere is its own mirror image.
-        let scale = DVec3::new(own.x_axis.x, own.y_axis.y, own.z_axis.z).abs();
-        let skew = DVec3::new(own.y_axis.x, own.z_axis.x, own.z_axis.y).abs().max_element();
-        is_sheared |= skew > 0.01 * scale.max_element();
-        turns.push(nearest_angles(rotation, turns.last().copied().unwrap_or_default()));
-        scales.push(scale);
-    }
-    if is_sheared {
-        let warning =
-            node.place().error("this shape is sheared, and is simulated as if it were not");
-        warnings.push(warning.help("scale its parents evenly"));
-    }
-    let mut entries = Entries::new(node, ruler);
-    entries.put_text("name", name);
+) -> Result<()> {
     entries.copy(&[entries.choice("form")?, "avoid"])?;
-    let turns = turns.into_iter().map(|turn| turn.map(f64::to_degrees));
-    let tracks = [
-        positions(&matrices, ruler),
-        Track::vectors("rotate", DECIMALS, turns),
-        Track::vectors("scale", DECIMALS + 2, scales.into_iter()),
-    ];
-    put(&mut entries, &tracks, frames);
-    Ok(entries.finish())
+    let tracks = solid(entries, frames, warnings)?;
+    put(entries, &tracks, frames);
+    Ok(())
+}
+
+pub(super) fn bound(
+    entries: &mut Entries,
+    frames: &[f64],
+    warnings: &mut Vec<Error>,
+) -> Result<()> {
+    let mut tracks = vec![sampled(entries, "box", frames)?];
+    tracks.extend(solid(entries, frames, warnings)?);
+    put(entries, &tracks, frames);
+    Ok(())
+}
+
+/// How a box or a sphere moves.
+fn solid(entries: &Entries, frames: &[f64], warnings: &mut Vec<Error>) -> Result<[Track; 3]> {
+    let node = entries.node;
+    let mut motion = Motion::of(&node.scene.world_matrices(&node.path, frames)?);
+    if motion.skew > 0.01 {
+        let message =
+            format!("this {} is sheared, and is simulated as if it were not", node.kind.word);
+        warnings.push(node.place().error(message).help("scale its parents evenly"));
+    }
+    // It is its own mirror image.
+    motion.scales.iter_mut().for_each(|scale| *scale = scale.abs());
+    Ok(motion.tracks(entries.ruler))
+}
+
+/// World matrices, taken apart.
+pub(super) struct Motion {
+    matrices: Vec<DMat4>,
+    turns: Vec<DVec3>,
+    pub scales: Vec<DVec3>,
+    /// The most shear that was left out, as a share of the scale.
+    pub skew: f64,
+}
+
+impl Motion {
+    pub fn of(matrices: &[DMat4]) -> Self {
+        let (mut turns, mut scales, mut skew) = (Vec::<DVec3>::new(), Vec::new(), 0f64);
+        for matrix in matrices {
+            let axes = DMat3::from_mat4(*matrix);
+            let rotation = rotation(axes);
+            let own = rotation.transpose() * axes;
+            let scale = DVec3::new(own.x_axis.x, own.y_axis.y, own.z_axis.z);
+            let shear = DVec3::new(own.y_axis.x, own.z_axis.x, own.z_axis.y);
+            skew = skew.max(shear.abs().max_element() / scale.abs().max_element());
+            turns.push(nearest_angles(rotation, turns.last().copied().unwrap_or_default()));
+            scales.push(scale);
+        }
+        Self { matrices: matrices.into(), turns, scales, skew }
+    }
+
+    pub fn tracks(self, ruler: Ruler) -> [Track; 3] {
+        let turns = self.turns.into_iter().map(|turn| turn.map(f64::to_degrees));
+        [
+            positions(&self.matrices, ruler),
+            Track::vectors("rotate", DECIMALS, turns),
+            Track::vectors("scale", DECIMALS + 2, self.scales.into_iter()),
+        ]
+    }
 }
 
 /// The rotation of axes that may be scaled, to nothing even, or sheared.

@@ -2,28 +2,16 @@
 
 use glam::{DMat4, DVec3};
 use polloi_job::{Place, Result};
-use polloi_shot::settings::{Data, Value};
+use polloi_shot::settings::Data;
 use polloi_shot::{Row, Space, Table, Units, Up};
 
 use super::entries::{DECIMALS, Entries, Ruler, numbers, rounded};
 use super::{Held, geometry};
 use crate::node::{Node, world_matrix};
 
-/// What a placement is called, and what it calls its agent type and goal.
-pub(super) struct Names<'a> {
-    pub own: &'a str,
-    pub agent_type: &'a str,
-    pub goal: Option<&'a str>,
-}
-
-pub(super) fn settings(node: &Node, names: Names, ruler: Ruler, held: &mut Held) -> Result<Value> {
-    let mut entries = Entries::new(node, ruler);
-    entries.copy(&["name"])?;
-    if !entries.has("name") {
-        entries.put_text("name", names.own);
-    }
-    entries.put_text("type", names.agent_type);
-    names.goal.inspect(|goal| entries.put_text("goal", goal));
+/// Adds where its agents start, after any goal.
+pub(super) fn settings(entries: &mut Entries, held: &mut Held) -> Result<()> {
+    let (node, ruler) = (entries.node, entries.ruler);
     if entries.numbers("goalOffset")? != [0.0; 3] {
         entries.copy(&["goal_offset"])?;
     }
@@ -37,11 +25,11 @@ pub(super) fn settings(node: &Node, names: Names, ruler: Ruler, held: &mut Held)
     match layout {
         "rectangle" => {
             let corners = rectangle(&entries.numbers("size")?, ruler.space.up);
-            area(&mut entries, &corners.map(|corner| matrix.transform_point3(corner)), ruler)?;
+            area(entries, &corners.map(|corner| matrix.transform_point3(corner)), ruler)?;
         }
         "area" => {
             let outline = geometry::polyline(node.scene, &input(node, "curve")?, ruler.frame)?;
-            area(&mut entries, &outline, ruler)?;
+            area(entries, &outline, ruler)?;
         }
         "formation" => {
             entries.copy(&["count", "formation", "spacing", "jitter"])?;
@@ -85,7 +73,7 @@ pub(super) fn settings(node: &Node, names: Names, ruler: Ruler, held: &mut Held)
     if !(faces_goal || is_free && faces_itself) {
         entries.put_numbers("heading", &[heading(matrix, ruler.space.up)]);
     }
-    Ok(entries.finish())
+    Ok(())
 }
 
 /// What is connected to an attribute that the layout needs.

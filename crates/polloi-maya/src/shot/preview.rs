@@ -5,8 +5,9 @@ use polloi_job::{Job, Result};
 use polloi_shot::Stage;
 use polloi_shot::settings::{Data, ShotSettings};
 
+use super::cast::Cast;
 use super::entries::{Entries, Ruler};
-use super::{Held, cast, enabled, ground, scene_file};
+use super::{Held, enabled, ground, scene_file};
 use crate::node::Node;
 use crate::nodes::GROUND;
 use crate::solver;
@@ -38,7 +39,9 @@ pub(crate) fn starts(
     job: &mut Job,
 ) -> Result<Vec<(DVec3, f32, f32)>> {
     let ((mut top, ruler), mut held) = (begin(solver)?, Held::default());
-    cast(&mut top, std::slice::from_ref(placement), ruler, ruler.frame.as_slice(), &mut held)?;
+    let (cast, unheeded) = (Cast::preview(solver, placement, ruler)?, &mut Vec::new());
+    cast.put_agents(&mut top, &mut held, unheeded)?;
+    cast.put_spots(&mut top, ruler.frame.as_slice(), unheeded)?;
     let file = scene_file(&solver.scene.setup()?);
     stage.starts(&ShotSettings::read(&top.finish())?, &mut held.or_files(&file, job))
 }

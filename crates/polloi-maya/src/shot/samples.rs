@@ -22,21 +22,35 @@ pub(super) fn frames(timing: Timing) -> Vec<f64> {
 
 /// The samples of one setting.
 pub(super) struct Track {
-    pub setting: &'static str,
-    /// 1 for a number, which is in `x`, or 3.
-    pub width: usize,
+    setting: &'static str,
+    /// The numbers in each sample: 1, 3 for a vector, or 3 for each of several points.
+    width: usize,
     /// Those to which `values` are rounded.
-    pub decimals: i32,
-    pub values: Vec<DVec3>,
+    decimals: i32,
+    values: Vec<f64>,
 }
 
 impl Track {
+    pub fn new(
+        setting: &'static str,
+        decimals: i32,
+        width: usize,
+        values: impl Iterator<Item = f64>,
+    ) -> Self {
+        Self {
+            setting,
+            width,
+            decimals,
+            values: values.map(|own| rounded(own, decimals)).collect(),
+        }
+    }
+
     pub fn numbers(
         setting: &'static str,
         decimals: i32,
         values: impl Iterator<Item = f64>,
     ) -> Self {
-        Self { width: 1, ..Self::vectors(setting, decimals, values.map(|x| DVec3::X * x)) }
+        Self::new(setting, decimals, 1, values)
     }
 
     pub fn vectors(
@@ -44,13 +58,28 @@ impl Track {
         decimals: i32,
         values: impl Iterator<Item = DVec3>,
     ) -> Self {
-        let values = values.map(|value| value.map(|part| rounded(part, decimals))).collect();
-        Self { setting, width: 3, decimals, values }
+        Self::new(setting, decimals, 3, values.flat_map(|value| value.to_array()))
+    }
+
+    fn samples(&self) -> Vec<&[f64]> {
+        self.values.chunks(self.width).collect()
+    }
+
+    fn is_still(&self) -> bool {
+        self.values.chunks(self.width).all(|own| own == &self.values[..self.width])
+    }
+
+    /// One sample as a setting.
+    fn entry(&self, at: usize, place: &Place) -> (String, Value) {
+        let sample = &self.values[at * self.width..][..self.width];
+        let points = || Data::List(sample.chunks(3).map(|point| numbers(point, place)).collect());
+        let data = if self.width > 3 { points() } else { numbers(sample, place).data };
+        (self.setting.into(), Value { data, place: place.clone() })
     }
 
     /// Which samples straight lines must join to pass all the others within their rounding.
     fn corners(&self, frames: &[f64]) -> Vec<bool> {
-        let (values, tolerance) = (&self.values, 1.01 * libm::pow(10.0, (-self.decimals).into()));
+        let (values, tolerance) = (self.samples(), 1.01 * libm::pow(10.0, (-self.decimals).into()));
         // A key holds beyond the ends, so stillness there needs none.
         let start = values.iter().take_while(|&&value| value == values[0]).count().max(1) - 1;
         let last = values[values.len() - 1];
@@ -60,7 +89,9 @@ impl Track {
             (kept[from], kept[to]) = (true, true);
             let miss = |at: usize| {
                 let part = (frames[at] - frames[from]) / (frames[to] - frames[from]);
-                (values[from].lerp(values[to], part) - values[at]).abs().max_element()
+                let line =
+                    values[from].iter().zip(values[to]).map(|(a, b)| a * (1.0 - part) + b * part);
+                line.zip(values[at]).fold(0.0, |most: f64, (a, b)| most.max((a - b).abs()))
             };
             let worst = (from + 1..to).map(|at| (miss(at), at)).max_by(|a, b| a.0.total_cmp(&b.0));
             if let Some((_, at)) = worst.filter(|worst| worst.0 > tolerance) {
@@ -73,20 +104,17 @@ impl Track {
 
 /// Each track that is still as a setting, and the others as `keys`.
 pub(super) fn settings(tracks: &[Track], frames: &[f64], place: &Place) -> Vec<(String, Value)> {
-    let entry = |track: &Track, at: usize| {
-        (track.setting.to_owned(), numbers(&track.values[at].to_array()[..track.width], place))
-    };
     let (still, moving): (Vec<&Track>, Vec<&Track>) =
-        tracks.iter().partition(|track| track.values.iter().all(|&value| value == track.values[0]));
+        tracks.iter().partition(|track| track.is_still());
     let corners: Vec<Vec<bool>> = moving.iter().map(|track| track.corners(frames)).collect();
     let key = |(at, &frame): (usize, &f64)| {
         let keyed = moving.iter().zip(&corners).filter(|(_, corners)| corners[at]);
         let mut entries = vec![("frame".to_owned(), numbers(&[frame], place))];
-        entries.extend(keyed.map(|(track, _)| entry(track, at)));
+        entries.extend(keyed.map(|(track, _)| track.entry(at, place)));
         (entries.len() > 1).then(|| Value { data: Data::Table(entries), place: place.clone() })
     };
     let keys: Vec<Value> = frames.iter().enumerate().filter_map(key).collect();
-    let mut entries: Vec<_> = still.into_iter().map(|track| entry(track, 0)).collect();
+    let mut entries: Vec<_> = still.into_iter().map(|track| track.entry(0, place)).collect();
     if !keys.is_empty() {
         entries.push(("keys".into(), Value { data: Data::List(keys), place: place.clone() }));
     }

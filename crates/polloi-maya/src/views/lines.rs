@@ -8,7 +8,7 @@ use glam::{Mat3, Vec3, vec3};
 use crate::drawing::Geometry;
 
 /// Straight pieces in a circle.
-const PIECES: usize = 32;
+pub(super) const PIECES: usize = 32;
 
 #[derive(Default)]
 pub(super) struct Lines(Geometry);
@@ -27,7 +27,7 @@ impl Lines {
     }
 
     /// The circle through `centre` plus each of two vectors at right angles.
-    fn circle(self, centre: Vec3, [one, other]: [Vec3; 2], pieces: usize) -> Self {
+    pub fn circle(self, centre: Vec3, [one, other]: [Vec3; 2], pieces: usize) -> Self {
         self.strip((0..=pieces).map(|piece| {
             let (sine, cosine) = libm::sincosf(TAU * piece as f32 / pieces as f32);
             centre + one * cosine + other * sine
@@ -100,6 +100,28 @@ pub(super) fn sphere(radius: f32) -> Lines {
     let circle =
         |lines: Lines, at| lines.circle(Vec3::ZERO, [axes.col(at), axes.col((at + 1) % 3)], PIECES);
     (0..3).fold(Lines::default(), circle)
+}
+
+/// A signpost, by which a road or a path is picked up.
+pub(super) fn way() -> Lines {
+    let sign = [(0.0, 100.0), (45.0, 100.0), (60.0, 88.0), (45.0, 76.0), (0.0, 76.0)];
+    Lines::default().strip([Vec3::ZERO].into_iter().chain(sign.map(|(z, y)| vec3(0.0, y, z))))
+}
+
+/// A graph.
+pub(super) fn attribute() -> Lines {
+    let point = |(x, y)| vec3(x, y, 0.0);
+    let curve = [(0.0, 10.0), (25.0, 15.0), (45.0, 60.0), (70.0, 65.0)];
+    Lines::default()
+        .strip([(0.0, 80.0), (0.0, 0.0), (80.0, 0.0)].map(point))
+        .strip(curve.map(point))
+}
+
+/// A pointer over an agent's head.
+pub(super) fn agent_override() -> Lines {
+    let pointer =
+        |across: Vec3| [Vec3::Y * 200.0, Vec3::Y * 240.0 + across, Vec3::Y * 240.0 - across];
+    Lines::default().ring(40.0).outline(&pointer(Vec3::X * 18.0)).outline(&pointer(Vec3::Z * 18.0))
 }
 
 /// A play button.

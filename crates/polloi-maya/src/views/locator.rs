@@ -55,6 +55,13 @@ pub(super) fn batch(node: &Node, matrix: DMat4, up: Up) -> Result<Batch> {
                 _ => lines::cuboid(DVec3::from_slice(&node.numbers("box")?).as_vec3()),
             }
         }
+        "bound" => {
+            placed = matrix;
+            lines::cuboid(DVec3::from_slice(&node.numbers("box")?).as_vec3())
+        }
+        "road" | "path" => lines::way(),
+        "attribute" => lines::attribute(),
+        "override" => lines::agent_override(),
         _ => lines::cache(),
     };
     Ok(wire(OWN, lines.finish(), vec![placed]))

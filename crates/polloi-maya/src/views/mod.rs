@@ -4,6 +4,7 @@ mod caches;
 mod lines;
 mod locator;
 mod starts;
+mod way;
 
 use std::collections::HashMap;
 use std::sync::Arc;
@@ -130,6 +131,7 @@ impl Views {
                     let picture = picture.map_err(|error| error.at(&node.place_of("heightMap")))?;
                     batches.push(locator::height_map(node, &picture, matrix, up)?);
                 }
+                ("road" | "path", ..) => batches.push(way::batch(node, up)?),
                 ("cache", _, Some(_)) => {
                     batches.extend(self.agents(view, node, eye)?);
                     let playing = view.playback.as_ref();

@@ -102,13 +102,25 @@ def world_matrix(path: Path):
 def shape_geometry(node: Node):
     """In the shape's own space."""
     if node.is_a("nurbsCurve"):
-        return get(node, "create") or get(node, "cached")
+        return get(node, "create") or _bent(node, get(node, "cached"))
     mesh = get(node, "inMesh") or get(node, "cachedInMesh") or geometry.Mesh()
     points = list(mesh.points)
     for tweak in node.plug("pnts").elements():
         if (at := tweak.indices[0]) < len(points):
             points[at] = matrices.apply(points[at], translation(value(tweak)))
     return replace(mesh, points=[tuple(array("f", point)) for point in points])
+
+
+def _bent(node: Node, curve: geometry.Curve | None):
+    """With no history, what drives a control point gives its place, and not an offset."""
+    if curve is None:
+        return None
+    points = [list(point) for point in curve.points]
+    for element in node.plug("controlPoints").elements():
+        for axis, part in enumerate(element.children()):
+            if source(part):
+                points[element.indices[0]][axis] = value(part)
+    return replace(curve, points=[tuple(point) for point in points])
 
 
 def _computed(plug: Plug):

@@ -1,5 +1,9 @@
 //! `polloiCreate`: a node that is ready to use, with whatever it needs.
 
+mod perceived;
+
+use std::collections::BTreeSet;
+
 use glam::DVec3;
 use polloi_job::{Error, Result, one_of};
 use polloi_shot::{Space, Units, Up};
@@ -10,8 +14,11 @@ use crate::CENTIMETRES;
 use crate::edit::{Under, Value};
 use crate::making::{Made, shape_name};
 use crate::node::{Node, parent, world_matrix};
-use crate::nodes::{self, AGENT_TYPE, CACHE, GROUND, NodeType, PLACEMENT, SHAPE, SOLVER, SPOT};
+use crate::nodes::{
+    self, AGENT_TYPE, CACHE, GROUND, NodeType, PLACEMENT, SOLVER, SPOT, UNNUMBERED,
+};
 use crate::scene::Scene;
+use crate::shot::Numbers;
 use crate::solver;
 
 /// The side of the plane that a ground with no mesh gets, in centimetres.
@@ -23,6 +30,9 @@ pub(super) fn run(call: &mut Call) -> Result<Reply> {
     let kind = node_type(call.text("type").unwrap_or_default())?;
     if call.has("layout") && kind.id != PLACEMENT.id {
         return Err(Error::new(format!("a {} has no `layout`", kind.name)).help("leave it out"));
+    }
+    if call.has("plug") && kind.id != nodes::ATTRIBUTE.id {
+        return Err(Error::new(format!("a {} has no `plug`", kind.name)).help("leave it out"));
     }
     let file = match (kind.file(), call.file()?) {
         (_, None) => None,
@@ -96,12 +106,15 @@ fn members(call: &mut Call, kind: &'static NodeType) -> Result<Vec<Made>> {
     } else {
         call.solver()?
     };
-    let maker = &mut Maker { call, solver };
+    let maker = &mut Maker { call, solver, taken: None };
     match kind.word {
         "placement" => Ok(vec![maker.placement(&own, &others)?]),
         "ground" => maker.grounds(&others),
         "spot" => Ok(vec![maker.spot(&own)?]),
-        "shape" => maker.shapes(&others),
+        "shape" | "bound" => maker.boxes(kind, &others),
+        "road" | "path" => maker.ways(kind, &others),
+        "attribute" => Ok(vec![maker.attribute()?]),
+        "override" => Ok(vec![maker.agent_override()?]),
         _ => Ok(vec![maker.member(kind, Under::World)?]),
     }
 }
@@ -122,21 +135,53 @@ fn meshes_under(scene: &dyn Scene, nodes: &[String]) -> Result<Vec<String>> {
 struct Maker<'a, 'b, 'c> {
     call: &'a mut Call<'b, 'c>,
     solver: Node<'b>,
+    /// The numbers that nodes of the type being made have, once they have been read.
+    taken: Option<BTreeSet<usize>>,
 }
 
 impl Maker<'_, '_, '_> {
     fn member(&mut self, kind: &'static NodeType, under: Under) -> Result<Made> {
         let is_asked_for = self.call.text("type") == Some(kind.word);
         let name = self.call.text("name").filter(|_| is_asked_for);
+        self.named(kind, name, under)
+    }
+
+    fn named(&mut self, kind: &'static NodeType, name: Option<&str>, under: Under) -> Result<Made> {
+        let number = kind.has("number").then(|| self.free_number(kind)).transpose()?;
         let made = Made::new(self.call.edit, kind, name, under)?;
+        if let Some(number) = number {
+            made.set(self.call.edit, "number", &[number as f64])?;
+        }
         attach(self.call, &made.shape, &self.solver, kind.word)?;
         Ok(made)
     }
 
+    /// Takes the lowest number that is free. Nodes that have none keep their places as theirs.
+    fn free_number(&mut self, kind: &'static NodeType) -> Result<usize> {
+        if self.taken.is_none() {
+            let nodes = solver::members(&self.solver, kind)?;
+            let numbers = Numbers::of(&nodes, None)?.all;
+            for (node, &number) in nodes.iter().zip(&numbers) {
+                if node.number("number")? == f64::from(UNNUMBERED) {
+                    let plug = &kind.attribute("number").short;
+                    self.call.edit.set(&node.path, plug, Value::Wholes(&[number as i32]))?;
+                }
+            }
+            self.taken = Some(numbers.into_iter().collect());
+        }
+        let taken = self.taken.get_or_insert_default();
+        Ok((0..).find(|&number| taken.insert(number)).expect("some number is free"))
+    }
+
+    /// From Y up to the solver's axes.
+    fn axes(&self) -> Result<Space> {
+        Ok(Space { units: Units::Metres, ..solver::space(&self.solver)? })
+    }
+
     /// Moves a transform to a point that is given with Y up.
     fn put(&mut self, transform: &str, at: DVec3) -> Result<()> {
-        let axes = Space { units: Units::Metres, ..solver::space(&self.solver)? };
-        self.call.edit.set(transform, "t", Value::Lengths(&axes.point_out(at).to_array()))
+        let at = self.axes()?.point_out(at);
+        self.call.edit.set(transform, "t", Value::Lengths(&at.to_array()))
     }
 
     fn placement(&mut self, own: &[Node], others: &[String]) -> Result<Made> {
@@ -188,12 +233,13 @@ impl Maker<'_, '_, '_> {
         Ok(mesh)
     }
 
-    /// A spot, as the goal of the placements among `own`, or else of those that have none.
+    /// A spot, as the goal of the placements and overrides among `own`, or else of the placements
+    /// that have none.
     fn spot(&mut self, own: &[Node]) -> Result<Made> {
         let made = self.member(&SPOT, Under::World)?;
         self.put(&made.transform, DVec3::Z * AHEAD)?;
         let mut placements: Vec<Node> =
-            own.iter().filter(|node| node.kind.id == PLACEMENT.id).cloned().collect();
+            own.iter().filter(|node| node.kind.has("goal")).cloned().collect();
         if placements.is_empty() && !self.call.has("alone") {
             for placement in solver::members(&self.solver, &PLACEMENT)? {
                 if placement.source("goal")?.is_none()
@@ -208,7 +254,7 @@ impl Maker<'_, '_, '_> {
     }
 
     /// A box under each object, round its meshes if it has any, or else one box on the floor.
-    fn shapes(&mut self, objects: &[String]) -> Result<Vec<Made>> {
+    fn boxes(&mut self, kind: &'static NodeType, objects: &[String]) -> Result<Vec<Made>> {
         let (scene, mut all) = (self.call.scene, Vec::new());
         for object in objects.iter().filter(|object| object.starts_with('|')) {
             let holder = if scene.kind(object)? == "mesh" { parent(object) } else { object };
@@ -220,7 +266,7 @@ impl Maker<'_, '_, '_> {
                 );
             }
             points.retain(|point| point.is_finite());
-            let made = self.member(&SHAPE, Under::Parent(holder))?;
+            let made = self.member(kind, Under::Parent(holder))?;
             let corners = |pick: fn(DVec3, DVec3) -> DVec3| points.iter().copied().reduce(pick);
             if let Some((low, high)) = corners(DVec3::min).zip(corners(DVec3::max)) {
                 made.set(self.call.edit, "box", &(high - low).max(DVec3::splat(0.1)).to_array())?;
@@ -230,8 +276,8 @@ impl Maker<'_, '_, '_> {
             all.push(made);
         }
         if all.is_empty() {
-            let made = self.member(&SHAPE, Under::World)?;
-            let half = SHAPE.attribute("box").default[1] / 2.0;
+            let made = self.member(kind, Under::World)?;
+            let half = kind.attribute("box").default[1] / 2.0;
             self.put(&made.transform, DVec3::new(0.0, half, AHEAD * 0.6))?;
             all.push(made);
         }
