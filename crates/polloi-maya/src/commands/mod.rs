@@ -1,9 +1,11 @@
 //! The commands.
 
 mod bake;
+mod brain;
 mod call;
 mod connect;
 mod create;
+mod explain;
 mod files;
 mod pick;
 mod query;
@@ -24,6 +26,8 @@ pub(crate) fn run(command: &str, call: &mut Call) -> Result<Reply> {
         "polloiImport" => files::import(call),
         "polloiPick" => pick::run(call),
         "polloiQuery" => query::run(call),
+        "polloiBrain" => brain::run(call),
+        "polloiExplain" => explain::run(call),
         _ => Err(Error::new(format!("there is no command `{command}`"))),
     }
 }

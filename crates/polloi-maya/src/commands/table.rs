@@ -65,7 +65,7 @@ pub enum Reply {
 
 use Takes::{Boolean, Number, Text, Whole};
 
-const fn flag(
+pub(super) const fn flag(
     long: &'static str,
     short: &'static str,
     takes: &'static [Takes],
@@ -222,6 +222,24 @@ pub const COMMANDS: &[Command] = &[
                  if it is not in the shot then.",
             ),
             SOLVER,
+            CACHE,
+        ],
+    },
+    Command {
+        name: "polloiBrain",
+        help: "Does one task on a text, or on the brain of the given agent type, placement or \
+               override, or else of the selected one or the only agent type. A table is returned \
+               as one list, row after row. Starts, ends and cursors count characters from 0.",
+        flags: super::brain::FLAGS,
+    },
+    Command {
+        name: "polloiExplain",
+        help: "Replays a cache up to a frame. Returns what one agent sensed, how true each of its \
+               rules was, and what won.",
+        flags: &[
+            flag("agent", "a", &[Text], "A number, or an identity. With none, the picked agent."),
+            flag("frame", "fr", &[Whole], "With none, the one that the cache shows."),
+            flag("threads", "th", &[Whole], "With none, one for each core."),
             CACHE,
         ],
     },

@@ -172,7 +172,9 @@ impl Check<'_> {
         let mut found = Vec::new();
         for (index, &flag) in words.iter().enumerate().filter(|own| own.1.starts_with('-')) {
             let (offsets, passed): (&[usize], _) = match (name, flag) {
-                ("editorTemplate", "-callCustom") => (&[1, 2], 1),
+                ("editorTemplate", "-callCustom") => {
+                    (&[1, 2], words.len().saturating_sub(index + 3))
+                }
                 ("editorTemplate", "-addControl") => (&[2], 1),
                 ("scriptJob", "-event" | "-connectionChange" | "-attributeChange") => (&[2], 0),
                 _ if flag.to_lowercase().contains("command") => (&[1], 0),

@@ -1,0 +1,64 @@
+//! What is wrong with a text.
+
+use polloi_brain::tree::Brain;
+use polloi_brain::{Diagnostic, Parsed, Program, Severity, parse};
+use polloi_job::{Job, Place, Result};
+
+use super::holder::{Origin, holders};
+use super::{characters, names};
+use crate::node::Node;
+
+/// The answer to `check`. The text stands in for the node's brain.
+pub(super) fn rows(text: &str, node: Option<&Node>, _job: &mut Job) -> Result<Vec<[String; 8]>> {
+    let Parsed { brain, mut diagnostics } = parse(text);
+    if let Some(node) = node.filter(|_| is_sound(&diagnostics)) {
+        diagnostics.extend(in_shot(brain, node)?);
+    }
+    diagnostics.sort_by_key(|fault| fault.severity != Severity::Error);
+    Ok(diagnostics.into_iter().map(|fault| row(text, fault)).collect())
+}
+
+fn is_sound(faults: &[Diagnostic]) -> bool {
+    faults.iter().all(|fault| fault.severity != Severity::Error)
+}
+
+fn in_shot(brain: Brain, node: &Node) -> Result<Vec<Diagnostic>> {
+    // Rules may name the variables and the states of the shot's other brains.
+    let mut brains = vec![brain];
+    for other in &holders(node)?[1..] {
+        let origin = Origin::of(other)?;
+        if origin.holder().is_some_and(|holder| holder.path == other.path) {
+            brains.push(declarations(parse(&origin.text().unwrap_or_default()).brain));
+        }
+    }
+    let mut names = names::of_shot(node)?;
+    names.actions = vec![Vec::new(); brains.len()];
+    let faults = match Program::link(brains, &names) {
+        Ok(program) => program.unsupported,
+        Err(fault) => vec![fault],
+    };
+    Ok(faults.into_iter().filter(|fault| fault.0 == 0).map(|fault| fault.1).collect())
+}
+
+/// A brain without its rules, whose faults would hide those of another.
+fn declarations(mut brain: Brain) -> Brain {
+    brain.rules.clear();
+    brain.unsupported.clear();
+    for state in &mut brain.states {
+        state.rules.clear();
+        state.entry.clear();
+    }
+    brain
+}
+
+fn row(text: &str, fault: Diagnostic) -> [String; 8] {
+    let severity = if fault.severity == Severity::Error { "error" } else { "warning" };
+    let report = format!("{severity}: {}", fault.report(text, &Place::named("rules")));
+    // A fault in a preset that the text uses has no words in the text.
+    let span = Some(fault.span).filter(|span| span.preset.is_none()).unwrap_or_default();
+    let (line, column) = span.position(text);
+    let [line, column, start, end] =
+        [line, column, characters(text, span.start), characters(text, span.end)]
+            .map(|number| number.to_string());
+    [severity.into(), line, column, start, end, fault.message, fault.help, report]
+}

@@ -1,0 +1,142 @@
+//! The nodes that hold brains, and which inherits from which.
+
+use std::path::Path;
+
+use polloi_brain::{Preset, Severity, parse, preset};
+use polloi_io::settings::beside;
+use polloi_job::{Place, Result};
+
+use crate::node::{Node, leaf};
+use crate::nodes::{AGENT_TYPE, NodeType, OVERRIDE, PLACEMENT};
+use crate::shot::scene_file;
+use crate::solver;
+
+/// A node's brain, and the node whose attribute names it.
+pub(super) enum Origin<'a> {
+    None,
+    Preset(Node<'a>, &'static Preset),
+    File(Node<'a>, String),
+    Rules(Node<'a>, String),
+}
+
+impl<'a> Origin<'a> {
+    pub fn of(node: &Node<'a>) -> Result<Self> {
+        for node in lineage(node)? {
+            let (rules, name) = (node.text("rules")?, node.text("brain")?);
+            if !rules.trim().is_empty() {
+                return Ok(Self::Rules(node, rules));
+            } else if let Some(preset) = preset(&name) {
+                return Ok(Self::Preset(node, preset));
+            } else if !name.trim().is_empty() {
+                return Ok(Self::File(node, name));
+            }
+        }
+        Ok(Self::None)
+    }
+
+    pub fn holder(&self) -> Option<&Node<'a>> {
+        match self {
+            Self::None => None,
+            Self::Preset(node, _) | Self::File(node, _) | Self::Rules(node, _) => Some(node),
+        }
+    }
+
+    pub fn text(&self) -> Result<String> {
+        match self {
+            Self::None => Ok(String::new()),
+            Self::Preset(_, preset) => Ok(plain(preset.text)),
+            Self::Rules(_, rules) => Ok(plain(rules)),
+            Self::File(node, name) => read_file(&beside(&scene_file(&node.scene.setup()?), name))
+                .map_err(|error| error.at(&node.place_of("brain"))),
+        }
+    }
+}
+
+/// As a text field would hold it, so that both count the same characters.
+fn plain(text: &str) -> String {
+    text.trim_start_matches('\u{feff}').replace("\r\n", "\n").replace('\r', "\n")
+}
+
+pub(super) fn read_file(file: &Path) -> Result<String> {
+    let bytes = std::fs::read(file).map_err(|cause| polloi_job::Error::reading(file, &cause))?;
+    let text = String::from_utf8(bytes).ok().filter(|text| !text.contains('\0'));
+    text.map(|text| plain(&text))
+        .ok_or_else(|| Place::file(file).error("this is not text").help("save it as UTF-8"))
+}
+
+/// The nodes of one type in a node's shot.
+pub(super) fn fellows<'a>(node: &Node<'a>, kind: &'static NodeType) -> Result<Vec<Node<'a>>> {
+    solver::of(node)?.map_or(Ok(Vec::new()), |solver| solver::members(&solver, kind))
+}
+
+/// A node, and then every other in its shot that may hold a brain.
+pub(super) fn holders<'a>(node: &Node<'a>) -> Result<Vec<Node<'a>>> {
+    let mut all = vec![node.clone()];
+    for kind in [&*AGENT_TYPE, &PLACEMENT, &OVERRIDE] {
+        all.extend(fellows(node, kind)?.into_iter().filter(|other| other.path != node.path));
+    }
+    Ok(all)
+}
+
+/// What the shot calls a node.
+pub(super) fn name(node: &Node) -> Result<String> {
+    let name = node.text("name")?;
+    Ok(if name.is_empty() { leaf(node.transform()).into() } else { name })
+}
+
+/// A node, and then those that it inherits from.
+pub(super) fn lineage<'a>(node: &Node<'a>) -> Result<Vec<Node<'a>>> {
+    let mut nodes = vec![node.clone()];
+    if node.kind.id == OVERRIDE.id {
+        nodes.extend(placement_of(node)?);
+    }
+    let last = &nodes[nodes.len() - 1];
+    if last.kind.id != AGENT_TYPE.id {
+        let is_linked = last.kind.id == PLACEMENT.id && last.source("agentType")?.is_some();
+        nodes.extend(only(match is_linked {
+            true => last.linked("agentType", &AGENT_TYPE)?,
+            false => fellows(last, &AGENT_TYPE)?,
+        }));
+    }
+    Ok(nodes)
+}
+
+/// The placement of an override's first agent. A number would tell only once agents are placed.
+fn placement_of<'a>(node: &Node<'a>) -> Result<Option<Node<'a>>> {
+    let (agents, placements) = (node.text("agents")?, fellows(node, &PLACEMENT)?);
+    let first = agents.split(',').next().unwrap_or_default().trim();
+    let wanted = first.rsplit_once('/').map_or(first, |identity| identity.0);
+    for placement in &placements {
+        if name(placement)? == wanted {
+            return Ok(Some(placement.clone()));
+        }
+    }
+    Ok(only(placements))
+}
+
+fn only(mut nodes: Vec<Node>) -> Option<Node> {
+    nodes.pop().filter(|_| nodes.is_empty())
+}
+
+/// The answer to `source`.
+pub(super) fn source(node: &Node) -> Result<[String; 4]> {
+    let origin = Origin::of(node)?;
+    let (kind, name, mut summary) = match &origin {
+        Origin::None => ("none", "", "No brain: its agents walk to their goal.".into()),
+        Origin::Preset(_, preset) => ("preset", preset.name, preset.summary().into()),
+        Origin::File(_, name) => ("file", name.as_str(), format!("The file {name}.")),
+        Origin::Rules(..) => ("rules", "", String::from("Rules that are kept in the scene.")),
+    };
+    match origin.text().map(|text| parse(&text).diagnostics) {
+        Err(_) => summary += " It cannot be read.",
+        Ok(faults) if faults.iter().any(|fault| fault.severity == Severity::Error) => {
+            summary += " There are errors.";
+        }
+        Ok(_) => {}
+    }
+    let giver = origin.holder().filter(|holder| holder.path != node.path);
+    if let Some(giver) = giver {
+        summary = format!("From {}. {summary}", leaf(giver.transform()));
+    }
+    Ok([kind.into(), name.into(), giver.map(|own| own.path.clone()).unwrap_or_default(), summary])
+}

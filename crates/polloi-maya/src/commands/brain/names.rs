@@ -1,0 +1,92 @@
+//! What a shot has for rules to name, read without sampling or placing anything.
+
+use polloi_brain::tree::{Brain, Scope};
+use polloi_brain::{Labels, Names};
+use polloi_job::Result;
+use polloi_shot::Up;
+
+use super::holder::{fellows, holders, name};
+use super::writing::{Part, quoted};
+use crate::node::Node;
+use crate::nodes::{AGENT_TYPE, ATTRIBUTE, BOUND, NodeType, PATH, ROAD, SHAPE, SPOT, UNNUMBERED};
+use crate::solver;
+
+/// In the order of [`Names::objects`].
+fn kinds() -> [&'static NodeType; 5] {
+    [&SPOT, &SHAPE, &BOUND, &ROAD, &PATH]
+}
+
+/// The units of a node's shot for one brain, with nothing to name.
+pub(super) fn units(node: &Node) -> Result<Names> {
+    let space = solver::of(node)?.map(|own| solver::space(&own)).transpose()?.unwrap_or_default();
+    Ok(Names {
+        actions: vec![Vec::new()],
+        metres: space.units.metres(),
+        z_up: space.up == Up::Z,
+        fps: node.scene.setup()?.fps,
+        ..Names::default()
+    })
+}
+
+/// All but the actions.
+pub(super) fn of_shot(node: &Node) -> Result<Names> {
+    let mut names = units(node)?;
+    for (all, kind) in names.objects.iter_mut().zip(kinds()) {
+        for thing in fellows(node, kind)? {
+            if !kind.has("enable") || thing.flag("enable")? {
+                all.push(labels(&thing, all.len())?);
+            }
+        }
+    }
+    let named = |kind| fellows(node, kind)?.iter().map(name).collect::<Result<Vec<_>>>();
+    (names.attributes, names.types) = (named(&ATTRIBUTE)?, named(&AGENT_TYPE)?);
+    for holder in holders(node)? {
+        let team = holder.text("team")?;
+        if !team.is_empty() && !names.teams.contains(&team) {
+            names.teams.push(team);
+        }
+    }
+    Ok(names)
+}
+
+fn labels(thing: &Node, place: usize) -> Result<Labels> {
+    let (number, tags) = (thing.number("number")? as i32, thing.text("tags")?);
+    Ok(Labels {
+        name: name(thing)?,
+        number: if number == UNNUMBERED { place as i32 } else { number },
+        tags: tags
+            .split(',')
+            .map(str::trim)
+            .filter(|tag| !tag.is_empty())
+            .map(Into::into)
+            .collect(),
+    })
+}
+
+/// The answer to `sentences` for the part `name`.
+pub(super) fn rows(brain: &Brain, node: Option<&Node>) -> Result<Vec<[String; 4]>> {
+    let names = node.map(of_shot).transpose()?.unwrap_or_default();
+    let mut rows = Vec::new();
+    let mut add = |group: &str, text: String, help: &str| {
+        rows.push([Part::Name.word().into(), group.into(), text, help.into()]);
+    };
+    let groups = ["Spots", "Shapes", "Bounds", "Roads", "Paths"];
+    for ((all, kind), group) in names.objects.iter().zip(kinds()).zip(groups) {
+        for thing in all {
+            let help = format!("Also {}[{}].", kind.word, thing.number);
+            add(group, format!("{} {}", kind.word, quoted(&thing.name)), &help);
+        }
+    }
+    for (group, word, all) in [
+        ("Attributes", "attribute", &names.attributes),
+        ("Agent types", "type", &names.types),
+        ("Teams", "team", &names.teams),
+    ] {
+        all.iter().for_each(|name| add(group, format!("{word} {}", quoted(name)), ""));
+    }
+    for variable in brain.variables.iter().filter(|own| own.scope != Scope::Timer) {
+        add("Variables", variable.name.text.clone(), &variable.help);
+    }
+    brain.states.iter().for_each(|state| add("States", quoted(&state.name.text), ""));
+    Ok(rows)
+}
