@@ -2,18 +2,19 @@
 
 use std::path::Path;
 
-use polloi_job::{Error, Job, Place, Result};
+use polloi_brain::PRESETS;
+use polloi_job::{Error, Job, Place, Result, nearest};
 use polloi_motion::Character;
 use polloi_shot::settings::ShotSettings;
 use polloi_shot::{Assets, Faces, Picture, Shot, Table, resolve};
 
 use crate::settings::beside;
-use crate::{character, height_map, obj, settings, table};
+use crate::{character, height_map, obj, settings, table, text};
 
 /// Reads and resolves a shot. `seed` overrides the file's.
 pub fn read(path: &Path, seed: Option<u64>, job: &mut Job) -> Result<Shot> {
     let suffix = path.extension().unwrap_or_default().to_ascii_lowercase();
-    if ["polloi", "bvh", "csv", "obj", "png"].iter().any(|other| suffix == *other) {
+    if ["polloi", "brain", "bvh", "csv", "obj", "png"].iter().any(|other| suffix == *other) {
         return Err(Place::file(path)
             .error("this is not a shot file")
             .help("give a `.toml` shot or a `.ma` scene; `polloi new` writes one to start from"));
@@ -56,7 +57,37 @@ impl Assets for Files<'_, '_> {
         character::read(&beside(self.shot, name), self.job).map(|(character, _)| character)
     }
 
+    fn brain(&mut self, name: &str) -> Result<(Place, String)> {
+        let path = beside(self.shot, name);
+        if !path.exists() {
+            return Err(no_such_brain(name, &path));
+        }
+        Ok((Place::file(&path), text::read(&path)?))
+    }
+
     fn warn(&mut self, warning: Error) {
         self.job.warn(&warning);
     }
+}
+
+/// Suggests a brain that is beside the missing one, or else a preset.
+fn no_such_brain(name: &str, path: &Path) -> Error {
+    let stem = |path: &Path| path.file_stem().unwrap_or_default().to_string_lossy().into_owned();
+    let folder = std::fs::read_dir(path.with_file_name(".")).into_iter().flatten().flatten();
+    let files = folder.map(|entry| entry.path());
+    let files = files.filter(|file| file.extension().is_some_and(|suffix| suffix == "brain"));
+    let mut files: Vec<String> = files.map(|file| stem(&file)).collect();
+    files.sort();
+    let presets: Vec<&str> = PRESETS.iter().map(|preset| preset.name).collect();
+    let known: Vec<&str> = files.iter().map(String::as_str).chain(presets.clone()).collect();
+    let help = match nearest(&stem(path), &known) {
+        Some(meant) if files.iter().any(|file| file == meant) => {
+            let folder = name.rfind(['/', '\\']).map_or("", |slash| &name[..=slash]);
+            format!("did you mean `{folder}{meant}.brain`?")
+        }
+        Some(meant) => format!("did you mean the preset `{meant}`?"),
+        None => format!("name a `.brain` file, or one of `{}`", presets.join("`, `")),
+    };
+    Error::new(format!("`{name}` is not a preset, and there is no file {}", path.display()))
+        .help(help)
 }

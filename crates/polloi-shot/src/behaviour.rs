@@ -2,6 +2,8 @@
 
 use serde::{Deserialize, Serialize};
 
+use crate::identity::any_cycle;
+
 /// The brains, teams, masters and overrides of a shot. It is empty in a shot that has none.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Behaviour {
@@ -42,7 +44,7 @@ pub struct Role {
     /// Whether it has the built-in avoidance.
     pub avoid: bool,
     /// Indices into [`Behaviour::variables`], each with the least and the most that it starts at
-    /// in place of the brain's, in the shot's units.
+    /// in place of the brain's, in the shot's units. Every role has the same for a shared one.
     pub variables: Vec<(usize, [f32; 2])>,
 }
 
@@ -55,5 +57,20 @@ impl Behaviour {
     /// An agent's role, unless the shot has none.
     pub fn role_of(&self, agent: usize) -> Option<&Role> {
         self.casting.get(agent).map(|&role| &self.roles[role as usize])
+    }
+
+    /// Whether every index is usable, in a shot with this many agents and characters.
+    pub(crate) fn is_sound(&self, agents: usize, characters: usize) -> bool {
+        let is_sound = |role: &Role| {
+            role.brain.is_none_or(|brain| brain < self.brains.len())
+                && role.team.is_none_or(|team| team < self.teams.len())
+                && role.character < characters
+                && role.variables.iter().all(|(column, _)| *column < self.variables.len())
+        };
+        self.roles.iter().all(is_sound)
+            && self.casting.len() == if self.is_empty() { 0 } else { agents }
+            && self.casting.iter().all(|&role| (role as usize) < self.roles.len())
+            && self.masters.as_flattened().iter().all(|&agent| (agent as usize) < agents)
+            && any_cycle(&self.masters, agents).is_none()
     }
 }

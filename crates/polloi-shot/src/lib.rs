@@ -10,6 +10,7 @@ mod camera;
 mod identity;
 mod keyed;
 mod perceived;
+mod program;
 mod random;
 mod resolve;
 pub mod settings;
@@ -19,6 +20,7 @@ mod space;
 
 pub use behaviour::{Behaviour, BrainText, Role};
 pub use camera::{Camera, FILM_WIDTH, View};
+pub use identity::master_cycle;
 pub use keyed::Keyed;
 pub use perceived::{Attribute, Bound, Label, Labels, Transform, Way};
 pub use random::{Purpose, Random};

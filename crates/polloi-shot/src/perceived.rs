@@ -1,9 +1,10 @@
 //! The things in the set that only rules perceive, and what rules find things by.
 
 use glam::DVec3;
+use polloi_nav::Volume;
 use serde::{Deserialize, Serialize};
 
-use crate::{Keyed, RotateOrder};
+use crate::{Form, Keyed, RotateOrder, ShapePose};
 
 /// What rules find a thing by, besides its name.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -78,4 +79,62 @@ pub struct Attribute {
     pub name: String,
     /// As it was written.
     pub value: Keyed<f64>,
+}
+
+impl Transform {
+    /// Its pose at any time, in seconds from the first frame.
+    pub fn pose(&self, time: f64) -> ShapePose {
+        let rotation = self.order.rotation(self.rotate.at(time));
+        ShapePose { position: self.at.at(time), rotation, scale: self.scale.at(time) }
+    }
+
+    fn key_counts(&self) -> [usize; 3] {
+        [&self.at, &self.rotate, &self.scale].map(|keyed| keyed.0.len())
+    }
+}
+
+impl Bound {
+    /// The space that it fills at a time.
+    pub fn volume(&self, time: f64) -> Volume {
+        self.transform.pose(time).volume(&Form::Box(self.size.at(time)))
+    }
+
+    /// Whether any of its settings has more than one key.
+    pub fn is_keyed(&self) -> bool {
+        self.size.varies() || self.transform.key_counts() != [1; 3]
+    }
+
+    pub(crate) fn is_sound(&self) -> bool {
+        !self.size.0.is_empty() && !self.transform.key_counts().contains(&0)
+    }
+}
+
+impl Way {
+    /// The points that its middle runs through at a time, from the shot's origin.
+    pub fn points(&self, time: f64) -> Vec<DVec3> {
+        let ShapePose { position, rotation, scale } = self.transform.pose(time);
+        let points = self.curve.at(time).into_iter();
+        points.map(|point| position + rotation * (scale * point)).collect()
+    }
+
+    /// Whether its middle moves.
+    pub fn moves(&self) -> bool {
+        self.curve.varies() || self.transform.key_counts() != [1; 3]
+    }
+
+    /// Whether any of its settings has more than one key.
+    pub fn is_keyed(&self) -> bool {
+        self.moves() || self.widths.varies() || self.numbers().into_iter().any(Keyed::varies)
+    }
+
+    fn numbers(&self) -> [&Keyed<f64>; 3] {
+        [&self.width, &self.flow_edge, &self.flow_orientation]
+    }
+
+    pub(crate) fn is_sound(&self) -> bool {
+        self.curve.is_even(2)
+            && self.widths.is_even(1)
+            && self.numbers().iter().all(|keyed| !keyed.0.is_empty())
+            && !self.transform.key_counts().contains(&0)
+    }
 }

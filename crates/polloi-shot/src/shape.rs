@@ -54,28 +54,35 @@ pub struct ShapePose {
     pub scale: DVec3,
 }
 
+impl RotateOrder {
+    pub(crate) fn rotation(self, turns: DVec3) -> DQuat {
+        let (y, z) = (DQuat::from_rotation_y(turns.y), DQuat::from_rotation_z(turns.z));
+        let later = if self == Self::Xyz { z * y } else { y * z };
+        later * DQuat::from_rotation_x(turns.x)
+    }
+}
+
+impl ShapePose {
+    pub(crate) fn volume(self, form: &Form) -> Volume {
+        let (primitive, half) = match *form {
+            Form::Box(size) => (Primitive::Cube, size / 2.0),
+            Form::Sphere(radius) => (Primitive::Ball, DVec3::splat(radius)),
+        };
+        let axes = DMat3::from_quat(self.rotation) * DMat3::from_diagonal(half * self.scale.abs());
+        Volume { primitive, centre: self.position.as_vec3(), axes: axes.as_mat3() }
+    }
+}
+
 impl Shape {
     /// Its pose at any time, in seconds from the first frame.
     pub fn pose(&self, time: f64) -> ShapePose {
-        let turns = self.rotate.at(time);
-        let (y, z) = (DQuat::from_rotation_y(turns.y), DQuat::from_rotation_z(turns.z));
-        let later = if self.order == RotateOrder::Xyz { z * y } else { y * z };
-        ShapePose {
-            position: self.at.at(time),
-            rotation: later * DQuat::from_rotation_x(turns.x),
-            scale: self.scale.at(time),
-        }
+        let rotation = self.order.rotation(self.rotate.at(time));
+        ShapePose { position: self.at.at(time), rotation, scale: self.scale.at(time) }
     }
 
     /// The space that it fills at a time.
     pub fn volume(&self, time: f64) -> Volume {
-        let ShapePose { position, rotation, scale } = self.pose(time);
-        let (primitive, half) = match self.form {
-            Form::Box(size) => (Primitive::Cube, size / 2.0),
-            Form::Sphere(radius) => (Primitive::Ball, DVec3::splat(radius)),
-        };
-        let axes = DMat3::from_quat(rotation) * DMat3::from_diagonal(half * scale.abs());
-        Volume { primitive, centre: position.as_vec3(), axes: axes.as_mat3() }
+        self.pose(time).volume(&self.form)
     }
 
     /// Whether any of its settings has more than one key.

@@ -164,7 +164,10 @@ impl Shot {
 
     /// An agent's index into [`Self::characters`].
     pub fn character_of(&self, agent: usize) -> usize {
-        self.agent_types[self.placement_of(agent).agent_type].character
+        match self.behaviour.role_of(agent) {
+            Some(role) => role.character,
+            None => self.agent_types[self.placement_of(agent).agent_type].character,
+        }
     }
 
     /// An agent's random numbers for one purpose.
@@ -203,5 +206,9 @@ impl Shot {
             && self.agents.iter().enumerate().all(placed)
             && self.spots.iter().all(|spot| !spot.at.0.is_empty() && !spot.radius.0.is_empty())
             && self.shapes.iter().all(|shape| !shape.key_counts().contains(&0))
+            && self.bounds.iter().all(Bound::is_sound)
+            && self.roads.iter().chain(&self.paths).all(Way::is_sound)
+            && self.attributes.iter().all(|attribute| !attribute.value.0.is_empty())
+            && self.behaviour.is_sound(self.agents.len(), self.characters.len())
     }
 }

@@ -19,7 +19,7 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use polloi_io::shot::Files;
-use polloi_job::{Error, Job, Result};
+use polloi_job::{Error, Job, Place, Result};
 use polloi_motion::Character;
 use polloi_shot::settings::{Data, ShotSettings, Value};
 use polloi_shot::{Assets, Faces, Picture, Shot, Table};
@@ -189,6 +189,10 @@ impl Assets for Sources<'_, '_> {
 
     fn character(&mut self, name: &str) -> Result<Character> {
         self.files.character(name)
+    }
+
+    fn brain(&mut self, name: &str) -> Result<(Place, String)> {
+        self.files.brain(name)
     }
 
     fn warn(&mut self, warning: Error) {

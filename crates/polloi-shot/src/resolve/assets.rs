@@ -1,4 +1,4 @@
-//! What a shot names but does not hold: meshes, pictures, tables and characters.
+//! What a shot names but does not hold: meshes, pictures, tables, characters and brains.
 
 use glam::DVec3;
 use polloi_job::{Error, Place, Result};
@@ -14,6 +14,8 @@ pub trait Assets {
     fn table(&mut self, name: &str) -> Result<Table>;
     /// The character with this name.
     fn character(&mut self, name: &str) -> Result<Character>;
+    /// Where the brain with this name is, and its text. The name is not a preset's.
+    fn brain(&mut self, name: &str) -> Result<(Place, String)>;
     /// Hears of something suspect.
     fn warn(&mut self, warning: Error);
 }

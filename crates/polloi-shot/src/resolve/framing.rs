@@ -3,13 +3,19 @@
 use glam::DVec3;
 use polloi_motion::METRE;
 
-use crate::{Agent, Camera, FILM_WIDTH, Goal, Keyed, Spot, Timing, View};
+use crate::{Agent, Camera, FILM_WIDTH, Goal, Keyed, Spot, Timing, View, Way};
 
 const FOCAL_LENGTH: f64 = 35.0;
 const RESOLUTION: [u32; 2] = [1920, 1080];
 
-/// A raised view of everybody's start, and of as far as each can get towards its goal.
-pub(super) fn camera(agents: &[Agent], spots: &[Spot], timing: Timing) -> Camera {
+/// A raised view of everybody's start, of as far as each can get towards its goal, and of the
+/// roads and paths.
+pub(super) fn camera<'a>(
+    agents: &[Agent],
+    spots: &[Spot],
+    ways: impl Iterator<Item = &'a Way>,
+    timing: Timing,
+) -> Camera {
     let duration = timing.seconds(timing.last.into());
     let (mut low, mut high) = (DVec3::MAX, DVec3::MIN);
     for agent in agents {
@@ -23,7 +29,15 @@ pub(super) fn camera(agents: &[Agent], spots: &[Spot], timing: Timing) -> Camera
         let end = start.move_towards(goal, walked);
         (low, high) = (low.min(start).min(end), high.max(start).max(end));
     }
-    let (low, high) = if agents.is_empty() { (DVec3::ZERO, DVec3::ZERO) } else { (low, high) };
+    for way in ways {
+        for time in [0.0, duration] {
+            let half = DVec3::new(0.5, 0.0, 0.5) * way.width.at(time);
+            for point in way.points(time) {
+                (low, high) = (low.min(point - half), high.max(point + half));
+            }
+        }
+    }
+    let (low, high) = if low.x > high.x { (DVec3::ZERO, DVec3::ZERO) } else { (low, high) };
     let (low, high) = (low - DVec3::new(1.0, 0.0, 1.0), high + DVec3::new(1.0, 2.0, 1.0));
 
     // Looking across the long side fills the picture best.

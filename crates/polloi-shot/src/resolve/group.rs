@@ -1,5 +1,6 @@
 //! A placement being resolved, and the starts that its settings give outright.
 
+use std::collections::BTreeMap;
 use std::f64::consts::TAU;
 
 use glam::{DVec2, DVec3};
@@ -8,9 +9,10 @@ use polloi_job::{Place, Result};
 use super::curve::Curve;
 use super::layout::Layout;
 use super::placement::Set;
-use super::{Table, formation};
+use super::{Table, formation, look_up};
+use crate::identity::find_agent;
 use crate::settings::{AgentTypeSettings, Formation, PlacementSettings, Span};
-use crate::{Placement, Purpose, Random};
+use crate::{Goal, Placement, Purpose, Random};
 
 /// One placement, with its names looked up.
 pub(super) struct Group<'a> {
@@ -20,6 +22,16 @@ pub(super) struct Group<'a> {
     pub spot: Option<usize>,
     pub layout: &'a Layout,
     pub starts: Vec<Start>,
+    /// By an agent's index here.
+    pub overrides: BTreeMap<usize, Override>,
+}
+
+/// What `[[override]]`s say of how one agent starts.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Override {
+    pub radius: Option<Span>,
+    pub speed: Option<Span>,
+    pub goal: Option<Goal>,
 }
 
 /// What is particular to one agent. Points are from the origin.
@@ -41,14 +53,35 @@ impl Group<'_> {
         }
     }
 
-    pub fn draw(&self, index: usize, Span(least, most): Span, purpose: Purpose) -> f64 {
+    fn draw(&self, index: usize, Span(least, most): Span, purpose: Purpose) -> f64 {
         Random::new(self.placement.key, index, purpose).between(least, most)
     }
 
+    pub fn overridden(&self, index: usize) -> Override {
+        self.overrides.get(&index).copied().unwrap_or_default()
+    }
+
+    /// The radii of those who have none of their own.
+    pub fn radii(&self) -> Span {
+        self.own.radius.unwrap_or(self.kind.radius)
+    }
+
     pub fn radius(&self, index: usize) -> f32 {
-        self.starts[index]
-            .radius
-            .unwrap_or_else(|| self.draw(index, self.kind.radius, Purpose::Radius)) as f32
+        let draw = |span| self.draw(index, span, Purpose::Radius);
+        let own = self.overridden(index).radius.map(draw).or(self.starts[index].radius);
+        own.unwrap_or_else(|| draw(self.radii())) as f32
+    }
+
+    pub fn speed(&self, index: usize) -> f32 {
+        let draw = |span| self.draw(index, span, Purpose::Speed);
+        let own = self.overridden(index).speed.map(draw).or(self.starts[index].speed);
+        own.unwrap_or_else(|| draw(self.own.speed.unwrap_or(self.kind.speed))) as f32
+    }
+
+    /// The index and the largest radius of each who is overridden to be larger than the rest.
+    pub fn giants(&self) -> impl Iterator<Item = (usize, f64)> {
+        let radii = self.overrides.iter().filter_map(|(&index, own)| Some((index, own.radius?.1)));
+        radii.filter(|&(_, radius)| radius > self.radii().1)
     }
 
     /// The heading that a curve gives one who has nothing else to face.
@@ -67,6 +100,36 @@ impl Group<'_> {
 }
 
 impl Set<'_> {
+    /// Hands each `[[override]]` to the group of its agent, among `agents` in all.
+    pub fn override_starts(&self, groups: &mut [Group], agents: usize) -> Result<()> {
+        let spots: Vec<&str> = self.spots.iter().map(|spot| spot.name.as_str()).collect();
+        for own in &self.settings.r#override {
+            let placements: Vec<_> = groups.iter().map(|group| &group.placement).collect();
+            let (name, place) = (own.agent.0.trim(), own.source.of("agent"));
+            let (agent, count) =
+                find_agent(&placements, agents, name).map_err(|error| error.at(place))?;
+            if count > 1 {
+                let error = place.error(format!("`{name}` is {count} agents, and not one"));
+                return Err(error.help(format!(
+                    "name one, such as `{name}/0`, or give these settings to the placement"
+                )));
+            }
+            let goal = own.goal.as_deref().map(|goal| match goal {
+                "" => Ok(Goal::Stay),
+                _ => look_up(goal, &spots, "[[spot]]", own.source.of("goal"))
+                    .map(|spot| Goal::Spot(spot as u32)),
+            });
+            let group = &mut groups[placements.partition_point(|own| own.first <= agent) - 1];
+            let before = group.overrides.entry(agent - group.placement.first).or_default();
+            *before = Override {
+                radius: own.radius.or(before.radius),
+                speed: own.speed.or(before.speed),
+                goal: goal.transpose()?.or(before.goal),
+            };
+        }
+        Ok(())
+    }
+
     /// The starts of a group that is not scattered, before they are dropped to the ground.
     pub fn given_starts(&self, group: &Group) -> Result<Vec<Start>> {
         Ok(match group.layout {

@@ -9,7 +9,7 @@ use crate::{Keyed, Space, Timing};
 pub(super) struct Keys<'a> {
     section: Section,
     source: &'a Source,
-    space: Space,
+    pub space: Space,
     /// In order of time.
     keys: Vec<(f64, &'a Value)>,
 }
@@ -51,7 +51,7 @@ impl<'a> Keys<'a> {
     }
 
     /// A setting's keys, or else its `fixed` value.
-    pub fn values<T: Field + Copy>(&self, name: &str, fixed: Option<T>) -> Result<Keyed<T>> {
+    pub fn values<T: Field>(&self, name: &str, fixed: Option<T>) -> Result<Keyed<T>> {
         let mut keys: Vec<(f64, T)> = Vec::new();
         for (time, value) in
             self.keys.iter().filter_map(|&(time, key)| Some((time, key.get(name)?)))
@@ -74,6 +74,20 @@ impl<'a> Keys<'a> {
                 .help("add it, or key it")
         };
         fixed.map(Keyed::fixed).ok_or_else(missing)
+    }
+
+    /// [`Self::values`] of a list, which is interpolated item by item.
+    pub fn lists<T: Field>(&self, name: &str, fixed: Option<Vec<T>>) -> Result<Keyed<Vec<T>>> {
+        let keyed = self.values(name, fixed)?;
+        let first = keyed.0[0].1.len();
+        let written = self.keys.iter().filter_map(|(_, key)| key.get(name));
+        match keyed.0.iter().zip(written).find(|(key, _)| key.1.len() != first) {
+            None => Ok(keyed),
+            Some(((_, own), value)) => Err(value
+                .place
+                .error(format!("`{name}` is {} long here, and {first} in its first key", own.len()))
+                .help("make it as long in every key")),
+        }
     }
 
     /// [`Self::values`], measured from `origin`.

@@ -1,6 +1,9 @@
 //! From checked settings to a [`Shot`]: files are read, names looked up, and agents placed.
 
 mod assets;
+mod brains;
+mod casting;
+mod characters;
 mod curve;
 mod formation;
 mod framing;
@@ -8,20 +11,25 @@ mod ground;
 mod group;
 mod keys;
 mod layout;
+mod masters;
+mod perceived;
 mod placement;
 mod region;
 mod scatter;
+mod scattered;
 mod shapes;
 mod stage;
+mod variables;
 
 pub use assets::{Assets, Faces, Picture, Row, Table};
 use glam::DVec3;
 use polloi_job::{Place, Result, one_of};
-use polloi_motion::{Character, mannequin};
 
 use crate::settings::{CameraSettings, ShotSettings, Source, SpotSettings};
 use crate::{AgentType, Camera, Shot, Space, Spot, Timing};
+use characters::Characters;
 use keys::Keys;
+use perceived::Perceived;
 pub use stage::Stage;
 
 /// The most steps in a shot: over a day at the usual step.
@@ -43,18 +51,20 @@ pub fn resolve(settings: &ShotSettings, assets: &mut dyn Assets) -> Result<Shot>
     let terrain = stage.seen_from(origin);
     let set = placement::Set { settings, timing, origin, terrain, spots: &spots, shapes: &shapes };
     let (placements, agents) = set.place(&layouts, assets)?;
+    let Perceived { labels, bounds, roads, paths, attributes } =
+        perceived::resolve(settings, timing, origin)?;
     let camera = match &settings.camera {
         Some(own) => resolve_camera(own, settings.space(), timing, origin)?,
-        None => framing::camera(&agents, &spots, timing),
+        None => framing::camera(&agents, &spots, roads.iter().chain(&paths), timing),
     };
     let (seed, space) = (settings.seed, settings.space());
-    Ok(Shot {
+    let mut shot = Shot {
         timing,
         seed,
         space,
         origin,
         ground,
-        characters,
+        characters: Vec::new(),
         agent_types,
         placements,
         agents,
@@ -62,12 +72,14 @@ pub fn resolve(settings: &ShotSettings, assets: &mut dyn Assets) -> Result<Shot>
         shapes,
         camera,
         behaviour: Default::default(),
-        bounds: Vec::new(),
-        roads: Vec::new(),
-        paths: Vec::new(),
-        attributes: Vec::new(),
-        labels: Default::default(),
-    })
+        bounds,
+        roads,
+        paths,
+        attributes,
+        labels,
+    };
+    casting::resolve(settings, &mut shot, characters, assets)?;
+    Ok(shot)
 }
 
 /// Checks when a shot happens.
@@ -92,24 +104,15 @@ pub fn resolve_timing(settings: &ShotSettings) -> Result<Timing> {
 fn agent_types(
     settings: &ShotSettings,
     assets: &mut dyn Assets,
-) -> Result<(Vec<AgentType>, Vec<Character>)> {
+) -> Result<(Vec<AgentType>, Characters)> {
     distinct(
         "agent type",
         settings.agent_type.iter().map(|kind| (kind.name.as_str(), &kind.source)),
     )?;
-    let (mut types, mut files, mut characters) = (Vec::new(), Vec::new(), Vec::new());
+    let (mut types, mut characters) = (Vec::new(), Characters::default());
     for kind in &settings.agent_type {
-        let character =
-            files.iter().position(|&file| file == &kind.character).unwrap_or(files.len());
-        if character == files.len() {
-            files.push(&kind.character);
-            characters.push(match &kind.character {
-                Some(file) => {
-                    assets.character(file).map_err(|error| error.at(kind.source.of("character")))?
-                }
-                None => mannequin::character(),
-            });
-        }
+        let file = kind.character.as_deref().unwrap_or_default();
+        let character = characters.read(file, &kind.source, assets)?;
         types.push(AgentType { name: kind.name.clone(), character });
     }
     Ok((types, characters))

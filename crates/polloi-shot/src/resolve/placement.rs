@@ -2,18 +2,17 @@
 
 use std::f64::consts::TAU;
 
-use glam::{DVec3, IVec3, Vec3, Vec3Swizzles};
+use glam::{DVec3, IVec3, Vec3};
 use polloi_job::Result;
 use polloi_motion::METRE;
 
-use super::group::{Group, Start};
+use super::group::Group;
 use super::layout::Layout;
-use super::region::{Region, Site};
-use super::scatter::{Area, Floor, Occupancy, Overfull};
+use super::scatter::Occupancy;
 use super::stage::Terrain;
-use super::{Assets, distinct, look_up, over_the_world, within_reach};
+use super::{Assets, distinct, look_up, over_the_world};
 use crate::settings::{MOST_AGENTS, ShotSettings};
-use crate::{Agent, Goal, Placement, Purpose, Random, Shape, Spot, Timing};
+use crate::{Agent, Goal, Placement, Random, Shape, Spot, Timing};
 
 /// How far a start that is off the ground is moved to find it, in metres.
 const RESCUE: f32 = 3.0;
@@ -36,7 +35,8 @@ impl Set<'_> {
     ) -> Result<(Vec<Placement>, Vec<Agent>)> {
         let mut groups = self.groups(layouts)?;
         let radii = groups.iter().flat_map(|group| {
-            group.starts.iter().filter_map(|start| start.radius).chain([group.kind.radius.1])
+            let own = group.starts.iter().filter_map(|start| start.radius);
+            own.chain(group.giants().map(|giant| giant.1)).chain([group.radii().1])
         });
         let largest_radius = radii.fold(0.0, f64::max);
         let (mut fixed, mut taken) = (Vec::new(), Occupancy::new(largest_radius));
@@ -66,9 +66,7 @@ impl Set<'_> {
                 );
             }
         }
-        let start = -f64::from(self.timing.preroll) * self.timing.step;
-        let shapes = self.shapes.iter().map(|shape| shape.volume(start)).collect();
-        self.scatter(&mut groups, &Floor::new(self.terrain, shapes, &fixed, largest_radius))?;
+        self.scatter(&mut groups, &fixed, largest_radius)?;
 
         let mut agents = Vec::new();
         for (number, group) in groups.iter().enumerate() {
@@ -117,7 +115,8 @@ impl Set<'_> {
                     .help("split the shot"));
             }
             let kind = &self.settings.agent_type[agent_type];
-            let mut group = Group { own, kind, placement, spot, layout, starts: Vec::new() };
+            let (starts, overrides) = Default::default();
+            let mut group = Group { own, kind, placement, spot, layout, starts, overrides };
             group.starts = self.given_starts(&group)?;
             groups.push(group);
         }
@@ -125,6 +124,7 @@ impl Set<'_> {
             "placement",
             groups.iter().map(|group| (group.placement.name.as_str(), &group.own.source)),
         )?;
+        self.override_starts(&mut groups, first)?;
         Ok(groups)
     }
 
@@ -164,64 +164,6 @@ impl Set<'_> {
         Ok(())
     }
 
-    /// What a group is scattered over, if it is, and what errors call that.
-    fn region(&self, group: &Group) -> Result<Option<(Region, &'static str)>> {
-        let (own, origin) = (group.own, self.origin);
-        let (region, key) = match group.layout {
-            Layout::Area => {
-                let outline = own.area.iter().map(|&corner| corner - origin.xz()).collect();
-                (Region::outline(outline, (own.height - origin.y) as f32), "area")
-            }
-            Layout::Curve(curve) if own.width > 0.0 => {
-                (Region::facets(curve.band(own.width, origin)), "curve")
-            }
-            Layout::Mesh(mesh) => {
-                (Region::mesh(mesh, origin, &group.placement.name, own.source.of("mesh"))?, "mesh")
-            }
-            Layout::Curve(_) | Layout::Formation(_) | Layout::Table(_) => return Ok(None),
-        };
-        let (low, high) = region.bounds;
-        within_reach(low.min(-high).min(glam::DVec2::ZERO).extend(0.0), own.source.of(key))?;
-        Ok(Some((region, key)))
-    }
-
-    fn scatter(&self, groups: &mut [Group], floor: &Floor) -> Result<()> {
-        let (mut scattered, mut areas) = (Vec::new(), Vec::new());
-        for group in groups {
-            if let Some((region, what)) = self.region(group)? {
-                let (count, radius) = (group.own.count.unwrap_or(0), group.kind.radius.1);
-                areas.push(Area { region, count, radius, key: group.placement.key });
-                scattered.push((group, what));
-            }
-        }
-        let starts = floor.scatter(&areas).map_err(|Overfull(index, room)| {
-            let ((group, what), count) = (&scattered[index], areas[index].count);
-            let name = &group.placement.name;
-            let message =
-                format!("`count` is {count}, but the {what} of `{name}` has room for {room}");
-            let more = match *what {
-                "curve" => "raise `width`",
-                "mesh" => "enlarge the mesh or the part of it that is not black",
-                _ => "enlarge the area",
-            };
-            let help = if room == 0 {
-                format!("put the {what} over free ground")
-            } else {
-                format!("lower `count` or the agent type's `radius`, or {more}")
-            };
-            group.own.source.of("count").error(message).help(help)
-        })?;
-        for ((group, _), sites) in scattered.into_iter().zip(starts) {
-            let start = |site: Site| Start {
-                at: site.at.as_dvec3(),
-                heading: group.along(site.heading),
-                ..Start::default()
-            };
-            group.starts = sites.into_iter().map(start).collect();
-        }
-        Ok(())
-    }
-
     /// Warns once if any of a placement's goals has no ground under it.
     fn check_goals(&self, group: &Group, agents: &[Agent], assets: &mut dyn Assets) {
         let is_off = |at: Vec3| self.terrain.nearest(at).is_none();
@@ -230,7 +172,7 @@ impl Set<'_> {
         let mut lost = agents.iter().enumerate().filter(|(_, agent)| match agent.goal {
             Goal::Stay => false,
             Goal::Point(at) => is_off(at.as_vec3() / METRE),
-            Goal::Spot(_) => spot.is_some(),
+            Goal::Spot(own) => spot.is_some() && group.spot == Some(own as usize),
         });
         let Some((first, agent)) = lost.next() else { return };
         let (place, goal) = match (agent.goal, spot) {
@@ -250,10 +192,13 @@ impl Set<'_> {
     fn agent(&self, group: &Group, number: usize, index: usize) -> Result<Agent> {
         let start = group.starts[index];
         let whole = |point: DVec3| -> IVec3 { (point * f64::from(METRE)).round().as_ivec3() };
-        let (goal, target) = match (
-            start.goal.or(group.own.goal_offset.map(|offset| start.at + offset)),
-            group.spot,
-        ) {
+        let offset = group.own.goal_offset.map(|offset| start.at + offset);
+        let wanted = match group.overridden(index).goal {
+            Some(Goal::Spot(spot)) => (None, Some(spot as usize)),
+            Some(_) => (None, None),
+            None => (start.goal.or(offset), group.spot),
+        };
+        let (goal, target) = match wanted {
             (Some(point), _) => {
                 let point = over_the_world(point, &group.place(index))?;
                 let point = self
@@ -276,10 +221,7 @@ impl Set<'_> {
             placement: number as u32,
             position: whole(start.at),
             heading: (heading % TAU) as f32,
-            speed: start
-                .speed
-                .unwrap_or_else(|| group.draw(index, group.kind.speed, Purpose::Speed))
-                as f32,
+            speed: group.speed(index),
             radius: group.radius(index),
             goal,
         })

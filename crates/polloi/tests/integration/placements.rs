@@ -153,6 +153,10 @@ impl Assets for Meshes<'_> {
         Err(Error::new(name))
     }
 
+    fn brain(&mut self, name: &str) -> Result<(polloi_job::Place, String)> {
+        Err(Error::new(name))
+    }
+
     fn warn(&mut self, _: Error) {}
 }
 

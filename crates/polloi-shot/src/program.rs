@@ -1,0 +1,88 @@
+//! A shot's brains, linked to the things that they name.
+
+use polloi_brain::{Diagnostic, Names, Program, parse};
+use polloi_job::{Error, Place, Result};
+
+use crate::{BrainText, Label, Shot, Up};
+
+impl BrainText {
+    fn report(&self, fault: &Diagnostic) -> Error {
+        fault.report(&self.text, &Place::named(&self.name))
+    }
+}
+
+impl Shot {
+    /// Parses and links its brains. This fails only for a shot from another version's cache.
+    pub fn program(&self) -> Result<Program> {
+        let texts = &self.behaviour.brains;
+        let brains = texts.iter().map(|own| {
+            let parsed = parse(&own.text);
+            parsed.errors(&own.text, &Place::named(&own.name)).map_or(Ok(parsed.brain), Err)
+        });
+        let program = Program::link(brains.collect::<Result<_>>()?, &self.names())
+            .map_err(|(brain, fault)| texts[brain].report(&fault))?;
+        let columns = program.columns.iter().map(|column| &column.name);
+        let agrees =
+            columns.eq(&self.behaviour.variables) && program.states == self.behaviour.states;
+        if agrees || self.behaviour.is_empty() {
+            return Ok(program);
+        }
+        Err(Error::new("the shot's brains do not have the variables and states that it lists")
+            .help("simulate it again"))
+    }
+
+    /// Refuses its [`Self::program`] if that has sentences that cannot be simulated.
+    pub fn check_supported(&self, program: &Program) -> Result<()> {
+        let faults = program.unsupported.iter();
+        let errors = faults.map(|(brain, fault)| self.behaviour.brains[*brain].report(fault));
+        errors.reduce(Error::and).map_or(Ok(()), Err)
+    }
+
+    /// What it has for its brains to name.
+    pub fn names(&self) -> Names {
+        let labels = |name: &String, label: Option<&Label>, index: usize| polloi_brain::Labels {
+            name: name.clone(),
+            number: label.map_or(index as i32, |label| label.number),
+            tags: label.map(|label| label.tags.clone()).unwrap_or_default(),
+        };
+        let spots = self.spots.iter().enumerate();
+        let shapes = self.shapes.iter().enumerate();
+        let ways = |ways: &[crate::Way]| {
+            ways.iter().map(|own| labels(&own.name, Some(&own.label), 0)).collect()
+        };
+        Names {
+            objects: [
+                spots.map(|(at, own)| labels(&own.name, self.labels.spots.get(at), at)).collect(),
+                shapes.map(|(at, own)| labels(&own.name, self.labels.shapes.get(at), at)).collect(),
+                self.bounds.iter().map(|own| labels(&own.name, Some(&own.label), 0)).collect(),
+                ways(&self.roads),
+                ways(&self.paths),
+            ],
+            attributes: self.attributes.iter().map(|own| own.name.clone()).collect(),
+            types: self.agent_types.iter().map(|own| own.name.clone()).collect(),
+            teams: self.behaviour.teams.clone(),
+            actions: (0..self.behaviour.brains.len()).map(|own| self.actions_of(own)).collect(),
+            metres: self.space.units.metres(),
+            z_up: self.space.up == Up::Z,
+            origin: self.origin,
+            fps: self.timing.fps,
+        }
+    }
+
+    /// The actions that every character that a brain drives has.
+    fn actions_of(&self, brain: usize) -> Vec<String> {
+        let roles = self.behaviour.roles.iter().filter(|role| role.brain == Some(brain));
+        let mut characters: Vec<usize> = roles.map(|role| role.character).collect();
+        characters.sort_unstable();
+        characters.dedup();
+        let clips = |character: usize| self.characters[character].actions.iter();
+        let mut shared = Vec::new();
+        for clip in characters.first().into_iter().flat_map(|&first| clips(first)) {
+            let has = |&character: &usize| clips(character).any(|own| own.action == clip.action);
+            if characters.iter().all(has) && !shared.contains(&clip.action) {
+                shared.push(clip.action.clone());
+            }
+        }
+        shared
+    }
+}

@@ -1,0 +1,197 @@
+//! Gives each agent its role: its type's settings, then its placement's, then its own.
+
+use std::collections::BTreeMap;
+
+use polloi_brain::Program;
+use polloi_job::Result;
+
+use super::brains::{Brains, Written};
+use super::characters::Characters;
+use super::variables::{Level, Start};
+use super::{Assets, masters, perceived, variables};
+use crate::settings::{ShotSettings, Source, Variables};
+use crate::{Behaviour, Placement, Role, Shot};
+
+/// What one section says of a role. `None` keeps what the section before it said.
+struct Layer<'a> {
+    name: String,
+    source: &'a Source,
+    brain: (&'a Option<String>, &'a Option<String>),
+    team: &'a Option<String>,
+    character: &'a Option<String>,
+    avoid: Option<bool>,
+    variables: &'a Variables,
+}
+
+macro_rules! layer {
+    ($own:expr, $name:expr) => {
+        Layer {
+            name: $name.clone(),
+            source: &$own.source,
+            brain: (&$own.brain, &$own.rules),
+            team: &$own.team,
+            character: &$own.character,
+            avoid: $own.avoid.into(),
+            variables: &$own.variables,
+        }
+    };
+}
+
+/// A role before the brains are linked.
+#[derive(Clone)]
+pub(super) struct Draft<'a> {
+    /// An index into [`Brains::all`].
+    pub brain: Option<usize>,
+    team: Option<&'a str>,
+    character: usize,
+    avoid: bool,
+    /// Later ones override earlier ones.
+    pub starts: Vec<Start<'a>>,
+}
+
+/// What is read as layers are put on drafts.
+struct Reader<'a> {
+    brains: Brains,
+    characters: Characters,
+    assets: &'a mut dyn Assets,
+}
+
+impl Reader<'_> {
+    fn apply<'a>(
+        &mut self,
+        mut draft: Draft<'a>,
+        own: Layer<'a>,
+        level: Level,
+    ) -> Result<Draft<'a>> {
+        let brain = self.brains.read(own.brain, (&own.name, own.source), self.assets)?;
+        draft.brain = brain.unwrap_or(draft.brain);
+        if let Some(team) = own.team {
+            draft.team = Some(team.trim()).filter(|team| !team.is_empty());
+        }
+        if let Some(file) = own.character {
+            draft.character = self.characters.read(file, own.source, self.assets)?;
+        }
+        draft.avoid = own.avoid.unwrap_or(draft.avoid);
+        let brain = draft.brain;
+        draft.starts.extend(own.variables.0.iter().map(|own| Start { own, level, brain }));
+        Ok(draft)
+    }
+
+    /// A draft for each placement, then one for each agent that is overridden, with its number.
+    fn drafts<'a>(
+        &mut self,
+        settings: &'a ShotSettings,
+        shot: &Shot,
+    ) -> Result<(Vec<Draft<'a>>, BTreeMap<usize, Draft<'a>>)> {
+        let mut types = Vec::new();
+        for (own, kind) in settings.agent_type.iter().zip(&shot.agent_types) {
+            let character = kind.character;
+            let plain = Draft { brain: None, team: None, character, avoid: true, starts: vec![] };
+            types.push(self.apply(plain, layer!(own, own.name), Level::Type)?);
+        }
+        let mut placements = Vec::new();
+        for (own, placement) in settings.placement.iter().zip(&shot.placements) {
+            let draft = types[placement.agent_type].clone();
+            placements.push(self.apply(draft, layer!(own, placement.name), Level::Agents)?);
+        }
+        let mut agents = BTreeMap::new();
+        for own in &settings.r#override {
+            let agent = shot.agent_named(&own.agent.0)?;
+            let placement = &placements[shot.agents[agent].placement as usize];
+            let draft = agents.remove(&agent).unwrap_or_else(|| placement.clone());
+            agents.insert(agent, self.apply(draft, layer!(own, own.agent.0), Level::Agents)?);
+        }
+        Ok((placements, agents))
+    }
+}
+
+/// Fills in the characters and the behaviour of a shot that has all else.
+pub(super) fn resolve(
+    settings: &ShotSettings,
+    shot: &mut Shot,
+    characters: Characters,
+    assets: &mut dyn Assets,
+) -> Result<()> {
+    let mut reader = Reader { brains: Brains::default(), characters, assets };
+    let (mut drafts, overridden) = reader.drafts(settings, shot)?;
+    let Reader { brains, characters, assets } = reader;
+    let masters = masters::resolve(settings, shot)?;
+
+    shot.characters = characters.all;
+
+    let is_plain = |draft: &Draft, placement: &Placement| {
+        let character = shot.agent_types[placement.agent_type].character;
+        (draft.brain, draft.team, draft.character, draft.avoid) == (None, None, character, true)
+            && draft.starts.is_empty()
+    };
+    if masters.is_empty()
+        && drafts.iter().zip(&shot.placements).all(|(draft, own)| is_plain(draft, own))
+        && overridden.iter().all(|(&agent, draft)| is_plain(draft, shot.placement_of(agent)))
+    {
+        return Ok(());
+    }
+
+    let mut casting: Vec<u32> = shot.agents.iter().map(|agent| agent.placement).collect();
+    for (agent, draft) in overridden {
+        casting[agent] = drafts.len() as u32;
+        drafts.push(draft);
+    }
+    let (mut used, mut teams) = (Vec::new(), Vec::<String>::new());
+    let roles = drafts.iter().map(|draft| Role {
+        brain: draft.brain.map(|brain| index_in(&mut used, brain, |own| *own == brain)),
+        team: draft.team.map(|team| {
+            index_in(&mut teams, team.into(), |own| own.to_lowercase() == team.to_lowercase())
+        }),
+        character: draft.character,
+        avoid: draft.avoid,
+        variables: Vec::new(),
+    });
+    let roles = roles.collect();
+    let texts = used.iter().map(|&brain| brains.all[brain].own.clone()).collect();
+    shot.behaviour =
+        Behaviour { brains: texts, teams, roles, casting, masters, ..Behaviour::default() };
+
+    if !used.is_empty() {
+        perceived::check_case(settings, shot)?;
+    }
+    let program =
+        link(shot, &used.iter().map(|&own| &brains.all[own]).collect::<Vec<_>>(), assets)?;
+    variables::resolve(&drafts, &brains, &program, &mut shot.behaviour.roles)?;
+    shot.behaviour.variables = program.columns.into_iter().map(|column| column.name).collect();
+    shot.behaviour.states = program.states;
+    merge_equal_roles(&mut shot.behaviour);
+    Ok(())
+}
+
+/// The index of the item that `matches`, which is added if there is none.
+fn index_in<T>(list: &mut Vec<T>, item: T, matches: impl Fn(&T) -> bool) -> usize {
+    list.iter().position(matches).unwrap_or_else(|| {
+        list.push(item);
+        list.len() - 1
+    })
+}
+
+fn link(shot: &Shot, brains: &[&Written], assets: &mut dyn Assets) -> Result<Program> {
+    let trees = brains.iter().map(|own| own.parsed.brain.clone()).collect();
+    let program = Program::link(trees, &shot.names())
+        .map_err(|(brain, fault)| brains[brain].report(&fault))?;
+    for (brain, fault) in &program.unsupported {
+        assets.warn(brains[*brain].report(fault));
+    }
+    Ok(program)
+}
+
+fn merge_equal_roles(behaviour: &mut Behaviour) {
+    let (mut known, mut distinct) = (BTreeMap::new(), Vec::new());
+    let renumber = |role: Role| {
+        let starts = role.variables.iter().map(|(column, span)| (*column, span.map(f32::to_bits)));
+        let key = (role.brain, role.team, role.character, role.avoid, starts.collect::<Vec<_>>());
+        *known.entry(key).or_insert_with(|| {
+            distinct.push(role);
+            distinct.len() as u32 - 1
+        })
+    };
+    let numbers: Vec<u32> = behaviour.roles.drain(..).map(renumber).collect();
+    behaviour.roles = distinct;
+    behaviour.casting.iter_mut().for_each(|role| *role = numbers[*role as usize]);
+}

@@ -1,0 +1,114 @@
+//! The starts of the groups that are scattered over an area, a band or a mesh.
+
+use glam::{Vec3, Vec3Swizzles};
+use polloi_job::Result;
+
+use super::group::{Group, Start};
+use super::layout::Layout;
+use super::placement::Set;
+use super::region::{Region, Site};
+use super::scatter::{Area, Floor, Overfull};
+use super::within_reach;
+
+impl Set<'_> {
+    /// Gives them their starts, clear of the `fixed` centres and radii of all the others.
+    pub fn scatter(
+        &self,
+        groups: &mut [Group],
+        fixed: &[(Vec3, f32)],
+        largest_radius: f64,
+    ) -> Result<()> {
+        let start = -f64::from(self.timing.preroll) * self.timing.step;
+        let shapes: Vec<_> = self.shapes.iter().map(|shape| shape.volume(start)).collect();
+        let floor = |fixed| Floor::new(self.terrain, shapes.clone(), fixed, largest_radius);
+        // The few who are larger go first, as they would find no room among the rest.
+        let giants = self.sites(groups, &floor(fixed), |group| {
+            let radius = group.giants().map(|giant| giant.1).reduce(f64::max)?;
+            Some((group.giants().count(), radius, !group.placement.key))
+        })?;
+        let mut taken = fixed.to_vec();
+        for (group, starts) in &giants {
+            let each = groups[*group].giants().zip(starts);
+            taken.extend(each.map(|((_, radius), start)| (start.at.as_vec3(), radius as f32)));
+        }
+        let rest = self.sites(groups, &floor(&taken), |group| {
+            Some((group.own.count.unwrap_or(0), group.radii().1, group.placement.key))
+        })?;
+        rest.into_iter().for_each(|(group, starts)| groups[group].starts = starts);
+        for (group, starts) in giants {
+            let indices: Vec<_> = groups[group].giants().map(|giant| giant.0).collect();
+            indices.into_iter().zip(starts).for_each(|(at, own)| groups[group].starts[at] = own);
+        }
+        Ok(())
+    }
+
+    /// What a group is scattered over, if it is, and what errors call that.
+    fn region(&self, group: &Group) -> Result<Option<(Region, &'static str)>> {
+        let (own, origin) = (group.own, self.origin);
+        let (region, key) = match group.layout {
+            Layout::Area => {
+                let outline = own.area.iter().map(|&corner| corner - origin.xz()).collect();
+                (Region::outline(outline, (own.height - origin.y) as f32), "area")
+            }
+            Layout::Curve(curve) if own.width > 0.0 => {
+                (Region::facets(curve.band(own.width, origin)), "curve")
+            }
+            Layout::Mesh(mesh) => {
+                (Region::mesh(mesh, origin, &group.placement.name, own.source.of("mesh"))?, "mesh")
+            }
+            Layout::Curve(_) | Layout::Formation(_) | Layout::Table(_) => return Ok(None),
+        };
+        let (low, high) = region.bounds;
+        within_reach(low.min(-high).min(glam::DVec2::ZERO).extend(0.0), own.source.of(key))?;
+        Ok(Some((region, key)))
+    }
+
+    /// Starts for each group that is scattered, by its index. `wanted` gives a group's count, their
+    /// radius and the key of their draws.
+    fn sites(
+        &self,
+        groups: &[Group],
+        floor: &Floor,
+        wanted: impl Fn(&Group) -> Option<(usize, f64, u64)>,
+    ) -> Result<Vec<(usize, Vec<Start>)>> {
+        let (mut scattered, mut areas) = (Vec::new(), Vec::new());
+        for (index, group) in groups.iter().enumerate() {
+            if let Some((count, radius, key)) = wanted(group)
+                && let Some((region, what)) = self.region(group)?
+            {
+                areas.push(Area { region, count, radius, key });
+                scattered.push((index, what));
+            }
+        }
+        let starts = floor.scatter(&areas).map_err(|Overfull(index, room)| {
+            let ((group, what), count) = (scattered[index], areas[index].count);
+            let group = &groups[group];
+            let name = &group.placement.name;
+            let message = if areas[index].radius > group.radii().1 {
+                format!("the {what} of `{name}` has room for {room} of the {count} overridden to be larger")
+            } else {
+                format!("`count` is {count}, but the {what} of `{name}` has room for {room}")
+            };
+            let more = match what {
+                "curve" => "raise `width`",
+                "mesh" => "enlarge the mesh or the part of it that is not black",
+                _ => "enlarge the area",
+            };
+            let help = if room == 0 {
+                format!("put the {what} over free ground")
+            } else {
+                format!("lower `count` or the agent type's `radius`, or {more}")
+            };
+            group.own.source.of("count").error(message).help(help)
+        })?;
+        let each = scattered.into_iter().zip(starts).map(|((group, _), sites)| {
+            let start = |site: Site| Start {
+                at: site.at.as_dvec3(),
+                heading: groups[group].along(site.heading),
+                ..Start::default()
+            };
+            (group, sites.into_iter().map(start).collect())
+        });
+        Ok(each.collect())
+    }
+}
