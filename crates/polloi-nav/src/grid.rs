@@ -68,6 +68,29 @@ impl Grid {
         let cell = row * self.columns + column;
         &self.items[self.starts[cell] as usize..self.starts[cell + 1] as usize]
     }
+
+    /// Every item within the margin of a straight line, and perhaps others, some more than once.
+    #[inline]
+    pub fn along(&self, from: Vec2, to: Vec2) -> impl Iterator<Item = usize> {
+        let rows = if self.items.is_empty() {
+            0..0
+        } else {
+            self.cell(from.min(to)).1..self.cell(from.max(to)).1 + 1
+        };
+        let [from, to] = [from, to].map(|end| (end - self.corner) * self.cells_a_metre);
+        let items = rows.flat_map(move |row| {
+            let across = |edge: usize, end: f32| {
+                let part = (edge as f32 - from.y) / (to.y - from.y);
+                let part = if from.y == to.y { end } else { part.clamp(0.0, 1.0) };
+                ((from.x + (to.x - from.x) * part) as usize).min(self.columns - 1)
+            };
+            let (one, other) = (across(row, 0.0), across(row + 1, 1.0));
+            let cells = [one.min(other), one.max(other) + 1];
+            let [start, end] = cells.map(|column| self.starts[row * self.columns + column]);
+            &self.items[start as usize..end as usize]
+        });
+        items.map(|&item| item as usize)
+    }
 }
 
 /// Rectangles of the plane, each given as its least and greatest corner, indexed by place.
@@ -84,6 +107,12 @@ impl RectangleIndex {
             |&[low, high]: &[Vec2; 2]| [low, low.with_x(high.x), high, low.with_y(high.y)];
         let outlines: Vec<_> = rectangles.iter().map(outline).collect();
         Self { grid: Grid::new(&outlines, 1e-3, outlines.len().clamp(16, 1024)), rectangles }
+    }
+
+    /// Those that a straight line passes over, and perhaps others, some more than once.
+    #[inline]
+    pub fn along(&self, from: Vec2, to: Vec2) -> impl Iterator<Item = usize> {
+        self.grid.along(from, to)
     }
 
     /// Those that hold a point, in order.

@@ -16,7 +16,7 @@ pub struct Ground {
     maps: Vec<(HeightMap, bool)>,
     triangles: Vec<[Vec3; 3]>,
     grid: Grid,
-    edges: WallIndex,
+    pub(crate) edges: WallIndex,
 }
 
 impl Ground {
@@ -91,6 +91,17 @@ impl Ground {
     /// The height of the next ground straight above a point.
     pub fn above(&self, at: Vec3) -> Option<f32> {
         self.heights(at).filter(|&height| height > at.y).min_by(f32::total_cmp)
+    }
+
+    /// Whether one who stands at `feet` is on the same storey as a point of the ground. Heights
+    /// alone cannot tell, as a hill spans more than a storey.
+    #[inline]
+    pub fn shares_storey(&self, point: Vec3, feet: Vec3) -> bool {
+        let apart = (point.y - feet.y).abs();
+        let is_own = |height: f32| (height - feet.y).abs() < HEADROOM;
+        apart < HEADROOM
+            || apart < HEADROOM + STEEPEST * point.xz().distance(feet.xz())
+                && self.nearest(feet.with_y(point.y)).is_none_or(is_own)
     }
 
     /// The height that one at `at` stands on: the highest within a step, or else the next above.

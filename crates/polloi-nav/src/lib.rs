@@ -1,4 +1,4 @@
-//! The ground: how high it is, where its walls are, and what shapes take up of it.
+//! The ground: how high it is, where its walls are, what shapes take up of it, and lines over it.
 //!
 //! Points are in metres from the shot's origin, with Y up. A plane vector's `y` is the world's Z.
 //!
@@ -7,8 +7,11 @@
 mod footprint;
 mod grid;
 mod ground;
+mod line;
 mod polygon;
+mod sight;
 mod solids;
+mod spline;
 mod surface;
 #[cfg(test)]
 mod tests;
@@ -18,10 +21,13 @@ mod walls;
 pub use footprint::Footprint;
 pub use grid::RectangleIndex;
 pub use ground::Ground;
+pub use line::{Line, Probe, Station};
 pub use polygon::{contains, triangulate, triangulate_faces};
+pub use sight::Screens;
 pub use solids::{Solids, shell_of};
+pub use spline::smooth;
 pub use surface::{HeightMap, Mesh, Surface};
-pub use volume::{Primitive, Volume};
+pub use volume::{Interior, Primitive, Volume};
 pub use walls::WallIndex;
 
 /// The highest step that a walker takes in its stride, in metres.

@@ -37,7 +37,50 @@ pub struct Volume {
     pub axes: Mat3,
 }
 
+/// A volume made ready for asking what passes through it.
+#[derive(Clone, Copy, Debug)]
+pub struct Interior {
+    primitive: Primitive,
+    centre: Vec3,
+    /// From the world's directions to the primitive's.
+    inverse: Mat3,
+}
+
+impl Interior {
+    /// Whether any of the straight line between two points is in it.
+    #[inline]
+    pub fn meets(&self, from: Vec3, to: Vec3) -> bool {
+        let (start, along) = (self.inverse * (from - self.centre), self.inverse * (to - from));
+        if self.primitive == Primitive::Ball {
+            let part = -start.dot(along) / along.length_squared().max(1e-20);
+            return (start + along * part.clamp(0.0, 1.0)).length_squared() <= 1.0;
+        }
+        let along = Vec3::select(along.cmpeq(Vec3::ZERO), Vec3::splat(1e-20), along);
+        let (one, other) = ((-1.0 - start) / along, (1.0 - start) / along);
+        one.min(other).max_element().max(0.0) <= one.max(other).min_element().min(1.0)
+    }
+}
+
 impl Volume {
+    /// Its inside, unless it is scaled to a line or to nothing. A flat one is a millimetre thick.
+    pub fn interior(&self) -> Option<Interior> {
+        let row = |axis: usize| {
+            let [own, one, other] = [0, 1, 2].map(|next| self.axes.col((axis + next) % 3));
+            if own.length() > 5e-4 {
+                return Some(own / own.length_squared());
+            }
+            Some(one.cross(other).try_normalize()? / 5e-4)
+        };
+        let inverse = Mat3::from_cols(row(0)?, row(1)?, row(2)?).transpose();
+        Some(Interior { primitive: self.primitive, centre: self.centre, inverse })
+    }
+
+    /// The whole of it, seen from above.
+    pub fn outline(&self) -> Option<Footprint> {
+        let half = self.half_size().y + 1.0;
+        self.footprint(self.centre.y - half, 2.0 * half)
+    }
+
     /// Half of its size along each axis of the world.
     pub fn half_size(&self) -> Vec3 {
         let Mat3 { x_axis: x, y_axis: y, z_axis: z } = self.axes;

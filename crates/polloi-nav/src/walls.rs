@@ -15,12 +15,12 @@ const CRACK: f32 = 2e-4;
 /// A wall that rises from a line.
 #[derive(Clone, Copy)]
 pub(crate) struct Wall {
-    ends: [Vec3; 2],
-    rise: f32,
+    pub ends: [Vec3; 2],
+    pub rise: f32,
     /// The way through it, for one who stands right on its line.
-    outwards: Vec2,
+    pub outwards: Vec2,
     /// Whether its line is the ground's edge, and not the foot of a steep face.
-    is_edge: bool,
+    pub is_edge: bool,
 }
 
 impl Wall {
@@ -144,7 +144,7 @@ fn stretches(
 /// Walls, indexed for searches up to a fixed reach.
 #[derive(Default)]
 pub struct WallIndex {
-    walls: Vec<Wall>,
+    pub(crate) walls: Vec<Wall>,
     reach: f32,
     grid: Grid,
 }

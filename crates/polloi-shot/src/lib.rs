@@ -22,7 +22,7 @@ pub use behaviour::{Behaviour, BrainText, Role};
 pub use camera::{Camera, FILM_WIDTH, View};
 pub use identity::master_cycle;
 pub use keyed::Keyed;
-pub use perceived::{Attribute, Bound, Label, Labels, Transform, Way};
+pub use perceived::{Attribute, Bound, Label, Labels, Profile, Transform, Way};
 pub use random::{Purpose, Random};
 pub use resolve::{
     Assets, Faces, Picture, Row, Stage, Table, resolve, resolve_camera, resolve_timing,

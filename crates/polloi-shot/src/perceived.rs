@@ -1,7 +1,7 @@
 //! The things in the set that only rules perceive, and what rules find things by.
 
-use glam::DVec3;
-use polloi_nav::Volume;
+use glam::{DVec3, Vec3};
+use polloi_nav::{Ground, Line, Volume, smooth};
 use serde::{Deserialize, Serialize};
 
 use crate::{Form, Keyed, RotateOrder, ShapePose};
@@ -72,6 +72,17 @@ pub struct Way {
     pub transform: Transform,
 }
 
+/// The width and the flow of a way at one moment.
+#[derive(Clone, Debug)]
+pub struct Profile {
+    /// Spread evenly along it.
+    widths: Vec<f32>,
+    /// The share of its width that is edge region.
+    pub flow_edge: f32,
+    /// How far its flow turns inwards at the very edge.
+    pub flow_orientation: f32,
+}
+
 /// A keyed number that rules read.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Attribute {
@@ -109,12 +120,40 @@ impl Bound {
     }
 }
 
+impl Profile {
+    /// The whole width at a share of the length.
+    #[inline]
+    pub fn width(&self, share: f32) -> f32 {
+        let last = self.widths.len() - 1;
+        let place = share * last as f32;
+        let before = (place as usize).min(last);
+        let (from, to) = (self.widths[before], self.widths[(before + 1).min(last)]);
+        from + (to - from) * (place - before as f32)
+    }
+}
+
 impl Way {
     /// The points that its middle runs through at a time, from the shot's origin.
     pub fn points(&self, time: f64) -> Vec<DVec3> {
         let ShapePose { position, rotation, scale } = self.transform.pose(time);
         let points = self.curve.at(time).into_iter();
         points.map(|point| position + rotation * (scale * point)).collect()
+    }
+
+    /// Its middle at a time. A road's is laid on the nearest of the `ground`, and a path has none.
+    pub fn middle(&self, time: f64, ground: Option<&Ground>) -> Line {
+        let lay = |at: Vec3| at.with_y(ground.and_then(|own| own.nearest(at)).unwrap_or(at.y));
+        Line::new(smooth(&self.points(time)).into_iter().map(lay).collect())
+    }
+
+    /// How wide it is and how it flows at a time.
+    pub fn profile(&self, time: f64) -> Profile {
+        let width = self.width.at(time);
+        Profile {
+            widths: self.widths.at(time).iter().map(|own| (own * width) as f32).collect(),
+            flow_edge: self.flow_edge.at(time) as f32,
+            flow_orientation: self.flow_orientation.at(time) as f32,
+        }
     }
 
     /// Whether its middle moves.

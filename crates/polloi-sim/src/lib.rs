@@ -7,6 +7,7 @@
 
 mod errand;
 mod explain;
+pub mod perception;
 mod replay;
 mod run;
 mod shapes;

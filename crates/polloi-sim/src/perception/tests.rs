@@ -1,0 +1,1 @@
+//! What rules are told of small sets.
