@@ -10,7 +10,7 @@ use crate::{Leg, Placed, Rig, Skeleton, SwingKey};
 pub(crate) struct Sole {
     pub ankle: Vec3,
     heel: Vec3,
-    ball: Vec3,
+    pub ball: Vec3,
     toe_length: f32,
 }
 
@@ -27,6 +27,25 @@ pub(crate) struct Foot {
     pub freedom: f32,
     /// How far its leg may draw it in. In a stride that comes early, to let the hips rise.
     pub slack: f32,
+}
+
+/// All that a leg needs to know of its foot.
+#[derive(Clone, Copy)]
+pub(crate) struct Limb {
+    pub ankle: Placed,
+    /// Roughly the axis that the knee bends about, which is to the left in one who stands.
+    pub hinge: Vec3,
+    /// The toes' pitch, from the foot's.
+    pub toes: f32,
+    pub planted: bool,
+}
+
+impl Foot {
+    #[inline]
+    pub fn limb(&self, planted: bool) -> Limb {
+        let hinge = Quat::from_rotation_y(0.6 * self.heading) * Vec3::X;
+        Limb { ankle: self.ankle, hinge, toes: self.toes, planted }
+    }
 }
 
 /// A footprint in the agent's space, lying on the ground.
@@ -126,7 +145,7 @@ pub(crate) fn reach(
     skeleton: &Skeleton,
     leg: Leg,
     hips: Placed,
-    foot: &Foot,
+    foot: &Limb,
     rotations: &mut [Quat],
 ) {
     let [thigh, shin] = [leg.knee, leg.ankle].map(|joint| skeleton.joints[joint].offset.length());
@@ -137,8 +156,7 @@ pub(crate) fn reach(
     };
 
     let up = -span.normalize_or(Vec3::NEG_Y);
-    let hinge = Quat::from_rotation_y(0.6 * foot.heading) * Vec3::X;
-    let hinge = hinge.reject_from_normalized(up).normalize_or(Vec3::X);
+    let hinge = foot.hinge.reject_from_normalized(up).normalize_or(Vec3::X);
     let aimed = Quat::from_mat3(&Mat3::from_cols(hinge, up, hinge.cross(up)));
     let upper = aimed * Quat::from_rotation_x(-angle(thigh, length, shin));
     let knee = Quat::from_rotation_x(std::f32::consts::PI - angle(thigh, shin, length));

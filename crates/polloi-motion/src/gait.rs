@@ -1,13 +1,12 @@
 //! The part of animation that has a memory: which way an agent faces, how far through its stride
 //! it is, and where its feet last landed. The simulation advances it, and the cache keeps it.
 
-use bytemuck::{Pod, Zeroable};
-use glam::{IVec2, IVec3, Vec2, Vec3Swizzles};
+use glam::{IVec3, Vec2, Vec3Swizzles};
 
 use crate::curve::lerp;
 use crate::library::Ladder;
-use crate::mannequin::outwards;
-use crate::sample::{CYCLE, Footprint, METRE, RADIAN, RUNG, Sample, TURN, whole};
+use crate::motion::{Motion, STILLEST};
+use crate::sample::{CYCLE, METRE, RADIAN, RUNG, Sample, TURN, whole};
 
 /// The phase after a landing at which one who stops holds still, with both feet down.
 const HOLD: i32 = CYCLE / 12;
@@ -20,22 +19,12 @@ const FASTEST_CLIMB: f32 = 7.0;
 const FASTEST_CHANGE_OF_GAIT: f32 = 1.8;
 /// The least time that a foot takes over a swing, in seconds.
 const QUICKEST_SWING: f32 = 0.26;
-/// The least room between the feet, from side to side, in metres.
-const NARROWEST: f32 = 0.11;
 /// How much further than in its clip a foot may trail before the stride hurries, in metres.
 const SLACK: f32 = 0.06;
 /// The most that hurrying multiplies the cadence by.
 const MOST_HURRY: f32 = 1.5;
-
-/// How an agent moved over its last step.
-#[derive(Clone, Copy, Debug, Default, Pod, Zeroable)]
-#[repr(C)]
-pub struct Motion {
-    pub(crate) velocity: Vec2,
-    pub(crate) turn_rate: f32,
-    /// Cycles a second.
-    pub(crate) cadence: f32,
-}
+/// The most cycles that fast playback makes in a step. A sample holds one landing of each foot.
+const MOST_CYCLES: f32 = 0.98;
 
 /// The unit direction of a sample's heading, to within a few parts in a million.
 #[inline(always)]
@@ -82,54 +71,6 @@ pub(crate) fn to_own(ahead: Vec2, world: Vec2) -> Vec2 {
 #[inline]
 pub(crate) fn foot_phase(phase: i32, side: usize) -> i32 {
     (phase - side as i32 * (CYCLE / 2)) & (CYCLE - 1)
-}
-
-impl Motion {
-    #[inline]
-    pub(crate) fn between(before: &Sample, after: &Sample, step: f32) -> Self {
-        Self {
-            velocity: (after.root - before.root).xz().as_vec2() * (1.0 / (METRE * step)),
-            turn_rate: (after.heading - before.heading) as f32 * (1.0 / (RADIAN * step)),
-            cadence: (after.phase - before.phase) as f32 * (1.0 / (CYCLE as f32 * step)),
-        }
-    }
-
-    /// Where a foot will next land if the agent carries on as it is, or has landed `cycles_ago`.
-    #[inline]
-    pub(crate) fn landing(
-        &self,
-        ladder: &Ladder,
-        now: &Sample,
-        side: usize,
-        cycles_ago: f32,
-    ) -> Footprint {
-        let tread = ladder.tread(now.rung as f32 / RUNG as f32);
-        let cadence = self.cadence.max(0.7 * tread.cadence);
-        let cycles_to_go = 1.0 - foot_phase(now.phase, side) as f32 / CYCLE as f32 - cycles_ago;
-        let until_mid_stance = (cycles_to_go + 0.5 * tread.duty[side]) / cadence;
-        let turn = (self.turn_rate * until_mid_stance).clamp(-0.7, 0.7);
-        // The path bends less than the body turns, since turning on the spot bends nothing.
-        let travel = (self.velocity - self.velocity.perp() * (0.25 * turn)) * until_mid_stance;
-        let heading = now.heading + whole(turn * RADIAN);
-        let ahead = facing(heading);
-        // Stepping sideways widens the stance, so that the feet do not cross.
-        let wider = (0.25 * to_own(ahead, self.velocity).x.abs() / cadence).min(0.12);
-        let home = tread.home[side] + Vec2::X * (wider * outwards(side));
-        let mut offset = travel + to_world(ahead, home);
-        if cycles_ago == 0.0 && cycles_to_go <= 0.5 {
-            // The other foot is down. Only a long step may cross in front of it.
-            let other = (now.feet[1 - side].at - now.root.xz()).as_vec2() / METRE;
-            let apart = to_own(ahead, offset - other);
-            let lacking = (NARROWEST - apart.x * outwards(side)).clamp(0.0, 0.3);
-            let abreast = ((0.8 - apart.y.abs()) * 2.5).clamp(0.0, 1.0);
-            offset += to_world(ahead, Vec2::X * (outwards(side) * lacking * abreast));
-        }
-        let offset = offset * METRE;
-        Footprint {
-            at: now.root.xz() + IVec2::new(whole(offset.x), whole(offset.y)),
-            heading: heading + whole(tread.toe_out[side] * RADIAN),
-        }
-    }
 }
 
 /// One agent's gait, and where its root goes in this step.
@@ -199,25 +140,38 @@ fn vector([x, z]: &[Lanes; 2], lane: usize) -> Vec2 {
 pub fn follow_roots(strides: &mut [Stride], step: f32) {
     let mut batch = Batch::default();
     for strides in strides.chunks_mut(BATCH) {
-        batch.read(strides, step);
-        batch.turn(step);
-        for (own, rate) in strides.iter().zip(&mut batch.turn_rate) {
-            *rate = own.turn.unwrap_or(*rate);
+        if strides.iter().all(|own| own.playback == 1.0 && own.turn.is_none()) {
+            batch.plan(strides, |_| step, |_, _| {});
+            for (own, lane) in strides.iter_mut().zip(0..BATCH) {
+                own.take(&batch.change(lane), step);
+            }
+        } else {
+            follow_directed(&mut batch, strides, step);
         }
-        batch.blend(strides, step);
-        batch.pace();
-        for (own, lane) in strides.iter_mut().zip(0..BATCH) {
-            let Batch { velocity, turn_rate, climb, cadence, .. } = &batch;
-            let velocity = vector(velocity, lane);
-            own.take(
-                &Change {
-                    velocity,
-                    turn_rate: turn_rate[lane],
-                    climb: climb[lane],
-                    cadence: cadence[lane],
-                },
-                step,
-            );
+    }
+}
+
+/// Each agent goes by its own clock, on which a step lasts as many times longer as it plays faster.
+#[inline(never)]
+fn follow_directed(batch: &mut Batch, strides: &mut [Stride], step: f32) {
+    let mut steps = [step; BATCH];
+    for (own, own_step) in strides.iter().zip(&mut steps) {
+        *own_step *= own.playback.max(STILLEST);
+    }
+    let turn = |own: &Stride, rate: &mut f32| {
+        *rate = own.turn.map_or(*rate, |turn| turn / own.playback.max(STILLEST));
+    };
+    batch.plan(strides, |lane| steps[lane], turn);
+    for (own, lane) in strides.iter_mut().zip(0..BATCH) {
+        let mut change = batch.change(lane);
+        if own.playback > 1.0 {
+            change.cadence = change.cadence.min(MOST_CYCLES / steps[lane]);
+        }
+        if own.playback >= STILLEST {
+            own.take(&change, steps[lane]);
+        } else {
+            own.sample.root = own.root;
+            *own.motion = Motion::played(own.ladder, own.sample, own.sample, step, 0.0);
         }
     }
 }
@@ -227,12 +181,37 @@ fn landed_last(sample: &Sample) -> usize {
 }
 
 impl Batch {
-    fn read(&mut self, strides: &[Stride], step: f32) {
+    /// `step` gives a lane's seconds, and `turn` may overrule the rate at which an agent turns.
+    #[inline(always)]
+    fn plan(
+        &mut self,
+        strides: &[Stride],
+        step: impl Fn(usize) -> f32 + Copy,
+        turn: impl Fn(&Stride, &mut f32),
+    ) {
+        self.read(strides, step);
+        self.turn(step);
+        strides.iter().zip(&mut self.turn_rate).for_each(|(own, rate)| turn(own, rate));
+        self.blend(strides, step);
+        self.pace();
+    }
+
+    #[inline(always)]
+    fn change(&self, lane: usize) -> Change {
+        Change {
+            velocity: vector(&self.velocity, lane),
+            turn_rate: self.turn_rate[lane],
+            climb: self.climb[lane],
+            cadence: self.cadence[lane],
+        }
+    }
+
+    fn read(&mut self, strides: &[Stride], step: impl Fn(usize) -> f32) {
         for (Stride { sample, motion, root, wanted, .. }, lane) in strides.iter().zip(0..BATCH) {
             let behind = sample.root.xz() - sample.feet[landed_last(sample)].at;
             for axis in 0..3 {
                 self.travel[axis][lane] =
-                    (root[axis] - sample.root[axis]) as f32 * (1.0 / (METRE * step));
+                    (root[axis] - sample.root[axis]) as f32 * (1.0 / (METRE * step(lane)));
             }
             for axis in 0..2 {
                 self.wanted[axis][lane] = wanted[axis];
@@ -249,22 +228,22 @@ impl Batch {
     }
 
     #[inline(never)]
-    fn turn(&mut self, step: f32) {
+    fn turn(&mut self, step: impl Fn(usize) -> f32) {
         for lane in 0..BATCH {
             let ahead = facing(self.heading[lane]);
             let (velocity, wanted) =
                 (to_own(ahead, self.travel(lane)), to_own(ahead, vector(&self.wanted, lane)));
             (self.velocity[0][lane], self.velocity[1][lane]) = (velocity.x, velocity.y);
-            self.turn_rate[lane] = turn_rate(velocity, wanted, self.turn_rate[lane], step);
+            self.turn_rate[lane] = turn_rate(velocity, wanted, self.turn_rate[lane], step(lane));
         }
     }
 
-    fn blend(&mut self, strides: &[Stride], step: f32) {
+    fn blend(&mut self, strides: &[Stride], step: impl Fn(usize) -> f32) {
         for (Stride { ladder, sample, .. }, lane) in strides.iter().zip(0..BATCH) {
             self.climb[lane] = ladder.climb(
                 sample.rung as f32 / RUNG as f32,
                 greater(self.velocity[1][lane], 0.0),
-                step,
+                step(lane),
             );
         }
         for (Stride { ladder, sample, .. }, lane) in strides.iter().zip(0..BATCH) {
@@ -306,7 +285,7 @@ impl Batch {
 
 impl Stride<'_> {
     /// Applies a change, lands any foot that is due, and holds still if the agent has settled.
-    #[inline]
+    #[inline(always)]
     fn take(&mut self, change: &Change, step: f32) {
         let (before, sample) = (*self.sample, &mut *self.sample);
         let phase = before.phase + whole(change.cadence * step * CYCLE as f32);

@@ -7,7 +7,7 @@
 use glam::{Quat, Vec3, Vec3Swizzles};
 
 use crate::curve::{lerp, smooth_max, smoothstep};
-use crate::foot::{self, Foot};
+use crate::foot::{self, Foot, Limb};
 use crate::mannequin::outwards;
 use crate::{Character, Placed};
 
@@ -20,15 +20,9 @@ const CLEARANCE: f32 = 0.1;
 /// The furthest that a foot goes out of its way to pass, in metres.
 const WIDEST_DETOUR: f32 = 0.2;
 
-/// Sets the legs' rotations and returns the hips' position. `stir` runs from 0 for one who stands
+/// Moves the hips and the feet until the legs can join them. `stir` runs from 0 for one who stands
 /// still to 1 for one who steps.
-pub(crate) fn fit(
-    character: &Character,
-    mut hips: Placed,
-    mut feet: [Foot; 2],
-    stir: f32,
-    rotations: &mut [Quat],
-) -> Vec3 {
+pub(crate) fn fit(character: &Character, hips: &mut Placed, feet: &mut [Foot; 2], stir: f32) {
     let (joints, legs) = (&character.skeleton.joints, character.rig.legs);
     let length = character.leg_length();
     let sockets = legs.map(|leg| hips.point(joints[leg.hip].offset));
@@ -40,10 +34,21 @@ pub(crate) fn fit(
     }
     let spans = [0, 1].map(|side| sockets[side] - feet[side].ankle.position);
     hips.position.y -= crouch(spans, 0.999 * length, stir);
-    for (leg, foot) in std::iter::zip(legs, &feet) {
+}
+
+/// How far the hips must sink for the legs to reach feet that cannot give way.
+pub(crate) fn shortfall(character: &Character, hips: Placed, feet: &[Limb; 2], stir: f32) -> f32 {
+    let socket = |side: usize| character.skeleton.joints[character.rig.legs[side].hip].offset;
+    let spans = [0, 1].map(|side| hips.point(socket(side)) - feet[side].ankle.position);
+    crouch(spans, 0.999 * character.leg_length(), stir)
+}
+
+/// Sets the legs' rotations.
+#[inline]
+pub(crate) fn reach(character: &Character, hips: Placed, feet: &[Limb; 2], rotations: &mut [Quat]) {
+    for (leg, foot) in std::iter::zip(character.rig.legs, feet) {
         foot::reach(&character.skeleton, leg, hips, foot, rotations);
     }
-    hips.position
 }
 
 /// Takes a swinging foot round the other, and not through it.
@@ -66,7 +71,7 @@ fn lift_heel(foot: &mut Foot, socket: Vec3, ball: Vec3, reach: f32, stir: f32) {
         let pivot = foot.ankle.point(ball);
         foot.ankle.rotation *= Quat::from_rotation_x(lift);
         foot.ankle.position = pivot - foot.ankle.rotation * ball;
-        foot.toes -= lift;
+        (foot.pitch, foot.toes) = (foot.pitch + lift, foot.toes - lift);
     }
 }
 

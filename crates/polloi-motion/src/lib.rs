@@ -17,6 +17,8 @@ pub mod keys;
 mod legs;
 mod library;
 pub mod mannequin;
+mod moment;
+mod motion;
 mod pose;
 mod sample;
 #[cfg(test)]
@@ -27,7 +29,8 @@ pub use action::{
 };
 pub use character::{Body, Character, Joint, Leg, Material, Placed, Rig, Skeleton, Vertex};
 pub use clip::{Action, Clip, FootTrack, SwingKey};
-pub use gait::{Motion, Stride, facing, follow_roots};
+pub use gait::{Stride, facing, follow_roots};
 pub use library::{Ladder, Library};
+pub use motion::Motion;
 pub use pose::{Glance, Pose, Root, Walk};
 pub use sample::{Footprint, METRE, Sample, State, Track};

@@ -1,15 +1,16 @@
 //! The pose of an agent at any time. It is a pure function of the track, and every output uses it.
 
-use std::f64::consts::TAU;
-
 use glam::{DVec3, Quat, Vec2, Vec3, Vec3Swizzles};
 
-use crate::curve::{Linear, around, hermite, lerp, slerp, smoothstep};
+use crate::action::Beneath;
+use crate::curve::{around, lerp, slerp, smoothstep};
 use crate::foot::Foot;
 use crate::footwork::Footwork;
-use crate::gait::{Motion, foot_phase, to_own, to_world};
-use crate::sample::{CYCLE, METRE, RADIAN, RUNG, TURN};
-use crate::{Act, Footprint, Ladder, Library, Placed, Playing, Sample, State, Track, legs};
+use crate::gait::{to_own, to_world};
+use crate::moment::Moment;
+use crate::motion::STILLEST;
+use crate::sample::{METRE, RADIAN, RUNG};
+use crate::{Footprint, Ladder, Library, Motion, Placed, Playing, State, Track, legs};
 
 /// One agent's track, and what it takes to pose it.
 pub struct Walk<'a, T: Track + ?Sized> {
@@ -58,81 +59,23 @@ pub struct Glance {
     pub root: Root,
     /// Its part of a cycle since the left foot landed.
     pub phase: f32,
-    /// Its speed over the ground.
+    /// Its speed over the ground, were it played at normal speed.
     pub speed: f32,
 }
 
 impl Glance {
     /// Looks at a track `time` seconds after its first sample, with `step` seconds between samples.
-    /// It reads only their roots, headings, phases and states.
+    /// It reads only their roots, headings, phases, states and acts.
     #[inline]
     pub fn at(track: &(impl Track + ?Sized), step: f64, time: f64) -> Self {
         let moment = Moment::at(track, step, time);
         let phase = moment.foot_phase(0, moment.part);
+        let step = moment.step * moment.playback[1].max(STILLEST);
         Self {
             root: moment.root(),
             phase: phase - (phase as i32) as f32,
-            speed: Motion::between(&moment.now, &moment.next, step as f32).velocity.length(),
+            speed: Motion::between(&moment.now, &moment.next, step).velocity.length(),
         }
-    }
-}
-
-/// A time between two samples.
-struct Moment {
-    before: Sample,
-    now: Sample,
-    next: Sample,
-    act: Act,
-    part: f32,
-}
-
-impl Moment {
-    #[inline]
-    fn at(track: &(impl Track + ?Sized), step: f64, time: f64) -> Self {
-        let position = (time / step).max(0.0);
-        let step = (position + 1e-6) as usize;
-        let (now, next) = (track.sample(step), track.sample(step + 1));
-        let before = step.checked_sub(1).map_or_else(|| now.before(&next), |at| track.sample(at));
-        Self {
-            before,
-            now,
-            next,
-            act: track.act(step),
-            part: (position - step as f64).max(0.0) as f32,
-        }
-    }
-
-    /// The change since `now`, on a cubic that needs no sample past `next` and has no corners.
-    fn change<V: Linear>(&self, between: impl Fn(&Sample, &Sample) -> V) -> V {
-        let (last, coming) = (between(&self.before, &self.now), between(&self.now, &self.next));
-        hermite(last * 0.0, last, coming, coming, self.part)
-    }
-
-    #[inline(always)]
-    fn root(&self) -> Root {
-        let [last, coming] = [self.now.root - self.before.root, self.next.root - self.now.root]
-            .map(|travel| travel.as_vec3());
-        // Rounding a sharp change in full would swing wide into neighbours, and overshoot the speed.
-        let rounded = (last - coming).clamp_length_max((0.14 * coming.length()).min(0.02 * METRE));
-        let moved = hermite(Vec3::ZERO, coming + rounded, coming, coming, self.part);
-        let turned = self.change(|from, to| (to.heading - from.heading) as f32);
-        Root {
-            position: (self.now.root.as_dvec3() + moved.as_dvec3()) / f64::from(METRE),
-            heading: (f64::from(self.now.heading) + f64::from(turned)) / f64::from(TURN) * TAU,
-            state: self.now.state(),
-            action: self.act.playing(),
-            cuts: self.act.cuts(),
-        }
-    }
-
-    /// Cycles since a foot's last landing before `now`. Past 1, it has landed again.
-    #[inline]
-    fn foot_phase(&self, side: usize, part: f32) -> f32 {
-        let [last, coming] = [self.now.phase - self.before.phase, self.next.phase - self.now.phase]
-            .map(|advance| advance as f32);
-        // The cadence changes with no corner, unless rounding it would run the stride backwards.
-        let advance = hermite(0.0, last.min(2.0 * coming), coming, coming, part);
-        (foot_phase(self.now.phase, side) as f32 + advance) / CYCLE as f32
     }
 }
 
@@ -153,12 +96,19 @@ impl<T: Track + ?Sized> Walk<'_, T> {
     /// The agent's pose, `time` seconds after its first sample. `ground` gives the height to stand
     /// on near a point.
     pub fn pose(&self, time: f64, ground: impl Fn(Vec3) -> f32) -> Pose {
-        let (moment, character) = (self.moment(time), self.library.character());
-        let root = moment.root();
+        let (mut moment, character) = (self.moment(time), self.library.character());
+        let (root, ladder) = (moment.root(), self.library.ladder(self.style));
         let blend = self.blend(&moment);
-        let motion = [(&moment.before, &moment.now), (&moment.now, &moment.next)]
-            .map(|(from, to)| Motion::between(from, to, self.step as f32));
+        let Moment { before, now, next, playback, step, .. } = &mut moment;
+        let motion = [
+            Motion::played(ladder, before, now, *step, playback[0]),
+            Motion::played(ladder, now, next, *step, playback[1]),
+        ];
+        if moment.ends {
+            moment.next.feet = [0, 1].map(|side| motion[0].landing(ladder, &moment.now, side, 0.0));
+        }
 
+        let time = time + moment.acts[0].ahead(&moment.acts[1], moment.part);
         let (mut hips, mut rotations) =
             self.play(&blend, moment.foot_phase(0, moment.part).fract(), time);
 
@@ -182,9 +132,17 @@ impl<T: Track + ?Sized> Walk<'_, T> {
         let feet = [0, 1].map(|side| self.foot(side, &moment, &motion, &blend, own, ground));
 
         let planted = feet.each_ref().map(|(_, planted)| *planted);
-        let hips = Placed { position: hips, rotation: rotations[0] };
-        let hips = legs::fit(character, hips, feet.map(|(foot, _)| foot), stir, &mut rotations);
-        Pose { root, hips, rotations, planted }
+        let (mut hips, mut feet) =
+            (Placed { position: hips, rotation: rotations[0] }, feet.map(|(foot, _)| foot));
+        legs::fit(character, &mut hips, &mut feet, stir);
+        if moment.has_action() {
+            let beneath = Beneath { hips, feet, planted, stir };
+            let (hips, planted) = self.library.overlay(&moment, &beneath, &mut rotations, &ground);
+            return Pose { root, hips, rotations, planted };
+        }
+        let feet = [0, 1].map(|side| feet[side].limb(planted[side]));
+        legs::reach(character, hips, &feet, &mut rotations);
+        Pose { root, hips: hips.position, rotations, planted }
     }
 
     fn moment(&self, time: f64) -> Moment {
@@ -237,7 +195,8 @@ impl<T: Track + ?Sized> Walk<'_, T> {
         let speed = velocity.dot(ahead);
         let rises =
             [moment.now.root.y - moment.before.root.y, moment.next.root.y - moment.now.root.y];
-        let rise = lerp(rises[0] as f32, rises[1] as f32, moment.part) / (METRE * self.step as f32);
+        let rises = [0, 1].map(|at| rises[at] as f32 / moment.playback[at].max(STILLEST));
+        let rise = lerp(rises[0], rises[1], moment.part) / (METRE * self.step as f32);
         let slope = (rise * speed / (velocity.length_squared() + 0.15)).clamp(-0.6, 0.6);
         let climb = (0.6 * slope).max(0.15 * slope);
         let bank = (0.04 * speed * turn_rate).clamp(-0.15, 0.15);

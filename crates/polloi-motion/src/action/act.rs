@@ -65,13 +65,37 @@ impl Act {
     /// The playback speed of the step that led here.
     #[inline]
     pub fn playback(&self) -> f32 {
-        (1.0 + self.haste as f32 / NORMAL as f32).clamp(0.0, FASTEST_PLAYBACK)
+        match self.haste {
+            0 => 1.0,
+            haste => (1.0 + haste as f32 / NORMAL as f32).clamp(0.0, FASTEST_PLAYBACK),
+        }
     }
 
     /// The newest clip, unless the gait is taking over from it.
     #[inline]
     pub fn playing(&self) -> Option<Playing> {
         self.layers[0].playing(0.0)
+    }
+
+    /// The same, `part` of the way through the step that leads to `next`.
+    #[inline]
+    pub(crate) fn playing_until(&self, next: &Self, step: f32, part: f32) -> Option<Playing> {
+        if self.layers[0].clip | next.layers[0].clip == 0 {
+            return None;
+        }
+        let elapsed = next.elapsed(step);
+        let seconds = elapsed as f32 / SECOND;
+        match next.layers.iter().find(|layer| part > 0.0 && (1..=elapsed).contains(&layer.age)) {
+            Some(begun) => begun.playing((part - 1.0) * seconds),
+            None => self.layers[0].playing(part * seconds),
+        }
+    }
+
+    /// Seconds that the agent's own clock is ahead, `part` of the way to `next`.
+    #[inline]
+    pub(crate) fn ahead(&self, next: &Self, part: f32) -> f64 {
+        let gaining = f64::from(next.gained.wrapping_sub(self.gained)) * f64::from(part);
+        (f64::from(self.gained) + gaining) * (1.0 / f64::from(SECOND))
     }
 
     pub(crate) fn set_playback(&mut self, playback: f32) {

@@ -3,6 +3,8 @@
 use glam::{Quat, Vec3};
 use serde::{Deserialize, Serialize};
 
+use crate::curve::{along, smoothstep};
+
 /// How an action's clip ends.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Play {
@@ -42,6 +44,13 @@ pub enum Cover {
     Upper,
 }
 
+impl Cover {
+    /// How much an action with this name takes.
+    pub fn usual(action: &str) -> Self {
+        if action == "guard" { Self::Upper } else { Self::Whole }
+    }
+}
+
 /// One way to do an action.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct ActionClip {
@@ -55,7 +64,7 @@ pub struct ActionClip {
     pub cover: Cover,
     /// Seconds from the first key to the last, which in a loop is the same pose.
     pub duration: f32,
-    /// Seconds that it takes to fade in.
+    /// Seconds that its trunk takes to fade in.
     pub fade: f32,
     /// Seconds until it strikes.
     pub blow: Option<f32>,
@@ -77,10 +86,31 @@ pub struct ActionKey {
 }
 
 impl ActionKey {
+    pub(crate) fn new(hips: Vec3, rotations: &[Quat], planted: [bool; 2]) -> Self {
+        let pack = |part: f32| crate::sample::whole(part * f32::from(i16::MAX)) as i16;
+        let rotations = rotations.iter().map(|turn| turn.normalize().to_array().map(pack));
+        Self { hips, rotations: rotations.collect(), planted }
+    }
+
     pub(crate) fn rotations(&self) -> impl Iterator<Item = Quat> {
         let unpack = |packed: &[i16; 4]| glam::Vec4::from(packed.map(f32::from));
         self.rotations.iter().map(move |packed| Quat::from_vec4(unpack(packed).normalize()))
     }
+}
+
+/// An [`ActionClip::travel`] that ends under the hips. It waits until the feet have left the gait's
+/// footprints, since the gait would step to follow it.
+pub(crate) fn follow_hips(
+    keys: &[ActionKey],
+    headings: impl Iterator<Item = f32>,
+    duration: f32,
+) -> Vec<Vec3> {
+    let (wait, last) = (0.2_f32.min(0.2 * duration), (keys.len() - 1) as f32);
+    let root = |(index, (key, heading)): (usize, (&ActionKey, f32))| {
+        let caught_up = smoothstep((duration * index as f32 / last - wait) / (3.0 * wait));
+        Vec3::new(key.hips.x, key.hips.z, heading) * caught_up
+    };
+    keys.iter().zip(headings).enumerate().map(root).collect()
 }
 
 impl ActionClip {
@@ -94,11 +124,7 @@ impl ActionClip {
     /// The root's X, Z and heading after `time` seconds.
     #[inline]
     pub(crate) fn travelled(&self, time: f32) -> Vec3 {
-        if self.travel.is_empty() {
-            Vec3::ZERO
-        } else {
-            crate::curve::along(&self.travel, self.part(time))
-        }
+        if self.travel.is_empty() { Vec3::ZERO } else { along(&self.travel, self.part(time)) }
     }
 
     pub(crate) fn is_sound(&self, joints: usize) -> bool {

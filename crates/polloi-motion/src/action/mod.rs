@@ -2,9 +2,14 @@
 
 mod act;
 mod clip;
+mod overlay;
 mod playback;
+mod reel;
+mod terrain;
 
 pub use act::{Act, FASTEST_PLAYBACK, Playing};
+pub(crate) use clip::follow_hips;
 pub use clip::{ActionClip, ActionKey, Cover, Play};
+pub(crate) use overlay::Beneath;
 pub(crate) use playback::Repertoire;
 pub use playback::{ActionId, Progress};

@@ -7,14 +7,15 @@
 use glam::{Vec2, Vec3Swizzles};
 
 use super::act::{GAIT, Layer, SECOND};
+use super::reel::Reel;
 use crate::curve::{lerp, smoothstep};
 use crate::gait::to_own;
 use crate::sample::whole;
 use crate::{Act, ActionClip, Character, Cover, Library, Play};
 
-/// Seconds that the gait takes to fade back in. A clip that plays once gives way this long before
-/// its end.
-pub(super) const RELEASE: f32 = 0.3;
+/// Seconds that the gait takes to fade back in, and the least that limbs take to follow any clip. A
+/// clip that plays once gives way this long before its end.
+const RELEASE: f32 = 0.3;
 
 /// One of a [`Library`]'s actions. It means nothing to another library.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -44,6 +45,9 @@ pub(crate) struct Repertoire {
     /// For each clip.
     actions: Vec<ActionId>,
     lying: Vec<Option<[Vec2; 2]>>,
+    pub(super) reels: Vec<Reel>,
+    /// For each joint, whether it is between the hips and the head.
+    pub(super) trunk: Vec<bool>,
 }
 
 impl Repertoire {
@@ -57,7 +61,15 @@ impl Repertoire {
             choices[action].push(index);
             actions.push(ActionId(action as u32));
         }
-        Self { choices, actions, lying: clips.iter().map(|clip| lying(character, clip)).collect() }
+        let joints = &character.skeleton.joints;
+        let spine = || std::iter::successors(Some(character.rig.head), |&at| joints[at].parent);
+        Self {
+            choices,
+            actions,
+            lying: clips.iter().map(|clip| lying(character, clip)).collect(),
+            reels: clips.iter().map(|clip| Reel::of(character, clip)).collect(),
+            trunk: (0..joints.len()).map(|joint| spine().any(|at| at == joint)).collect(),
+        }
     }
 }
 
@@ -150,7 +162,7 @@ impl Library {
             layer.age = layer.age.saturating_add(elapsed);
             let own = clip.map_or_else(Progress::default, |clip| clip.progress(&before, layer));
             // What a clip travels at its start is not faded, or its feet would slip.
-            let weight = self.weight(layer, 0.0);
+            let [weight, _] = self.weights(layer, 0.0);
             progress = Progress {
                 travel: progress.travel * (1.0 - weight) + own.travel,
                 turn: progress.turn * (1.0 - weight) + own.turn,
@@ -159,7 +171,7 @@ impl Library {
                 holds_still: lerp(progress.holds_still, own.holds_still, weight),
             };
         }
-        if let Some(full) = act.layers.iter().position(|layer| self.weight(layer, 0.0) == 1.0) {
+        if let Some(full) = act.layers.iter().position(|layer| self.weights(layer, 0.0)[1] == 1.0) {
             let kept = full + usize::from(act.layers[full].clip != GAIT);
             act.layers[kept..].fill(Layer::default());
         }
@@ -186,12 +198,12 @@ impl Library {
         self.character().actions.get(layer.index()?)
     }
 
-    /// How far a layer has faded in, `later` seconds on.
+    /// How far a layer's trunk and its limbs have faded in, `later` seconds on. A trunk can recoil
+    /// at once, but a limb may have a long way to come.
     #[inline]
-    pub(super) fn weight(&self, layer: &Layer, later: f32) -> f32 {
-        smoothstep(
-            (layer.seconds() + later) / self.clip_of(layer).map_or(RELEASE, |clip| clip.fade),
-        )
+    pub(super) fn weights(&self, layer: &Layer, later: f32) -> [f32; 2] {
+        let fade = self.clip_of(layer).map_or(RELEASE, |clip| clip.fade);
+        [fade, fade.max(RELEASE)].map(|fade| smoothstep((layer.seconds() + later) / fade))
     }
 }
 

@@ -2,12 +2,15 @@
 //!
 //! It is 1.78 m tall, and rests in a T-pose with its palms down.
 
+mod actions;
 mod body;
 mod clips;
+mod score;
 
 use glam::{Quat, Vec3};
 
-use crate::{Character, Joint, Leg, Rig, Skeleton};
+use crate::curve::smooth_max;
+use crate::{Character, Joint, Leg, Placed, Rig, Skeleton};
 
 pub(crate) const HIPS: usize = 0;
 pub(crate) const SPINE: [usize; 3] = [1, 2, 3];
@@ -31,7 +34,9 @@ pub fn character() -> Character {
         toe_length: 0.07,
     };
     let clips = clips::all(&skeleton, &rig);
-    Character { bodies: body::levels(), clips, actions: Vec::new(), skeleton, rig }
+    let mut character = Character { bodies: body::levels(), clips, actions: vec![], skeleton, rig };
+    character.actions = actions::all(&character);
+    character
 }
 
 fn skeleton() -> Skeleton {
@@ -83,6 +88,15 @@ pub(crate) fn bend_trunk(rotations: &mut [Quat], [pelvis, chest, head]: [Quat; 3
 /// The left collar bone, which follows an arm that hangs `forwards` radians ahead.
 pub(crate) fn shrug(forwards: f32) -> Quat {
     Quat::from_rotation_y(-0.15 * forwards) * Quat::from_rotation_z(-0.12)
+}
+
+/// The bend, in a hand's own space, that keeps its fingers out of level ground.
+pub(crate) fn off_the_ground(wrist: Placed, side: usize) -> Quat {
+    let (fingers, length) = (Vec3::X * outwards(side), 0.17);
+    let way = wrist.rotation * fingers;
+    let rise = smooth_max(way.y, (0.05 - wrist.position.y) / length, 0.2).min(1.0);
+    let level = way.with_y(0.0).normalize_or(Vec3::Z) * (1.0 - rise * rise).sqrt();
+    Quat::from_rotation_arc(fingers, wrist.rotation.inverse() * level.with_y(rise))
 }
 
 /// A rotation of the left side, for the given side.

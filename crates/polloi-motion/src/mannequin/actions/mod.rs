@@ -1,0 +1,36 @@
+//! The mannequin's own actions.
+
+mod cheers;
+mod falls;
+mod fighting;
+
+use super::score::{Keys, Score};
+use crate::{ActionClip, Character};
+
+/// A foot on its footprint.
+const FLAT: [f32; 6] = [0.0; 6];
+const STAYS: Keys<6> = &[(0.0, FLAT)];
+const LEVEL: Keys<3> = &[(0.0, [0.0; 3])];
+const HANGS: [f32; 6] = [0.09, -0.52, 0.05, 0.3, 0.0, -1.0];
+
+const STANDING: Score = Score {
+    name: "",
+    action: "",
+    duration: 1.0,
+    fade: 0.3,
+    blow: None,
+    rate: 20.0,
+    mirrored: false,
+    swerve: 0.0,
+    hips: &[(0.0, [0.0, 0.98, 0.0])],
+    pelvis: LEVEL,
+    chest: LEVEL,
+    head: LEVEL,
+    hands: [&[(0.0, HANGS)]; 2],
+    feet: [STAYS; 2],
+};
+
+pub(super) fn all(character: &Character) -> Vec<ActionClip> {
+    let scores = [&fighting::ALL[..], &falls::ALL, &cheers::ALL];
+    scores.into_iter().flatten().map(|score| score.clip(character)).collect()
+}
