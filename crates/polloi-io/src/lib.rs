@@ -10,7 +10,7 @@ pub mod settings;
 pub mod shot;
 pub mod shot_text;
 pub mod table;
-mod text;
+pub mod text;
 pub mod tracks;
 pub mod usd;
 pub mod writing;

@@ -6,7 +6,7 @@ use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE, WINDOWS_1252};
 use polloi_job::{Error, Result};
 
 /// A file's text with `\n` line endings and no byte-order mark.
-pub(crate) fn read(path: &Path) -> Result<String> {
+pub fn read(path: &Path) -> Result<String> {
     let bytes = std::fs::read(path).map_err(|cause| Error::reading(path, &cause))?;
     let unmarked = match bytes[..] {
         [1..=255, 0, _, 0, ..] => UTF_16LE,

@@ -5,6 +5,19 @@ call is one undo step, leaves nothing behind if it fails, and ignores the select
 loaded when it is first needed; `import_keys` and `import_stage` do without it.
 """
 
+from ._brains import (
+    Brain,
+    Fault,
+    Setting,
+    brain,
+    brain_settings,
+    check_rules,
+    choose_brain,
+    explain,
+    presets,
+    set_rules,
+    set_variable,
+)
 from ._commands import (
     CacheInfo,
     bake,
@@ -38,9 +51,16 @@ from ._nodes import (
 )
 
 __all__ = [
+    "Brain",
     "CacheInfo",
+    "Fault",
+    "Setting",
     "bake",
+    "brain",
+    "brain_settings",
     "cache_info",
+    "check_rules",
+    "choose_brain",
     "connect",
     "create_agent_type",
     "create_attribute",
@@ -54,6 +74,7 @@ __all__ = [
     "create_shape",
     "create_solver",
     "create_spot",
+    "explain",
     "export",
     "identity",
     "import_keys",
@@ -62,7 +83,10 @@ __all__ = [
     "joints",
     "nodes",
     "pick",
+    "presets",
     "problems",
+    "set_rules",
+    "set_variable",
     "simulate",
     "starts",
     "version",

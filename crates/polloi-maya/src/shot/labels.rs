@@ -10,7 +10,7 @@ use crate::node::{Node, leaf};
 
 /// A node's `name`, or else its transform's short name, or its path if an earlier one of `all` has
 /// the same. So a copy does not change the identity of the original's agents.
-pub(super) fn name(node: &Node, all: &[Node]) -> Result<String> {
+pub(crate) fn name(node: &Node, all: &[Node]) -> Result<String> {
     let (given, short) = (node.text("name")?, leaf(node.transform()));
     if !given.is_empty() {
         return Ok(given);
@@ -108,6 +108,6 @@ pub(super) fn tables(
 }
 
 /// The items of text that has commas between them.
-pub(super) fn listed(text: &str) -> impl Iterator<Item = &str> {
+pub(crate) fn listed(text: &str) -> impl Iterator<Item = &str> {
     text.split(',').map(str::trim).filter(|item| !item.is_empty())
 }

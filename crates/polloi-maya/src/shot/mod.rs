@@ -33,7 +33,7 @@ use cast::Cast;
 use doubts::{aimless, moving_ground, strays};
 use entries::{Entries, Ruler, rounded};
 pub(crate) use geometry::polyline;
-pub(crate) use labels::Numbers;
+pub(crate) use labels::{Numbers, listed, name};
 pub(crate) use moving::spot_scale;
 pub(crate) use placement::rectangle;
 pub(crate) use preview::{stage, starts};

@@ -1,15 +1,15 @@
 //! What is wrong with a text.
 
-use polloi_brain::tree::Brain;
-use polloi_brain::{Diagnostic, Parsed, Program, Severity, parse};
-use polloi_job::{Job, Place, Result};
+use polloi_brain::tree::{Action, Brain, Condition, Output, Quality, Span};
+use polloi_brain::{Diagnostic, Names, Parsed, Program, Severity, parse};
+use polloi_job::{Place, Result};
 
 use super::holder::{Origin, holders};
 use super::{characters, names};
 use crate::node::Node;
 
 /// The answer to `check`. The text stands in for the node's brain.
-pub(super) fn rows(text: &str, node: Option<&Node>, _job: &mut Job) -> Result<Vec<[String; 8]>> {
+pub(super) fn rows(text: &str, node: Option<&Node>) -> Result<Vec<[String; 8]>> {
     let Parsed { brain, mut diagnostics } = parse(text);
     if let Some(node) = node.filter(|_| is_sound(&diagnostics)) {
         diagnostics.extend(in_shot(brain, node)?);
@@ -22,7 +22,8 @@ fn is_sound(faults: &[Diagnostic]) -> bool {
     faults.iter().all(|fault| fault.severity != Severity::Error)
 }
 
-fn in_shot(brain: Brain, node: &Node) -> Result<Vec<Diagnostic>> {
+fn in_shot(mut brain: Brain, node: &Node) -> Result<Vec<Diagnostic>> {
+    let actions = vec![names::actions(node)?.unwrap_or_else(|| played(&mut brain))];
     // Rules may name the variables and the states of the shot's other brains.
     let mut brains = vec![brain];
     for other in &holders(node)?[1..] {
@@ -31,13 +32,28 @@ fn in_shot(brain: Brain, node: &Node) -> Result<Vec<Diagnostic>> {
             brains.push(declarations(parse(&origin.text().unwrap_or_default()).brain));
         }
     }
-    let mut names = names::of_shot(node)?;
-    names.actions = vec![Vec::new(); brains.len()];
-    let faults = match Program::link(brains, &names) {
-        Ok(program) => program.unsupported,
-        Err(fault) => vec![fault],
-    };
-    Ok(faults.into_iter().filter(|fault| fault.0 == 0).map(|fault| fault.1).collect())
+    Ok(match Program::link(brains, &Names { actions, ..names::of_shot(node)? }) {
+        Ok(program) => program.unsupported.into_iter().map(|fault| fault.1).collect(),
+        Err((0, fault)) => vec![fault],
+        // Its words are in the other brain.
+        Err((_, fault)) => {
+            let message = format!("in another brain of the shot, {}", fault.message);
+            vec![Diagnostic::error(Span::default(), message, fault.help)]
+        }
+    })
+}
+
+/// Every action that a brain names.
+fn played(brain: &mut Brain) -> Vec<String> {
+    let mut actions = vec!["attack".into()];
+    brain.walk(&mut |part| match part {
+        polloi_brain::Node::Output(Output { action: Action::Play(name), .. })
+        | polloi_brain::Node::Condition(Condition::Is(_, Quality::Playing(Some(name)))) => {
+            actions.push(name.text.clone());
+        }
+        _ => {}
+    });
+    actions
 }
 
 /// A brain without its rules, whose faults would hide those of another.

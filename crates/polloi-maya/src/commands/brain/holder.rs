@@ -8,8 +8,8 @@ use polloi_job::{Place, Result};
 
 use crate::node::{Node, leaf};
 use crate::nodes::{AGENT_TYPE, NodeType, OVERRIDE, PLACEMENT};
-use crate::shot::scene_file;
-use crate::solver;
+use crate::shot::{name, scene_file};
+use crate::{identities, solver};
 
 /// A node's brain, and the node whose attribute names it.
 pub(super) enum Origin<'a> {
@@ -58,10 +58,11 @@ fn plain(text: &str) -> String {
 }
 
 pub(super) fn read_file(file: &Path) -> Result<String> {
-    let bytes = std::fs::read(file).map_err(|cause| polloi_job::Error::reading(file, &cause))?;
-    let text = String::from_utf8(bytes).ok().filter(|text| !text.contains('\0'));
-    text.map(|text| plain(&text))
-        .ok_or_else(|| Place::file(file).error("this is not text").help("save it as UTF-8"))
+    let text = polloi_io::text::read(file)?;
+    if text.contains('\0') {
+        return Err(Place::file(file).error("this is not text").help("choose a `.brain` file"));
+    }
+    Ok(text)
 }
 
 /// The nodes of one type in a node's shot.
@@ -76,12 +77,6 @@ pub(super) fn holders<'a>(node: &Node<'a>) -> Result<Vec<Node<'a>>> {
         all.extend(fellows(node, kind)?.into_iter().filter(|other| other.path != node.path));
     }
     Ok(all)
-}
-
-/// What the shot calls a node.
-pub(super) fn name(node: &Node) -> Result<String> {
-    let name = node.text("name")?;
-    Ok(if name.is_empty() { leaf(node.transform()).into() } else { name })
 }
 
 /// A node, and then those that it inherits from.
@@ -103,11 +98,11 @@ pub(super) fn lineage<'a>(node: &Node<'a>) -> Result<Vec<Node<'a>>> {
 
 /// The placement of an override's first agent. A number would tell only once agents are placed.
 fn placement_of<'a>(node: &Node<'a>) -> Result<Option<Node<'a>>> {
-    let (agents, placements) = (node.text("agents")?, fellows(node, &PLACEMENT)?);
-    let first = agents.split(',').next().unwrap_or_default().trim();
-    let wanted = first.rsplit_once('/').map_or(first, |identity| identity.0);
+    let (agents, placements) =
+        (identities::of(node).unwrap_or_default(), fellows(node, &PLACEMENT)?);
+    let wanted = agents.first().and_then(|agent| agent.rsplit_once('/')).unwrap_or_default().0;
     for placement in &placements {
-        if name(placement)? == wanted {
+        if name(placement, &placements)? == wanted {
             return Ok(Some(placement.clone()));
         }
     }

@@ -38,7 +38,7 @@ pub(super) fn run(call: &mut Call) -> Result<Reply> {
         "reset" => settings::reset(call, &node(call)?, given),
         "choose" => settings::choose(call, &node(call)?, given.trim()),
         "apply" => settings::apply(call, &node(call)?, &text(call)?),
-        "check" => Ok(table(faults::rows(&text(call)?, context(call)?.as_ref(), call.job)?)),
+        "check" => Ok(table(faults::rows(&text(call)?, context(call)?.as_ref())?)),
         "outline" => Ok(table(outline::rows(&text(call)?))),
         "load" => Ok(Reply::Text(holder::read_file(&file(call, given)?)?)),
         "save" => save(call, given),

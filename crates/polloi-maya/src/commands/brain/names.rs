@@ -1,14 +1,18 @@
 //! What a shot has for rules to name, read without sampling or placing anything.
 
+use std::sync::LazyLock;
+
 use polloi_brain::tree::{Brain, Scope};
 use polloi_brain::{Labels, Names};
 use polloi_job::Result;
+use polloi_motion::mannequin;
 use polloi_shot::Up;
 
-use super::holder::{fellows, holders, name};
+use super::holder::{fellows, holders};
 use super::writing::{Part, quoted};
 use crate::node::Node;
-use crate::nodes::{AGENT_TYPE, ATTRIBUTE, BOUND, NodeType, PATH, ROAD, SHAPE, SPOT, UNNUMBERED};
+use crate::nodes::{AGENT_TYPE, ATTRIBUTE, BOUND, NodeType, PATH, ROAD, SHAPE, SPOT};
+use crate::shot::{Numbers, listed, name};
 use crate::solver;
 
 /// In the order of [`Names::objects`].
@@ -16,11 +20,10 @@ fn kinds() -> [&'static NodeType; 5] {
     [&SPOT, &SHAPE, &BOUND, &ROAD, &PATH]
 }
 
-/// The units of a node's shot for one brain, with nothing to name.
+/// The units of a node's shot, with nothing to name.
 pub(super) fn units(node: &Node) -> Result<Names> {
     let space = solver::of(node)?.map(|own| solver::space(&own)).transpose()?.unwrap_or_default();
     Ok(Names {
-        actions: vec![Vec::new()],
         metres: space.units.metres(),
         z_up: space.up == Up::Z,
         fps: node.scene.setup()?.fps,
@@ -32,13 +35,12 @@ pub(super) fn units(node: &Node) -> Result<Names> {
 pub(super) fn of_shot(node: &Node) -> Result<Names> {
     let mut names = units(node)?;
     for (all, kind) in names.objects.iter_mut().zip(kinds()) {
-        for thing in fellows(node, kind)? {
-            if !kind.has("enable") || thing.flag("enable")? {
-                all.push(labels(&thing, all.len())?);
-            }
-        }
+        *all = labels(&fellows(node, kind)?)?;
     }
-    let named = |kind| fellows(node, kind)?.iter().map(name).collect::<Result<Vec<_>>>();
+    let named = |kind| {
+        let all = fellows(node, kind)?;
+        all.iter().map(|own| name(own, &all)).collect::<Result<Vec<_>>>()
+    };
     (names.attributes, names.types) = (named(&ATTRIBUTE)?, named(&AGENT_TYPE)?);
     for holder in holders(node)? {
         let team = holder.text("team")?;
@@ -49,18 +51,31 @@ pub(super) fn of_shot(node: &Node) -> Result<Names> {
     Ok(names)
 }
 
-fn labels(thing: &Node, place: usize) -> Result<Labels> {
-    let (number, tags) = (thing.number("number")? as i32, thing.text("tags")?);
-    Ok(Labels {
-        name: name(thing)?,
-        number: if number == UNNUMBERED { place as i32 } else { number },
-        tags: tags
-            .split(',')
-            .map(str::trim)
-            .filter(|tag| !tag.is_empty())
-            .map(Into::into)
-            .collect(),
-    })
+/// Of those that are enabled.
+fn labels(things: &[Node]) -> Result<Vec<Labels>> {
+    let (mut enabled, mut labels) = (Vec::new(), Vec::new());
+    for (thing, number) in things.iter().zip(Numbers::of(things, None)?.all) {
+        if !thing.kind.has("enable") || thing.flag("enable")? {
+            enabled.push(thing.clone());
+            let tags = listed(&thing.text("tags")?).map(Into::into).collect();
+            labels.push(Labels { name: name(thing, &enabled)?, number: number as i32, tags });
+        }
+    }
+    Ok(labels)
+}
+
+/// The mannequin's actions, or `None` if the shot has another character. That one is not read,
+/// since its captures would take longer than a keystroke.
+pub(super) fn actions(node: &Node) -> Result<Option<Vec<String>>> {
+    static ACTIONS: LazyLock<Vec<String>> = LazyLock::new(|| {
+        mannequin::character().actions.into_iter().map(|clip| clip.action).collect()
+    });
+    for holder in holders(node)? {
+        if !holder.text("character")?.is_empty() {
+            return Ok(None);
+        }
+    }
+    Ok(Some(ACTIONS.clone()))
 }
 
 /// The answer to `sentences` for the part `name`.
@@ -83,6 +98,9 @@ pub(super) fn rows(brain: &Brain, node: Option<&Node>) -> Result<Vec<[String; 4]
         ("Teams", "team", &names.teams),
     ] {
         all.iter().for_each(|name| add(group, format!("{word} {}", quoted(name)), ""));
+    }
+    for action in node.map(actions).transpose()?.flatten().unwrap_or_default() {
+        add("Actions", action, "What `play` plays.");
     }
     for variable in brain.variables.iter().filter(|own| own.scope != Scope::Timer) {
         add("Variables", variable.name.text.clone(), &variable.help);

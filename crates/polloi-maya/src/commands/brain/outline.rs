@@ -45,7 +45,7 @@ fn destinations(output: &Output) -> Vec<&str> {
 }
 
 /// Whether it does nothing but switch.
-pub(super) fn is_transition(rule: &Rule) -> bool {
+fn is_transition(rule: &Rule) -> bool {
     matches!(&rule.then[..], [Output { action: Action::Switch(_), .. }])
 }
 
