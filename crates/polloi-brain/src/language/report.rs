@@ -2,7 +2,7 @@
 
 use polloi_job::{Error, Place};
 
-use super::Parsed;
+use super::{MOST_FAULTS, Parsed};
 use crate::preset;
 use crate::tree::Span;
 
@@ -50,6 +50,44 @@ impl Diagnostic {
         };
         let width = words.chars().count().min(after.chars().count());
         error.quote(&format!("{before}{after}"), before.chars().count(), width)
+    }
+}
+
+/// The first faults of a brain.
+#[derive(Default)]
+pub(super) struct Faults {
+    pub errors: Vec<Diagnostic>,
+    pub warnings: Vec<Diagnostic>,
+}
+
+impl Faults {
+    pub fn is_full(&self) -> bool {
+        self.errors.len() >= MOST_FAULTS
+    }
+
+    pub fn push(&mut self, error: Diagnostic) {
+        if !self.is_full() && !self.errors.contains(&error) {
+            self.errors.push(error);
+        }
+    }
+
+    pub fn error(&mut self, span: Span, message: impl Into<String>, help: impl Into<String>) {
+        self.push(Diagnostic::error(span, message, help));
+    }
+
+    /// A preset's warnings are left out, as its user cannot mend them.
+    pub fn warn(&mut self, span: Span, message: impl Into<String>, help: impl Into<String>) {
+        let warning = Diagnostic::warning(span, message, help);
+        let room = self.warnings.len() < MOST_FAULTS;
+        if room && span.preset.is_none() && !self.warnings.contains(&warning) {
+            self.warnings.push(warning);
+        }
+    }
+
+    pub fn sorted(mut self) -> Vec<Diagnostic> {
+        self.errors.append(&mut self.warnings);
+        self.errors.sort_by_key(|fault| (fault.span.preset, fault.span.start));
+        self.errors
     }
 }
 

@@ -1,0 +1,307 @@
+//! What can be said of a person or a place: `I am beaten`, `spot[0] is on LEFT`.
+
+use super::comparisons::limit;
+use super::conditions::not;
+use super::parser::{Parse, Parser};
+use super::report::Diagnostic;
+use super::units::Dimension;
+use crate::tree::{
+    Bearing, Condition, Course, Kind, Name, Object, Person, Place, Quality, Range, Side, Value,
+};
+
+pub(super) const DYNAMICS: &str = "rag-doll dynamics";
+pub(super) const FLYING: &str = "flying";
+
+const THEM: Place = Place::Person(Person::Them);
+
+#[derive(Clone, Copy, PartialEq)]
+enum Sector {
+    Left,
+    Right,
+    Front,
+    Back,
+    Vertical,
+}
+
+const SECTORS: &[(&str, Sector)] = &[
+    ("on|to|at? the|my? left", Sector::Left),
+    ("on|to|at? the|my? right", Sector::Right),
+    ("on|to|at|in? the|my? front|ahead|forward|forwards", Sector::Front),
+    ("on|to|at|in? the|my? behind|back|backward|backwards", Sector::Back),
+    ("on|to|at? the|my? up|down|upward|downward|upwards|downwards|top|bottom", Sector::Vertical),
+    ("above|below me", Sector::Vertical),
+];
+
+const QUALITIES: &[(&str, Quality)] = &[
+    ("beaten|defeated|dead", Quality::Beaten),
+    ("fallen", Quality::Fallen),
+    ("hit", Quality::Hit),
+    ("engaged", Quality::Engaged),
+    ("busy", Quality::Playing(None)),
+    ("an|my enemy", Quality::Side(Side::Enemy)),
+    ("a|my friend", Quality::Side(Side::Friend)),
+    ("in|on my team", Quality::Side(Side::Friend)),
+];
+
+/// What is named, and the quality of having that name.
+type Label = (&'static str, fn(Name) -> Quality);
+const LABELS: &[(&str, Label)] = &[
+    ("team", ("a team", Quality::Team)),
+    ("type", ("a type", Quality::Type)),
+    ("state", ("a state", Quality::State)),
+];
+
+impl Parser<'_> {
+    /// Reads a test of a person or a place, if one is next.
+    pub(super) fn statement(&mut self) -> Parse<Option<Condition>> {
+        let (mark, first) = (self.mark(), self.at);
+        if self.dynamics()? {
+            self.lacks(first, DYNAMICS);
+            return Ok(Some(Condition::Never));
+        }
+        if self.sees("it points|point") {
+            let course = self.course()?;
+            return self.predicate(first, Place::Object(course));
+        }
+        let owner = self.choose(&[("my", Person::Me), ("their", Person::Them)]);
+        if let Some(condition) = self.label(first, owner.unwrap_or(Person::Them))? {
+            return Ok(Some(condition));
+        }
+        self.at = first;
+        if !self.starts_place(0) {
+            // `someone on my left or on my right`.
+            let elided = self.context.searched && !self.is_declared(0);
+            let test = if elided { self.whereabouts(first, &THEM)? } else { None };
+            return Ok(test.inspect(|_| self.mention_them(first)));
+        }
+        let subject = self.place()?;
+        if let Place::Person(person) = subject {
+            let possessive = self.at;
+            if self.eat("'s")
+                && let Some(condition) = self.label(first, person)?
+            {
+                return Ok(Some(condition));
+            }
+            self.at = possessive;
+        }
+        if let Some(condition) = self.predicate(first, subject.clone())? {
+            return Ok(Some(condition));
+        }
+        if self.eat("is|am|are|have|has not?") || subject == Place::Person(Person::Me) {
+            let help =
+                "say where it is or what it is, as in `on my left`, `in bound[0]` or `beaten`";
+            return Err(self.unexpected("something to test", help));
+        }
+        self.rewind(mark);
+        Ok(None)
+    }
+
+    fn dynamics(&mut self) -> Parse<bool> {
+        let bone = self.eat("my|a|any? marked bone") || self.eat("my|a|any bone");
+        if bone && !self.eat("collideby") {
+            self.expect(
+                "is? collide|collides|collided|hit by|with",
+                "marked bone collideBy:_KINEPRIM_",
+            )?;
+        }
+        if bone || self.eat("i am? collide|collided|hit|struck by|with") {
+            self.eat(":");
+            match self.starts_place(0) {
+                true => drop(self.place()?),
+                false => drop(self.name("a shape")?),
+            }
+            return Ok(true);
+        }
+        Ok(self.eat("my? dynamics is|are? enabled|disabled|on|off|active"))
+    }
+
+    /// Reads `team red` or `state is ATTACK`.
+    fn label(&mut self, first: usize, person: Person) -> Parse<Option<Condition>> {
+        let (start, variable) = (self.at, self.is_declared(0));
+        let Some((what, quality)) = self.choose(LABELS) else { return Ok(None) };
+        let denied = self.choose(&[("is not", true), ("!=", true), ("is|=|:", false)]);
+        if !self.starts_name(0) || variable && denied.is_some() {
+            self.at = start;
+            return Ok(None);
+        }
+        let condition = Condition::Is(person, quality(self.name(what)?));
+        if person == Person::Them {
+            self.mention_them(first);
+        }
+        Ok(Some(if denied == Some(true) { not(condition) } else { condition }))
+    }
+
+    /// Reads what is said of a subject, which began at the token `first`, if that is next.
+    pub(super) fn predicate(&mut self, first: usize, subject: Place) -> Parse<Option<Condition>> {
+        let start = self.at;
+        let mut denied = self.eat("do|does|can not") || self.eat("cannot");
+        if !denied {
+            self.eat("is|am|are|can");
+            denied = self.eat("not");
+        }
+        let condition = if self.eat("points|point|pointing") {
+            let Place::Object(object @ Object { kind: Kind::Road | Kind::Path, .. }) = subject
+            else {
+                let (span, help) =
+                    (self.since(first), "write `is on my left` for where a thing is");
+                return Err(Diagnostic::error(span, "only a road or a path points", help));
+            };
+            let help = "write `left`, `right`, `forward` or `back`";
+            let found = self.sector(first, Value::Along(object, Course::Direction))?;
+            Some(found.ok_or_else(|| self.unexpected("a direction", help))?)
+        } else if self.eat("exists|exist") {
+            Some(Condition::Exists(subject))
+        } else if let Some(condition) = self.whereabouts(first, &subject)? {
+            Some(condition)
+        } else if let Place::Person(person) = subject {
+            self.of_person(first, person)?
+        } else {
+            None
+        };
+        if condition.is_none() {
+            self.at = start;
+        }
+        Ok(condition.map(|condition| if denied { not(condition) } else { condition }))
+    }
+
+    /// Reads where a subject is, as the agent sees it.
+    fn whereabouts(&mut self, first: usize, subject: &Place) -> Parse<Option<Condition>> {
+        if *subject == Place::Person(Person::Me) {
+            return Ok(None);
+        }
+        if let Some(condition) = self.sector(first, Value::To(subject.clone(), Bearing::Angle))? {
+            return Ok(Some(condition));
+        }
+        if !self.sees("in my team") && self.eat("in|within|inside my") {
+            return Ok(Some(Condition::Sees(subject.clone(), self.name("a sense")?)));
+        }
+        if self.eat("in sight") || self.eat("visible") {
+            return Ok(Some(Condition::Sees(subject.clone(), self.usual_sense(first, true))));
+        }
+        let Some(mut range) = self.nearness()? else { return Ok(None) };
+        self.eat("of|to|from me");
+        range.value = Value::To(subject.clone(), Bearing::Distance);
+        self.fuzzy(range, Dimension::Length).map(Some)
+    }
+
+    /// Reads `within 2 m` or `further than 2 m`, as a range whose value is still to be given.
+    fn nearness(&mut self) -> Parse<Option<Range>> {
+        let forms = [
+            ("within", (true, true)),
+            ("closer|nearer than", (true, false)),
+            ("further|farther away? than", (false, false)),
+        ];
+        let Some((near, closed)) = self.choose(&forms) else { return Ok(None) };
+        let end = limit(self.value(Dimension::Length)?, closed);
+        let (from, to) = if near { (None, end) } else { (end, None) };
+        Ok(Some(Range { value: Value::Number(0.0), from, to, wraps: false }))
+    }
+
+    /// Reads `on my left` or `behind`, as a test of an angle.
+    fn sector(&mut self, first: usize, value: Value) -> Parse<Option<Condition>> {
+        let Some(sector) = self.choose(SECTORS) else { return Ok(None) };
+        self.eat("side");
+        self.eat("of? me");
+        let end = |at, closed| limit(Value::Number(at), closed);
+        let (from, to) = match sector {
+            Sector::Left => (end(0.0, false), end(180.0, true)),
+            Sector::Right => (end(-180.0, true), end(0.0, false)),
+            Sector::Front | Sector::Vertical => (end(-90.0, true), end(90.0, true)),
+            Sector::Back => (end(90.0, false), end(270.0, false)),
+        };
+        let range =
+            Range { value, from, to, wraps: !matches!(sector, Sector::Left | Sector::Right) };
+        let mut condition = self.fuzzy(range, Dimension::Angle)?;
+        if sector == Sector::Vertical {
+            self.lacks(first, FLYING);
+            return Ok(Some(Condition::Never));
+        }
+        // One fuzz softens only the limit ahead, or a turn to what is behind would stall.
+        if let Condition::Within(range) = &mut condition
+            && let Range { from: Some(from), to: Some(to), wraps: false, .. } = &mut **range
+            && from.fuzz == to.fuzz
+        {
+            (if sector == Sector::Left { to } else { from }).fuzz = None;
+        }
+        Ok(Some(condition))
+    }
+
+    fn of_person(&mut self, first: usize, person: Person) -> Parse<Option<Condition>> {
+        let start = self.at;
+        let is = |quality| Ok(Some(Condition::Is(person, quality)));
+        if let Some(quality) = self.choose(QUALITIES) {
+            return is(quality);
+        }
+        if self.eat("alive") {
+            return Ok(Some(not(Condition::Is(person, Quality::Beaten))));
+        }
+        if self.eat("playing") {
+            self.eat_before("action :?", Self::starts_name);
+            return is(Quality::Playing(Some(self.name("an action")?)));
+        }
+        if self.eat("in|on|of|from the?")
+            && let Some((what, quality)) = self.choose(LABELS)
+        {
+            return is(quality(self.name(what)?));
+        }
+        self.at = start;
+        if self.eat("have|has a|an|any?") {
+            let none = self.eat("no");
+            let mine = person == Person::Me;
+            let condition = if self.eat("opponent") {
+                Condition::Is(person, Quality::Engaged)
+            } else if mine && self.eat("master") {
+                Condition::Exists(Place::Person(Person::Master))
+            } else if mine && self.eat("goal") {
+                Condition::Exists(Place::Goal)
+            } else if self.eat("fallen") {
+                Condition::Is(person, Quality::Fallen)
+            } else if self.eat("reached|entered") || self.eat("arrived at") {
+                self.inside(person)?
+            } else {
+                self.at = start;
+                return Ok(None);
+            };
+            return Ok(Some(if none { not(condition) } else { condition }));
+        }
+        if person == Person::Me
+            && let Some(condition) = self.of_me(first)?
+        {
+            return Ok(Some(condition));
+        }
+        if self.eat_before("in|on|at|inside of?", Self::starts_place) || self.eat("reach|enter") {
+            return self.inside(person).map(Some);
+        }
+        if self.eat_before("outside|off of?", Self::starts_place) {
+            return self.inside(person).map(|inside| Some(not(inside)));
+        }
+        Ok(None)
+    }
+
+    fn of_me(&mut self, first: usize) -> Parse<Option<Condition>> {
+        if self.eat("see") {
+            let (sense, place) = (self.usual_sense(first, true), self.place()?);
+            let sense = if self.eat("in|with my") { self.name("a sense")? } else { sense };
+            return Ok(Some(Condition::Sees(place, sense)));
+        }
+        if self.eat("on|in|at the? edge flow") || self.eat("on|in|at the? flow|edge") {
+            let named = self.eat("of") || self.starts_place(0);
+            let course = if named { self.course()? } else { self.any_road(first) };
+            return Ok(Some(Condition::OnEdge(course)));
+        }
+        let Some(mut range) = self.nearness()? else { return Ok(None) };
+        self.expect("of|to|from", "I am within 2 m of spot exit")?;
+        range.value = Value::To(self.place()?, Bearing::Distance);
+        self.fuzzy(range, Dimension::Length).map(Some)
+    }
+
+    fn inside(&mut self, person: Person) -> Parse<Condition> {
+        let first = self.at;
+        let Place::Object(object) = self.place()? else {
+            let span = self.since(first);
+            let help = format!("write `distance to {:.40} < 1 m`", self.written(span));
+            return Err(Diagnostic::error(span, "this has no inside to be in", help));
+        };
+        Ok(Condition::Inside(person, object))
+    }
+}
