@@ -79,6 +79,11 @@ impl Sample {
         }
     }
 
+    /// How far it is through a cycle of two steps, from 0 up to 1.
+    pub fn part_of_cycle(&self) -> f32 {
+        (self.phase & (CYCLE - 1)) as f32 / CYCLE as f32
+    }
+
     /// What would have come before this sample, had the agent always moved as it does to `next`.
     pub fn before(&self, next: &Self) -> Self {
         Self {

@@ -14,7 +14,7 @@ const ARRIVED: f32 = 0.25;
 /// One who stands sets off again when it has been pushed this much further away, in metres.
 const DISPLACED: f32 = 0.6;
 /// Seconds that steering takes to follow a change of speed, and seconds of braking beyond that.
-const LAG: f32 = 0.4;
+pub(crate) const LAG: f32 = 0.4;
 const BRAKING: f32 = 0.5;
 /// Seconds of being held up in a gathering after which an agent stays where it is.
 const PATIENCE: f32 = 0.8;
@@ -72,10 +72,15 @@ impl Target {
     #[inline]
     pub fn of(agent: &polloi_shot::Agent, spots: &[Self]) -> Self {
         match agent.goal {
-            Goal::Stay => Self { at: agent.position, radius: 0.0, is_exit: false, floats: false },
-            Goal::Point(at) => Self { at, radius: 0.0, is_exit: false, floats: false },
+            Goal::Stay => Self::point(agent.position, 0.0),
+            Goal::Point(at) => Self::point(at, 0.0),
             Goal::Spot(spot) => spots[spot as usize],
         }
+    }
+
+    #[inline]
+    pub fn point(at: IVec3, radius: f32) -> Self {
+        Self { at, radius, is_exit: false, floats: false }
     }
 
     #[inline]
@@ -116,15 +121,18 @@ impl Errand {
         let mut sharing: HashMap<_, u32> = HashMap::with_capacity(shot.agents.len());
         shot.agents.iter().for_each(|agent| *sharing.entry(place(agent)).or_default() += 1);
         let errand = |agent: &polloi_shot::Agent| {
-            let others = sharing[&place(agent)] - 1;
-            let gathering = if others == 0 {
-                0.0
-            } else {
-                (agent.radius + 0.17) * ((others as f32).sqrt() + 1.0)
-            };
-            Self { gathering, waited: 0.0 }
+            let mut errand = Self::default();
+            errand.share(sharing[&place(agent)] - 1, agent.radius);
+            errand
         };
         shot.agents.iter().map(errand).collect()
+    }
+
+    /// Makes its gathering wide enough for so many others of this radius.
+    #[inline]
+    pub fn share(&mut self, others: u32, radius: f32) {
+        self.gathering =
+            if others == 0 { 0.0 } else { (radius + 0.17) * ((others as f32).sqrt() + 1.0) };
     }
 
     /// Sets what a walker wants for the next step.

@@ -5,9 +5,10 @@
 //!
 //! Internal to Polloi. Programs use the `polloi` crate.
 
+mod behaviour;
 mod errand;
 mod explain;
-pub mod perception;
+mod perception;
 mod replay;
 mod run;
 mod shapes;

@@ -35,18 +35,21 @@ pub(crate) fn replay(
     let preroll = cache.shot().timing.preroll as usize;
     let total = preroll + hashes.last().map_or(0, |&(last, _)| last);
     job.progress(TASK, 0, total)?;
-    let mut simulation = job.run(|| Simulation::new(cache.shot(), InstructionSet::best()));
+    let mut simulation = job.run(|| Simulation::new(cache.shot(), InstructionSet::best()))?;
     let (mut replayed, mut done) = (Replayed::default(), 0);
     for (last, hash) in hashes {
         while done < preroll + last {
             job.run(|| {
                 let is_watched = done == preroll + watched;
-                simulation.step();
                 if is_watched {
-                    let walker = &simulation.walkers()[agent];
-                    replayed.wanted = walker.direction * walker.speed;
+                    replayed.traced = simulation.trace(agent);
                 }
-            });
+                simulation.step().inspect(|()| {
+                    if is_watched {
+                        replayed.wanted = simulation.wanted(agent);
+                    }
+                })
+            })?;
             done += 1;
             job.progress(TASK, done, total)?;
         }

@@ -20,14 +20,16 @@ pub struct Options {
 
 /// Simulates `shot` into the cache at `path`. Until that is done, an earlier cache stays whole.
 pub fn simulate(shot: &Shot, path: &Path, options: Options, job: &mut Job) -> Result<()> {
+    // A shot that cannot be simulated leaves no file behind.
+    shot.check_supported(&shot.program()?)?;
     let start = || {
         rayon::join(
             || Writer::create(path, shot, options.resume),
             || Simulation::new(shot, options.instructions),
         )
     };
-    let (writer, mut simulation) = job.run(start);
-    let (mut writer, resumed) = writer?;
+    let (writer, simulation) = job.run(start);
+    let ((mut writer, resumed), mut simulation) = (writer?, simulation?);
     let (timing, mut done) = (shot.timing, 0);
     if let Some(resumed) = resumed {
         if !simulation.restore(&resumed.state) {
@@ -45,13 +47,13 @@ pub fn simulate(shot: &Shot, path: &Path, options: Options, job: &mut Job) -> Re
     let total = preroll + timing.steps();
     for step in 0..preroll {
         job.progress("simulating", step, total)?;
-        job.run(|| simulation.step());
+        job.run(|| simulation.step())?;
     }
     for step in done..timing.steps() {
         job.progress("simulating", preroll + step, total)?;
         job.run(|| {
             if step > 0 {
-                simulation.step();
+                simulation.step()?;
             }
             writer.push(simulation.recorded(), &simulation.state())
         })?;

@@ -3,20 +3,56 @@
 use glam::{Vec2, Vec3Swizzles};
 use polloi_motion::Sample;
 use polloi_nav::WallIndex;
-use polloi_steer::{MOST_WALLS, Walker, Wall, Walls};
+use polloi_steer::{CORE, MOST_WALLS, Walker, Wall, Walls};
 
+use crate::behaviour::Order;
 use crate::shapes::Shapes;
 use crate::simulation::metres;
 
-/// The walls around each agent, on its own storey.
+/// The walls around each agent, on its own storey, and the fallen.
 pub(crate) struct Surroundings<'a> {
     pub walls: &'a WallIndex,
     pub samples: &'a [Sample],
+    /// Empty in a shot with no behaviour.
+    pub orders: &'a [Order],
 }
 
 impl Walls for Surroundings<'_> {
     #[inline]
     fn near(&self, agent: usize, position: Vec2, found: &mut [Wall; MOST_WALLS]) -> usize {
+        let count = self.walls(agent, position, found);
+        let Some(Order { bodies, .. }) = self.orders.get(agent) else { return count };
+        bodies.walls[..bodies.count].iter().fold(count, |count, &body| insert(found, count, body))
+    }
+}
+
+/// Adds a wall to the first `count`, keeping the nearest in order, and gives how many there are.
+pub(crate) fn insert(walls: &mut [Wall; MOST_WALLS], count: usize, wall: Wall) -> usize {
+    let rank = walls[..count].partition_point(|other| other.distance <= wall.distance);
+    if rank == MOST_WALLS {
+        return count;
+    }
+    let count = (count + 1).min(MOST_WALLS);
+    walls.copy_within(rank..count - 1, rank + 1);
+    walls[rank] = wall;
+    count
+}
+
+/// As much of a velocity as keeps one of this radius out of some walls for a step.
+pub(crate) fn slide(mut velocity: Vec2, walls: &[Wall], radius: f32, step: f32) -> Vec2 {
+    let excess = |velocity: Vec2, wall: &Wall| {
+        velocity.dot(wall.towards) - (wall.distance - CORE * radius).max(0.0) / step
+    };
+    for wall in walls.iter().chain(walls) {
+        velocity -= wall.towards * excess(velocity, wall).max(0.0);
+    }
+    // In a sharp corner, sliding off one wall leads into the other.
+    if walls.iter().any(|wall| excess(velocity, wall) > 1e-3) { Vec2::ZERO } else { velocity }
+}
+
+impl Surroundings<'_> {
+    #[inline]
+    fn walls(&self, agent: usize, position: Vec2, found: &mut [Wall; MOST_WALLS]) -> usize {
         if self.walls.is_open(position) {
             return 0;
         }
@@ -27,9 +63,7 @@ impl Walls for Surroundings<'_> {
             .map(|(wall, (towards, distance))| *wall = Wall { towards, distance })
             .count()
     }
-}
 
-impl Surroundings<'_> {
     /// The walls, and the shapes as more walls, for one who has this velocity.
     pub fn with_shapes(
         &self,

@@ -30,8 +30,8 @@ fn shot(folder: &Path, job: &mut Job) -> Shot {
 fn step(criterion: &mut Criterion) {
     let folder = tempfile::tempdir().unwrap();
     let shot = shot(folder.path(), &mut Job::new(None, Silent).unwrap());
-    let mut simulation = Simulation::new(&shot, InstructionSet::best());
-    (0..shot.timing.preroll).for_each(|_| simulation.step());
+    let mut simulation = Simulation::new(&shot, InstructionSet::best()).unwrap();
+    (0..shot.timing.preroll).for_each(|_| simulation.step().unwrap());
     let (saved, walkers) = (simulation.state().concat(), simulation.walkers().to_vec());
     let mut group = criterion.benchmark_group("step");
     group.throughput(Throughput::Elements(AGENTS));
@@ -67,7 +67,7 @@ fn step(criterion: &mut Criterion) {
                 polloi_cache::Writer::create(&folder.path().join("a.polloi"), &shot, false)
                     .unwrap();
             let mut once = || {
-                simulation.step();
+                simulation.step().unwrap();
                 let began = Instant::now();
                 writer.push(simulation.recorded(), &simulation.state()).unwrap();
                 began.elapsed()

@@ -74,11 +74,12 @@ impl Shapes {
             if let Some(edge) = lane_edge(course, body).filter(holds) {
                 (away, distance) = edge;
             }
-            let rank = walls[..total].partition_point(|wall| wall.distance <= distance);
-            if rank < MOST_WALLS && distance < self.reach {
-                total = (total + 1).min(MOST_WALLS);
-                walls.copy_within(rank..total - 1, rank + 1);
-                walls[rank] = Wall { towards: -away, distance };
+            if distance < self.reach {
+                total = crate::surroundings::insert(
+                    &mut walls,
+                    total,
+                    Wall { towards: -away, distance },
+                );
             }
         }
         *found = walls;

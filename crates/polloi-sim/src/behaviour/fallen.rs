@@ -1,0 +1,273 @@
+//! Those who lie on the ground, as obstacles. Each is a capsule from its head to its feet.
+//!
+//! An agent goes round them, and steering takes the nearest for walls. One who finds no way round
+//! steps over, so that a line of the dead does not end a battle.
+
+use bytemuck::{Pod, Zeroable};
+use glam::{IVec2, Vec2, Vec3, Vec3Swizzles};
+use polloi_nav::HEADROOM;
+use polloi_steer::{Walker, Wall};
+
+/// Metres at which a body is seen, from the edge of one who is of the usual size.
+const SIGHT: f32 = 2.5;
+/// The side of a cell in metres, and the cells along each side of the table, which wraps round.
+const CELL: f32 = 2.0;
+const CELLS: i32 = 128;
+/// The room in metres that one who goes round a body leaves.
+const BERTH: f32 = 0.14;
+/// The most bodies that one agent heeds.
+const HEEDED: usize = 8;
+/// Seconds for which one who steps over bodies pays them no heed, and its share of its speed.
+const STEPPING: f32 = 2.0;
+const WARY: f32 = 0.75;
+
+#[derive(Clone, Copy, Default)]
+struct Capsule {
+    agent: u32,
+    ends: [Vec2; 2],
+    height: f32,
+    radius: f32,
+}
+
+/// In each cell, in agent order, the bodies that can be seen from it.
+#[derive(Default)]
+pub(super) struct Fallen {
+    cells: Vec<Vec<Capsule>>,
+}
+
+/// What an agent remembers of its way among the fallen.
+#[derive(Clone, Copy, Default, Pod, Zeroable)]
+#[repr(C)]
+pub(super) struct Picking {
+    /// 1 while it passes on the left, -1 on the right, and otherwise 0.
+    side: f32,
+    /// Seconds that a body has held it up. While it steps over them, minus the seconds to go.
+    held: f32,
+}
+
+/// The two nearest bodies, as walls.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct NearBodies {
+    pub count: usize,
+    pub walls: [Wall; 2],
+}
+
+fn cell(at: Vec2) -> IVec2 {
+    // The offset makes the conversion round down.
+    (at * (1.0 / CELL) + 131_072.0).as_ivec2()
+}
+
+fn slot(cell: IVec2) -> usize {
+    ((cell.y & (CELLS - 1)) * CELLS + (cell.x & (CELLS - 1))) as usize
+}
+
+/// The nearest point to the origin of a segment.
+#[inline]
+fn nearest([from, to]: [Vec2; 2]) -> Vec2 {
+    let along = to - from;
+    from + along * (-from.dot(along) / along.length_squared().max(1e-9)).clamp(0.0, 1.0)
+}
+
+impl Fallen {
+    /// `radius` is the agent's own.
+    pub fn add(&mut self, agent: usize, ends: [Vec2; 2], height: f32, radius: f32) {
+        let capsule = Capsule { agent: agent as u32, ends, height, radius: 0.8 * radius };
+        self.cells.resize_with((CELLS * CELLS) as usize, Vec::new);
+        let margin = SIGHT + capsule.radius;
+        let (low, high) =
+            (cell(ends[0].min(ends[1]) - margin), cell(ends[0].max(ends[1]) + margin));
+        let high = high.min(low + CELLS - 1);
+        for (column, row) in
+            (low.y..=high.y).flat_map(|row| (low.x..=high.x).map(move |column| (column, row)))
+        {
+            let cell = &mut self.cells[slot(IVec2::new(column, row))];
+            cell.insert(cell.partition_point(|other| other.agent < capsule.agent), capsule);
+        }
+    }
+
+    pub fn remove(&mut self, agent: usize) {
+        self.cells
+            .iter_mut()
+            .for_each(|cell| cell.retain(|capsule| capsule.agent as usize != agent));
+    }
+
+    /// Turns a walker aside from any body in its way. It steps over after `patience` seconds.
+    #[inline]
+    pub fn heed(
+        &self,
+        at: Vec3,
+        walker: &mut Walker,
+        picking: &mut Picking,
+        patience: f32,
+        step: f32,
+    ) -> NearBodies {
+        match self.cells.get(slot(cell(at.xz()))) {
+            Some(cell) if !cell.is_empty() => {
+                Around::new(cell, at, walker.radius).heed(walker, picking, patience, step)
+            }
+            _ => {
+                *picking = Picking::default();
+                NearBodies::default()
+            }
+        }
+    }
+}
+
+/// The bodies nearest to one agent, nearest first and measured from it.
+struct Around {
+    count: usize,
+    /// Each with the way to it and the distance to its side.
+    bodies: [(Capsule, Wall); HEEDED],
+    radius: f32,
+}
+
+impl Around {
+    fn new(cell: &[Capsule], at: Vec3, radius: f32) -> Self {
+        let mut around = Self { count: 0, bodies: Default::default(), radius };
+        for capsule in cell.iter().filter(|capsule| (capsule.height - at.y).abs() < HEADROOM) {
+            let ends = capsule.ends.map(|end| end - at.xz());
+            let offset = nearest(ends);
+            let distance = offset.length() - capsule.radius;
+            if distance < SIGHT
+                && (around.count < HEEDED || distance < around.bodies[HEEDED - 1].1.distance)
+            {
+                let rank = around.all().partition_point(|other| other.1.distance <= distance);
+                around.count = HEEDED.min(around.count + 1);
+                around.bodies.copy_within(rank..around.count - 1, rank + 1);
+                let towards = offset.normalize_or((ends[1] - ends[0]).perp().normalize_or(Vec2::X));
+                around.bodies[rank] = (Capsule { ends, ..*capsule }, Wall { towards, distance });
+            }
+        }
+        around
+    }
+
+    fn all(&self) -> &[(Capsule, Wall)] {
+        &self.bodies[..self.count]
+    }
+
+    fn heed(
+        &self,
+        walker: &mut Walker,
+        picking: &mut Picking,
+        patience: f32,
+        step: f32,
+    ) -> NearBodies {
+        let gap = self.all().first().map_or(SIGHT, |body| body.1.distance - self.radius);
+        if picking.held < 0.0 {
+            // It goes on until it is clear, so that it is not thrown off the body that it is on.
+            let least = if gap < 0.0 && walker.speed > 0.0 { -step } else { 0.0 };
+            picking.held = (picking.held + step).min(least);
+            walker.speed *= WARY;
+            return NearBodies::default();
+        }
+        let (wanted, length) = (walker.direction, walker.goal_distance.min(SIGHT));
+        if walker.speed > 0.0 && self.first_hit(wanted, length).is_some() {
+            let is_held = gap < 0.5 && walker.velocity.length() < 0.3 * walker.speed;
+            picking.held =
+                if is_held { picking.held + step } else { (picking.held - 0.5 * step).max(0.0) };
+            let ways = [1.0, -1.0].map(|side| Some((side, self.way_round(wanted, length, side)?)));
+            // Keeping to one side is worth a turn of about 50°.
+            let worth = |(side, way): &(f32, Vec2)| way.dot(wanted) + 0.4 * side * picking.side;
+            match ways.into_iter().flatten().max_by(|a, b| worth(a).total_cmp(&worth(b))) {
+                Some((side, way)) => (picking.side, walker.direction) = (side, way),
+                None if gap < 0.5 => picking.held += 2.0 * step,
+                None => {}
+            }
+            if picking.held > patience {
+                *picking = Picking { side: 0.0, held: -STEPPING };
+            }
+        } else {
+            *picking = Picking { side: 0.0, held: (picking.held - 0.5 * step).max(0.0) };
+        }
+        let [first, second, ..] = self
+            .bodies
+            .map(|(_, wall)| Wall { distance: wall.distance.max(0.4 * self.radius), ..wall });
+        NearBodies { count: self.count.min(2), walls: [first, second] }
+    }
+
+    /// The nearest body that a walk this long would come too close to.
+    fn first_hit(&self, way: Vec2, length: f32) -> Option<&Capsule> {
+        let (path, right) = (way * length, way.perp());
+        let hits = |(capsule, wall): &&(Capsule, Wall)| {
+            let [from, to] = capsule.ends;
+            // One who is too close already may go along it or away.
+            let room = (self.radius + 0.5 * BERTH).min(wall.distance - 0.01) + capsule.radius;
+            let crosses = from.dot(right) * to.dot(right) < 0.0
+                && from.perp_dot(to) * (from - path).perp_dot(to - path) < 0.0;
+            let gaps = [
+                nearest([from - path, to - path]),
+                nearest([-from, path - from]),
+                nearest([-to, path - to]),
+            ];
+            crosses || gaps.iter().any(|gap| gap.length() < room)
+        };
+        self.all().iter().find(hits).map(|body| &body.0)
+    }
+
+    /// The first clear way to the left or the right, unless that is back the way that it came.
+    fn way_round(&self, wanted: Vec2, length: f32, side: f32) -> Option<Vec2> {
+        let mut way = wanted;
+        for _ in 0..4 {
+            let Some(capsule) = self.first_hit(way, length) else { return Some(way) };
+            let room = capsule.radius + self.radius + BERTH;
+            let [first, second] = capsule.ends.map(|end| {
+                let (towards, distance) = end.normalize_and_length();
+                let sine = (room / distance.max(1e-3)).min(1.0);
+                Vec2::new((1.0 - sine * sine).sqrt(), -side * sine).rotate(towards)
+            });
+            way = if first.perp_dot(second) * side < 0.0 { second } else { first };
+            if way.dot(wanted) < -0.35 {
+                break;
+            }
+        }
+        None
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// Walks from the origin along +Z, with no steering, and gives the least gap and the end.
+    fn walk(bodies: &[[Vec2; 2]]) -> (f32, Vec2) {
+        let (mut fallen, mut picking) = (Fallen::default(), Picking::default());
+        bodies.iter().enumerate().for_each(|(agent, &ends)| fallen.add(agent, ends, 0.0, 0.25));
+        let (mut at, mut velocity, mut least) = (Vec2::ZERO, Vec2::Y, f32::MAX);
+        for _ in 0..150 {
+            let (direction, goal_distance) = (Vec2::Y * 10.0 - at).normalize_and_length();
+            let speed = goal_distance.min(1.0);
+            let mut walker = Walker {
+                direction,
+                goal_distance,
+                velocity,
+                speed,
+                radius: 0.25,
+                ..Walker::default()
+            };
+            fallen.heed(Vec3::new(at.x, 0.0, at.y), &mut walker, &mut picking, 2.0, 0.1);
+            velocity = walker.direction * walker.speed;
+            at += velocity * 0.1;
+            let gaps = bodies.iter().map(|ends| nearest(ends.map(|end| end - at)).length() - 0.45);
+            least = gaps.fold(least, f32::min);
+        }
+        (least, at)
+    }
+
+    #[test]
+    fn a_body_is_passed_whichever_way_it_lies() {
+        for turn in 0..12 {
+            let half = Vec2::from_angle(turn as f32 * 0.262) * 0.8;
+            let (gap, end) = walk(&[[Vec2::Y * 5.0 - half, Vec2::Y * 5.0 + half]]);
+            assert!(gap > 0.0 && end.distance(Vec2::Y * 10.0) < 0.2, "{turn}: {gap}, {end}");
+        }
+    }
+
+    #[test]
+    fn two_that_touch_are_passed_as_one() {
+        let (gap, end) = walk(&[
+            [Vec2::new(-1.7, 5.0), Vec2::new(-0.1, 5.0)],
+            [Vec2::new(0.1, 5.0), Vec2::new(1.7, 5.2)],
+        ]);
+        assert!(gap > 0.0 && end.distance(Vec2::Y * 10.0) < 0.2, "{gap}, {end}");
+    }
+}

@@ -1,0 +1,327 @@
+//! The stages of a shot whose agents have brains, teams or masters. `docs/brains.md` says how what
+//! rules decide becomes movement.
+
+mod combat;
+mod drive;
+mod fallen;
+mod gathering;
+
+use std::sync::Arc;
+
+use bytemuck::{Pod, Zeroable, cast_slice, cast_slice_mut};
+use glam::{IVec3, Vec2, Vec3};
+use polloi_brain::{Body, Cast, Goal, Intent, Minds, Moment, NOBODY, Trace};
+use polloi_job::Result;
+use polloi_motion::{Act, ActionId, Library, Sample, State, facing};
+use polloi_nav::Ground;
+use polloi_shot::{Purpose, Shot};
+use polloi_steer::Walker;
+use rayon::prelude::*;
+
+pub(crate) use drive::{Order, Walking};
+use fallen::{Fallen, Picking};
+use gathering::Gatherings;
+
+use crate::errand::Errand;
+use crate::perception::Perception;
+use crate::simulation::{TASK, Traits, metres};
+
+/// Everybody's brain, and what it has decided. Every array is in agent order.
+pub(crate) struct Behaviour<'a> {
+    shot: &'a Shot,
+    minds: Minds,
+    perception: Perception<'a>,
+    /// For each character.
+    repertoires: Vec<Repertoire>,
+    /// Whether each has the built-in avoidance.
+    avoiders: Vec<bool>,
+
+    conducts: Vec<Conduct>,
+    pub acts: Vec<Act>,
+
+    /// These are made anew in each step, from the rest.
+    bodies: Vec<Body>,
+    intents: Vec<Intent>,
+    pub orders: Vec<Order>,
+    gatherings: Gatherings,
+    fallen: Fallen,
+}
+
+/// What the simulation remembers of an agent's behaviour, besides its brain's own memory.
+#[derive(Clone, Copy, Default, Pod, Zeroable)]
+#[repr(C)]
+struct Conduct {
+    /// The unit way that it means to face. The body follows.
+    aim: Vec2,
+    /// Radians by which turning has taken it off the way to what it seeks.
+    swerve: f32,
+    /// The last step's turn by its rules, and by its body to catch up, in radians a second.
+    turn: f32,
+    catching_up: f32,
+    /// The speed that it prefers, at the gait that it plays.
+    pace: f32,
+    playback: f32,
+    /// The velocity that a clip gave it in the last step.
+    carried: Vec2,
+    /// Where one with no goal stands.
+    rest: IVec3,
+    /// The way to its rules' destination.
+    errand: Errand,
+    picking: Picking,
+    master: u32,
+    opponent: u32,
+    /// Whom the attack that plays is meant for, and what it takes.
+    target: u32,
+    damage: f32,
+    /// The ends of its body, while it has [`flag::FALLEN`].
+    lying: [Vec2; 2],
+    flags: u32,
+}
+
+/// The bits of [`Conduct::flags`].
+mod flag {
+    /// Its rules have its heading, so they measure angles from its aim and not from its body.
+    pub const STEERED: u32 = 1;
+    /// Its rules have moved it, and it has yet to come to rest.
+    pub const COASTING: u32 = 2;
+    /// A blow landed on it in the last step.
+    pub const HIT: u32 = 4;
+    /// It has a team or has been struck, so that it is beaten when its energy is gone.
+    pub const COMBATANT: u32 = 8;
+    pub const FALLEN: u32 = 16;
+}
+
+impl Conduct {
+    #[inline]
+    fn has(&self, flag: u32) -> bool {
+        self.flags & flag != 0
+    }
+
+    #[inline]
+    fn put(&mut self, flag: u32, on: bool) {
+        self.flags = if on { self.flags | flag } else { self.flags & !flag };
+    }
+}
+
+/// One character's clips for the actions that rules name, and for those that combat plays.
+struct Repertoire {
+    named: Vec<Option<ActionId>>,
+    attack: Option<ActionId>,
+    hit: Option<ActionId>,
+    fall: Option<ActionId>,
+    get_up: Option<ActionId>,
+}
+
+/// What the simulation has of everybody, for these stages to read.
+#[derive(Clone, Copy)]
+pub(crate) struct Scene<'a> {
+    pub libraries: &'a [Library],
+    pub traits: &'a [Traits],
+    pub samples: &'a [Sample],
+    /// Steps since the first frame.
+    pub now: i64,
+}
+
+impl Scene<'_> {
+    #[inline]
+    fn library(&self, agent: usize) -> &Library {
+        &self.libraries[self.traits[agent].character as usize]
+    }
+
+    /// A number that chooses an agent's clip in this step.
+    #[inline]
+    fn random(&self, agent: usize) -> u32 {
+        let mixed = (self.traits[agent].style ^ self.now as u32).wrapping_mul(0x85eb_ca6b);
+        mixed ^ (mixed >> 15)
+    }
+}
+
+impl<'a> Behaviour<'a> {
+    pub fn new(shot: &'a Shot, ground: Arc<Ground>, libraries: &[Library]) -> Result<Self> {
+        let (program, own) = (shot.program()?, &shot.behaviour);
+        shot.check_supported(&program)?;
+        let role = |agent: usize| &own.roles[own.casting[agent] as usize];
+        let index = |index: Option<usize>| index.map_or(NOBODY, |index| index as u32);
+        let repertoire = |library: &Library| Repertoire {
+            named: program.actions.iter().map(|name| library.action(name)).collect(),
+            attack: library.action("attack"),
+            hit: library.action("hit"),
+            fall: library.action("fall"),
+            get_up: library.action("get_up"),
+        };
+        let repertoires = libraries.iter().map(repertoire).collect();
+
+        let agents = || shot.agents.iter().enumerate();
+        let cast = |(number, agent): (usize, &polloi_shot::Agent)| Cast {
+            brain: index(role(number).brain),
+            agent_type: shot.placement_of(number).agent_type as u32,
+            key: shot.random(number, Purpose::Brain).bits(),
+            start: metres(agent.position),
+            goal: match agent.goal {
+                polloi_shot::Goal::Stay => Goal::None,
+                polloi_shot::Goal::Point(at) => Goal::Point(metres(at)),
+                polloi_shot::Goal::Spot(spot) => Goal::Spot(spot),
+            },
+        };
+        let conduct = |(number, agent): (usize, &polloi_shot::Agent)| Conduct {
+            aim: libm::sincosf(agent.heading).into(),
+            pace: agent.speed,
+            playback: 1.0,
+            rest: agent.position,
+            master: NOBODY,
+            opponent: NOBODY,
+            target: NOBODY,
+            flags: flag::STEERED | role(number).team.map_or(0, |_| flag::COMBATANT),
+            ..Conduct::default()
+        };
+        let body = |(number, agent): (usize, &polloi_shot::Agent)| Body {
+            radius: agent.radius,
+            team: index(role(number).team),
+            ..Body::default()
+        };
+        let (count, mut conducts) = (shot.agents.len(), Vec::from_iter(agents().map(conduct)));
+        for &[agent, master] in &own.masters {
+            conducts[agent as usize].master = master;
+        }
+        Ok(Self {
+            shot,
+            minds: Minds::new(program, agents().map(cast).collect(), shot.seed, |agent| {
+                &role(agent).variables
+            }),
+            perception: Perception::new(shot, ground),
+            repertoires,
+            avoiders: (0..count).map(|agent| role(agent).avoid).collect(),
+            conducts,
+            acts: vec![Act::default(); count],
+            bodies: agents().map(body).collect(),
+            intents: vec![Intent::IDLE; count],
+            orders: vec![Order::default(); count],
+            gatherings: Gatherings::default(),
+            fallen: Fallen::default(),
+        })
+    }
+
+    /// Notes how everybody and everything stands, for rules to read.
+    pub fn sense(&mut self, scene: Scene, walkers: &[Walker]) {
+        let Self { minds, repertoires, .. } = self;
+        self.perception.move_to(scene.now as f64 * self.shot.timing.step);
+        let state = (&mut self.bodies, &self.conducts, &self.acts, scene.samples, walkers);
+        state.into_par_iter().enumerate().with_min_len(TASK).for_each(
+            |(agent, (body, conduct, act, sample, walker))| {
+                let named = &repertoires[scene.traits[agent].character as usize].named;
+                let playing = scene.library(agent).playing(act);
+                *body = Body {
+                    position: metres(sample.root),
+                    velocity: Vec3::new(walker.velocity.x, 0.0, walker.velocity.y),
+                    ahead: if conduct.has(flag::STEERED) {
+                        conduct.aim
+                    } else {
+                        facing(sample.heading)
+                    },
+                    pace: conduct.pace,
+                    master: conduct.master,
+                    opponent: conduct.opponent,
+                    // An action that no rule names still makes an agent busy.
+                    playing: playing.map_or(NOBODY, |_| {
+                        named.iter().take_while(|&&own| own != playing).count() as u32
+                    }),
+                    present: sample.state() != State::Absent,
+                    beaten: conduct.has(flag::COMBATANT) && minds.energy(agent) <= 0.0,
+                    fallen: conduct.has(flag::FALLEN),
+                    hit: conduct.has(flag::HIT),
+                    ..*body
+                };
+            },
+        );
+    }
+
+    /// Runs everybody's rules.
+    pub fn decide(&mut self, now: i64) {
+        self.minds
+            .decide(&moment(self.shot, &self.bodies, &self.perception, now), &mut self.intents);
+    }
+
+    /// What one agent's rules would do, after [`Self::sense`].
+    pub fn trace(&mut self, now: i64, agent: usize) -> Option<(Trace, Intent)> {
+        self.minds.trace(&moment(self.shot, &self.bodies, &self.perception, now), agent)
+    }
+
+    pub fn minds(&self) -> &Minds {
+        &self.minds
+    }
+
+    pub fn intent(&self, agent: usize) -> &Intent {
+        &self.intents[agent]
+    }
+
+    pub fn pace(&self, agent: usize) -> f32 {
+        self.conducts[agent].pace * self.conducts[agent].playback
+    }
+
+    /// Starts one with a brain as it was last ordered. Gives its velocity and its playback speed.
+    pub fn set_off(&mut self, agent: usize) -> Option<(Vec2, f32)> {
+        self.shot.behaviour.role_of(agent)?.brain?;
+        let (conduct, intent) = (&mut self.conducts[agent], &self.intents[agent]);
+        (conduct.playback, conduct.turn) = (intent.playback, intent.turn);
+        conduct.pace = drive::pace_at(intent.gait, self.shot.agents[agent].speed);
+        let velocity = self.orders[agent].velocity;
+        let under_way =
+            intent.own != Vec2::ZERO || velocity.normalize_or_zero().dot(conduct.aim) > 0.7;
+        Some((if under_way { velocity } else { Vec2::ZERO }, intent.playback))
+    }
+
+    /// Turns an agent's aim with its body, when a rule has put it somewhere.
+    pub fn cut(&mut self, agent: usize, sample: &Sample) {
+        let conduct = &mut self.conducts[agent];
+        if self.intents[agent].heading.is_some() {
+            (conduct.aim, conduct.swerve, conduct.catching_up) = (facing(sample.heading), 0.0, 0.0);
+        }
+        conduct.rest = sample.root;
+        self.acts[agent].cut();
+    }
+
+    /// Its part of [`crate::Simulation::state`].
+    pub fn state(&self) -> [&[u8]; 4] {
+        let (states, rows) = (self.minds.states(), self.minds.rows());
+        [cast_slice(&self.conducts), cast_slice(&self.acts), cast_slice(states), cast_slice(rows)]
+    }
+
+    /// The same, to be overwritten. Call [`Self::restored`] after.
+    pub fn state_mut(&mut self) -> [&mut [u8]; 4] {
+        let (states, rows) = self.minds.memories_mut();
+        let (conducts, acts) = (&mut self.conducts, &mut self.acts);
+        [
+            cast_slice_mut(conducts),
+            cast_slice_mut(acts),
+            cast_slice_mut(states),
+            cast_slice_mut(rows),
+        ]
+    }
+
+    pub fn restored(&mut self, samples: &[Sample]) {
+        self.fallen = Fallen::default();
+        for (agent, (conduct, sample)) in self.conducts.iter().zip(samples).enumerate() {
+            if conduct.has(flag::FALLEN) {
+                self.fallen.add(
+                    agent,
+                    conduct.lying,
+                    metres(sample.root).y,
+                    self.bodies[agent].radius,
+                );
+            }
+        }
+    }
+}
+
+fn moment<'a>(shot: &Shot, bodies: &'a [Body], set: &'a Perception, now: i64) -> Moment<'a> {
+    let (timing, time) = (shot.timing, now as f64 * shot.timing.step);
+    let clock = (now + i64::from(timing.preroll) + 1) as u32;
+    Moment {
+        bodies,
+        set,
+        clock,
+        step: timing.step,
+        time,
+        frame: f64::from(timing.first) + time * timing.fps,
+    }
+}

@@ -1,0 +1,254 @@
+//! The state of a simulation, and its step.
+
+mod stages;
+
+use std::sync::Arc;
+
+use glam::{IVec3, Vec2, Vec3};
+use polloi_brain::{Intent, Trace};
+use polloi_cache::Step;
+use polloi_job::Result;
+use polloi_motion::{Library, METRE, Motion, Sample, facing};
+use polloi_nav::{Ground, WallIndex};
+use polloi_shot::{Purpose, Shot};
+use polloi_steer::{InstructionSet, Steering, Walker};
+use rayon::prelude::*;
+
+use crate::behaviour::Behaviour;
+use crate::errand::{Errand, Target, spot_targets, top_speed};
+use crate::shapes::{DASH, Detour, Shapes};
+
+const _: () = assert!(polloi_shot::settings::MOST_AGENTS <= polloi_steer::MOST_WALKERS);
+
+/// Agents that one thread takes at a time.
+pub(crate) const TASK: usize = 512;
+/// Steering looks far enough for rules that ask for this, in metres a second.
+const SPRINT: f32 = 6.0;
+
+/// A shot being simulated. Every array is in agent order.
+pub struct Simulation<'a> {
+    shot: &'a Shot,
+    ground: Arc<Ground>,
+    walls: WallIndex,
+    libraries: Vec<Library>,
+    traits: Vec<Traits>,
+    steering: Steering,
+    /// None where there is no shape to avoid, so that such a shot pays nothing for them.
+    shapes: Option<Shapes>,
+    /// None where nobody has a brain, a team or a master, likewise.
+    behaviour: Option<Behaviour<'a>>,
+    /// Where each root goes in this step, between the stages that move and act.
+    roots: Vec<IVec3>,
+    /// Those who reached an exit in this step.
+    left: Vec<usize>,
+
+    /// Steps since the first frame: negative during the preroll.
+    now: i64,
+    samples: Vec<Sample>,
+    motions: Vec<Motion>,
+    walkers: Vec<Walker>,
+    errands: Vec<Errand>,
+    /// Empty where there is no shape to avoid.
+    detours: Vec<Detour>,
+}
+
+/// What never changes about an agent, drawn once.
+#[derive(Clone, Copy)]
+pub(crate) struct Traits {
+    pub character: u32,
+    pub style: u32,
+    /// Half a millimetre by which steering sees it off its place, so that no scene is symmetric.
+    pub bias: Vec2,
+}
+
+#[inline]
+pub(crate) fn metres(position: IVec3) -> Vec3 {
+    position.as_vec3() * (1.0 / METRE)
+}
+
+#[inline]
+fn units(metres: f32) -> i32 {
+    (metres * METRE + 0.5_f32.copysign(metres)) as i32
+}
+
+impl<'a> Simulation<'a> {
+    /// The shot at the start of its preroll, with those who have a goal already in their stride.
+    pub fn new(shot: &'a Shot, instructions: InstructionSet) -> Result<Self> {
+        let largest =
+            |of: fn(&polloi_shot::Agent) -> f32| shot.agents.iter().map(of).fold(0.0, f32::max);
+        let top_speed = top_speed(largest(|agent| agent.speed));
+        let avoids = shot.shapes.iter().any(|shape| shape.avoid);
+        let fastest = if avoids { top_speed.max(DASH) } else { top_speed };
+        let fastest = if shot.behaviour.brains.is_empty() { fastest } else { fastest.max(SPRINT) };
+        let (step, radius) = (shot.timing.step as f32, largest(|agent| agent.radius));
+        let steering = Steering::new(instructions, step, radius, fastest);
+        let shapes = avoids.then(|| Shapes::new(shot, top_speed, steering.reach()));
+        let (ground, errands) = rayon::join(|| Ground::new(&shot.ground), || Errand::all(shot));
+        let traits = (0..shot.agents.len()).into_par_iter().map(|agent| Traits {
+            character: shot.character_of(agent) as u32,
+            style: shot.style(agent),
+            bias: facing(shot.random(agent, Purpose::Bias).bits() as u16 as i32) * 5e-4,
+        });
+        let (count, ground) = (shot.agents.len(), Arc::new(ground));
+        let libraries: Vec<_> = shot.characters.iter().cloned().map(Library::new).collect();
+        let behaviour =
+            (!shot.behaviour.is_empty()).then(|| Behaviour::new(shot, ground.clone(), &libraries));
+        let mut simulation = Self {
+            shot,
+            walls: ground.walls(steering.reach()),
+            ground,
+            libraries,
+            behaviour: behaviour.transpose()?,
+            traits: traits.collect(),
+            steering,
+            detours: vec![Detour::default(); if shapes.is_some() { count } else { 0 }],
+            shapes,
+            roots: vec![IVec3::ZERO; count],
+            left: Vec::new(),
+            now: -i64::from(shot.timing.preroll),
+            samples: vec![Sample::default(); count],
+            motions: vec![Motion::default(); count],
+            walkers: vec![Walker::default(); count],
+            errands,
+        };
+        simulation.set_off();
+        simulation.set_off_by_rules();
+        Ok(simulation)
+    }
+
+    fn set_off(&mut self) {
+        let (shot, spots) = (self.shot, self.spots());
+        let state =
+            (&mut self.samples, &mut self.motions, &mut self.walkers, &self.traits).into_par_iter();
+        state.enumerate().for_each(|(number, (sample, motion, walker, traits))| {
+            let (agent, ladder) = (
+                &shot.agents[number],
+                self.libraries[traits.character as usize].ladder(traits.style),
+            );
+            let (ahead, to_goal) = (
+                Vec2::from(libm::sincosf(agent.heading)),
+                Target::of(agent, &spots).offset(agent.position),
+            );
+            let under_way = to_goal.normalize_or_zero().dot(ahead) > 0.7 && to_goal.length() > 0.5;
+            let velocity =
+                if under_way { ahead * agent.speed.min(to_goal.length()) } else { Vec2::ZERO };
+            let phase = shot.random(number, Purpose::Phase).between(0.0, 0.9999) as f32;
+            (*sample, *motion) = ladder.start(agent.position, agent.heading, velocity, phase);
+            *walker = Walker { velocity, radius: agent.radius, ..Walker::default() };
+        });
+    }
+
+    /// Puts those with brains in the stride that their rules first ask for. The rules are tried
+    /// and undone twice, since the gait that they choose sets the pace that they use.
+    fn set_off_by_rules(&mut self) {
+        for _ in 0..if self.shot.behaviour.brains.is_empty() { 0 } else { 2 } {
+            let saved = self.state().concat();
+            self.sense();
+            self.decide();
+            self.follow();
+            self.restore(&saved);
+            let (shot, Some(behaviour)) = (self.shot, &mut self.behaviour) else { return };
+            for (number, agent) in shot.agents.iter().enumerate() {
+                let Some((velocity, playback)) = behaviour.set_off(number) else { continue };
+                let traits = &self.traits[number];
+                let ladder = self.libraries[traits.character as usize].ladder(traits.style);
+                let phase = shot.random(number, Purpose::Phase).between(0.0, 0.9999) as f32;
+                (self.samples[number], self.motions[number]) = ladder.start(
+                    agent.position,
+                    agent.heading,
+                    velocity / playback.max(0.01),
+                    phase,
+                );
+                self.walkers[number].velocity = velocity;
+            }
+        }
+    }
+
+    /// Advances every agent by one fixed step. It fails if rules make a cycle of masters.
+    pub fn step(&mut self) -> Result<()> {
+        self.sense();
+        self.decide();
+        self.follow();
+        self.heed();
+        self.avoid();
+        self.advance();
+        self.act();
+        self.settle()?;
+        self.now += 1;
+        Ok(())
+    }
+
+    /// What an agent's rules will do in the coming step, unless it has none or has left.
+    pub fn trace(&mut self, agent: usize) -> Option<(Trace, Intent)> {
+        self.sense();
+        self.behaviour.as_mut()?.trace(self.now, agent)
+    }
+
+    /// The velocity that an agent with behaviour wanted in the last step.
+    pub(crate) fn wanted(&self, agent: usize) -> Vec2 {
+        self.behaviour.as_ref().map_or(Vec2::ZERO, |behaviour| behaviour.orders[agent].velocity)
+    }
+
+    fn spots(&self) -> Vec<Target> {
+        spot_targets(self.shot, &self.ground, self.now as f64 * self.shot.timing.step)
+    }
+
+    /// Everybody, now.
+    pub fn samples(&self) -> &[Sample] {
+        &self.samples
+    }
+
+    /// What a cache keeps of everybody, now.
+    pub fn recorded(&self) -> Step<'_> {
+        let Some(own) = &self.behaviour else {
+            return Step { samples: &self.samples, ..Step::default() };
+        };
+        let (states, variables) = (own.minds().states(), own.minds().rows());
+        Step { samples: &self.samples, acts: &own.acts, states, variables }
+    }
+
+    /// What steering was last told of everybody.
+    pub fn walkers(&self) -> &[Walker] {
+        &self.walkers
+    }
+
+    /// All that the next steps depend on, besides the shot.
+    pub fn state(&self) -> Vec<&[u8]> {
+        use bytemuck::{bytes_of, cast_slice};
+        let mut parts = vec![
+            bytes_of(&self.now),
+            cast_slice(&self.samples),
+            cast_slice(&self.motions),
+            cast_slice(&self.walkers),
+            cast_slice(&self.errands),
+        ];
+        parts.extend(self.shapes.as_ref().map(|_| cast_slice::<_, u8>(&self.detours)));
+        parts.extend(self.behaviour.iter().flat_map(Behaviour::state));
+        parts
+    }
+
+    /// Goes back to a [`Self::state`] of the same shot. False if it is not one.
+    pub fn restore(&mut self, mut state: &[u8]) -> bool {
+        use bytemuck::{bytes_of_mut, cast_slice_mut};
+        if state.len() != self.state().iter().map(|part| part.len()).sum() {
+            return false;
+        }
+        let parts: [&mut [u8]; 6] = [
+            bytes_of_mut(&mut self.now),
+            cast_slice_mut(&mut self.samples),
+            cast_slice_mut(&mut self.motions),
+            cast_slice_mut(&mut self.walkers),
+            cast_slice_mut(&mut self.errands),
+            cast_slice_mut(&mut self.detours),
+        ];
+        for part in
+            parts.into_iter().chain(self.behaviour.iter_mut().flat_map(Behaviour::state_mut))
+        {
+            let own;
+            (own, state) = state.split_at(part.len());
+            part.copy_from_slice(own);
+        }
+        self.behaviour.iter_mut().for_each(|behaviour| behaviour.restored(&self.samples));
+        true
+    }
+}

@@ -1,0 +1,239 @@
+//! The stages of a step, in order.
+
+use glam::{IVec3, Vec2, Vec3Swizzles};
+use polloi_brain::turned;
+use polloi_job::Result;
+use polloi_motion::{State, Stride, facing, follow_roots};
+use polloi_nav::STEP_HEIGHT;
+use polloi_steer::{MOST_WALLS, Wall, Walls};
+use rayon::prelude::*;
+
+use super::{Simulation, TASK, metres, units};
+use crate::behaviour::{Behaviour, Order, Scene, Walking};
+use crate::errand::{Target, spot_targets};
+use crate::shapes::{Intent, Scratch};
+use crate::surroundings::{AmongShapes, Surroundings, slide};
+
+/// An endless floor ends this far from the origin, in a sample's units, so that they cannot overflow.
+const EDGE: i32 = 1 << 30;
+
+/// Empty in a shot with no behaviour.
+fn orders<'a>(behaviour: &'a Option<Behaviour>) -> &'a [Order] {
+    behaviour.as_ref().map_or(&[], |behaviour| &behaviour.orders)
+}
+
+/// What behaviour reads of a simulation, borrowed field by field.
+macro_rules! scene {
+    ($simulation:ident) => {
+        Scene {
+            libraries: &$simulation.libraries,
+            traits: &$simulation.traits,
+            samples: &$simulation.samples,
+            now: $simulation.now,
+        }
+    };
+}
+
+impl Simulation<'_> {
+    /// Notes how everybody and everything stands, for rules to read.
+    pub fn sense(&mut self) {
+        if let Some(behaviour) = &mut self.behaviour {
+            behaviour.sense(scene!(self), &self.walkers);
+        }
+    }
+
+    /// Each agent's rules say what it does.
+    pub fn decide(&mut self) {
+        if let Some(behaviour) = &mut self.behaviour {
+            behaviour.decide(self.now);
+        }
+    }
+
+    /// Each sets the velocity that it wants, for its goal and its rules.
+    pub fn follow(&mut self) {
+        let (spots, step) = (self.spots(), self.shot.timing.step as f32);
+        if let Some(behaviour) = &mut self.behaviour {
+            return behaviour.drive(scene!(self), &spots, &mut self.walkers, &mut self.errands);
+        }
+        let state =
+            (&mut self.walkers, &mut self.errands, &self.samples, &self.shot.agents, &self.traits);
+        state.into_par_iter().with_min_len(TASK).for_each(
+            |(walker, errand, sample, agent, traits)| {
+                walker.position = metres(sample.root).xz() + traits.bias;
+                errand.follow(Target::of(agent, &spots), sample, agent.speed, step, walker);
+            },
+        );
+    }
+
+    /// Each changes what it wants, to go round shapes and to get out of their way.
+    pub fn heed(&mut self) {
+        let (time, shot) = (self.now as f64 * self.shot.timing.step, self.shot);
+        let Some(shapes) = &mut self.shapes else { return };
+        shapes.foresee(&shot.shapes, &self.ground, time);
+        let spots = spot_targets(shot, &self.ground, time);
+        let state = (&mut self.walkers, &mut self.detours, &self.samples, &self.shot.agents);
+        state.into_par_iter().enumerate().with_min_len(TASK / 8).for_each_init(
+            Scratch::default,
+            |scratch, (number, (walker, detour, sample, agent))| {
+                let (goal, pace) = match &self.behaviour {
+                    _ if walker.radius == 0.0 => return,
+                    None => (Target::of(agent, &spots).offset(sample.root), agent.speed),
+                    Some(own) if own.orders[number].walking != Walking::Steered => return,
+                    Some(own) if walker.speed > 0.0 => {
+                        (own.orders[number].goal, own.pace(number).max(walker.speed))
+                    }
+                    Some(own) => (own.orders[number].goal, own.pace(number)),
+                };
+                let intent = Intent { goal, pace, ahead: facing(sample.heading) };
+                let (set, own) = (
+                    (&*self.ground, &self.walls),
+                    (shapes.body(number, metres(sample.root)), intent),
+                );
+                shapes.heed(set, own, (walker, detour), scratch);
+            },
+        );
+    }
+
+    /// Each chooses a velocity among its neighbours, the walls, the fallen and the shapes.
+    pub fn avoid(&mut self) {
+        let (walkers, orders) = (&self.walkers, orders(&self.behaviour));
+        let surroundings = Surroundings { walls: &self.walls, samples: &self.samples, orders };
+        match &self.shapes {
+            Some(shapes) => {
+                self.steering.steer(walkers, &AmongShapes { surroundings, shapes, walkers })
+            }
+            None => self.steering.steer(walkers, &surroundings),
+        }
+    }
+
+    /// Each moves over the ground, pushed by any shape. One who would step off it stays.
+    pub fn advance(&mut self) {
+        let (step, orders) = (self.shot.timing.step as f32, orders(&self.behaviour));
+        let surroundings = Surroundings { walls: &self.walls, samples: &self.samples, orders };
+        let state = (&mut self.roots, &mut self.walkers, &self.samples).into_par_iter();
+        state.enumerate().with_min_len(TASK).for_each(|(agent, (root, walker, sample))| {
+            *root = sample.root;
+            if sample.state() == State::Absent {
+                return;
+            }
+            let mut velocity = match orders.get(agent).map(|order| order.walking) {
+                Some(Walking::At(Vec2::ZERO)) => Vec2::ZERO,
+                Some(Walking::At(velocity)) => {
+                    let mut found = [Wall::default(); MOST_WALLS];
+                    let count = match &self.shapes {
+                        Some(shapes) => {
+                            surroundings.with_shapes(shapes, agent, walker.velocity, &mut found)
+                        }
+                        None => surroundings.near(agent, walker.position, &mut found),
+                    };
+                    slide(velocity, &found[..count], self.shot.agents[agent].radius, step)
+                }
+                _ => {
+                    let steered = self.steering.steered(agent);
+                    walker.impatience = steered.impatience;
+                    steered.velocity
+                }
+            };
+            if let Some(shapes) = self.shapes.as_ref().filter(|_| walker.radius > 0.0) {
+                velocity = shapes.push(
+                    shapes.body(agent, metres(sample.root)),
+                    [walker.velocity, velocity],
+                    |found| surroundings.with_shapes(shapes, agent, walker.velocity, found),
+                    self.steering.neighbours_of(agent),
+                );
+            }
+            let travel = velocity * step;
+            let moved = sample.root + IVec3::new(units(travel.x), 0, units(travel.y));
+            let within_a_step = |height: &f32| {
+                (height - metres(moved).y).abs() < STEP_HEIGHT + 4.0 * travel.length()
+            };
+            let footing = self.ground.footing(metres(moved)).filter(within_a_step);
+            if let Some(height) = footing.filter(|_| moved.xz().abs().max_element() < EDGE) {
+                *root = moved.with_y(units(height));
+            }
+            // Too slow to move at all is standing still, and must not decay into subnormal numbers.
+            walker.velocity = if root.xz() == sample.root.xz() { Vec2::ZERO } else { velocity };
+        });
+    }
+
+    /// Each turns and steps to follow its root, and leaves if it has reached its exit.
+    pub fn act(&mut self) {
+        let (spots, step) = (self.spots(), self.shot.timing.step as f32);
+        let state = (
+            self.samples.par_chunks_mut(TASK),
+            self.motions.par_chunks_mut(TASK),
+            self.walkers.par_chunks_mut(TASK),
+        );
+        let tasks = state.into_par_iter().enumerate();
+        let left = tasks.flat_map_iter(|(task, (samples, motions, walkers))| {
+            let mut strides = Vec::with_capacity(TASK);
+            let mut leavers = Vec::new();
+            for ((sample, motion), (walker, agent)) in
+                samples.iter_mut().zip(motions).zip(walkers.iter().zip(task * TASK..))
+            {
+                if sample.state() == State::Absent {
+                    continue;
+                }
+                let (root, traits) = (self.roots[agent], &self.traits[agent]);
+                let (spot, turn, playback) =
+                    self.behaviour.as_ref().map_or((None, None, 1.0), |own| {
+                        (own.orders[agent].spot, own.orders[agent].turn, own.acts[agent].playback())
+                    });
+                let leaves = |exit: &Target| exit.is_left_by(sample.root, root, &self.ground);
+                if leaves(&Target::of(&self.shot.agents[agent], &spots))
+                    || spot.is_some_and(|spot| leaves(&spots[spot as usize]))
+                {
+                    leavers.push(agent);
+                }
+                let ladder = self.libraries[traits.character as usize].ladder(traits.style);
+                strides.push(Stride {
+                    ladder,
+                    sample,
+                    motion,
+                    root,
+                    wanted: walker.direction,
+                    turn,
+                    playback,
+                });
+            }
+            follow_roots(&mut strides, step);
+            leavers
+        });
+        self.left = left.collect();
+        for &agent in &self.left {
+            (self.samples[agent].state, self.walkers[agent].radius) = (State::Absent as i32, 0.0);
+        }
+    }
+
+    /// Rules put agents elsewhere or out of the shot, blows land, and pairs and masters change.
+    pub fn settle(&mut self) -> Result<()> {
+        let eventful = self.behaviour.as_ref().map_or(Vec::new(), Behaviour::eventful);
+        eventful.iter().for_each(|&agent| self.put(agent));
+        let Some(behaviour) = &mut self.behaviour else { return Ok(()) };
+        behaviour.settle(scene!(self), &eventful, &self.left, &mut self.walkers)
+    }
+
+    /// Obeys `set position`, `set heading` and `leave the shot`. A position needs ground.
+    fn put(&mut self, agent: usize) {
+        let Some(behaviour) = &mut self.behaviour else { return };
+        let (intent, sample, walker) =
+            (behaviour.intent(agent), &mut self.samples[agent], &mut self.walkers[agent]);
+        if intent.leave {
+            sample.state = State::Absent as i32;
+        }
+        let at = intent.position.and_then(|at| Some(at.with_y(self.ground.nearest(at)?)));
+        if sample.state() == State::Absent || (at.is_none() && intent.heading.is_none()) {
+            return;
+        }
+        let (root, before) =
+            (at.map_or(sample.root, |at| at.to_array().map(units).into()), facing(sample.heading));
+        let before = libm::atan2f(before.x, before.y);
+        let (heading, traits) = (intent.heading.unwrap_or(before), &self.traits[agent]);
+        walker.velocity = turned(walker.velocity, heading - before);
+        let ladder = self.libraries[traits.character as usize].ladder(traits.style);
+        let velocity = walker.velocity / behaviour.acts[agent].playback().max(0.01);
+        (*sample, self.motions[agent]) =
+            ladder.start(root, heading, velocity, sample.part_of_cycle());
+        behaviour.cut(agent, sample);
+    }
+}
