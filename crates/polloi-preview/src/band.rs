@@ -136,10 +136,13 @@ impl<'a> Band<'a> {
 
     /// Covers a figure that is too small to make out with a dot of its shirt's colour.
     pub fn marker(&mut self, figure: &Figure) {
-        let head = self.lens.project(figure.base + Vec3::Y * figure.build.height);
+        // The fallen are dark, and under those who stand.
+        let (rise, shade) = if figure.is_down() { (0.3, 0.25) } else { (1.0, 1.0) };
+        let head = self.lens.project(figure.base + Vec3::Y * rise * figure.build.height);
         let shoulders = 0.14 * figure.build.height / self.lens.pixel_at(head.z);
         if shoulders < 2.5 * MARKER {
-            let dot = Sample::of_body(head.z.recip(), figure.palette[Material::Shirt as usize]);
+            let color = shade * figure.palette[Material::Shirt as usize];
+            let dot = Sample::of_body(head.z.recip(), color);
             let radius = shoulders.max(MARKER) * SAMPLES as f32;
             self.window.disc(head, radius, |index| self.samples[index] = dot);
         }

@@ -31,7 +31,7 @@ pub struct Director<'a> {
 enum Plan<'a> {
     Camera,
     Top(View),
-    Follow { actor: Actor<'a>, height: f64, angle: f64 },
+    Follow { actor: Actor<'a>, height: f64, angle: f64, acts: bool },
 }
 
 /// How one frame is seen.
@@ -48,6 +48,8 @@ struct Subject {
     number: usize,
     base: DVec3,
     height: f64,
+    /// Whether it plays an action on any of the frames.
+    acts: bool,
 }
 
 impl<'a> Director<'a> {
@@ -78,9 +80,9 @@ impl<'a> Director<'a> {
         let (view, subject) = match self.plan {
             Plan::Camera => (shot.camera.view(shot.timing.seconds(frame)), None),
             Plan::Top(view) => (view, None),
-            Plan::Follow { ref actor, height, angle } => {
+            Plan::Follow { ref actor, height, angle, acts } => {
                 let base = actor.root(frame).position;
-                let subject = Subject { number: actor.number, base, height };
+                let subject = Subject { number: actor.number, base, height, acts };
                 let bearing = steady_heading(actor, frame, shot.timing.fps) + angle;
                 (self.beside(&subject, bearing), Some(subject))
             }
@@ -101,10 +103,13 @@ impl<'a> Director<'a> {
         });
         let rise = (slopes.fold(0.0, f64::max).min(1.0) + 0.3) * distance;
         let eye = base + outwards * distance + DVec3::Y * rise;
-        let target = base + DVec3::Y * 0.48 * height;
+        // Wide enough for a running stride and tall enough for the whole body, or else for one who
+        // lies down and one who raises both arms.
+        let (middle, wide, tall) =
+            if subject.acts { (0.55, 1.4, 1.55) } else { (0.48, 0.86, 1.25) };
+        let target = base + DVec3::Y * middle * height;
         let aspect = f64::from(self.size[0]) / f64::from(self.size[1]);
-        // Wide enough for a running stride, and tall enough for the whole body.
-        let width = height * (1.25 * aspect).max(0.86);
+        let width = height * (tall * aspect).max(wide);
         View::looking(eye, target, FILM_WIDTH * eye.distance(target) / width, self.size)
     }
 }
@@ -128,7 +133,8 @@ impl<'a> Plan<'a> {
             return Err(Error::new(message).help("choose an earlier frame, or another agent"));
         }
         let height = Build::new(actor.character()).height.into();
-        Ok(Self::Follow { actor, height, angle: degrees.to_radians() })
+        let acts = frames.clone().any(|frame| actor.root(frame.into()).action.is_some());
+        Ok(Self::Follow { actor, height, angle: degrees.to_radians(), acts })
     }
 }
 
@@ -163,7 +169,11 @@ impl Setup {
 /// The mean heading about a frame, weighted towards it.
 fn steady_heading(actor: &Actor, frame: f64, fps: f64) -> f64 {
     let taps = (-15..=15).map(|tap| f64::from(tap) / 16.0);
-    let heading = |tap: f64| actor.root(frame + tap * STEADYING * fps).heading;
+    let now = actor.root(frame);
+    let heading = |tap: f64| {
+        let then = actor.root(frame + tap * STEADYING * fps);
+        if then.cuts == now.cuts { then.heading } else { now.heading }
+    };
     taps.map(|tap| heading(tap) * (1.0 - tap.abs()) / 16.0).sum()
 }
 

@@ -22,6 +22,7 @@ const BACKGROUND: Vec3 = Vec3::new(0.4, 0.41, 0.43);
 pub struct Build {
     pub rest: Vec<Vec3>,
     pub height: f32,
+    head: usize,
 }
 
 /// One agent in view, or whose shadow is. Points are from the eye.
@@ -42,7 +43,8 @@ pub struct Figure<'a> {
 
 impl Build {
     pub fn new(character: &Character) -> Self {
-        Self { rest: character.skeleton.rest_positions(), height: character.height() }
+        let rest = character.skeleton.rest_positions();
+        Self { rest, height: character.height(), head: character.rig.head }
     }
 }
 
@@ -102,6 +104,13 @@ impl<'a> Figure<'a> {
         let shadows = joints.map(|joint| figure.shadow_of(joint));
         figure.shadow_rows = lens.rows_round(shadows, 2.0 * margin);
         (figure.rows.is_some() || figure.shadow_rows.is_some()).then_some(figure)
+    }
+
+    /// Whether it is lying on the ground.
+    pub fn is_down(&self) -> bool {
+        self.places[self.build.head].position.y - self.places[0].position.y
+            < 0.15 * self.build.height
+            && self.places[0].position.y - self.base.y < 0.25 * self.build.height
     }
 
     /// Where a point's shadow falls on the plane of the ground under the figure.

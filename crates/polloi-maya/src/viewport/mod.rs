@@ -13,6 +13,7 @@ mod parts;
 mod pick;
 mod shared;
 mod skinned;
+mod stills;
 mod surface;
 mod survey;
 mod wardrobe;

@@ -10,8 +10,6 @@ use super::survey::{Figure, Seen, Survey};
 
 /// How far a ray may miss by, in radians: about six pixels of an HD frame.
 const FORGIVEN: f64 = 0.003;
-/// The radius of a sphere about an agent's middle that holds it in any pose, in its own heights.
-const REACH: f64 = 0.8;
 
 /// What the user points at, in the world, in centimetres. Directions may have any length.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -153,9 +151,9 @@ impl Side {
 }
 
 fn sphere(survey: &Survey, seen: &Seen) -> (DVec3, f64) {
-    let height = f64::from(survey.wardrobe.costumes[seen.character as usize].height);
+    let costume = &survey.wardrobe.costumes[seen.character as usize];
     let above = if survey.up == Up::Y { DVec3::Y } else { DVec3::Z };
-    (seen.position + above * (0.5 * height), REACH * height)
+    (seen.position + above * f64::from(0.5 * costume.height), costume.reach.into())
 }
 
 fn triangles<'a>(figure: &'a Figure) -> impl Iterator<Item = [DVec3; 3]> + 'a {

@@ -1,11 +1,12 @@
-//! Distant agents, who share a few poses of each gait as instances.
+//! Distant agents, who share a few poses of each gait and of their actions as instances.
 
 use std::sync::Arc;
 
-use glam::{DMat4, DVec3, DVec4, IVec3, Vec2, Vec3};
+use glam::{DMat4, DVec4, IVec3, Vec2, Vec3};
 use polloi_crowd::Palette;
 use polloi_motion::{
-    Glance, Library, METRE, Material, Placed, Pose, Sample, State, Stride, Walk, follow_roots,
+    Character, Glance, Library, METRE, Material, Placed, Pose, Sample, State, Stride, Walk,
+    follow_roots,
 };
 use polloi_shot::Up;
 use rayon::prelude::*;
@@ -21,7 +22,8 @@ const GAITS: [f32; 3] = [0.6, 1.35, 3.3];
 const PHASES: usize = 16;
 /// Poses of one who stands. Each agent keeps to one.
 const IDLES: usize = 6;
-const POSES: usize = GAITS.len() * PHASES + IDLES;
+/// The poses of the gait. Those of actions come after them.
+pub const POSES: usize = GAITS.len() * PHASES + IDLES;
 /// What has a colour of its own. Shoes go with trousers.
 const GARMENTS: [Material; 4] =
     [Material::Shirt, Material::Skin, Material::Hair, Material::Trousers];
@@ -41,7 +43,7 @@ pub struct SharedPose {
     remainder: Arc<Geometry>,
 }
 
-/// The index of the pose that is most like an agent's own.
+/// The index of the pose that is most like an agent's gait.
 #[inline]
 pub fn pose_for(glance: &Glance, style: u32) -> u8 {
     let gait = match glance.root.state {
@@ -53,8 +55,8 @@ pub fn pose_for(glance: &Glance, style: u32) -> u8 {
     (gait * PHASES + (glance.phase * PHASES as f32 + 0.5) as u32 as usize % PHASES) as u8
 }
 
-/// Every shared pose of a character.
-pub fn poses(library: &Library, surfaces: &[Surface], mean: &Palette) -> Vec<SharedPose> {
+/// The joints of each of the gait's poses, in the agent's own space.
+pub fn gait(library: &Library) -> Vec<Vec<Placed>> {
     let pose = |style, track: &[Sample], time| {
         Walk { library, style, track, step: STEP.into() }.pose(time, |_| 0.0)
     };
@@ -75,7 +77,12 @@ pub fn poses(library: &Library, surfaces: &[Surface], mean: &Palette) -> Vec<Sha
     poses.extend(
         (0..IDLES as u32).map(|style| pose(style, &straight(library, style, 0.0), style.into())),
     );
-    poses.par_iter().map(|pose| SharedPose::new(library, surfaces, pose, mean)).collect()
+    let joints = |pose: &Pose| {
+        let mut joints = Vec::new();
+        library.character().skeleton.place(pose.hips, &pose.rotations, &mut joints);
+        joints
+    };
+    poses.iter().map(joints).collect()
 }
 
 /// The track of one who goes straight ahead over level ground, for twice the time to settle.
@@ -101,10 +108,14 @@ fn straight(library: &Library, style: u32, speed: f32) -> Vec<Sample> {
 }
 
 impl SharedPose {
-    fn new(library: &Library, surfaces: &[Surface], pose: &Pose, mean: &Palette) -> Self {
-        let (character, mut joints) = (library.character(), Vec::<Placed>::new());
-        character.skeleton.place(pose.hips, &pose.rotations, &mut joints);
-        joints.iter_mut().for_each(|joint| joint.position *= 100.0);
+    pub fn new(
+        character: &Character,
+        surfaces: &[Surface],
+        joints: &[Placed],
+        mean: &Palette,
+    ) -> Self {
+        let scaled = |joint: &Placed| Placed { position: joint.position * 100.0, ..*joint };
+        let joints: Vec<Placed> = joints.iter().map(scaled).collect();
         let plainest = &surfaces[surfaces.len() - 1];
         let is_shirt =
             |triangle: &&[u32; 3]| plainest.corners(triangle)[0].material == Material::Shirt;
@@ -176,19 +187,23 @@ fn stance(seen: &Seen, up: Up) -> DMat4 {
         Up::Y => DVec4::new(x, 0.0, z, 0.0),
         Up::Z => DVec4::new(x, -z, 0.0, 0.0),
     };
-    let above = if up == Up::Y { DVec3::Y } else { DVec3::Z };
-    let (left, ahead) = (level(cosine, -sine), level(sine, cosine));
-    DMat4::from_cols(left, above.extend(0.0), ahead, seen.position.extend(1.0))
+    let above = if up == Up::Y { DVec4::Y } else { DVec4::Z };
+    let left = level(cosine, -sine) + above * f64::from(seen.slope.x);
+    let ahead = level(sine, cosine) + above * f64::from(seen.slope.y);
+    DMat4::from_cols(left, above, ahead, seen.position.extend(1.0))
 }
 
 /// The batches of every pose of every character.
 pub fn draw(survey: &Survey, tiers: &Tiers) -> Vec<Batch> {
-    let poses: Vec<&SharedPose> =
-        survey.wardrobe.costumes.iter().flat_map(|costume| &costume.poses).collect();
+    let (mut poses, mut firsts) = (Vec::<&SharedPose>::new(), Vec::new());
+    for costume in &survey.wardrobe.costumes {
+        firsts.push(poses.len());
+        poses.extend(&costume.poses);
+    }
     let mut sharers = vec![[Vec::new(), Vec::new()]; poses.len()];
     for seen in survey.everybody().filter(|seen| seen.rank() >= tiers.first_shared) {
         let is_plain = seen.rank() >= tiers.first_plain && !seen.picked;
-        let pose = seen.character as usize * POSES + usize::from(seen.pose);
+        let pose = firsts[seen.character as usize] + usize::from(seen.pose);
         sharers[pose][usize::from(is_plain)].push(seen);
     }
     poses

@@ -17,6 +17,8 @@ use super::{Show, shared};
 const DRESSED: usize = 4000;
 /// How far a body may stray from the finest, in radians: two pixels of an HD frame at 36 mm.
 pub const TOLERANCE: f32 = 0.001;
+/// The slope past which ground is taken for a step, and a body tilts no further.
+const STEEPEST: f32 = 0.6;
 /// The colours of a picked agent: Maya's green for what is selected, in linear RGB.
 const PICKED: Palette = [Vec3::new(0.056, 1.0, 0.366); 5];
 
@@ -27,6 +29,8 @@ pub struct Seen {
     pub position: DVec3,
     /// The X and Z of the way that it faces, with Y up.
     pub ahead: Vec2,
+    /// How far the ground rises in a metre to its left and ahead, for one who is down. Else zero.
+    pub slope: Vec2,
     /// From the eye, in metres.
     pub distance: f32,
     pub agent: u32,
@@ -100,13 +104,27 @@ impl<'a> Survey<'a> {
                 }
                 let position = space.point_out(glance.root.position + shot.origin);
                 let look = &wardrobe.looks[agent];
+                let character = look.character as usize;
+                let still = glance.root.action.and_then(|_| {
+                    wardrobe.costumes[character].stills.of(&shot.characters[character], &glance)
+                });
+                let ahead = facing((glance.root.heading * (65536.0 / TAU)) as i64 as i32);
+                let is_low = still.is_some_and(|still| still.is_low);
                 block.push(Seen {
                     position,
-                    ahead: facing((glance.root.heading * (65536.0 / TAU)) as i64 as i32),
+                    ahead,
+                    slope: if is_low {
+                        slope(crowd, glance.root.position, ahead)
+                    } else {
+                        Vec2::ZERO
+                    },
                     distance: 0.01 * position.distance(show.eye) as f32,
                     agent: agent as u32,
                     character: look.character,
-                    pose: shared::pose_for(&glance, look.style),
+                    pose: match still {
+                        Some(still) => shared::POSES as u8 + still.index,
+                        None => shared::pose_for(&glance, look.style),
+                    },
                     picked: picked[agent],
                 });
             }
@@ -173,6 +191,13 @@ impl<'a> Survey<'a> {
         };
         Ok(agents.par_iter().with_min_len(16).map(figure).collect())
     }
+}
+
+/// How far the ground under a root rises in a metre to the left, and ahead.
+fn slope(crowd: &Crowd, root: DVec3, ahead: Vec2) -> Vec2 {
+    let root = root.as_vec3();
+    let rise = |x: f32, z: f32| crowd.ground().foothold(root + 0.5 * Vec3::new(x, 0.0, z)) - root.y;
+    (2.0 * Vec2::new(rise(ahead.y, -ahead.x), rise(ahead.x, ahead.y))).clamp_length_max(STEEPEST)
 }
 
 /// The earliest error, which collecting in parallel would leave to chance.

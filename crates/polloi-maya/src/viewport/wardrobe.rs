@@ -7,7 +7,13 @@ use rayon::prelude::*;
 
 use super::parts::{self, Part};
 use super::shared::{self, SharedPose};
+use super::stills::{self, Stills};
 use super::surface::Surface;
+
+/// The radius of a sphere about an agent's middle that holds it in any gait, in its own heights.
+const REACH: f32 = 0.8;
+/// How far flesh, and a tilt to a slope, may take a body past its joints, in its own heights.
+const MARGIN: f32 = 0.3;
 
 pub struct Wardrobe {
     /// For each of the shot's characters.
@@ -28,9 +34,13 @@ pub struct Costume {
     /// For each level of detail.
     pub surfaces: Vec<Surface>,
     pub parts: Vec<Vec<Part>>,
+    /// Those of the gait, and then the stills.
     pub poses: Vec<SharedPose>,
+    pub stills: Stills,
     /// The height of its highest point at rest, in centimetres.
     pub height: f32,
+    /// The radius about half that height that holds it in any pose, likewise.
+    pub reach: f32,
 }
 
 impl Wardrobe {
@@ -61,10 +71,20 @@ impl Costume {
         let surfaces: Vec<_> =
             character.bodies.iter().map(|body| Surface::new(body, &rest)).collect();
         let heights = surfaces[0].points.iter().map(|point| point.position.y);
+        let (height, moments) = (heights.fold(1.0, f32::max), stills::moments(library));
+        let reaches = moments.iter().flatten().map(|joint| {
+            (100.0 * joint.position).distance(Vec3::Y * 0.5 * height) + MARGIN * height
+        });
+        let (stills, chosen) = Stills::choose(character, &moments);
+        let mut poses = shared::gait(library);
+        poses.extend(chosen.into_iter().map(|moment| moments[moment].clone()));
+        let pose = |joints: &Vec<_>| SharedPose::new(character, &surfaces, joints, mean);
         Self {
-            height: heights.fold(1.0, f32::max),
+            height,
+            reach: reaches.fold(REACH * height, f32::max),
             parts: surfaces.iter().map(parts::cut).collect(),
-            poses: shared::poses(library, &surfaces, mean),
+            poses: poses.par_iter().map(pose).collect(),
+            stills,
             surfaces,
         }
     }
