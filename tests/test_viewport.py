@@ -32,7 +32,10 @@ def walker(cmds, tmp_path):
     return cmds.polloiSimulate()
 
 
-@pytest.mark.parametrize("kind", ["solver", "agentType", "ground", "spot", "shape", "cache"])
+@pytest.mark.parametrize(
+    "kind",
+    "solver agentType ground spot shape cache bound road path attribute override".split(),
+)
 def test_a_locator_moves_with_its_transform(cmds, host, kind):
     node = create(cmds, kind)[0]
     before = points(cmds, host, node, "kLines")

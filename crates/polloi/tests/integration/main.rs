@@ -9,6 +9,7 @@ mod motion;
 mod movement;
 mod placements;
 mod preview;
+mod scene_brains;
 mod scenes;
 mod shapes;
 mod shots;

@@ -13,10 +13,12 @@ from maya import cmds, standalone
 
 import polloi.maya as crowd
 
-from . import baking, bodies, files, workflow
+from . import baking, bodies, brains, files, workflow
 from .scenes import Check, new_scene
 
-CHECKS: list[Check] = [*workflow.CHECKS, *baking.CHECKS, *bodies.CHECKS, *files.CHECKS]
+CHECKS: list[Check] = [
+    check for part in (workflow, baking, bodies, files, brains) for check in part.CHECKS
+]
 
 
 @contextmanager
