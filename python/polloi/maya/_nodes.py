@@ -241,14 +241,16 @@ def create_placement(
     face_goal: Whether those with a goal start facing it. Others face as their transform or curve
         does.
     color: The colour that their shirts vary about. As (r, g, b).
-    brain: Overrides the agent type's brain, with a `.brain` file or the name of a preset.
+    brain: Overrides the agent type's brain, with a `.brain` file or the name of a preset. `none`
+        takes it away.
     rules: The text of a brain, kept in the scene. It wins over `brain`.
     variables: What variables and settings start at, in the solver's `units`, such as `damage = 20,
         hp = 0 to 100`.
-    team: Overrides the agent type's team.
+    team: Overrides the agent type's team. `none` takes it away.
     master: The placement or override whose first agent is their master. It may be this one.
     master_agent: With no `master`, their master as an identity such as `north/12`, or a number.
-    character: Overrides the agent type's character file.
+        `none` takes it away.
+    character: Overrides the agent type's character file. `none` takes it away.
     radius: The radius that others and walls keep out of. One number, or (min, max).
     speed: The length that it prefers to cover in a second. One number, or (min, max).
     avoid: Whether it steers round others without being told to by rules.
@@ -573,14 +575,15 @@ def create_override(
     enable: Whether it is in the shot.
     agents: Whose settings they are: identities or numbers, such as `north/12, south/0-4, 7`.
     goal: The spot that they go to, in place of their own.
-    brain: Overrides its brain, with a `.brain` file or the name of a preset.
+    brain: Overrides its brain, with a `.brain` file or the name of a preset. `none` takes it away.
     rules: The text of a brain, kept in the scene. It wins over `brain`.
     variables: What variables and settings start at, in the solver's `units`, such as `damage = 20,
         hp = 0 to 100`.
-    team: Overrides its team.
+    team: Overrides its team. `none` takes it away.
     master: The placement or override whose first agent is their master. It may be this one.
     master_agent: With no `master`, their master as an identity such as `north/12`, or a number.
-    character: Overrides its character file.
+        `none` takes it away.
+    character: Overrides its character file. `none` takes it away.
     radius: The radius that others and walls keep out of. One number, or (min, max).
     speed: The length that it prefers to cover in a second. One number, or (min, max).
     avoid: Whether it steers round others without being told to by rules.

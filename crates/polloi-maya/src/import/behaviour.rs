@@ -1,19 +1,20 @@
 //! Brains, teams, masters and `[[override]]`s as attributes and nodes.
 
 use polloi_job::Result;
-use polloi_shot::settings::{AgentName, OverrideSettings, Span, Variable, Variables};
+use polloi_shot::settings::{AgentName, OverrideSettings, Source, Span, Variable, Variables};
 
 use super::Maker;
 use crate::edit::Under;
 use crate::making::Made;
-use crate::nodes::OVERRIDE;
+use crate::nodes::{NONE, OVERRIDE};
+use crate::shot::is_preset;
 use crate::variables;
 
 /// Gives a node the settings that agent types, placements and overrides all have.
 macro_rules! thinking {
     ($maker:expr, $made:expr, $own:expr) => {{
         let texts = [&$own.character, &$own.brain, &$own.rules, &$own.team];
-        $maker.thinking($made, texts.map(Option::as_deref), &$own.variables)
+        $maker.thinking($made, texts.map(Option::as_deref), &$own.variables, &$own.source)
     }};
 }
 pub(super) use thinking;
@@ -24,20 +25,31 @@ impl Maker<'_> {
         made: &Made,
         [character, brain, rules, team]: [Option<&str>; 4],
         Variables(own): &Variables,
+        source: &Source,
     ) -> Result<()> {
-        let file = |name: &str| self.import.path(name);
-        let brain =
-            brain.map(|name| if crate::shot::is_preset(name) { name.into() } else { file(name) });
-        let start = |Variable { name, start, .. }: &Variable| (name.clone(), [start.0, start.1]);
-        let starts = variables::write(&own.iter().map(start).collect::<Vec<_>>());
-        let character = character.map(file);
-        let texts = [character.as_deref(), brain.as_deref(), rules, team, Some(&starts)];
+        let is_empty = |text: &&str| text.trim().is_empty();
+        // Empty `rules` take a brain away, as an empty `brain` does.
+        let (brain, rules) = (brain.or(rules.filter(is_empty)), rules.filter(|own| !is_empty(own)));
+        if team == Some(NONE) {
+            let error = source.of("team").error(format!("in Maya, the team `{NONE}` is no team"));
+            return Err(error.help("rename it"));
+        }
         for (attribute, text) in
-            ["character", "brain", "rules", "team", "variables"].into_iter().zip(texts)
+            [("character", character), ("brain", brain), ("rules", rules), ("team", team)]
         {
-            if let Some(text) = text.filter(|text| !text.is_empty()) {
-                made.set_text(self.edit, attribute, text)?;
-            }
+            let text = match (attribute, text) {
+                (_, None) => continue,
+                (_, Some(text)) if is_empty(&text) => NONE.into(),
+                ("brain", Some(name)) if is_preset(name) => name.into(),
+                ("brain" | "character", Some(file)) => self.import.path(file),
+                (_, Some(text)) => text.into(),
+            };
+            made.set_text(self.edit, attribute, &text)?;
+        }
+        let start = |Variable { name, start, .. }: &Variable| (name.clone(), [start.0, start.1]);
+        let starts: Vec<_> = own.iter().map(start).collect();
+        if !starts.is_empty() {
+            made.set_text(self.edit, "variables", &variables::write(&starts))?;
         }
         Ok(())
     }
@@ -87,6 +99,7 @@ impl Maker<'_> {
         let named = self.import.shot.placements.iter().position(|own| own.name == *name);
         match named {
             Some(at) => made.link(self.edit, "master", &placements[at].shape),
+            None if name.is_empty() => made.set_text(self.edit, "masterAgent", NONE),
             None => made.set_text(self.edit, "masterAgent", name),
         }
     }

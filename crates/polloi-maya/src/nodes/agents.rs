@@ -10,6 +10,10 @@ use crate::attribute::Kind::{
 };
 use crate::attribute::{Attribute, MIN_MAX, RGB, WIDTH_DEPTH, XYZ};
 
+/// The `brain`, `team`, `character` or `masterAgent` that takes one away, as empty text does in a
+/// shot file. In a scene, empty text is what was never set.
+pub const NONE: &str = "none";
+
 /// The attributes that choose a brain and set its numbers.
 fn thinking(section: &Section) -> [Attribute; 4] {
     let of = |name| Attribute::of(section, name, Text);
@@ -39,6 +43,12 @@ fn overriding(section: &Section) -> Vec<Attribute> {
             .help("With no `master`, their master as an identity such as `north/12`, or a number."),
         Attribute::of(section, "character", File),
     ]);
+    for own in attributes
+        .iter_mut()
+        .filter(|own| ["brain", "team", "character", "masterAgent"].contains(&&*own.long))
+    {
+        own.help += &format!(" `{NONE}` takes it away.");
+    }
     attributes.extend(switched("radius", "useRadius", "urd"));
     attributes.extend(switched("speed", "useSpeed", "usp"));
     attributes.extend(switched("avoid", "useAvoid", "uav"));

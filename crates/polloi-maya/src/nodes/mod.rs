@@ -9,7 +9,7 @@ use polloi_shot::settings::ShotSettings;
 
 use crate::attribute::Kind::{File, Flag, Link, Number, Revision, Text, Time, Whole};
 use crate::attribute::{Attribute, START_END};
-pub use agents::{AGENT_TYPE, LAYOUTS, OVERRIDE, PLACEMENT};
+pub use agents::{AGENT_TYPE, LAYOUTS, NONE, OVERRIDE, PLACEMENT};
 pub use set::{ATTRIBUTE, BOUND, GROUND, PATH, ROAD, SHAPE, SPOT, UNNUMBERED};
 
 /// One type of node.

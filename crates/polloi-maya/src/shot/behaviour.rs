@@ -5,7 +5,7 @@ use polloi_shot::settings::Data;
 
 use super::entries::{Entries, numbers};
 use crate::node::Node;
-use crate::nodes::{OVERRIDE, PLACEMENT};
+use crate::nodes::{NONE, OVERRIDE, PLACEMENT};
 use crate::variables;
 
 /// The attribute that gives a node its brain, if one does.
@@ -18,9 +18,19 @@ pub(super) fn source(node: &Node) -> Result<Option<&'static str>> {
     Ok(None)
 }
 
+/// Copies a setting that can be taken away.
+fn text(entries: &mut Entries, setting: &str) -> Result<()> {
+    if entries.node.text(setting)? != NONE {
+        return entries.copy(&[setting]);
+    }
+    entries.put_text(setting, "");
+    Ok(())
+}
+
 fn thinking(entries: &mut Entries) -> Result<()> {
-    entries.copy(source(entries.node)?.as_slice())?;
-    entries.copy(&["team"])?;
+    source(entries.node)?.map_or(Ok(()), |setting| text(entries, setting))?;
+    text(entries, "character")?;
+    text(entries, "team")?;
     let place = entries.node.place_of("variables");
     let starts =
         variables::read(&entries.node.text("variables")?).map_err(|error| error.at(&place))?;
@@ -50,7 +60,6 @@ pub(super) fn build(entries: &mut Entries) -> Result<()> {
 
 /// Adds the rest of what is overridden, but for the master.
 pub(super) fn overriding(entries: &mut Entries) -> Result<()> {
-    entries.copy(&["character"])?;
     thinking(entries)?;
     switched(entries, "useAvoid", "avoid")
 }

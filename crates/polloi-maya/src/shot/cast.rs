@@ -7,7 +7,7 @@ use super::entries::{Entries, Ruler};
 use super::labels::{self, name, named};
 use super::{Held, behaviour, enabled, moving, placement};
 use crate::node::Node;
-use crate::nodes::{AGENT_TYPE, OVERRIDE, PLACEMENT, SPOT};
+use crate::nodes::{AGENT_TYPE, NONE, OVERRIDE, PLACEMENT, SPOT};
 use crate::{identities, solver};
 
 /// The nodes that say who a solver's agents are.
@@ -106,7 +106,7 @@ impl<'a> Cast<'a> {
 
     fn agent_type(&self, node: &Node) -> Result<Value> {
         let mut entries = named(node, &self.types, self.ruler)?;
-        entries.copy(&["radius", "speed", "character", "movement"])?;
+        entries.copy(&["radius", "speed", "movement"])?;
         if !self.is_preview {
             behaviour::of_type(&mut entries)?;
         }
@@ -191,6 +191,7 @@ impl<'a> Cast<'a> {
         let (attribute, agent) = match behaviour::linked_master(node)? {
             None => match node.text("masterAgent")?.trim() {
                 "" => return Ok(None),
+                NONE => return Ok(Some(("masterAgent", String::new()))),
                 agent => ("masterAgent", Some(agent.to_owned())),
             },
             Some(master) if master.kind.id == OVERRIDE.id => {

@@ -2,10 +2,12 @@
 
 use glam::{DMat4, Quat, Vec3};
 use polloi_job::Result;
+use polloi_nav::smooth;
 use polloi_shot::Up;
 
 use super::lines::{Lines, PIECES};
 use super::locator::{CONTENTS, upright, wire};
+use crate::CENTIMETRES;
 use crate::drawing::Batch;
 use crate::node::Node;
 use crate::nodes::ROAD;
@@ -40,9 +42,9 @@ pub(super) fn batch(node: &Node, up: Up) -> Result<Batch> {
     let points = polyline(node.scene, &curve_of(node)?, None)?;
     let placed = DMat4::from_translation(points[0]) * upright(up);
     let inward = placed.inverse();
-    let mut points: Vec<Vec3> =
-        points.iter().map(|&at| inward.transform_point3(at).as_vec3()).collect();
-    points.dedup();
+    let metres: Vec<_> =
+        points.iter().map(|&at| inward.transform_point3(at) / CENTIMETRES).collect();
+    let points: Vec<Vec3> = smooth(&metres).into_iter().map(|at| at * CENTIMETRES as f32).collect();
     let number = |attribute| node.number(attribute).map(|own| own as f32);
     let (width, edge, turn) = (number("width")?, number("flowEdge")?, number("flowOrientation")?);
     let (stations, marks) = stations(&points, width, &widths_of(node)?);

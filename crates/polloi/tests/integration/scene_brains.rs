@@ -57,6 +57,11 @@ agent = 3
 brain = "wander"
 team = "blue"
 avoid = false
+[[override]]
+agent = "north/1"
+brain = ""
+team = ""
+master = ""
 
 [[spot]]
 name = "top"
@@ -98,7 +103,8 @@ name = "alarm"
 keys = [{ frame = 7, value = 0 }, { frame = 19, value = 1.5 }]
 "#;
 
-const COUNT: &str = "remember score = 0\nrule count\n  when always\n  then change score as speed 1\n";
+const COUNT: &str =
+    "remember score = 0\nrule count\n  when always\n  then change score as speed 1\n";
 
 /// The shot of `shot.toml`, and that of the scene that is made from it.
 fn both(stage: &Stage) -> [Shot; 2] {
@@ -113,7 +119,10 @@ fn assert_same([file, scene]: [Shot; 2]) {
     assert_eq!(file.behaviour, scene.behaviour);
     assert_eq!((&file.bounds, &file.attributes), (&scene.bounds, &scene.attributes));
     assert_eq!((&file.roads, &file.paths), (&scene.roads, &scene.paths));
-    assert_eq!((&file.spots, &file.shapes, &file.labels), (&scene.spots, &scene.shapes, &scene.labels));
+    assert_eq!(
+        (&file.spots, &file.shapes, &file.labels),
+        (&scene.spots, &scene.shapes, &scene.labels)
+    );
     assert_eq!((&file.agent_types, &file.placements), (&scene.agent_types, &scene.placements));
     assert!(file.agents == scene.agents && file.space == scene.space);
 }
@@ -129,7 +138,7 @@ fn everything(opening: &str) -> Stage {
 fn every_setting_comes_back_from_a_scene() {
     for opening in ["", "units = \"ft\""] {
         let shots = both(&everything(opening));
-        assert_eq!((shots[1].behaviour.masters.len(), shots[1].paths[0].curve.0.len()), (6, 2));
+        assert_eq!((shots[1].behaviour.masters.len(), shots[1].paths[0].curve.0.len()), (5, 2));
         assert_same(shots);
     }
 }

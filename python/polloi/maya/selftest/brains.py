@@ -26,7 +26,7 @@ from .scenes import (
 
 # Long enough for Maya to save it as a sum of strings.
 RULES = (
-    "# \"Quotes\", a \\ and a \\n, l'été, 群衆; `error` // and no end\n" * 80
+    '# "Quotes", a \\ and a \\n, l\'été, 群衆; `error` // and no end\n' * 80
     + "remember turn = 40\nrule round\n\twhen always\n\tthen rotate to left as speed turn\n"
 )
 

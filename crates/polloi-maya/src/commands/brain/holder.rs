@@ -7,7 +7,7 @@ use polloi_io::settings::beside;
 use polloi_job::{Place, Result};
 
 use crate::node::{Node, leaf};
-use crate::nodes::{AGENT_TYPE, NodeType, OVERRIDE, PLACEMENT};
+use crate::nodes::{AGENT_TYPE, NONE, NodeType, OVERRIDE, PLACEMENT};
 use crate::shot::{name, scene_file};
 use crate::{identities, solver};
 
@@ -25,6 +25,8 @@ impl<'a> Origin<'a> {
             let (rules, name) = (node.text("rules")?, node.text("brain")?);
             if !rules.trim().is_empty() {
                 return Ok(Self::Rules(node, rules));
+            } else if name == NONE {
+                break;
             } else if let Some(preset) = preset(&name) {
                 return Ok(Self::Preset(node, preset));
             } else if !name.trim().is_empty() {
