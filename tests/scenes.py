@@ -32,6 +32,18 @@ def hips(cmds, frame):
     return np.array([cmds.polloiQuery(joints=(agent, frame))[:3] for agent in agents])
 
 
+def points(cmds, host, node, primitive):
+    """Every vertex that a node draws as lines or as triangles, in world space."""
+    cmds.refresh()
+    found = [np.empty((0, 3))]
+    for item in host.drawn(node):
+        if item.primitive == primitive:
+            matrices = np.reshape(item.instances, (-1, 4, 4))
+            placed = np.array(item.positions) @ matrices[:, :3, :3] + matrices[:, None, 3, :3]
+            found.append(placed.reshape(-1, 3))
+    return np.concatenate(found)
+
+
 def cache_bytes(cmds):
     return Path(cmds.polloiQuery(file=True)).read_bytes()
 

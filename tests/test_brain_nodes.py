@@ -1,16 +1,19 @@
 """The nodes of brains, overrides and perception, on the stand-in for Maya."""
 
 import json
-import tomllib
+import sys
 
 import numpy as np
-import pytest
-from scenes import cache_bytes, farm_bytes
-from scenes import polloi as command
-from test_viewport import points
-
 import polloi.maya as crowd
+import pytest
 from polloi.maya.selftest.scenes import key, save
+from scenes import cache_bytes, farm_bytes, points
+from scenes import polloi as command
+
+if sys.version_info >= (3, 11):
+    import tomllib
+else:
+    import tomli as tomllib  # It comes with pytest.
 
 RULES = "remember score = 0\nrule count\n  when always\n  then change score as speed 1\n"
 
@@ -92,8 +95,8 @@ def test_masters_are_first_agents_and_may_lead_their_own(cmds, shot):
     crowd.connect(guards, guards)
     assert shot()["placement"][1]["master"] == "north/2"
     assert [own.get("master") for own in shot()["override"]] == [None, "north/2"]
-    crowd.connect(south, "north")
-    assert shot()["placement"][0]["master"] == "south/0"
+    crowd.create_placement(count=1, at=(-900, 0, 0), master=south)
+    assert shot()["placement"][2]["master"] == "south/0"
 
 
 def test_a_disabled_placement_takes_its_overrides_with_it(cmds, shot):

@@ -4,19 +4,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from scenes import create, hips, polloi, short_shot, starts
-
-
-def points(cmds, host, node, primitive):
-    """Every vertex that a node draws as lines or as triangles, in world space."""
-    cmds.refresh()
-    found = [np.empty((0, 3))]
-    for item in host.drawn(node):
-        if item.primitive == primitive:
-            matrices = np.reshape(item.instances, (-1, 4, 4))
-            placed = np.array(item.positions) @ matrices[:, :3, :3] + matrices[:, None, 3, :3]
-            found.append(placed.reshape(-1, 3))
-    return np.concatenate(found)
+from scenes import create, hips, points, polloi, short_shot, starts
 
 
 def markers(cmds, host, placement):

@@ -56,18 +56,20 @@ def rules_keep_their_text_in_a_saved_scene(folder: Path) -> None:
 
 def keyed_roads_bounds_and_attributes_are_saved_in_metres_with_z_up(folder: Path) -> None:
     space = METRES_Z_UP
-    scene = street(space)
-    cmds.setAttr(f"{scene.placement}.brain", "follow_road", type="string")
+    follow = 'rule keep\n  when always\n  then follow road "lane"\n'
+    cmds.setAttr(f"{street(space).placement}.rules", follow, type="string")
     line = str(cmds.curve(point=[space.point(-5, 0, 0), space.point(9, 0, 3)], degree=1))
-    road = crowd.create_road(curve=line, tags=["main"])
-    crowd.simulate(folder / "still.polloi")
+    road = crowd.create_road(name="lane", curve=line, tags=["main"])
+    crowd.simulate()
+    before = crowd.joints(0, FRAMES[1])["Hips"]
     key(road, "width", {FRAMES[0]: 4, FRAMES[1]: 9})
     key(line, "rotateZ", {FRAMES[0]: 0, FRAMES[1]: 40})
     key(crowd.create_bound(box=(2, 3, 4)), "boxX", {FRAMES[0]: 2, FRAMES[1]: 5})
     crowd.create_path(curve=line, widths=[1, 2])
     crowd.create_attribute(plug=f"{line}.rotateZ")
-    moving = same_without_maya(folder)
-    expect(moving != (folder / "still.polloi").read_bytes(), "the keys changed nothing")
+    same_without_maya(folder)
+    moved = math.dist(crowd.joints(0, FRAMES[1])["Hips"], before)
+    expect(moved > 0.1, f"turning the road moved an agent {moved:.2f} m")
 
 
 def an_override_is_made_of_the_picked_agents(folder: Path) -> None:
