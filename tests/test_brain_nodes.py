@@ -1,7 +1,7 @@
 """The nodes of brains, overrides and perception, on the stand-in for Maya."""
 
 import json
-import sys
+import tomllib
 
 import numpy as np
 import polloi.maya as crowd
@@ -9,11 +9,6 @@ import pytest
 from polloi.maya.selftest.scenes import key, save
 from scenes import cache_bytes, farm_bytes, points
 from scenes import polloi as command
-
-if sys.version_info >= (3, 11):
-    import tomllib
-else:
-    import tomli as tomllib  # It comes with pytest.
 
 RULES = "remember score = 0\nrule count\n  when always\n  then change score as speed 1\n"
 
