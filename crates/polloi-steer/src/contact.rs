@@ -17,15 +17,15 @@ use crate::{InstructionSet, MOST_WALLS, Wall, Walls};
 /// The part of a radius that never gives.
 pub const CORE: f32 = 0.92;
 
-pub(crate) struct Contact<'a, W> {
+pub(crate) struct Contact<'a> {
     pub rows: &'a Rows,
     pub neighbours: &'a Neighbours,
     pub proposals: &'a [Proposals],
-    pub walls: &'a W,
+    pub walls: &'a dyn Walls,
     pub step: f32,
 }
 
-impl<W: Walls> Contact<'_, W> {
+impl Contact<'_> {
     pub fn resolve(&self, instructions: InstructionSet, allowed: &mut Vec<Proposals>) {
         allowed.resize(self.proposals.len(), Proposals::zeroed());
         allowed.par_chunks_mut(TASK).enumerate().for_each(|(task, allowed)| {

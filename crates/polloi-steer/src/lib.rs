@@ -65,7 +65,7 @@ impl Steering {
     }
 
     /// Runs every stage, on the current thread pool. Read the outcome with [`Self::steered`].
-    pub fn steer(&mut self, walkers: &[Walker], walls: &impl Walls) {
+    pub fn steer(&mut self, walkers: &[Walker], walls: &dyn Walls) {
         self.sort(walkers);
         self.find_neighbours();
         self.measure_counterflow();
@@ -89,14 +89,14 @@ impl Steering {
     }
 
     /// Stage 4: the pedestrian model proposes a velocity for each.
-    pub fn propose(&mut self, walls: &impl Walls) {
+    pub fn propose(&mut self, walls: &dyn Walls) {
         let Self { rows, neighbours, counterflow, step, .. } = self;
         Pedestrians { rows, neighbours, counterflow, walls, step: *step }
             .propose(self.instructions, &mut self.proposals);
     }
 
     /// Stage 5: cuts back the proposals that would end in contact.
-    pub fn keep_apart(&mut self, walls: &impl Walls) {
+    pub fn keep_apart(&mut self, walls: &dyn Walls) {
         let Self { rows, neighbours, proposals, step, .. } = self;
         Contact { rows, neighbours, proposals, walls, step: *step }
             .resolve(self.instructions, &mut self.allowed);

@@ -48,7 +48,7 @@ pub struct Wall {
     pub distance: f32,
 }
 
-/// Tells steering where the walls are.
+/// Tells steering where the walls are. It is taken as `dyn`, so that the kernels compile only once.
 pub trait Walls: Sync {
     /// Fills `found` with the walls near this agent, nearest first, and returns how many.
     fn near(&self, agent: usize, position: Vec2, found: &mut [Wall; MOST_WALLS]) -> usize;

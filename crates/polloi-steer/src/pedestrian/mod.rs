@@ -36,11 +36,11 @@ impl Proposals {
     }
 }
 
-pub(crate) struct Pedestrians<'a, W> {
+pub(crate) struct Pedestrians<'a> {
     pub rows: &'a Rows,
     pub neighbours: &'a Neighbours,
     pub counterflow: &'a Counterflow,
-    pub walls: &'a W,
+    pub walls: &'a dyn Walls,
     pub step: f32,
 }
 
@@ -74,7 +74,7 @@ struct NearWalls<S: Simd> {
     walls: [(Vectors<S>, Floats<S>); MOST_WALLS],
 }
 
-impl<W: Walls> Pedestrians<'_, W> {
+impl Pedestrians<'_> {
     pub fn propose(&self, instructions: InstructionSet, proposals: &mut Vec<Proposals>) {
         proposals.resize(self.rows.blocks.len(), Proposals::zeroed());
         proposals.par_chunks_mut(TASK).enumerate().for_each(|(task, proposals)| {
