@@ -16,7 +16,7 @@ macro_rules! presets {
 }
 
 /// Every preset.
-pub const PRESETS: &[Preset] = presets!["wander"];
+pub const PRESETS: &[Preset] = presets!["wander", "fight"];
 
 /// The preset of that name, in any case, and with `-` or a space for `_`.
 pub fn preset(name: &str) -> Option<&'static Preset> {
