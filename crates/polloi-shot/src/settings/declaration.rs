@@ -188,7 +188,12 @@ impl Section {
         space: Space,
     ) -> Result<T> {
         let setting = self.setting(name);
-        match table.get(setting.name) {
+        // An angle's default is declared in degrees, and so is converted as if it were written.
+        let degrees = setting.default.as_ref().filter(|_| setting.unit == Unit::Angle);
+        let degrees = degrees.and_then(|own| own.parse().ok());
+        let degrees =
+            degrees.map(|own| Value { data: Data::Number(own), place: table.place.clone() });
+        match table.get(setting.name).or(degrees.as_ref()) {
             Some(value) => T::read(value, setting, space),
             None => default.or_else(T::absent).ok_or_else(|| {
                 let message = format!("`{}` needs `{}`", self.title, setting.name);
