@@ -1,7 +1,6 @@
 """The nodes of brains, overrides and perception, on the stand-in for Maya."""
 
 import json
-import tomllib
 
 import numpy as np
 import polloi.maya as crowd
@@ -9,6 +8,11 @@ import pytest
 from polloi.maya.selftest.scenes import key, save
 from scenes import cache_bytes, farm_bytes, points
 from scenes import polloi as command
+
+try:
+    import tomllib
+except ImportError:  # Before Python 3.11, pytest brings this.
+    import tomli as tomllib
 
 RULES = "remember score = 0\nrule count\n  when always\n  then change score as speed 1\n"
 

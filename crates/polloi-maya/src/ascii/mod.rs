@@ -101,6 +101,15 @@ impl SavedScene {
         Ok(self.answers((question, frame.as_slice()), evaluate)?.swap_remove(0))
     }
 
+    /// Whether an attribute of a referenced node, which has no samples, is newer than the Polloi
+    /// that saved the scene. That one asked about all that it knew, so this has its default.
+    fn is_newer(&self, node: &str, attribute: &Attribute) -> bool {
+        self.has_samples()
+            && self.graph.path(node).is_err()
+            && self.samples.as_ref().is_some_and(|samples| samples.mention(node))
+            && crate::nodes::all().iter().any(|kind| kind.attributes.contains(attribute))
+    }
+
     fn placed(&self, node: &str, frames: &[f64], placer: &mut Placer) -> Result<Vec<DMat4>> {
         self.answers((["matrix", node, ""], frames), |_| {
             Ok(placer.world(&self.graph.path(node)?.0)?.to_vec())
@@ -175,6 +184,9 @@ impl Scene for SavedScene {
 
     fn sources(&self, node: &str, attribute: &Attribute) -> Result<Vec<Source>> {
         self.answer((["sources", node, &attribute.short], None), |graph, _| {
+            if self.is_newer(node, attribute) {
+                return Ok(Vec::new());
+            }
             let (node, mut sources) = (graph.path(node)?.1, BTreeMap::new());
             for input in graph.nodes[node].inputs_within(names(attribute, None)) {
                 if matches!(&*graph.nodes[input.from].kind, "" | "reference") {
@@ -194,6 +206,9 @@ impl Scene for SavedScene {
             return Ok(vec![0.0; frames.len().max(1)]);
         }
         let evaluate = |frames: &[f64]| {
+            if self.is_newer(node, attribute) {
+                return Ok(vec![attribute.default.clone(); frames.len()]);
+            }
             let numbers = self.graph.numbers(self.graph.path(node)?.1, attribute, frames)?;
             Ok(numbers.chunks(attribute.parts.len().max(1)).map(Vec::from).collect())
         };
@@ -202,6 +217,9 @@ impl Scene for SavedScene {
 
     fn text(&self, node: &str, attribute: &Attribute) -> Result<String> {
         self.answer((["text", node, &attribute.short], None), |graph, _| {
+            if self.is_newer(node, attribute) {
+                return Ok(String::new());
+            }
             graph.text(graph.path(node)?.1, attribute)
         })
     }

@@ -67,6 +67,11 @@ impl Samples {
         samples.ok()
     }
 
+    /// Whether anything was asked about a node.
+    pub fn mention(&self, node: &str) -> bool {
+        self.answers.keys().any(|question| question[1] == node)
+    }
+
     /// The answer on each of `frames`, or on the current one, if the question is one that the file
     /// could not answer when it was saved.
     pub fn recall<T: Storable>(

@@ -76,6 +76,16 @@ fn samples_answer_as_maya_did_whatever_the_line_endings() {
 }
 
 #[test]
+fn attributes_that_are_newer_than_the_samples_have_their_defaults() {
+    let (_folder, path) = project(FIXTURE);
+    let (saved, north) = (SavedScene::open(&path).unwrap(), "|set:floor|set:north");
+    assert_eq!(saved.text(north, PLACEMENT.attribute("rules")).unwrap(), "");
+    assert_eq!(saved.numbers(north, PLACEMENT.attribute("avoid"), &[1.0, 2.0]).unwrap(), [1.0; 2]);
+    assert_eq!(saved.sources(north, PLACEMENT.attribute("master")).unwrap(), []);
+    assert_needs_maya(saved.text("|set:south", PLACEMENT.attribute("rules")), &["reference"]);
+}
+
+#[test]
 fn a_long_answer_is_wrapped() {
     let mesh = "createNode transform -n a; createNode mesh -n b -p a; connectAttr maker.out b.i;";
     let live = scene(&format!("createNode polyPlane -n maker; {mesh}"));
