@@ -70,8 +70,10 @@ pub(super) fn settings(entries: &mut Entries, held: &mut Held) -> Result<()> {
             entries.put_text("points", &node.path);
         }
     }
-    if !(faces_goal || is_free && faces_itself) {
-        entries.put_numbers("heading", &[heading(matrix, ruler.space.up)]);
+    // A heading of 0 is left out, so that one whose override has a goal may face that.
+    let heading = heading(matrix, ruler.space.up);
+    if !(faces_goal || is_free && (faces_itself || heading == 0.0)) {
+        entries.put_numbers("heading", &[heading]);
     }
     Ok(())
 }

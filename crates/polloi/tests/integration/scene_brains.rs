@@ -124,7 +124,8 @@ fn assert_same([file, scene]: [Shot; 2]) {
         (&scene.spots, &scene.shapes, &scene.labels)
     );
     assert_eq!((&file.agent_types, &file.placements), (&scene.agent_types, &scene.placements));
-    assert!(file.agents == scene.agents && file.space == scene.space);
+    assert_eq!((file.agents.len(), file.space), (scene.agents.len(), scene.space));
+    file.agents.iter().zip(&scene.agents).for_each(|(own, other)| assert_eq!(own, other));
 }
 
 fn everything(opening: &str) -> Stage {
@@ -136,7 +137,7 @@ fn everything(opening: &str) -> Stage {
 
 #[test]
 fn every_setting_comes_back_from_a_scene() {
-    for opening in ["", "units = \"ft\""] {
+    for opening in ["", "units = \"dm\"\nup = \"z\""] {
         let shots = both(&everything(opening));
         assert_eq!((shots[1].behaviour.masters.len(), shots[1].paths[0].curve.0.len()), (5, 2));
         assert_same(shots);
