@@ -13,7 +13,7 @@ from maya import cmds, standalone
 
 import polloi.maya as crowd
 
-from . import baking, bodies, brains, files, workflow
+from . import baking, bodies, brains, files, rules, workflow
 from .scenes import Check, new_scene
 
 CHECKS: list[Check] = [

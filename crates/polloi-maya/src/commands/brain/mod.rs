@@ -8,11 +8,13 @@ mod holder;
 mod names;
 mod outline;
 mod settings;
+#[cfg(test)]
+mod tests;
 mod writing;
 
 use std::path::PathBuf;
 
-use polloi_brain::{PRESETS, SENTENCES, parse};
+use polloi_brain::{PRESETS, SENTENCES};
 use polloi_io::settings::beside;
 use polloi_job::{Error, Output, Result, one_of};
 
@@ -107,7 +109,7 @@ fn part(call: &Call) -> Result<Option<Part>> {
 fn sentences(call: &Call) -> Result<Reply> {
     let wanted = part(call)?;
     if wanted == Some(Part::Name) {
-        return Ok(table(names::rows(&parse(&text(call)?).brain, context(call)?.as_ref())?));
+        return Ok(table(names::rows(&text(call)?, context(call)?.as_ref())?));
     }
     let chosen = SENTENCES.iter().filter(|own| wanted.is_none_or(|part| part == own.part.into()));
     Ok(table(

@@ -2,14 +2,14 @@
 
 use std::sync::LazyLock;
 
-use polloi_brain::tree::{Brain, Scope};
-use polloi_brain::{Labels, Names};
+use polloi_brain::tree::Scope;
+use polloi_brain::{Labels, Names, parse};
 use polloi_job::Result;
 use polloi_motion::mannequin;
 use polloi_shot::Up;
 
 use super::holder::{fellows, holders};
-use super::writing::{Part, quoted};
+use super::writing::Part;
 use crate::node::Node;
 use crate::nodes::{AGENT_TYPE, ATTRIBUTE, BOUND, NodeType, PATH, ROAD, SHAPE, SPOT};
 use crate::shot::{Numbers, listed, name};
@@ -78,8 +78,14 @@ pub(super) fn actions(node: &Node) -> Result<Option<Vec<String>>> {
     Ok(Some(ACTIONS.clone()))
 }
 
+/// In quotes, a name cannot be taken for a word of the language.
+fn quoted(name: &str) -> String {
+    if name.contains('"') { format!("'{name}'") } else { format!("\"{name}\"") }
+}
+
 /// The answer to `sentences` for the part `name`.
-pub(super) fn rows(brain: &Brain, node: Option<&Node>) -> Result<Vec<[String; 4]>> {
+pub(super) fn rows(text: &str, node: Option<&Node>) -> Result<Vec<[String; 4]>> {
+    let brain = parse(text).brain;
     let names = node.map(of_shot).transpose()?.unwrap_or_default();
     let mut rows = Vec::new();
     let mut add = |group: &str, text: String, help: &str| {
@@ -105,6 +111,6 @@ pub(super) fn rows(brain: &Brain, node: Option<&Node>) -> Result<Vec<[String; 4]
     for variable in brain.variables.iter().filter(|own| own.scope != Scope::Timer) {
         add("Variables", variable.name.text.clone(), &variable.help);
     }
-    brain.states.iter().for_each(|state| add("States", quoted(&state.name.text), ""));
+    brain.states.iter().for_each(|state| add("States", state.name.span.text(text).into(), ""));
     Ok(rows)
 }

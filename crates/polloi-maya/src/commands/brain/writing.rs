@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use polloi_brain::parse;
-use polloi_brain::tree::{Brain, Condition, Rule, Span, State};
+use polloi_brain::tree::{Brain, Rule, Span, State};
 use polloi_job::{Error, Result, one_of};
 
 /// A new text, and the byte at which its cursor is.
@@ -42,11 +42,6 @@ impl From<polloi_brain::Part> for Part {
 fn is_word(name: &str) -> bool {
     name.starts_with(|letter: char| letter.is_alphabetic() || letter == '_')
         && name.chars().all(|letter| letter.is_alphanumeric() || letter == '_')
-}
-
-/// A name as a rule spells it.
-pub(super) fn quoted(name: &str) -> String {
-    if is_word(name) { name.into() } else { format!("\"{name}\"") }
 }
 
 /// The condition of a transition by chance.
@@ -95,7 +90,7 @@ impl<'a> Draft<'a> {
 
     pub fn add_transition(&self, from: Option<&str>, to: &str, when: &str) -> Result<Edited> {
         let from = from.map(|name| self.own_state(name)).transpose()?;
-        let to = quoted(&self.state(to)?.name.text);
+        let to = self.state(to)?.name.span.text(self.text);
         Ok(self.within(from, &format!("switch to {to} when {when}")))
     }
 
@@ -124,9 +119,12 @@ impl<'a> Draft<'a> {
             (Part::Action, _) => {
                 let entry = state.map(|state| &state.entry);
                 let entry = entry.filter(|own| own.iter().any(|own| self.is_on(own.span, cursor)));
-                match rule.map(|rule| &rule.then).or(entry).and_then(|actions| actions.last()) {
-                    Some(last) => self.under(last.span, 0, sentence),
-                    None => new_rule("always", sentence),
+                // A transition has no place for an action.
+                let rule = rule.filter(|rule| rule.name.span.start != rule.span.start);
+                match (rule.map(|rule| &rule.then).or(entry).and_then(|own| own.last()), rule) {
+                    (Some(last), _) => self.under(last.span, sentence),
+                    (None, Some(rule)) => self.deeper(rule.span, &format!("then {sentence}")),
+                    (None, None) => new_rule("always", sentence),
                 }
             }
         }
@@ -198,11 +196,22 @@ impl<'a> Draft<'a> {
         self.splice(cursor..cursor, &format!("{before}{words}{after}"))
     }
 
-    /// A new line after a span's last, which starts `outdent` characters left of the span.
-    fn under(&self, span: Span, outdent: usize, words: &str) -> Edited {
+    /// A new line after a span's last, which starts where the span does.
+    fn under(&self, span: Span, words: &str) -> Edited {
         let column = self.text[self.line_start(span.start)..span.start].chars().count();
         let end = self.line_end(span.end);
-        self.splice(end..end, &format!("\n{}{words}", " ".repeat(column.saturating_sub(outdent))))
+        self.splice(end..end, &format!("\n{}{words}", " ".repeat(column)))
+    }
+
+    /// A new line after a span's last, which is indented further than its first.
+    fn deeper(&self, span: Span, words: &str) -> Edited {
+        let end = self.line_end(span.end);
+        self.splice(end..end, &format!("\n{}  {words}", self.indent(span.start)))
+    }
+
+    fn indent(&self, byte: usize) -> &str {
+        let line = &self.text[self.line_start(byte)..byte];
+        &line[..line.len() - line.trim_start().len()]
     }
 
     /// Puts lines before a byte that starts a line or ends the text, with blank lines around them.
@@ -245,33 +254,21 @@ impl<'a> Draft<'a> {
     /// Narrows a rule's condition.
     fn and(&self, rule: &Rule, sentence: &str) -> Edited {
         let (span, old) = (rule.when_span, rule.when_span.text(self.text));
-        if old.is_empty() {
-            // The rule has no `when`, which goes before its `then`.
-            let first = rule.then.first().map_or(rule.span.end, |output| output.span.start);
-            let then = self.text[rule.span.start..first].to_ascii_lowercase().rfind("then");
-            return match then.map(|then| rule.span.start + then) {
-                Some(at) => self.splice(at..at, &format!("when {sentence}\n  ")),
-                None => self.inline(rule.span.end, &format!("when {sentence}")),
-            };
-        }
-        if old.eq_ignore_ascii_case("always") {
-            return self.splice(span.start..span.end, sentence);
-        }
-        let has_or = sentence.split_whitespace().any(|word| word.eq_ignore_ascii_case("or"));
-        let new = if has_or { format!("({sentence})") } else { sentence.into() };
-        let old = if takes_an_and(&rule.when) { old.into() } else { format!("({old})") };
-        self.splice(span.start..span.end, &format!("{old} and {new}"))
-    }
-}
-
-/// Whether an `and` after it would narrow all of it, and not only its last part.
-fn takes_an_and(condition: &Condition) -> bool {
-    match condition {
-        Condition::Any(_) => false,
-        Condition::Not(part) => !matches!(**part, Condition::Someone(_)),
-        Condition::Someone(search) => takes_an_and(&search.with),
-        Condition::All(parts) => parts.last().is_none_or(takes_an_and),
-        _ => true,
+        let words = |text: &str| text.split_whitespace().map(str::to_lowercase).collect::<Vec<_>>();
+        let new = match words(old).first().map(String::as_str) {
+            None => return self.deeper(rule.name.span, &format!("when {sentence}")),
+            Some("always") if words(old).len() == 1 => sentence.into(),
+            Some("after") => format!("when time in state >= {} and {sentence}", old[5..].trim()),
+            // An `and` would narrow only one side of an `or`, and a second `when` narrows both.
+            _ if [old, sentence]
+                .iter()
+                .any(|own| own.contains('|') || words(own).contains(&"or".into())) =>
+            {
+                format!("{old}\n{}when {sentence}", self.indent(span.start))
+            }
+            _ => format!("{old} and {sentence}"),
+        };
+        self.splice(span.start..span.end, &new)
     }
 }
 
