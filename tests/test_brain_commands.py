@@ -3,11 +3,10 @@
 import re
 from pathlib import Path
 
+import polloi.maya as crowd
 import pytest
 from scenes import create, short_shot
 from scenes import polloi as polloi_command
-
-import polloi.maya as crowd
 
 GUARD = """setting reach = 2 m  # How near.
 setting wait = 12 frames
@@ -56,6 +55,12 @@ def test_settings_are_in_the_solvers_units_and_are_inherited(cmds, walker):
     assert crowd.brain_settings(one)["reach"].value == (50, 50)
     cmds.undo()
     assert crowd.brain_settings(one)["reach"].value == (-1, 2.5)
+
+
+def test_the_spheres_range_is_offered_where_a_brain_declares_it(walker):
+    assert crowd.brain_settings(walker) == {}
+    crowd.set_rules(walker, "setting sphere_range = 3 m\n")
+    assert crowd.brain_settings(walker)["sphere_range"].default == (300, 300)
 
 
 def test_another_brain_drops_the_variables_that_would_stop_the_shot(cmds, walker):

@@ -63,7 +63,9 @@ pub(super) fn rows(node: &Node) -> Result<Vec<[String; 4]>> {
         let value = first(&given[..1]).unwrap_or_else(|| default.clone());
         [variable.name.text, value, default, variable.help]
     };
-    Ok(variables.into_iter().filter(|own| own.scope == Scope::Setting).map(row).collect())
+    // The built-in setting is one of the brain's few numbers only if the brain declares it.
+    let is_shown = |own: &Variable| own.scope == Scope::Setting && own.name.span.end > 0;
+    Ok(variables.into_iter().filter(is_shown).map(row).collect())
 }
 
 fn unknown(node: &Node, name: &str, known: &[String]) -> Error {
