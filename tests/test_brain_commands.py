@@ -78,6 +78,14 @@ def test_another_brain_drops_the_variables_that_would_stop_the_shot(cmds, walker
     assert [attributes(cmds, node) for node in (walker, "north", own)] == before
 
 
+def test_a_placement_can_go_without_its_types_brain(walker):
+    crowd.choose_brain(walker, "wander")
+    crowd.choose_brain("north", "none")
+    assert crowd.brain("north") == ("none", "none", None, "") and crowd.problems() == []
+    crowd.choose_brain("north", None)
+    assert crowd.brain("north")[:3] == ("preset", "wander", "walker")
+
+
 def test_rules_with_errors_are_kept_and_lose_no_variables(cmds, walker):
     crowd.set_rules(walker, GUARD)
     crowd.set_variable(walker, "reach", 50)

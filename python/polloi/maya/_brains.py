@@ -62,8 +62,8 @@ def brain(node: str) -> Brain:
 
 
 def choose_brain(node: str, brain: File | None) -> None:
-    """Gives a node a preset, a `.brain` file or no brain of its own, in place of any rules. It and
-    those that inherit from it lose the `variables` that the new brain has no use for."""
+    """Gives a node a preset, a `.brain` file or `"none"`, in place of any rules. With None it
+    inherits. It and those that inherit from it lose the `variables` that the new brain lacks."""
     call("polloiBrain", node, choose="" if brain is None else os.fspath(brain))
 
 

@@ -28,7 +28,12 @@ pub(crate) const FLAGS: &[Flag] = &[
     flag("settings", "sts", &[], "Each setting's name, value, value once reset, and help."),
     flag("setting", "st", &[Text], "Sets one, as `damage = 20` or `hp = 50 to 100`."),
     flag("reset", "rs", &[Text], "Takes this setting or variable out of the node's `variables`."),
-    flag("choose", "ch", &[Text], "Uses this preset or file, or with empty text none of its own."),
+    flag(
+        "choose",
+        "ch",
+        &[Text],
+        "Uses this preset or file, or `none`. With empty text, it inherits.",
+    ),
     flag("apply", "ap", &[], "Makes the text the node's own rules."),
     flag(
         "check",

@@ -14,6 +14,7 @@ use crate::{identities, solver};
 /// A node's brain, and the node whose attribute names it.
 pub(super) enum Origin<'a> {
     None,
+    TakenAway(Node<'a>),
     Preset(Node<'a>, &'static Preset),
     File(Node<'a>, String),
     Rules(Node<'a>, String),
@@ -26,7 +27,7 @@ impl<'a> Origin<'a> {
             if !rules.trim().is_empty() {
                 return Ok(Self::Rules(node, rules));
             } else if name == NONE {
-                break;
+                return Ok(Self::TakenAway(node));
             } else if let Some(preset) = preset(&name) {
                 return Ok(Self::Preset(node, preset));
             } else if !name.trim().is_empty() {
@@ -39,13 +40,16 @@ impl<'a> Origin<'a> {
     pub fn holder(&self) -> Option<&Node<'a>> {
         match self {
             Self::None => None,
-            Self::Preset(node, _) | Self::File(node, _) | Self::Rules(node, _) => Some(node),
+            Self::TakenAway(node)
+            | Self::Preset(node, _)
+            | Self::File(node, _)
+            | Self::Rules(node, _) => Some(node),
         }
     }
 
     pub fn text(&self) -> Result<String> {
         match self {
-            Self::None => Ok(String::new()),
+            Self::None | Self::TakenAway(_) => Ok(String::new()),
             Self::Preset(_, preset) => Ok(plain(preset.text)),
             Self::Rules(_, rules) => Ok(plain(rules)),
             Self::File(node, name) => read_file(&beside(&scene_file(&node.scene.setup()?), name))
@@ -120,6 +124,7 @@ pub(super) fn source(node: &Node) -> Result<[String; 4]> {
     let origin = Origin::of(node)?;
     let (kind, name, mut summary) = match &origin {
         Origin::None => ("none", "", "No brain: its agents walk to their goal.".into()),
+        Origin::TakenAway(_) => ("none", NONE, "No brain, in place of any inherited.".into()),
         Origin::Preset(_, preset) => ("preset", preset.name, preset.summary().into()),
         Origin::File(_, name) => ("file", name.as_str(), format!("The file {name}.")),
         Origin::Rules(..) => ("rules", "", String::from("Rules that are kept in the scene.")),

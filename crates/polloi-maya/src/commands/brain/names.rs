@@ -11,7 +11,7 @@ use polloi_shot::Up;
 use super::holder::{fellows, holders};
 use super::writing::Part;
 use crate::node::Node;
-use crate::nodes::{AGENT_TYPE, ATTRIBUTE, BOUND, NodeType, PATH, ROAD, SHAPE, SPOT};
+use crate::nodes::{AGENT_TYPE, ATTRIBUTE, BOUND, NONE, NodeType, PATH, ROAD, SHAPE, SPOT};
 use crate::shot::{Numbers, listed, name};
 use crate::solver;
 
@@ -44,7 +44,7 @@ pub(super) fn of_shot(node: &Node) -> Result<Names> {
     (names.attributes, names.types) = (named(&ATTRIBUTE)?, named(&AGENT_TYPE)?);
     for holder in holders(node)? {
         let team = holder.text("team")?;
-        if !team.is_empty() && !names.teams.contains(&team) {
+        if !["", NONE].contains(&&*team) && !names.teams.contains(&team) {
             names.teams.push(team);
         }
     }
@@ -71,7 +71,7 @@ pub(super) fn actions(node: &Node) -> Result<Option<Vec<String>>> {
         mannequin::character().actions.into_iter().map(|clip| clip.action).collect()
     });
     for holder in holders(node)? {
-        if !holder.text("character")?.is_empty() {
+        if !["", NONE].contains(&&*holder.text("character")?) {
             return Ok(None);
         }
     }

@@ -9,6 +9,7 @@ use super::names;
 use crate::commands::{Call, Reply};
 use crate::edit::Value;
 use crate::node::Node;
+use crate::nodes::NONE;
 use crate::variables::{self, Start};
 
 fn starts(node: &Node) -> Result<Vec<Start>> {
@@ -106,7 +107,7 @@ pub(super) fn reset(call: &mut Call, node: &Node, name: &str) -> Result<Reply> {
 pub(super) fn choose(call: &mut Call, node: &Node, name: &str) -> Result<Reply> {
     let name = match preset(name) {
         Some(preset) => preset.name,
-        None if name.is_empty() => name,
+        None if name.is_empty() || name == NONE => name,
         None if name.contains(['.', '/', '\\']) => {
             read_file(&super::file(call, name)?)?;
             name

@@ -145,6 +145,19 @@ fn no_cursor_in_any_unfinished_text_loses_a_word_or_panics() {
 }
 
 #[test]
+fn the_states_of_a_preset_that_is_used_can_be_added_to() {
+    let mut text = String::from("use fight\n");
+    for (state, rule) in [("attack", "a"), ("neutral", "b"), ("attack", "c")] {
+        text = Draft::new(&text).add_rule(Some(state), (rule, 0), "always", "stop").unwrap().0;
+    }
+    assert_eq!(errors(&text), [""; 0]);
+    let rules = outline::rows(&text).into_iter().filter(|row| row[0] == "rule");
+    let mut rules: Vec<_> = rules.map(|row| format!("{} {}", row[2], row[1])).collect();
+    rules.sort();
+    assert_eq!(rules, ["a ATTACK", "b NEUTRAL", "c ATTACK"]);
+}
+
+#[test]
 fn a_name_that_is_taken_or_missing_is_refused() {
     let draft = Draft::new(STATES);
     for (outcome, message) in [

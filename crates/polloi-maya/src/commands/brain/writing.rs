@@ -76,7 +76,7 @@ impl<'a> Draft<'a> {
         when: &str,
         then: &str,
     ) -> Result<Edited> {
-        let state = state.map(|name| self.own_state(name)).transpose()?;
+        let state = state.map(|name| self.state(name)).transpose()?;
         let rules = state.map_or(&self.brain.rules, |state| &state.rules);
         let mut head = match name {
             "" => self.free_name(),
@@ -89,7 +89,7 @@ impl<'a> Draft<'a> {
     }
 
     pub fn add_transition(&self, from: Option<&str>, to: &str, when: &str) -> Result<Edited> {
-        let from = from.map(|name| self.own_state(name)).transpose()?;
+        let from = from.map(|name| self.state(name)).transpose()?;
         let to = self.state(to)?.name.span.text(self.text);
         Ok(self.within(from, &format!("switch to {to} when {when}")))
     }
@@ -100,8 +100,8 @@ impl<'a> Draft<'a> {
         let last = line.split_whitespace().next_back().unwrap_or_default().to_lowercase();
         let is_open = self.text[cursor..self.line_end(cursor)].trim().is_empty();
         let follows = |words: &[&str]| is_open && !line.contains('#') && words.contains(&&*last);
-        let state = self.states().take_while(|state| self.line_start(state.span.start) <= cursor);
-        let state = state.last();
+        let state = self.states().filter(|state| self.line_start(state.span.start) <= cursor);
+        let state = state.max_by_key(|state| state.span.start);
         let rules = self.brain.rules.iter().chain(self.states().flat_map(|state| &state.rules));
         let rule = rules.into_iter().find(|rule| self.is_on(rule.span, cursor));
         let new_rule = |when, then| {
@@ -136,19 +136,11 @@ impl<'a> Draft<'a> {
     }
 
     fn state(&self, name: &str) -> Result<&State> {
-        let states = &self.brain.states;
+        let (states, name) = (&self.brain.states, name.trim_matches('"'));
         states.iter().find(|state| state.name.text.eq_ignore_ascii_case(name)).ok_or_else(|| {
             let known: Vec<&str> = states.iter().map(|state| state.name.text.as_str()).collect();
             let help = if known.is_empty() { "add it first".into() } else { one_of(name, &known) };
             Error::new(format!("there is no state `{name}`")).help(help)
-        })
-    }
-
-    fn own_state(&self, name: &str) -> Result<&State> {
-        let state = self.state(name)?;
-        state.span.preset.map_or(Ok(state), |preset| {
-            Err(Error::new(format!("`{name}` is written in the preset {preset}"))
-                .help("choose that preset as the brain, and change its text"))
         })
     }
 
@@ -232,8 +224,13 @@ impl<'a> Draft<'a> {
 
     /// Puts lines at the end of a state, or with none at the end of what holds in every state.
     fn within(&self, state: Option<&State>, lines: &str) -> Edited {
-        let mut later = self.states().map(|next| next.span.start);
-        let next = later.find(|&next| state.is_none_or(|state| next > state.span.start));
+        // A preset's state is added to by naming it again.
+        if let Some(state) = state.filter(|state| state.span.preset.is_some()) {
+            let (name, lines) = (state.name.span.text(self.text), lines.replace('\n', "\n  "));
+            return self.block(self.text.len(), &format!("state {name}\n  {lines}"), "");
+        }
+        let starts = self.states().map(|next| next.span.start);
+        let next = starts.filter(|&next| state.is_none_or(|state| next > state.span.start)).min();
         let before = next.map_or(self.text.len(), |next| self.above(next));
         self.block(before, lines, if state.is_some() { "  " } else { "" })
     }
