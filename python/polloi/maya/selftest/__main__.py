@@ -17,7 +17,7 @@ from . import baking, bodies, brains, files, rules, workflow
 from .scenes import Check, new_scene
 
 CHECKS: list[Check] = [
-    check for part in (workflow, baking, bodies, files, brains) for check in part.CHECKS
+    check for part in (workflow, baking, bodies, files, brains, rules) for check in part.CHECKS
 ]
 
 
