@@ -6,7 +6,8 @@ use glam::{Vec2, Vec3, Vec3Swizzles, vec2, vec3};
 use polloi_motion::Material;
 
 use crate::figure::Figure;
-use crate::lens::{Lens, SAMPLES};
+use crate::guides::{Paint, Patch, Wire};
+use crate::lens::{Lens, NEAR, SAMPLES};
 use crate::light::Light;
 use crate::pattern;
 use crate::picture::{Pixel, encode};
@@ -16,6 +17,8 @@ use crate::terrain::{Cover, Face, smooth_normals};
 
 /// The least radius of an agent seen from above, in pixels.
 const MARKER: f32 = 1.2;
+/// How thick a wire is, in pixels.
+const WIRE: f32 = 1.3;
 
 #[derive(Clone, Copy)]
 struct Sample {
@@ -25,6 +28,7 @@ struct Sample {
     value: Vec3,
     cover: Cover,
     shadowed: bool,
+    paint: Paint,
 }
 
 /// The samples of some rows.
@@ -49,7 +53,7 @@ impl<'a> Band<'a> {
                 let meets = descent > 1e-6 && drop > 0.0;
                 let (nearness, cover) =
                     if meets { (descent / drop, plane.1) } else { (0.0, Cover::Sky) };
-                Sample { nearness, value: Vec3::Y, cover, shadowed: false }
+                Sample { nearness, value: Vec3::Y, cover, shadowed: false, paint: Paint::Bare }
             }));
         }
         let window = Window { width: lens.width, rows };
@@ -65,8 +69,13 @@ impl<'a> Band<'a> {
             // A rim yields to the ground above it and to any wall in its plane.
             let nearness = if face.cover == Cover::Rim { nearness * 0.9999 } else { nearness };
             if nearness > self.samples[index].nearness {
-                self.samples[index] =
-                    Sample { nearness, value, cover: face.cover, shadowed: false };
+                self.samples[index] = Sample {
+                    nearness,
+                    value,
+                    cover: face.cover,
+                    shadowed: false,
+                    paint: Paint::Bare,
+                };
             }
         });
     }
@@ -97,11 +106,42 @@ impl<'a> Band<'a> {
     #[inline]
     fn darken(&mut self, points: [Vec3; 3], reach: f32) {
         self.window.triangle(points.map(|point| (point, Vec3::ZERO)), |index, nearness, _| {
-            // Ground at quite another depth is a hill in front, or a valley behind.
             let sample = &mut self.samples[index];
-            let apart = (nearness - sample.nearness).abs();
-            sample.shadowed |= apart < sample.nearness * (reach * nearness + 0.02).min(0.25);
+            sample.shadowed |= sample.is_within(reach, nearness);
         });
+    }
+
+    pub fn paint(&mut self, patch: &Patch) {
+        let points = patch.corners.map(|at| self.lens.project(self.lens.relative(at.into())));
+        self.window.triangle(points.map(|point| (point, Vec3::ZERO)), |index, nearness, _| {
+            let sample = &mut self.samples[index];
+            if sample.is_within(1.0, nearness) {
+                sample.paint = sample.paint.max(patch.paint);
+            }
+        });
+    }
+
+    pub fn wire(&mut self, wire: &Wire) {
+        // Lifted, so that one that lies on the ground is not lost in it.
+        let ends = wire.ends.map(|end| self.lens.relative((end + Vec3::Y * 0.03).into()));
+        let [from, to] = ends.map(|end| self.lens.project(end));
+        if from.z.max(to.z) <= NEAR {
+            return;
+        }
+        let [from, to] = [(from, to), (to, from)].map(|(own, other)| {
+            if own.z < NEAR { own.lerp(other, (NEAR - own.z) / (other.z - own.z)) } else { own }
+        });
+        let across = (to.xy() / to.z - from.xy() / from.z).perp().normalize_or_zero();
+        let across = (across * (0.5 * WIRE * SAMPLES as f32)).extend(0.0);
+        let [a, b, c, d] = [(from, -1.0), (from, 1.0), (to, 1.0), (to, -1.0)]
+            .map(|(end, side)| (end + across * (side * end.z), Vec3::ZERO));
+        for triangle in [[a, b, c], [a, c, d]] {
+            self.window.triangle(triangle, |index, nearness, _| {
+                if nearness > self.samples[index].nearness {
+                    self.samples[index] = Sample::of_body(nearness, wire.color);
+                }
+            });
+        }
     }
 
     pub fn body(&mut self, figure: &Figure) {
@@ -195,6 +235,7 @@ impl<'a> Band<'a> {
             Cover::Rim => (vec3(0.24, 0.21, 0.17), false),
             _ => (vec3(0.045, 0.065, 0.085), false),
         };
+        let color = if takes_shadow { sample.paint.over(color) } else { color };
         let (clear, haze) = self.light.air(depth * ray.length());
         let shadowed = color * self.light.ambient(normal) * clear + haze;
         let sunlit = shadowed + color * self.light.direct(normal) * clear;
@@ -204,11 +245,18 @@ impl<'a> Band<'a> {
 
 impl Sample {
     fn of_body(nearness: f32, color: Vec3) -> Self {
-        Self { nearness, value: color, cover: Cover::Body, shadowed: false }
+        Self { nearness, value: color, cover: Cover::Body, shadowed: false, paint: Paint::Bare }
+    }
+
+    /// Whether it is within about `reach` metres of a depth. Ground at quite another is a hill in
+    /// front, or a valley behind.
+    #[inline]
+    fn is_within(&self, reach: f32, nearness: f32) -> bool {
+        (nearness - self.nearness).abs() < self.nearness * (reach * nearness + 0.02).min(0.25)
     }
 
     fn is_beside(&self, other: &Self) -> bool {
-        self.cover == other.cover
+        (self.cover, self.paint) == (other.cover, other.paint)
             && (self.nearness - other.nearness).abs() <= 0.02 * self.nearness
             && self.value.dot(other.value) > 0.9
     }

@@ -177,7 +177,8 @@ fn steady_heading(actor: &Actor, frame: f64, fps: f64) -> f64 {
     taps.map(|tap| heading(tap) * (1.0 - tap.abs()) / 16.0).sum()
 }
 
-/// One view that holds everybody on all of `frames`, from so high that it is nearly a map.
+/// One view that holds everybody, and the roads and paths, on all of `frames`. It is from so high
+/// that it is nearly a map.
 fn from_above(crowd: &Crowd, frames: &RangeInclusive<i32>, size: [u32; 2]) -> Result<View> {
     let shot = crowd.shot();
     let looks = frames.clone().step_by((shot.timing.fps / 2.0).ceil() as usize);
@@ -197,7 +198,11 @@ fn from_above(crowd: &Crowd, frames: &RangeInclusive<i32>, size: [u32; 2]) -> Re
     };
     let agents: Vec<usize> = (0..shot.agents.len()).collect();
     let bounds = agents.par_chunks(BLOCK).map(bounds_of).collect::<Result<Vec<_>>>()?;
-    let (low, high) = bounds.into_iter().reduce(join).unwrap_or_default();
+    let ways = shot.roads.iter().chain(&shot.paths).flat_map(|way| {
+        let times = [*frames.start(), *frames.end()].map(|frame| shot.timing.seconds(frame.into()));
+        times.map(|time| way.bounds(time))
+    });
+    let (low, high) = bounds.into_iter().chain(ways).reduce(join).unwrap_or_default();
 
     let (extent, aspect) = ((high - low) * 1.06 + 5.0, f64::from(size[0]) / f64::from(size[1]));
     let width = extent.x.max(extent.z * aspect);

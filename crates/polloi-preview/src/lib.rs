@@ -10,6 +10,7 @@ mod animation;
 mod band;
 mod director;
 mod figure;
+mod guides;
 mod lens;
 mod light;
 mod movie;

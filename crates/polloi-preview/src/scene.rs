@@ -10,6 +10,7 @@ use rayon::prelude::*;
 use crate::band::Band;
 use crate::director::{Director, Setup};
 use crate::figure::{Build, Figure};
+use crate::guides::Guides;
 use crate::lens::{Lens, SAMPLES};
 use crate::light::Light;
 use crate::picture::Picture;
@@ -55,6 +56,12 @@ impl<'a> Scene<'a> {
             })
         });
         let shape_shadows = into_bands(&lens, &shape_shadows, |shadow| rows(shadow.corners));
+        let guides = Guides::at(self.crowd, frame);
+        let patches = into_bands(&lens, &guides.patches, |patch| rows(patch.corners));
+        let wires = into_bands(&lens, &guides.wires, |wire| {
+            let ends = wire.ends.map(|end| lens.relative(end.into()));
+            lens.rows_round(ends, 0.05 + lens.pixel_at(ends[0].length().max(ends[1].length())))
+        });
         let shadows = into_bands(&lens, &figures, |figure| figure.shadow_rows.clone());
         let bodies = into_bands(&lens, &figures, |figure| figure.rows.clone());
 
@@ -64,8 +71,10 @@ impl<'a> Scene<'a> {
             let rows = index * BAND..((index + 1) * BAND).min(lens.height);
             let mut band = Band::new(&lens, &self.light, rows, self.terrain.plane);
             faces[index].iter().chain(&shapes[index]).for_each(|face| band.ground(face));
+            patches[index].iter().for_each(|patch| band.paint(patch));
             shape_shadows[index].iter().for_each(|shadow| band.shape_shadow(shadow));
             shadows[index].iter().for_each(|figure| band.shadow(figure));
+            wires[index].iter().for_each(|wire| band.wire(wire));
             bodies[index].iter().for_each(|figure| band.body(figure));
             if setup.markers {
                 bodies[index].iter().for_each(|figure| band.marker(figure));

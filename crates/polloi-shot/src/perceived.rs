@@ -146,6 +146,15 @@ impl Way {
         Line::new(smooth(&self.points(time)).into_iter().map(lay).collect())
     }
 
+    /// The least and the greatest corner of a box round its middle and its width at a time.
+    pub fn bounds(&self, time: f64) -> (DVec3, DVec3) {
+        let widest = self.profile(time).widths.into_iter().fold(0.0, f32::max);
+        let half = Vec3::new(0.5, 0.0, 0.5) * widest;
+        let grow = |(low, high): (Vec3, Vec3), at| (low.min(at), high.max(at));
+        let (low, high) = smooth(&self.points(time)).into_iter().fold((Vec3::MAX, Vec3::MIN), grow);
+        ((low - half).as_dvec3(), (high + half).as_dvec3())
+    }
+
     /// How wide it is and how it flows at a time.
     pub fn profile(&self, time: f64) -> Profile {
         let width = self.width.at(time);

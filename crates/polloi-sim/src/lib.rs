@@ -16,5 +16,6 @@ mod simulation;
 mod surroundings;
 
 pub use explain::{Explanation, explain};
+pub use perception::Perception;
 pub use run::{Options, simulate};
 pub use simulation::Simulation;

@@ -29,13 +29,8 @@ pub(super) fn camera<'a>(
         let end = start.move_towards(goal, walked);
         (low, high) = (low.min(start).min(end), high.max(start).max(end));
     }
-    for way in ways {
-        for time in [0.0, duration] {
-            let half = DVec3::new(0.5, 0.0, 0.5) * way.width.at(time);
-            for point in way.points(time) {
-                (low, high) = (low.min(point - half), high.max(point + half));
-            }
-        }
+    for (least, most) in ways.flat_map(|way| [way.bounds(0.0), way.bounds(duration)]) {
+        (low, high) = (low.min(least), high.max(most));
     }
     let (low, high) = if low.x > high.x { (DVec3::ZERO, DVec3::ZERO) } else { (low, high) };
     let (low, high) = (low - DVec3::new(1.0, 0.0, 1.0), high + DVec3::new(1.0, 2.0, 1.0));

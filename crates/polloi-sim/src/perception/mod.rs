@@ -1,8 +1,6 @@
 //! The set as rules see it: spots, shapes, bounds, roads, paths, walls and keyed numbers.
 
 mod solid;
-#[cfg(test)]
-mod tests;
 mod way;
 
 use std::sync::{Arc, OnceLock};

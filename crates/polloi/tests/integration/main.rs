@@ -7,6 +7,8 @@ mod input;
 mod mel;
 mod motion;
 mod movement;
+mod overrides;
+mod perception;
 mod placements;
 mod preview;
 mod scene_brains;

@@ -69,6 +69,21 @@ impl Stage {
         self.run("simulate shot.toml -o crowd.polloi");
     }
 
+    /// Writes `shot.toml` and resolves it.
+    pub fn resolve(&self, shot: &str) -> polloi_shot::Shot {
+        self.write("shot.toml", shot);
+        let job = &mut polloi_job::Job::new(Some(1), polloi_job::Silent).unwrap();
+        polloi_io::shot::read(&self.path("shot.toml"), None, job)
+            .unwrap_or_else(|own| panic!("{own}"))
+    }
+
+    /// Checks that `lint` refuses a shot with all of these words.
+    pub fn refuses(&self, shot: &str, expected: &[&str]) {
+        self.write("shot.toml", shot);
+        let said = self.remarks("lint shot.toml", 1);
+        assert!(expected.iter().all(|words| said.contains(words)), "{expected:?}\n{said}");
+    }
+
     /// Simulates a shot and reads back its table.
     pub fn frames(&self, shot: &str) -> Frames {
         self.simulate(shot);

@@ -1,5 +1,7 @@
 //! Heights and walls on small sets.
 
+mod lines;
+
 use glam::{DVec2, DVec3, Vec2, Vec3, vec3};
 
 use crate::polygon::triangulate_face;
