@@ -4,8 +4,8 @@ use std::array::from_fn;
 
 use glam::{Vec3, Vec3Swizzles};
 
-/// Boxes in each node of the tree.
-const FAN: usize = 4;
+/// Boxes in each node of the tree: a power of two.
+const FAN: usize = 8;
 
 /// Straight pieces, at least one. It is closed if it ends where it starts.
 pub struct Line {
@@ -13,6 +13,8 @@ pub struct Line {
     closed: bool,
     /// A tree of boxes round runs of pieces, a level at a time from the single pieces up.
     levels: Vec<Vec<Node>>,
+    /// The pieces of each of the lowest nodes.
+    runs: Vec<Run>,
 }
 
 #[derive(Clone, Copy)]
@@ -25,6 +27,15 @@ struct Knot {
 
 /// The least and the greatest of X, Y and Z, for each box.
 struct Node([[f32; FAN]; 3], [[f32; FAN]; 3]);
+
+/// Pieces seen from above, laid out to be searched at once. The last is repeated to fill the lanes.
+struct Run {
+    /// X and Z.
+    start: [[f32; FAN]; 2],
+    along: [[f32; FAN]; 2],
+    /// The reciprocal of each one's squared length.
+    inverse: [f32; FAN],
+}
 
 /// An upright stretch from which the nearest point is sought.
 #[derive(Clone, Copy, Debug)]
@@ -82,7 +93,8 @@ impl Line {
             let join = |a: [Vec3; 2], b: [Vec3; 2]| [a[0].min(b[0]), a[1].max(b[1])];
             boxes = boxes.chunks(FAN).filter_map(|run| run.iter().copied().reduce(join)).collect();
         }
-        Self { knots, closed, levels }
+        let runs = (0..pieces).step_by(FAN).map(|first| Run::new(&points[first..])).collect();
+        Self { knots, closed, levels, runs }
     }
 
     /// The ends of its pieces, in order.
@@ -150,11 +162,16 @@ impl Line {
     }
 
     fn search(&self, level: usize, node: usize, probe: &Probe, best: &mut Best) {
+        if level == 0 && probe.weight == 0.0 {
+            let (squared, lane, part) = self.runs[node].nearest(probe.at);
+            if squared < best.0 {
+                *best = (squared, FAN * node + lane, part);
+            }
+            return;
+        }
         let mut gaps = self.levels[level][node].gaps(probe);
         loop {
-            // A float that is not negative sorts as its bits do, and the lane rides in the lowest.
-            let least = (0..FAN).map(|lane| gaps[lane].to_bits() & !3 | lane as u32).min();
-            let lane = least.unwrap_or(0) as usize % FAN;
+            let lane = least(&gaps);
             let is_nearer = gaps[lane] < best.0;
             if !is_nearer {
                 return;
@@ -173,6 +190,49 @@ impl Line {
     }
 }
 
+/// Unlike `f32::max`, this is one instruction.
+#[inline]
+fn most(a: f32, b: f32) -> f32 {
+    if a > b { a } else { b }
+}
+
+/// The first lane with the least, to within rounding, of numbers that are not negative.
+#[inline]
+fn least(numbers: &[f32; FAN]) -> usize {
+    // Such floats sort as their bits do, and the lane rides in the lowest.
+    let keys: [u32; FAN] =
+        from_fn(|lane| numbers[lane].to_bits() & !(FAN as u32 - 1) | lane as u32);
+    keys.into_iter().fold(u32::MAX, u32::min) as usize % FAN
+}
+
+impl Run {
+    fn new(points: &[Vec3]) -> Self {
+        let piece = |lane: usize| lane.min(points.len() - 2);
+        let along = |lane: usize| (points[piece(lane) + 1] - points[piece(lane)]).xz();
+        Self {
+            start: from_fn(|axis| from_fn(|lane| points[piece(lane)].xz()[axis])),
+            along: from_fn(|axis| from_fn(|lane| along(lane)[axis])),
+            inverse: from_fn(|lane| along(lane).length_squared().max(1e-12).recip()),
+        }
+    }
+
+    /// The nearest point, with its lane for its piece.
+    #[inline]
+    fn nearest(&self, at: Vec3) -> Best {
+        let mut parts = [0.0; FAN];
+        let squares = from_fn(|lane| {
+            let (x, z) = (at.x - self.start[0][lane], at.z - self.start[1][lane]);
+            let (along_x, along_z) = (self.along[0][lane], self.along[1][lane]);
+            let part = most((x * along_x + z * along_z) * self.inverse[lane], 0.0);
+            parts[lane] = if part < 1.0 { part } else { 1.0 };
+            let (x, z) = (x - along_x * parts[lane], z - along_z * parts[lane]);
+            x * x + z * z
+        });
+        let lane = least(&squares);
+        (squares[lane], lane, parts[lane])
+    }
+}
+
 impl Node {
     /// A lane with no box is infinitely far from everything.
     fn new(boxes: &[[Vec3; 2]]) -> Self {
@@ -187,8 +247,6 @@ impl Node {
     /// The squared distance to each box.
     #[inline]
     fn gaps(&self, probe: &Probe) -> [f32; FAN] {
-        // Unlike `f32::max`, this is one instruction.
-        let most = |a: f32, b: f32| if a > b { a } else { b };
         let gap = |axis: usize, rise: f32, lane: usize| {
             let at = probe.at[axis];
             most(most(self.0[axis][lane] - (at + rise), at - self.1[axis][lane]), 0.0)

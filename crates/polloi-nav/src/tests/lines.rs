@@ -41,13 +41,13 @@ fn the_tangent_has_no_jump_inside_a_bend_or_over_a_seam() {
     for radius in [6.7, 7.5, 12.0] {
         let tangent = |step: i32| {
             let station = line
-                .nearest(from_above(Quat::from_rotation_y(step as f32 * 1e-3) * Vec3::X * radius));
+                .nearest(from_above(Quat::from_rotation_y(step as f32 * 2e-4) * Vec3::X * radius));
             assert_eq!(station.beyond, 0.0);
             station.tangent
         };
-        let jump = (-50..6300).map(|step| tangent(step).distance(tangent(step + 1)));
+        let jump = (-50..31_500).map(|step| tangent(step).distance(tangent(step + 1)));
         let jump = jump.fold(0.0, f32::max);
-        assert!(jump < 6e-3, "{jump} at a radius of {radius}");
+        assert!(jump < 2e-3, "{jump} at a radius of {radius}");
     }
 }
 
