@@ -16,7 +16,8 @@ macro_rules! presets {
 }
 
 /// Every preset.
-pub const PRESETS: &[Preset] = presets!["wander", "fight"];
+pub const PRESETS: &[Preset] =
+    presets!["wander", "avoid", "follow_road", "seek_spots", "flee", "follow_leader", "fight"];
 
 /// The preset of that name, in any case, and with `-` or a space for `_`.
 pub fn preset(name: &str) -> Option<&'static Preset> {
