@@ -314,7 +314,9 @@ impl Stride<'_> {
 impl Ladder {
     /// An agent already in its stride at `velocity`, `phase` (0 to 1) of the way through a cycle.
     pub fn start(&self, root: IVec3, heading: f32, velocity: Vec2, phase: f32) -> (Sample, Motion) {
-        let rung = self.rung_for(velocity.length());
+        let (speed, own) = (velocity.length(), to_own(facing(whole(heading * RADIAN)), velocity));
+        let own = if own.y < 0.9 * speed { own } else { Vec2::Y * speed };
+        let rung = self.rung_for(own.y.max(0.0));
         let mut sample = Sample {
             root,
             heading: whole(heading * RADIAN),
@@ -326,8 +328,7 @@ impl Ladder {
             sample.phase = (sample.phase & (CYCLE / 2)) + HOLD;
         }
         let tread = self.tread(rung);
-        let cadence =
-            cadence(tread.speed, tread.cadence * self.tempo, Vec2::Y * velocity.length(), 0.0, 0.0);
+        let cadence = cadence(tread.speed, tread.cadence * self.tempo, own, 0.0, 0.0);
         let motion = Motion { velocity, turn_rate: 0.0, cadence };
         sample.state = self.state(sample.rung) as i32;
         sample.feet = [0, 1].map(|side| motion.landing(self, &sample, side, 1.0));

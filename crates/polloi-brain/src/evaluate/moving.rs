@@ -91,7 +91,11 @@ impl Task<'_, '_> {
         let rate =
             |degrees: f32| Vec2::new(degrees.clamp(-FASTEST_TURN, FASTEST_TURN).to_radians(), 0.0);
         match &output.action {
-            Action::Stop => self.stride(output, firing, Push::of(firing, |_| Vec2::ZERO), sums),
+            Action::Stop => {
+                push = Push::of(firing, |_| Vec2::ZERO);
+                self.press(output, firing, &mut push, Key::Move);
+                sums.halt.iter_mut().zip(push.truth).for_each(|(halt, own)| *halt = halt.max(own));
+            }
             Action::Move(way, speed) => {
                 let speed = view.speed(speed, active);
                 let way = match way {
@@ -194,6 +198,24 @@ impl Task<'_, '_> {
         }
     }
 
+    /// Ends a priority. Its `stop` takes away its other moves, and leaves the sums from `above` it.
+    pub fn halt(&mut self, batch: &Pairs, above: &[[Lanes; 2]; 2], sums: &mut Sums) {
+        let halt = std::mem::replace(&mut sums.halt, [0.0; LANES]);
+        let going = std::mem::replace(&mut sums.going, [false; LANES]);
+        for lane in batch.lanes().filter(|&lane| halt[lane] > 0.0) {
+            let left = 1.0 - halt[lane];
+            for (sum, above) in sums.own.iter_mut().chain(&mut sums.seek).zip(above.as_flattened())
+            {
+                sum[lane] = above[lane] + (sum[lane] - above[lane]) * left;
+            }
+            let held = &mut self.intent(batch.own[lane]).destination;
+            if going[lane] {
+                *held = held.filter(|_| left > 0.0);
+                held.iter_mut().for_each(|held| held.strength *= left);
+            }
+        }
+    }
+
     fn stride(&mut self, output: &Output, firing: &Firing, mut push: Push, sums: &mut Sums) {
         let left = self.press(output, firing, &mut push, Key::Move);
         push.add_to(&mut sums.own, &left);
@@ -247,6 +269,7 @@ impl Task<'_, '_> {
                 (sums.seek[0][at], sums.seek[1][at]) =
                     (sums.seek[0][at] + draw.x, sums.seek[1][at] + draw.y);
             }
+            sums.going[at] = true;
             push.set(firing, lane, Vec2::ZERO);
         });
         self.seek(output, firing, push, sums);

@@ -39,6 +39,9 @@ pub(super) struct Sums {
     pub face: [Lanes; 2],
     pub turn: Lanes,
     pub pull: Lanes,
+    /// The truth of the priority in hand's `stop`, and whether that priority chose the destination.
+    pub halt: Lanes,
+    pub going: Lanes<bool>,
     playback: Lanes,
     /// The factors of the slowest and the fastest playback of the priority in hand.
     pub extremes: [Lanes; 2],
@@ -53,6 +56,8 @@ impl Sums {
         face: [[0.0; LANES]; 2],
         turn: [0.0; LANES],
         pull: [0.0; LANES],
+        halt: [0.0; LANES],
+        going: [false; LANES],
         playback: [1.0; LANES],
         extremes: [[1.0; LANES]; 2],
         switch: [[NOBODY; 2]; LANES],
@@ -135,6 +140,7 @@ impl<'a> Task<'a, '_> {
         for level in
             mode.rules.chunk_by(|&a, &b| brain.rules[a].priority == brain.rules[b].priority)
         {
+            let above = [sums.own, sums.seek];
             for &index in level {
                 let (rule, mut found) = (&brain.rules[index], [NOBODY; LANES]);
                 let truth = self.view.truth(&rule.when, batch, &mut found);
@@ -148,6 +154,7 @@ impl<'a> Task<'a, '_> {
                     &mut sums,
                 );
             }
+            self.halt(batch, &above, &mut sums);
             // Slowing does not add up: of two rules that halve the speed, the second changes nothing.
             let (left, [slowest, fastest]) =
                 (self.scratch.channels.left(Key::Playback), sums.extremes);

@@ -55,8 +55,10 @@ struct Conduct {
     aim: Vec2,
     /// Radians by which turning has taken it off the way to what it seeks.
     swerve: f32,
-    /// The last step's turn by its rules, and by its body to catch up, in radians a second.
+    /// In radians a second: the last step's turn by its rules, the part of that which has lasted,
+    /// and what its body adds to that part to catch up.
     turn: f32,
+    steady: f32,
     catching_up: f32,
     /// The speed that it prefers, at the gait that it plays.
     pace: f32,
@@ -262,7 +264,8 @@ impl<'a> Behaviour<'a> {
     pub fn set_off(&mut self, agent: usize) -> Option<(Vec2, f32)> {
         self.shot.behaviour.role_of(agent)?.brain?;
         let (conduct, intent) = (&mut self.conducts[agent], &self.intents[agent]);
-        (conduct.playback, conduct.turn) = (intent.playback, intent.turn);
+        (conduct.playback, conduct.turn, conduct.steady) =
+            (intent.playback, intent.turn, intent.turn);
         conduct.pace = drive::pace_at(intent.gait, self.shot.agents[agent].speed);
         let velocity = self.orders[agent].velocity;
         let under_way =

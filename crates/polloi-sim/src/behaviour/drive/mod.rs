@@ -1,0 +1,126 @@
+//! Turns what rules decided into what steering and the gait are told.
+
+mod aiming;
+mod playing;
+mod walking;
+
+use glam::{Vec2, Vec3Swizzles};
+use polloi_brain::{Body, Gait, Intent, NOBODY};
+use polloi_motion::Sample;
+use polloi_shot::Agent;
+use polloi_steer::Walker;
+use rayon::prelude::*;
+
+pub(super) use playing::SLIDE;
+
+use super::fallen::NearBodies;
+use super::{Behaviour, Conduct, Scene};
+use crate::errand::{Errand, Target};
+use crate::simulation::TASK;
+
+/// Seconds that one without the built-in avoidance takes to follow a change of velocity.
+const UNSTEERED_LAG: f32 = 0.12;
+/// Seconds that the fallen hold one up before it steps over them: a fighter, and anybody else.
+const PATIENCE: [f32; 2] = [0.6, 2.5];
+
+/// What the later stages of a step need of one agent's behaviour.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Order {
+    pub walking: Walking,
+    /// The velocity that it wants.
+    pub velocity: Vec2,
+    /// From it to where it is going.
+    pub goal: Vec2,
+    /// Radians a second that its body turns, unless it turns the way that it goes.
+    pub turn: Option<f32>,
+    /// The spot that its rules send it to.
+    pub spot: Option<u32>,
+    pub bodies: NearBodies,
+    /// Whether its blow lands as the step ends.
+    pub(super) blow: bool,
+    /// Whether the last stage has anything to do for it.
+    pub(super) is_eventful: bool,
+}
+
+/// What decides an agent's velocity.
+#[derive(Clone, Copy, Default, PartialEq)]
+pub(crate) enum Walking {
+    /// Steering, among its neighbours.
+    #[default]
+    Steered,
+    /// It takes this one, as far as walls allow.
+    At(Vec2),
+}
+
+/// The speed that one who prefers `speed` takes at a gait.
+pub(super) fn pace_at(gait: Option<Gait>, speed: f32) -> f32 {
+    match gait {
+        Some(Gait::Walk) if !(0.3..2.0).contains(&speed) => 1.3,
+        Some(Gait::Run) if speed < 2.6 => (2.5 * speed).clamp(2.8, 3.8),
+        _ => speed,
+    }
+}
+
+/// A vector of an agent's own space (left, ahead), in the world.
+#[inline]
+pub(super) fn to_world(ahead: Vec2, own: Vec2) -> Vec2 {
+    Vec2::new(ahead.y, -ahead.x) * own.x + ahead * own.y
+}
+
+/// One agent in one step.
+struct Driver<'a> {
+    agent: &'a Agent,
+    sample: &'a Sample,
+    body: &'a Body,
+    intent: &'a Intent,
+    avoids: bool,
+    step: f32,
+    conduct: &'a mut Conduct,
+    walker: &'a mut Walker,
+    order: &'a mut Order,
+}
+
+impl Behaviour<'_> {
+    /// Plays everybody's actions on, and sets what each walker wants.
+    pub fn drive(
+        &mut self,
+        scene: Scene,
+        spots: &[Target],
+        walkers: &mut [Walker],
+        errands: &mut [Errand],
+    ) {
+        self.gatherings.count(&self.intents);
+        let Self { shot, intents, bodies, avoiders, repertoires, gatherings, fallen, .. } = self;
+        let step = shot.timing.step as f32;
+        let state = (&mut self.conducts, &mut self.acts, &mut self.orders, walkers, errands);
+        state.into_par_iter().enumerate().with_min_len(TASK / 2).for_each(
+            |(number, (conduct, act, order, walker, errand))| {
+                let (body, intent, traits) =
+                    (&bodies[number], &intents[number], &scene.traits[number]);
+                *order = Order::default();
+                if !body.present {
+                    return;
+                }
+                walker.position = body.position.xz() + traits.bias;
+                let (agent, sample, avoids) =
+                    (&shot.agents[number], &scene.samples[number], avoiders[number]);
+                let mut driver =
+                    Driver { agent, sample, body, intent, avoids, step, conduct, walker, order };
+                let progress =
+                    driver.play(act, scene, number, &repertoires[traits.character as usize]);
+                if progress.carries || body.fallen || body.beaten {
+                    return driver.be_carried(&progress);
+                }
+                if let Some(destination) = &intent.destination {
+                    driver.conduct.errand.share(gatherings.others(destination), body.radius);
+                }
+                driver.walk(errand, spots, 1.0 - progress.holds_still);
+                if avoids {
+                    let patience = PATIENCE[usize::from(conduct.opponent == NOBODY)];
+                    order.bodies =
+                        fallen.heed(body.position, walker, &mut conduct.picking, patience, step);
+                }
+            },
+        );
+    }
+}
