@@ -1,6 +1,5 @@
 //! What a rule does.
 
-use super::lexer::Class;
 use super::parser::{Parse, Parser};
 use super::predicates::{DYNAMICS, FLYING};
 use super::report::Diagnostic;
@@ -212,9 +211,12 @@ impl Parser<'_> {
     fn dealing(&mut self) -> Parse<Option<Action>> {
         let action = if self.eat("play") {
             if !self.eat("action? :") {
-                self.eat_before("the? action", Self::starts_name);
+                self.eat_before("the", Self::starts_name);
+                self.eat_before("action", Self::starts_name);
             }
-            Action::Play(self.name("an action")?)
+            let name = self.name("an action")?;
+            self.eat("action|animation");
+            Action::Play(name)
         } else if self.eat("leave my|the? opponent") || self.eat("disengage") {
             Action::Disengage
         } else if self.eat("leave") {
@@ -278,9 +280,5 @@ impl Parser<'_> {
         let even =
             |(name, weight): (Name, Option<Value>)| (name, weight.unwrap_or(Value::Number(1.0)));
         Ok(targets.into_iter().map(even).collect())
-    }
-
-    fn is_number(&self) -> bool {
-        matches!(self.peek(0).class, Class::Number(_))
     }
 }

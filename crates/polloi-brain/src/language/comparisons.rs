@@ -55,6 +55,12 @@ impl Parser<'_> {
             let chance = self.quantity()?;
             return self.chance(chance);
         }
+        if let Some(after) = self.choose(&[("after frame", true), ("before frame", false)]) {
+            let end = limit(self.value(Dimension::Frame)?, false);
+            let (from, to) = if after { (end, None) } else { (None, end) };
+            return self
+                .fuzzy(Range { value: Value::Frame, from, to, wraps: false }, Dimension::Frame);
+        }
         if self.eat("every second") {
             return Ok(Condition::Every(Value::Number(1.0)));
         }
@@ -102,7 +108,7 @@ impl Parser<'_> {
     }
 
     fn comparison(&mut self, tested: Quantity) -> Parse<Condition> {
-        let verb = self.eat("is|are");
+        let verb = self.eat("is|are|of");
         let denied = verb && self.eat("not");
         let (dimension, span) = (tested.dimension, tested.span);
         let mut range = Range { value: tested.value, from: None, to: None, wraps: false };
@@ -144,9 +150,12 @@ impl Parser<'_> {
         Ok(if denied != unequal { not(condition) } else { condition })
     }
 
-    fn bound(&mut self, range: &mut Range, [mut low, high]: [Quantity; 2], closed: [bool; 2]) {
+    fn bound(&mut self, range: &mut Range, [mut low, mut high]: [Quantity; 2], closed: [bool; 2]) {
         range.wraps = wraps(&range.value);
-        if self.pair(&mut low, &high) && !range.wraps {
+        let reversed = self.pair(&mut low, &high);
+        if let (true, Value::Number(end)) = (reversed && range.wraps, &mut high.value) {
+            *end += 360.0;
+        } else if reversed {
             let span = Span { end: high.span.end, ..low.span };
             self.faults.warn(span, "this range is empty", "put the smaller number first");
         }

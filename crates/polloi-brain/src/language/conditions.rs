@@ -53,22 +53,23 @@ impl Parser<'_> {
             return self.single();
         }
         // A value holds no condition but a count's, and those do not nest. So to try it first costs
-        // one more pass for each level of brackets, and never doubles.
+        // at most one more pass for each level of brackets, and never doubles.
         let (mark, open) = (self.mark(), self.at);
-        let as_value = match self.single() {
-            Ok(operand) => return Ok(operand),
-            Err(error) => (self.at, error),
+        let as_value = match (!self.not_values.contains(&open)).then(|| self.single()) {
+            Some(Ok(operand)) => return Ok(operand),
+            Some(Err(error)) => Some((self.at, error)),
+            None => None,
         };
         self.rewind(mark);
         self.at += 1;
         let clauses = self.clauses().and_then(|clauses| self.close(open).map(|()| clauses));
-        match clauses {
-            Ok(clauses) => Ok(Operand { clauses, or: false, open: false }),
-            Err(_) if as_value.0 > self.at => {
-                self.at = as_value.0;
-                Err(as_value.1)
+        match (clauses, as_value) {
+            (Ok(clauses), _) => Ok(Operand { clauses, or: false, open: false }),
+            (Err(_), Some((reached, error))) if reached > self.at => {
+                self.at = reached;
+                Err(error)
             }
-            Err(error) => Err(error),
+            (Err(error), _) => Err(error),
         }
     }
 

@@ -209,7 +209,10 @@ impl Parser<'_> {
                 self.eat("to|from me");
             } else if self.eat("between me and")
                 || self.eat_before("from me to", Self::starts_place)
-                || self.eat_before("to|from|of|towards", Self::starts_place)
+                || self.eat_before("to|from|of|towards", |own, ahead| {
+                    // `distance to exit < 2` can only mean a place, and gets that error.
+                    own.starts_place(ahead) || own.matches(ahead + 1, "<|>|<=|>=|is").is_some()
+                })
             {
                 place = self.place()?;
             }

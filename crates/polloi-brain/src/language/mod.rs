@@ -17,6 +17,8 @@ mod rules;
 mod searches;
 mod sentences;
 mod slips;
+#[cfg(test)]
+mod tests;
 mod units;
 mod values;
 

@@ -12,7 +12,7 @@ use crate::tree::{Name, Object, Place, Scope, Span};
 
 pub(super) type Parse<T> = Result<T, Diagnostic>;
 
-/// Words that end a value or a name, so that nothing can be called by them unless it is quoted.
+/// Words that end a value or a name, so that no variable or thing is called by one unquoted.
 const GRAMMAR: &[&str] = &[
     "and", "or", "not", "when", "if", "then", "with", "whose", "who", "is", "are", "am", "to",
     "from", "between", "at", "as", "by", "for", "in", "on", "of", "per", "mod", "fuzzy", "smooth",
@@ -34,6 +34,8 @@ pub(super) struct Parser<'a> {
     pub unsupported: Vec<(Span, &'static str)>,
     /// Words that were looked for, each with the token that was found instead.
     pub tried: Vec<(usize, &'static str)>,
+    /// The opening brackets that were found to hold no value.
+    pub not_values: BTreeSet<usize>,
     /// Whether the last line had an error, which may be the cause of one on this line.
     pub failed: bool,
     nesting: usize,
@@ -73,6 +75,8 @@ pub(super) struct Context {
     pub it: Option<(Place, bool)>,
     /// The same for `it points`.
     pub course: Option<(Object, bool)>,
+    /// The same for a test with no subject, as the second is in `on my left or on my right`.
+    pub topic: Option<(Place, bool)>,
     /// The first token of the line that was taken for a variable with no sign of being one.
     pub stranger: Option<usize>,
 }
@@ -104,6 +108,7 @@ impl<'a> Parser<'a> {
             faults,
             unsupported: Vec::new(),
             tried: Vec::new(),
+            not_values: BTreeSet::new(),
             failed: false,
             nesting: 0,
             height: 0,
@@ -191,7 +196,8 @@ impl<'a> Parser<'a> {
 
     /// Reads the name of `what`, such as `a state`.
     pub fn name(&mut self, what: &str) -> Parse<Name> {
-        if !self.starts_name(0) {
+        let joins = matches!(self.peek(0).word(), "and" | "or" | "when" | "if" | "then");
+        if joins || !matches!(self.peek(0).class, Class::Word | Class::Quoted) {
             let help = "a name is a word, or any text in quotes";
             return Err(self.missing(&format!("the name of {what}"), help));
         }
@@ -200,6 +206,10 @@ impl<'a> Parser<'a> {
         let name = named(text, span)?;
         self.at += 1;
         Ok(name)
+    }
+
+    pub fn is_number(&self) -> bool {
+        matches!(self.peek(0).class, Class::Number(_))
     }
 
     pub fn is_declared(&self, ahead: usize) -> bool {
@@ -266,6 +276,7 @@ impl<'a> Parser<'a> {
             true => Ok(read),
             false => Err(self.stray()),
         });
+        let result = result.map_err(|error| self.cause(error));
         self.failed = result.is_err();
         while !ends(self) {
             self.at += 1;

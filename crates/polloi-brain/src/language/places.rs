@@ -63,8 +63,10 @@ impl Parser<'_> {
         let them = self.context.them.is_some();
         self.context.them = before.or(self.context.them);
         if place != Place::Person(Person::Me) {
-            let repeats = |index| matches!(self.token(index).word(), "it" | "of" | "in");
-            let short = self.at - first <= MOST_REPEATED && !(first..self.at).any(repeats);
+            let repeats = |index| self.token(index).word() == "it";
+            let counts = self.context.search.is_some_and(|own| own.start > self.token(first).start);
+            let short =
+                self.at - first <= MOST_REPEATED && !counts && !(first..self.at).any(repeats);
             self.context.it = short.then(|| (place.clone(), them));
             if let Place::Object(object @ Object { kind: Kind::Road | Kind::Path, .. }) = &place {
                 self.context.course = short.then(|| (object.clone(), them));
@@ -74,7 +76,7 @@ impl Parser<'_> {
     }
 
     /// What the `it` at the token `first` stands for.
-    fn recall<T>(&mut self, first: usize, last: Option<(T, bool)>) -> Parse<T> {
+    pub(super) fn recall<T>(&mut self, first: usize, last: Option<(T, bool)>) -> Parse<T> {
         let Some((last, them)) = last else {
             let help = "name the thing here, or earlier in the rule, as in `I am on road main`";
             return Err(Diagnostic::error(self.since(first), "it is not clear what `it` is", help));

@@ -12,7 +12,8 @@ use crate::tree::{
 pub(super) const DYNAMICS: &str = "rag-doll dynamics";
 pub(super) const FLYING: &str = "flying";
 
-const THEM: Place = Place::Person(Person::Them);
+/// Words that start a test whose subject is that of the test before.
+const WHERE: &str = "on|to|in|behind|ahead|within|closer|nearer|further|farther";
 
 #[derive(Clone, Copy, PartialEq)]
 enum Sector {
@@ -69,12 +70,14 @@ impl Parser<'_> {
         }
         self.at = first;
         if !self.starts_place(0) {
-            // `someone on my left or on my right`.
-            let elided = self.context.searched && !self.is_declared(0);
-            let test = if elided { self.whereabouts(first, &THEM)? } else { None };
-            return Ok(test.inspect(|_| self.mention_them(first)));
+            let topic =
+                self.context.topic.clone().filter(|_| self.sees(WHERE) && !self.is_declared(0));
+            let Some((subject, _)) = &topic else { return Ok(None) };
+            let Some(test) = self.whereabouts(first, subject)? else { return Ok(None) };
+            return self.recall(first, topic).map(|_| Some(test));
         }
         let subject = self.place()?;
+        let topic = self.context.it.clone().filter(|it| it.0 == subject);
         if let Place::Person(person) = subject {
             let possessive = self.at;
             if self.eat("'s")
@@ -85,6 +88,7 @@ impl Parser<'_> {
             self.at = possessive;
         }
         if let Some(condition) = self.predicate(first, subject.clone())? {
+            self.context.topic = topic;
             return Ok(Some(condition));
         }
         if self.eat("is|am|are|have|has not?") || subject == Place::Person(Person::Me) {
@@ -120,7 +124,9 @@ impl Parser<'_> {
         let (start, variable) = (self.at, self.is_declared(0));
         let Some((what, quality)) = self.choose(LABELS) else { return Ok(None) };
         let denied = self.choose(&[("is not", true), ("!=", true), ("is|=|:", false)]);
-        if !self.starts_name(0) || variable && denied.is_some() {
+        let labels =
+            if denied.is_some() { !variable && !self.is_number() } else { self.starts_name(0) };
+        if !labels {
             self.at = start;
             return Ok(None);
         }

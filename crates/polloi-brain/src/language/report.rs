@@ -66,7 +66,7 @@ impl Faults {
     }
 
     pub fn push(&mut self, error: Diagnostic) {
-        if !self.is_full() && !self.errors.contains(&error) {
+        if !self.is_full() && self.errors.iter().all(|own| own.span != error.span) {
             self.errors.push(error);
         }
     }

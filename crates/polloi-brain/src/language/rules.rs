@@ -102,8 +102,7 @@ impl Parser<'_> {
             self.faults.push(error);
             self.failed = true;
             while !self.ends_rule() && !self.sees("then") {
-                self.line::<()>("", |own| Ok(own.skip_line()));
-                self.failed = true;
+                self.skip_line();
             }
         }
         let then = self.outputs(when.as_ref().is_none_or(senses));
@@ -115,6 +114,7 @@ impl Parser<'_> {
         while !self.peek(0).ends_line() {
             self.at += 1;
         }
+        self.skip_break();
     }
 
     /// Reads a rule's name, which may be several words.
@@ -249,7 +249,9 @@ impl Parser<'_> {
         let mut priority = 0;
         self.priority(&mut priority);
         let after = self.at;
-        let (when, when_span) = if self.eat("after") {
+        let (when, when_span) = if self.sees("after frame") {
+            (self.line("priority", Self::test), self.since(after))
+        } else if self.eat("after") {
             let time = self.line("priority", |own| own.value(Dimension::Time));
             let value = Value::Of(Person::Me, Measure::TimeInState);
             let range = |time| Range { value, from: limit(time, true), to: None, wraps: false };

@@ -44,6 +44,7 @@ impl Parser<'_> {
         let condition = Condition::Someone(Box::new(self.search(first, side, sense)?));
         self.context.searched = true;
         self.context.it = Some((Place::Person(Person::Them), true));
+        self.context.topic = self.context.it.clone();
         Ok(Some(if denied != blind { not(condition) } else { condition }))
     }
 
@@ -95,6 +96,9 @@ impl Parser<'_> {
             } else if self.eat("who|that? is|are? in sight|sphere") {
                 self.at -= 1;
                 search.sense = self.name("a sense")?;
+            } else if self.eat("who|that? is|are? nearby") || self.eat("who|that? is|are? near me")
+            {
+                continue;
             } else if self.sees("with|whose") || self.sees("who has") {
                 let mut operands = vec![self.operand()?];
                 while self.context.counting && self.count_runs_on() {

@@ -1,7 +1,7 @@
 //! Finds the word at fault in a line that cannot be read, and what was meant by it.
 
 use super::lexer::Class;
-use super::parser::Parser;
+use super::parser::{Parser, is_grammar};
 use super::report::Diagnostic;
 use crate::tree::Span;
 
@@ -17,14 +17,31 @@ const HINTS: &[(&[&str], &str)] = &[
     (&["else", "otherwise"], "write another rule with a lower `priority`"),
     (&["unless"], "write `when not`"),
     (&["while"], "write `when`"),
+    (&["run"], "write `move` or `go to`, with a running speed such as `at 4 m/s`"),
     (&["%"], "write `mod` for a remainder"),
 ];
 
 /// The help for a word that is a slip for one of `known`.
 pub(super) fn suggestion<'a>(word: &str, known: impl Iterator<Item = &'a str>) -> Option<String> {
-    let known: Vec<_> = known.filter(|own| own.len() <= LONGEST && *own != word).collect();
-    let meant = polloi_job::nearest(Some(word).filter(|word| word.len() <= LONGEST)?, &known)?;
+    let word = Some(word).filter(|word| word.len() <= LONGEST)?.to_lowercase();
+    let likely = |own: &&str| own.len() <= LONGEST && starts_alike(&word, &own.to_lowercase());
+    let meant = polloi_job::nearest(&word, &known.filter(likely).collect::<Vec<_>>())?;
     Some(format!("did you mean `{meant}`?"))
+}
+
+/// Whether two words that differ have one first letter, or differ only at their start. Among so
+/// many short words, likeness alone takes `exit` for `it`.
+fn starts_alike(word: &str, other: &str) -> bool {
+    let [word, other] = [word, other].map(|own| own.chars().collect::<Vec<_>>());
+    match (&word[..], &other[..]) {
+        _ if word == other => false,
+        ([a, ..], [b, ..]) if a == b => true,
+        ([a, b, rest @ ..], [c, d, more @ ..]) if (a, b, rest) == (d, c, more) => true,
+        ([_, rest @ ..], [_, more @ ..]) => {
+            more.len() > 2 && (rest == more || rest == other || more == word)
+        }
+        _ => false,
+    }
 }
 
 impl Parser<'_> {
@@ -56,6 +73,7 @@ impl Parser<'_> {
             ("-" | ":" | "." | "/", Class::Word) => "put a name with signs in it in quotes",
             ("fuzzy", _) => "`fuzzy` goes straight after a test of a number or of a side",
             ("priority", _) => "`priority` goes after the rule's name",
+            _ if self.is_number() => "put `at` before a speed, or a sign between two numbers",
             _ => "the sentence is whole before it; join another with `and`",
         };
         self.fault("", format!("{} is not expected here", self.quoted(self.at)), help)
@@ -73,17 +91,11 @@ impl Parser<'_> {
         if let Some((_, hint)) = HINTS.iter().find(|(words, _)| words.contains(&token.word())) {
             return Diagnostic::error(span, message, *hint);
         }
-        // A phrase that matched in part, or a word that was taken for a variable, is the likelier
-        // cause than the word at the cursor.
+        // The word at which a phrase stopped matching is a likelier cause than its first.
         let ahead = (self.at..self.at + 6).take_while(|&index| !self.token(index).ends_line());
-        let ahead: Vec<_> = ahead.collect();
-        let mut suspects = self.context.stranger.into_iter().chain(ahead.into_iter().rev());
-        match suspects.find_map(|index| Some((index, self.meant(index)?))) {
+        match ahead.filter_map(|index| Some((index, self.meant(index)?))).last() {
             Some((index, meant)) if index == self.at => Diagnostic::error(span, message, meant),
-            Some((index, meant)) => {
-                let message = format!("{} is not understood here", self.quoted(index));
-                Diagnostic::error(self.span_of(index), message, meant)
-            }
+            Some((index, meant)) => self.misspelt(index, meant),
             None if token.ends_line() => {
                 let end = self.token(self.at.saturating_sub(1)).end;
                 let message = format!("the line ends where {what} should be");
@@ -93,10 +105,22 @@ impl Parser<'_> {
         }
     }
 
+    /// The cause of a line's error, which may be a slip that was taken for a variable.
+    pub(super) fn cause(&self, error: Diagnostic) -> Diagnostic {
+        let slip = |index| Some(self.misspelt(index, self.meant(index)?));
+        self.context.stranger.and_then(slip).unwrap_or(error)
+    }
+
+    fn misspelt(&self, index: usize, help: String) -> Diagnostic {
+        let message = format!("{} is not understood here", self.quoted(index));
+        Diagnostic::error(self.span_of(index), message, help)
+    }
+
     /// The likeliest of the words that were looked for at a token.
     fn meant(&self, index: usize) -> Option<String> {
+        let word = Some(self.token(index).word()).filter(|word| !is_grammar(word))?;
         let tried = self.tried.iter().filter(|tried| tried.0 == index);
-        suggestion(self.token(index).word(), tried.flat_map(|tried| tried.1.split('|')))
+        suggestion(word, tried.flat_map(|tried| tried.1.split('|')))
     }
 
     fn quoted(&self, index: usize) -> String {

@@ -114,8 +114,8 @@ impl Parser<'_> {
     fn atom(&mut self) -> Parse<Quantity> {
         let first = self.at;
         if self.peek(0).class != Class::List && self.eat("(") {
-            let within = self.quantity()?;
-            self.close(first)?;
+            let within = self.quantity().and_then(|within| self.close(first).map(|()| within));
+            let within = within.inspect_err(|_| _ = self.not_values.insert(first))?;
             return Ok(Quantity::new(within.value, within.dimension, self.since(first)));
         }
         if self.peek(1).word() == "(" {

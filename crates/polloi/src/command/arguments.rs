@@ -71,7 +71,7 @@ pub enum Command {
         #[arg(long)]
         json: bool,
     },
-    /// Describe a cache, shot, Maya scene, character, BVH, OBJ, height map or table
+    /// Describe a cache, shot, Maya scene, brain, preset, character, BVH, OBJ, height map or table
     Info {
         /// The file to describe
         file: PathBuf,
@@ -82,7 +82,7 @@ pub enum Command {
         #[arg(long)]
         json: bool,
     },
-    /// Check a shot, scene or character, and every file that it names, without simulating
+    /// Check a shot, scene, brain or character, and every file that it names, without simulating
     Lint {
         /// The file to check
         file: PathBuf,

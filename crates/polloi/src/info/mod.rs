@@ -1,5 +1,6 @@
 //! Describes and checks any file that Polloi reads.
 
+mod brain;
 mod facts;
 mod layout;
 mod scene;
@@ -26,9 +27,12 @@ impl fmt::Display for Info {
     }
 }
 
-/// Describes a cache, shot, Maya scene, character, capture, mesh, height map or table. `frame`
-/// chooses the pose of a scene or a capture, and the moment of a cache.
+/// Describes a cache, shot, Maya scene, brain, character, capture, mesh, height map or table, or a
+/// preset by its name. `frame` chooses the pose of a scene or a capture, and the moment of a cache.
 pub fn info(path: &Path, frame: Option<i32>, job: &mut Job) -> Result<Info> {
+    if let Some(preset) = path.to_str().and_then(polloi_brain::preset).filter(|_| !path.is_file()) {
+        return brain::facts(preset.text, &Place::named(preset.name), job).map(Info);
+    }
     path.metadata().map_err(|cause| Error::reading(path, &cause))?;
     let suffix = path.extension().unwrap_or_default().to_string_lossy().to_lowercase();
     let facts = match suffix.as_str() {
@@ -37,6 +41,7 @@ pub fn info(path: &Path, frame: Option<i32>, job: &mut Job) -> Result<Info> {
             facts::character(path, job)
         }
         "toml" => Ok(facts::shot(&polloi_io::shot::read(path, None, job)?)),
+        "brain" => brain::facts(&polloi_io::text::read(path)?, &Place::file(path), job),
         "bvh" => facts::capture(path, frame, job),
         "ma" | "mb" => scene::facts(path, frame, job),
         "obj" => facts::mesh(path),
@@ -44,7 +49,7 @@ pub fn info(path: &Path, frame: Option<i32>, job: &mut Job) -> Result<Info> {
         "csv" | "tsv" | "txt" => facts::table(path, job),
         _ => Err(Place::file(path)
             .error("Polloi does not read this kind of file")
-            .help("it reads its caches, and `.toml`, `.ma`, `.bvh`, `.obj`, `.png` and `.csv`")),
+            .help("it reads caches, `.toml`, `.ma`, `.brain`, `.bvh`, `.obj`, `.png` and `.csv`")),
     };
     facts.map(Info)
 }

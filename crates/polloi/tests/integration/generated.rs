@@ -19,6 +19,23 @@ fn the_settings_reference_is_current() {
 }
 
 #[test]
+fn the_language_page_lists_every_sentence() {
+    let page = include_str!("../../../../docs/language.md");
+    let mut text = page.split_inclusive("\n## Sentences\n").next().unwrap().to_owned();
+    for part in polloi_brain::SENTENCES.chunk_by(|a, b| a.part == b.part) {
+        text += &format!("\n### {:?}s\n", part[0].part);
+        for group in part.chunk_by(|a, b| a.group == b.group) {
+            text += &format!("\n| {} | Meaning |\n|---|---|\n", group[0].group);
+            for sentence in group {
+                text +=
+                    &format!("| `{}` | {} |\n", sentence.text, sentence.help.replace('|', "\\|"));
+            }
+        }
+    }
+    assert!(is_current("../../docs/language.md", &text), "run `cargo xtask generate`");
+}
+
+#[test]
 fn nodes_and_commands_are_as_pinned() {
     let current = is_current("tests/fixtures/maya.txt", &polloi_maya::generate::snapshot());
     assert!(current, "a released line never changes; for a new one, run `cargo xtask generate`");

@@ -4,6 +4,7 @@ mod cache;
 mod commands;
 mod generated;
 mod input;
+mod language;
 mod mel;
 mod motion;
 mod movement;
