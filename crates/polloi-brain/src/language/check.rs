@@ -51,6 +51,8 @@ impl Seen {
 #[derive(Default)]
 struct Uses {
     read: Seen,
+    /// Variables of other agents.
+    theirs: Seen,
     set: Seen,
     timed: Seen,
     started: Seen,
@@ -62,6 +64,7 @@ impl Uses {
     fn note(&mut self, node: Node) {
         match node {
             Node::Value(Value::Variable(Person::Me, name)) => self.read.add(name),
+            Node::Value(Value::Variable(_, name)) => self.theirs.add(name),
             Node::Value(Value::Timer(name)) => self.timed.add(name),
             Node::Search(search) => self.senses.add(&search.sense),
             Node::Condition(Condition::Sees(_, name)) => self.senses.add(name),
@@ -148,9 +151,18 @@ fn warn_of_variables(variables: &[Variable], uses: &Uses, faults: &mut Faults) {
         }
     }
     let declared = Seen::of(variables.iter().map(|variable| &variable.name));
-    for name in uses.set.outside(&declared).filter(|name| !uses.read.has(name)) {
+    for name in
+        uses.set.outside(&declared).filter(|name| !uses.read.has(name) && !uses.theirs.has(name))
+    {
         if let Some(help) = suggestion(&name.text, declared.texts()) {
             let message = format!("`{}` is not declared, so this makes a new variable", name.text);
+            faults.warn(name.span, message, help);
+        }
+    }
+    for name in uses.theirs.outside(&declared).filter(|name| !uses.set.has(name)) {
+        if let Some(help) = suggestion(&name.text, declared.texts().chain(MEASURED.iter().copied()))
+        {
+            let message = format!("`{}` is taken for a variable of another brain", name.text);
             faults.warn(name.span, message, help);
         }
     }

@@ -249,6 +249,11 @@ impl Parser<'_> {
         let built_in = BUILT_IN[..3].contains(&name.key().as_str());
         if scope.is_none() && !self.known.assigned.contains(&name.key()) {
             self.context.stranger.get_or_insert(word);
+            // Straight after `with` it would pass for a variable of another brain.
+            let theirs = owner.is_none() && self.context.theirs && first == self.context.subject;
+            if let Some(slip) = theirs.then(|| self.slip(word)).flatten() {
+                return Err(slip);
+            }
         }
         self.eat("value");
         let person = match scope {

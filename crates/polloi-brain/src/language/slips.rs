@@ -107,8 +107,12 @@ impl Parser<'_> {
 
     /// The cause of a line's error, which may be a slip that was taken for a variable.
     pub(super) fn cause(&self, error: Diagnostic) -> Diagnostic {
-        let slip = |index| Some(self.misspelt(index, self.meant(index)?));
-        self.context.stranger.and_then(slip).unwrap_or(error)
+        self.context.stranger.and_then(|index| self.slip(index)).unwrap_or(error)
+    }
+
+    /// The error for a token, if it is like a word that was looked for there.
+    pub(super) fn slip(&self, index: usize) -> Option<Diagnostic> {
+        Some(self.misspelt(index, self.meant(index)?))
     }
 
     fn misspelt(&self, index: usize, help: String) -> Diagnostic {

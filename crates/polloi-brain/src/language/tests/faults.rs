@@ -108,6 +108,7 @@ fn what_is_probably_not_meant_draws_a_warning() {
 state A;state B;switch to A when always | B | never reached
 remember x = 1;rule r when x > 0 then stop | x | `setting`
 then set enrgy to 3 | enrgy | `energy`
+when someone and their enrgy < 1 | enrgy | `energy`
 when timer bout > 1 | bout | `start timer bout`
 rule r when timer buot > 1 then start timer bout | buot | `bout`
 state A;on entry move forward | move forward | lasts

@@ -168,7 +168,8 @@ fn each_limit_is_reached_and_one_more_is_an_error() {
     fn lines(count: usize, line: &str) -> String {
         (0..count).map(|index| line.replace('N', &index.to_string())).collect()
     }
-    let forms: [(usize, fn(usize) -> String); 9] = [
+    type Text = fn(usize) -> String;
+    let forms: [(usize, Text); 9] = [
         (MOST_BYTES, |count| "#".repeat(count)),
         (MOST_NAMES - 4, |count| lines(count, "share vN\n")),
         (MOST_NAMES - 1, |count| lines(count, "sense sN = circle\n")),
