@@ -36,7 +36,8 @@ pub(crate) struct Layer {
     pub clip: i32,
     /// The time since it started, by the agent's own clock.
     pub age: i32,
-    /// A loop's tempo in the low byte, and its head start in the next. Otherwise 0.
+    /// From the low byte up: a loop's tempo, its head start, and the least time to fade in, in
+    /// hundredths of a second.
     pub manner: i32,
 }
 
@@ -109,11 +110,12 @@ impl Act {
         whole(step * self.playback() * SECOND)
     }
 
-    pub(crate) fn push(&mut self, clip: i32, manner: i32) {
+    pub(crate) fn push(&mut self, clip: i32, manner: u16, least_fade: f32) {
         // A layer that has had no time has not been seen.
         if self.layers[0].age > 0 {
             self.layers.rotate_right(1);
         }
+        let manner = i32::from(manner) | i32::from((least_fade * 100.0) as u8) << 16;
         self.layers[0] = Layer { clip, age: 0, manner };
     }
 }
@@ -127,6 +129,12 @@ impl Layer {
     #[inline]
     pub fn seconds(&self) -> f32 {
         self.age as f32 / SECOND
+    }
+
+    /// The least seconds that it takes to fade in, which depends on what it follows.
+    #[inline]
+    pub fn least_fade(&self) -> f32 {
+        f32::from((self.manner >> 16) as u8) / 100.0
     }
 
     /// Where it is in its clip, `later` seconds on.

@@ -85,6 +85,10 @@ pub struct ActionKey {
     pub(crate) planted: [bool; 2],
 }
 
+fn unpack(packed: &[i16; 4]) -> Quat {
+    Quat::from_vec4(glam::Vec4::from(packed.map(f32::from)).normalize())
+}
+
 impl ActionKey {
     pub(crate) fn new(hips: Vec3, rotations: &[Quat], planted: [bool; 2]) -> Self {
         let pack = |part: f32| crate::sample::whole(part * f32::from(i16::MAX)) as i16;
@@ -93,8 +97,7 @@ impl ActionKey {
     }
 
     pub(crate) fn rotations(&self) -> impl Iterator<Item = Quat> {
-        let unpack = |packed: &[i16; 4]| glam::Vec4::from(packed.map(f32::from));
-        self.rotations.iter().map(move |packed| Quat::from_vec4(unpack(packed).normalize()))
+        self.rotations.iter().map(unpack)
     }
 }
 
@@ -125,6 +128,14 @@ impl ActionClip {
     #[inline]
     pub(crate) fn travelled(&self, time: f32) -> Vec3 {
         if self.travel.is_empty() { Vec3::ZERO } else { along(&self.travel, self.part(time)) }
+    }
+
+    /// A joint's rotation at each key. That of the first joint is from the root as it travels.
+    pub(crate) fn rotations_of(&self, joint: usize) -> impl Iterator<Item = Quat> + Clone {
+        self.keys.iter().enumerate().map(move |(index, key)| {
+            let heading = self.travel.get(index).filter(|_| joint == 0).map_or(0.0, |root| root.z);
+            Quat::from_rotation_y(-heading) * unpack(&key.rotations[joint])
+        })
     }
 
     pub(crate) fn is_sound(&self, joints: usize) -> bool {

@@ -13,3 +13,4 @@ pub use clip::{ActionClip, ActionKey, Cover, Play};
 pub(crate) use overlay::Beneath;
 pub(crate) use playback::Repertoire;
 pub use playback::{ActionId, Progress};
+pub(crate) use terrain::{SKULL, clearing};

@@ -4,7 +4,7 @@ use glam::{DVec3, Quat, Vec2, Vec3, Vec3Swizzles, Vec4};
 
 use super::act::{Layer, SECOND};
 use super::reel::Reel;
-use super::terrain;
+use super::terrain::{self, Bed};
 use crate::curve::{lerp, smoothstep};
 use crate::foot::{Foot, Limb};
 use crate::moment::{Moment, changed, moved};
@@ -195,7 +195,9 @@ impl Library {
 
         // One who steps meanwhile bobs and sways as the gait does.
         let stepping = beneath.stir * (1.0 - free);
-        let mut hips = terrain::lay(character, origin.then(reel.hips(part)), ground);
+        let level = origin.then(reel.hips(part));
+        let bed = Bed::under(character, level, ground);
+        let mut hips = bed.lay(level);
         hips.position += (beneath.hips.position - character.skeleton.joints[0].offset) * stepping;
         hips.rotation = mix(Quat::IDENTITY, beneath.hips.rotation, 0.6 * stepping) * hips.rotation;
 
@@ -209,7 +211,7 @@ impl Library {
             let aloft = smoothstep((own.ankle.position.y - 0.2) / 0.4);
             match free.max(aloft) {
                 0.0 => anchored,
-                free => step(&anchored, &terrain::tread(&self.sole, &own, origin, ground), free),
+                free => step(&anchored, &bed.tread(&self.sole, &own, origin, ground), free),
             }
         };
         Stance { hips, feet: [0, 1].map(foot) }

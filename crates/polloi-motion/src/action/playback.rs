@@ -16,6 +16,8 @@ use crate::{Act, ActionClip, Character, Cover, Library, Play};
 /// Seconds that the gait takes to fade back in, and the least that limbs take to follow any clip. A
 /// clip that plays once gives way this long before its end.
 const RELEASE: f32 = 0.3;
+/// Seconds that any clip takes to fade in over one who has fallen.
+const RISING: f32 = 0.8;
 
 /// One of a [`Library`]'s actions. It means nothing to another library.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -126,7 +128,8 @@ impl Library {
         }];
         act.recent = choices.iter().fold(act.recent, |bits, &clip| bits & !bit(clip)) | bit(clip);
         let loops = self.character().actions[clip].play == Play::Loop;
-        act.push(clip as i32 + 1, if loops { (random >> 4) as i32 & 0xffff } else { 0 });
+        let rising = if self.lying(act).is_some() { RISING } else { 0.0 };
+        act.push(clip as i32 + 1, if loops { (random >> 4) as u16 } else { 0 }, rising);
     }
 
     /// Plays on for `step` seconds, at `playback` times normal speed.
@@ -148,7 +151,9 @@ impl Library {
         if !self.is_busy(act) && asked != self.playing(act) {
             match asked {
                 Some(action) => self.start(act, action, random),
-                None => act.push(GAIT, 0),
+                None => {
+                    act.push(GAIT, 0, self.clip_of(&act.layers[0]).map_or(0.0, |clip| clip.fade))
+                }
             }
         }
         if act.layers[0].clip == 0 { Progress::default() } else { self.play_on(act, elapsed) }
@@ -178,7 +183,7 @@ impl Library {
         if let Some(clip) = self.clip_of(&act.layers[0]) {
             let ends = (clip.duration - RELEASE).max(clip.blow.unwrap_or(0.0)).max(clip.fade);
             if clip.play == Play::Once && act.layers[0].age >= whole(ends * SECOND) {
-                act.push(GAIT, 0);
+                act.push(GAIT, 0, 0.0);
             }
         }
         progress
@@ -202,7 +207,7 @@ impl Library {
     /// at once, but a limb may have a long way to come.
     #[inline]
     pub(super) fn weights(&self, layer: &Layer, later: f32) -> [f32; 2] {
-        let fade = self.clip_of(layer).map_or(RELEASE, |clip| clip.fade);
+        let fade = self.clip_of(layer).map_or(RELEASE, |clip| clip.fade).max(layer.least_fade());
         [fade, fade.max(RELEASE)].map(|fade| smoothstep((layer.seconds() + later) / fade))
     }
 }

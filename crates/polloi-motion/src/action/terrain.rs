@@ -9,7 +9,9 @@ use crate::{Character, Placed};
 /// Metres over which the slope under a trunk is measured, each way from its middle.
 const TRUNK: f32 = 0.35;
 /// The least height of a joint of the trunk, and of one of a limb, in metres.
-const CLEARANCES: [f32; 2] = [0.08, 0.03];
+const CLEARANCES: [f32; 2] = [0.1, 0.03];
+/// The middle of a head, from its joint.
+pub(crate) const SKULL: Vec3 = Vec3::new(0.0, 0.09, 0.0);
 /// The most that uneven ground raises a body, in metres. Any more is a wall, or another floor.
 const MOST_CLEARING: f32 = 0.3;
 
@@ -18,30 +20,52 @@ fn lowness(character: &Character, height: f32) -> f32 {
     smoothstep((0.85 - height / character.leg_length()) / 0.6)
 }
 
-/// Puts the hips over the ground, and tilts them with it as they come down to it.
-pub(super) fn lay(character: &Character, hips: Placed, ground: &dyn Fn(Vec2) -> f32) -> Placed {
-    let (at, height) = (hips.position.xz(), hips.position.y);
-    let (floor, low) = (hips.position.with_y(ground(at)), lowness(character, height));
-    let mut tilt = Quat::IDENTITY;
-    if low > 0.0 {
-        let middle = at + (hips.rotation * Vec3::Y).xz() * TRUNK;
-        let fall = |way: Vec2| ground(middle - way * TRUNK) - ground(middle + way * TRUNK);
-        let fall = (Vec2::from(Vec2::AXES.map(fall)) / (2.0 * TRUNK)).clamp_length_max(1.0) * low;
-        tilt = Quat::from_rotation_arc(Vec3::Y, Vec3::new(fall.x, 1.0, fall.y).normalize());
-    }
-    Placed { position: floor + tilt * Vec3::Y * height, rotation: tilt * hips.rotation }
+/// The ground under a body, which counts for more of its tilt as it comes down.
+pub(super) struct Bed {
+    /// Under the hips.
+    floor: Vec3,
+    tilt: Quat,
 }
 
-/// A clip's foot in the agent's space, as far above the ground as it is in the clip.
-pub(super) fn tread(sole: &Sole, own: &Limb, origin: Placed, ground: &dyn Fn(Vec2) -> f32) -> Limb {
-    let ankle = origin.then(own.ankle);
-    let floor = sole.print(ankle.position.xz(), 0.0, &ground).place;
-    let ankle = floor.then(Placed { position: Vec3::Y * ankle.position.y, ..ankle });
-    Limb { ankle, hinge: floor.rotation * origin.rotation * own.hinge, ..*own }
+impl Bed {
+    /// `hips` are in the agent's space, as they would be on level ground.
+    pub fn under(character: &Character, hips: Placed, ground: &dyn Fn(Vec2) -> f32) -> Self {
+        let (at, low) = (hips.position.xz(), lowness(character, hips.position.y));
+        let mut tilt = Quat::IDENTITY;
+        if low > 0.0 {
+            let middle = at + (hips.rotation * Vec3::Y).xz() * TRUNK;
+            let fall = |way: Vec2| ground(middle - way * TRUNK) - ground(middle + way * TRUNK);
+            let fall =
+                (Vec2::from(Vec2::AXES.map(fall)) / (2.0 * TRUNK)).clamp_length_max(1.0) * low;
+            tilt = Quat::from_rotation_arc(Vec3::Y, Vec3::new(fall.x, 1.0, fall.y).normalize());
+        }
+        Self { floor: hips.position.with_y(ground(at)), tilt }
+    }
+
+    pub fn lay(&self, hips: Placed) -> Placed {
+        let position = self.floor + self.tilt * Vec3::Y * hips.position.y;
+        Placed { position, rotation: self.tilt * hips.rotation }
+    }
+
+    /// A clip's foot in the agent's space, as far above the ground as it is in the clip.
+    pub fn tread(
+        &self,
+        sole: &Sole,
+        own: &Limb,
+        origin: Placed,
+        ground: &dyn Fn(Vec2) -> f32,
+    ) -> Limb {
+        let ankle = origin.then(own.ankle);
+        // A slope is longer than the level ground below it, and would snap the knees straight.
+        let at = self.floor + self.tilt * (ankle.position - self.floor).with_y(0.0);
+        let floor = sole.print(at.xz(), 0.0, &ground).place;
+        let ankle = floor.then(Placed { position: Vec3::Y * ankle.position.y, ..ankle });
+        Limb { ankle, hinge: floor.rotation * origin.rotation * own.hinge, ..*own }
+    }
 }
 
 /// How far one who is down must be raised for no joint above the ankles to be in the ground.
-pub(super) fn clearing(
+pub(crate) fn clearing(
     character: &Character,
     hips: Vec3,
     rotations: &[Quat],
@@ -57,7 +81,8 @@ pub(super) fn clearing(
         |joint: usize| rig.legs.iter().any(|leg| [leg.ankle, leg.ball].contains(&joint));
     let lacking = |(joint, place): (usize, &Placed)| {
         let clearance = CLEARANCES[usize::from(![0, rig.waist, rig.head].contains(&joint))];
-        ground(place.position.xz()) + clearance - place.position.y
+        let point = if joint == rig.head { place.point(SKULL) } else { place.position };
+        ground(point.xz()) + clearance - point.y
     };
     let joints = places.iter().enumerate().filter(|(joint, _)| !in_a_foot(*joint));
     joints.map(lacking).fold(0.0, f32::max).min(MOST_CLEARING) * smoothstep(4.0 * low)

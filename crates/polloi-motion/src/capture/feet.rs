@@ -32,7 +32,7 @@ impl Steps {
 }
 
 /// One foot, as it is when it lies flat.
-struct Flat {
+pub(super) struct Flat {
     side: usize,
     /// From the captured ankle's rotation to the mannequin's.
     calibration: Quat,
@@ -41,7 +41,7 @@ struct Flat {
 }
 
 impl Flat {
-    fn of(figures: &[Figure], side: usize, has_toes: bool) -> Self {
+    pub fn of(figures: &[Figure], side: usize, has_toes: bool) -> Self {
         let mean =
             |at: usize| figures.iter().map(|f| f.at(at)).sum::<Vec3>() / figures.len() as f32;
         let (ankle, toe) = (mean(ANKLE[side]), mean(TOE[side]));
@@ -59,7 +59,7 @@ impl Flat {
         }
     }
 
-    fn rotation(&self, figure: &Figure) -> Quat {
+    pub fn rotation(&self, figure: &Figure) -> Quat {
         figure.0[ANKLE[self.side]].rotation * self.calibration
     }
 
@@ -127,7 +127,7 @@ pub(super) fn steps(
     Ok(steps)
 }
 
-fn raise(flats: &[Flat; 2], onto: &Character) -> f32 {
+pub(super) fn raise(flats: &[Flat; 2], onto: &Character) -> f32 {
     -onto.rig.heel.y - 0.5 * (flats[0].ankle.y + flats[1].ankle.y)
 }
 

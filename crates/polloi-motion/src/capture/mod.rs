@@ -4,8 +4,10 @@
 //! rotation counts only as a change from its mean. So the capture's units, proportions, rest pose,
 //! joint axes and heading make no difference to the clip.
 
+mod action;
 mod cycle;
 mod feet;
+mod grounding;
 mod landmarks;
 mod search;
 mod take;
@@ -13,11 +15,12 @@ mod upper_body;
 
 use glam::Vec3;
 
+pub use self::action::{ActionFindings, to_action};
 use self::cycle::Cycle;
 use self::landmarks::Landmarks;
 use self::take::Take;
 use crate::clip::CYCLE_KEYS;
-use crate::{Action, Character, Clip, Placed, Skeleton};
+use crate::{Action, Character, Clip, Placed, Play, Skeleton};
 
 /// Keys a second in an idle.
 const IDLE_KEY_RATE: f32 = 10.0;
@@ -49,17 +52,30 @@ pub struct Overrides {
     pub contacts: [Option<[usize; 2]>; 2],
     /// Pairs of a HumanIK name and the name in the file.
     pub joints: Vec<(String, String)>,
+    /// How an action ends.
+    pub play: Option<Play>,
+    /// The frame on which an action strikes.
+    pub blow: Option<usize>,
 }
 
-/// What a clip was made with, whether detected or overridden. The fields are those of [`Overrides`].
+/// How a capture was read, whether detected or overridden.
 #[derive(Clone, Debug, PartialEq)]
-pub struct Findings {
+pub struct Performer {
     /// The file's unit of length.
     pub metres_a_unit: f32,
     /// The file's up axis.
     pub up: Vec3,
     /// Whether the first frame is a reference pose, and was left out.
     pub leading_t_pose: bool,
+    /// Pairs of a HumanIK name and the name in the file.
+    pub joints: Vec<(String, String)>,
+}
+
+/// What a clip was made with, whether detected or overridden. The fields are those of [`Overrides`].
+#[derive(Clone, Debug, PartialEq)]
+pub struct Findings {
+    /// How the file was read.
+    pub performer: Performer,
     /// What the clip is for.
     pub action: Action,
     /// The frame that starts the loop, and the frame that repeats it.
@@ -69,8 +85,6 @@ pub struct Findings {
     /// Each foot's landing and lifting frame within the loop, so the lift may come first. An idle
     /// has none.
     pub contacts: [Option<[usize; 2]>; 2],
-    /// Pairs of a HumanIK name and the name in the file.
-    pub joints: Vec<(String, String)>,
 }
 
 /// Why a capture cannot be a clip.
@@ -154,6 +168,12 @@ pub fn to_clip(
     overrides: &Overrides,
     onto: &Character,
 ) -> Result<(Clip, Findings), Fault> {
+    if overrides.play.is_some() || overrides.blow.is_some() {
+        return Err(Fault::new(
+            "`play` and `blow` mean nothing to an idle, a walk or a run",
+            "leave them out, or name the action, as in `action = \"attack\"`",
+        ));
+    }
     overrides.check(capture.frame_count())?;
     let landmarks = Landmarks::find(&capture.skeleton, &overrides.joints, &onto.skeleton)?;
     let take = Take::new(capture, &landmarks, overrides, onto.leg_length())?;
@@ -210,14 +230,11 @@ pub fn to_clip(
     let (hips, rotations) =
         upper_body::keys(&cycle.keys(key_count), cycle.speed, steps.raise, onto);
     let findings = Findings {
-        metres_a_unit: take.metres_a_unit,
-        up: take.up,
-        leading_t_pose: take.leading_t_pose,
+        performer: take.performer(landmarks),
         action,
         cycle: cycle.frames,
         speed: cycle.speed / take.growth,
         contacts: steps.contacts,
-        joints: landmarks.names,
     };
     let (name, Cycle { duration, speed, .. }) = (name.into(), cycle);
     Ok((Clip { name, action, duration, speed, hips, rotations, feet: steps.feet }, findings))

@@ -3,7 +3,7 @@
 use glam::{Quat, Vec3};
 
 use super::landmarks::{ANKLE, COUNT, HEAD, HIP, KNEE, Landmarks};
-use super::{Capture, Fault, Overrides};
+use super::{Capture, Fault, Overrides, Performer};
 use crate::Placed;
 
 /// Metres in a metre, foot, decimetre, CMU unit, inch, centimetre and millimetre.
@@ -118,6 +118,11 @@ impl Take {
         })
     }
 
+    pub fn performer(&self, landmarks: Landmarks) -> Performer {
+        let Self { metres_a_unit, up, leading_t_pose, .. } = *self;
+        Performer { metres_a_unit, up, leading_t_pose, joints: landmarks.names }
+    }
+
     /// The figures' indices for two of the file's frames.
     pub fn within(&self, frames: [usize; 2]) -> Result<[usize; 2], Fault> {
         if frames[0] < self.first {
@@ -138,11 +143,22 @@ impl Take {
     }
 }
 
-/// The axis nearest to the line from the feet to the head.
+/// The axis nearest to the line from the feet to the head. One who falls or gets up lies along
+/// another for a while, but only along the true axis does its lowest point stay level.
 fn up_axis(figures: &[Figure]) -> Vec3 {
-    let tall: Vec3 = figures.iter().map(|figure| figure.at(HEAD) - figure.between(ANKLE)).sum();
-    let axis = tall.abs().max_position();
-    let mut up = Vec3::ZERO;
-    up[axis] = tall[axis].signum();
-    up
+    let axis = |figures: &[Figure]| {
+        let tall: Vec3 = figures.iter().map(|figure| figure.at(HEAD) - figure.between(ANKLE)).sum();
+        let (axis, mut up) = (tall.abs().max_position(), Vec3::ZERO);
+        up[axis] = tall[axis].signum();
+        up
+    };
+    let unevenness = |up: &Vec3| {
+        let lowest = |figure: &Figure| {
+            figure.0.iter().map(|place| place.position.dot(*up)).fold(f32::MAX, f32::min)
+        };
+        let floors = figures.iter().map(lowest);
+        floors.clone().fold(f32::MIN, f32::max) - floors.fold(f32::MAX, f32::min)
+    };
+    let axes = [figures, &figures[..1], &figures[figures.len() - 1..]].map(axis);
+    axes.into_iter().min_by(|a, b| unevenness(a).total_cmp(&unevenness(b))).unwrap_or(Vec3::Y)
 }

@@ -19,7 +19,6 @@ pub(super) fn keys(
     raise: f32,
     onto: &Character,
 ) -> (Vec<Vec3>, Vec<Quat>) {
-    let spine = |figure: &Figure| figure.between(SHOULDER) - figure.between(HIP);
     // Skeletons differ in how far behind the hip joints they put the shoulders, by as much as 12°.
     // So a stoop is kept, but a backward lean is taken for the skeleton's and removed.
     let mean: Vec3 = figures.iter().map(spine).sum();
@@ -31,20 +30,47 @@ pub(super) fn keys(
     let pelvis = following(figures, HIPS, trunk(HIP));
     let chest = following(figures, CHEST, trunk(SHOULDER));
     let head = following(figures, HEAD, |_| Quat::from_rotation_x(0.04));
+    let (hips, mut poses) = poses(figures, [&pelvis, &chest, &head], raise, onto);
+    (0..2).for_each(|side| clear_pelvis(side, onto, &mut poses));
+    (hips, poses.concat())
+}
 
+/// The same for an action, in which the body may be any way up: the hips and rotations of each key.
+pub(super) fn acting(figures: &[Figure], raise: f32, onto: &Character) -> Vec<(Vec3, Vec<Quat>)> {
+    // As in a walk, but only one who never leans forwards is taken to have a leaning skeleton.
+    let lean = |figure: &Figure| libm::atan2f(spine(figure).dot(figure.ahead()), spine(figure).y);
+    let backwards = -figures.iter().map(lean).fold(f32::MIN, f32::max);
+    let upright = Quat::from_rotation_x(backwards.clamp(0.0, 0.2));
+    let trunk = |pair: [usize; 2]| {
+        move |key: usize| frame(figures[key].across(pair), spine(&figures[key])) * upright
+    };
+    let pelvis = following(figures, HIPS, trunk(HIP));
+    let chest = following(figures, CHEST, trunk(SHOULDER));
+    let head = following(figures, HEAD, |key| chest[key]);
+    let (hips, poses) = poses(figures, [&pelvis, &chest, &head], raise, onto);
+    hips.into_iter().zip(poses).collect()
+}
+
+fn spine(figure: &Figure) -> Vec3 {
+    figure.between(SHOULDER) - figure.between(HIP)
+}
+
+fn poses(
+    figures: &[Figure],
+    [pelvis, chest, head]: [&[Quat]; 3],
+    raise: f32,
+    onto: &Character,
+) -> (Vec<Vec3>, Vec<Vec<Quat>>) {
     let joints = &onto.skeleton.joints;
     let mut poses = vec![vec![Quat::IDENTITY; joints.len()]; figures.len()];
     for (key, pose) in poses.iter_mut().enumerate() {
         mannequin::bend_trunk(pose, [pelvis[key], chest[key], head[key]]);
     }
-    for side in 0..2 {
-        arm(figures, side, &chest, &mut poses);
-        clear_pelvis(side, onto, &mut poses);
-    }
+    (0..2).for_each(|side| arm(figures, side, chest, &mut poses));
     let above_legs = Vec3::Y * -joints[onto.rig.legs[0].hip].offset.y;
     let hips = std::iter::zip(figures, pelvis)
-        .map(|(figure, pelvis)| figure.between(HIP) + pelvis * above_legs + Vec3::Y * raise);
-    (hips.collect(), poses.concat())
+        .map(|(figure, &pelvis)| figure.between(HIP) + pelvis * above_legs + Vec3::Y * raise);
+    (hips.collect(), poses)
 }
 
 /// The rotation whose X is along `x` and whose Y is nearest to `y`.

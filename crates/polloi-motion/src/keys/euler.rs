@@ -21,11 +21,14 @@ impl RotateOrder {
 
     /// The order whose middle angle stays farthest from a quarter turn, where the other two spin.
     pub(super) fn safest(rotations: impl Iterator<Item = Quat> + Clone) -> Self {
-        // Below half a radian any order is safe, and Maya's default comes first.
-        let risk = |order: &Self| {
-            rotations.clone().map(|rotation| order.angles(rotation)[1].abs()).fold(0.5, f32::max)
-        };
+        let risk = |order: &Self| order.risk(rotations.clone());
         Self::ALL.into_iter().min_by(|a, b| risk(a).total_cmp(&risk(b))).unwrap_or(Self::Xyz)
+    }
+
+    /// The greatest middle angle. Below half a radian any order is safe, and Maya's default comes
+    /// first.
+    pub(super) fn risk(self, rotations: impl Iterator<Item = Quat>) -> f32 {
+        rotations.map(|rotation| self.angles(rotation)[1].abs()).fold(0.5, f32::max)
     }
 
     /// The axes from the parent's side to the child's, which is the name backwards.

@@ -161,7 +161,14 @@ fn rotate_order(character: &Character, joint: usize) -> RotateOrder {
     let count = character.skeleton.joints.len();
     let keys =
         character.clips.iter().flat_map(|clip| clip.rotations.iter().skip(joint).step_by(count));
-    RotateOrder::safest(keys.copied())
+    let acted = character.actions.iter().flat_map(|clip| clip.rotations_of(joint));
+    // The gait is most of any shot, so its order stands unless an action comes near to locking it.
+    let order = RotateOrder::safest(keys.clone().copied());
+    if order.risk(acted.clone()) < 1.35 {
+        order
+    } else {
+        RotateOrder::safest(keys.copied().chain(acted))
+    }
 }
 
 /// The farthest vertex that mostly follows a joint, from that joint.

@@ -2,11 +2,12 @@
 
 use std::ops::RangeInclusive;
 
-use glam::{DVec3, Quat, Vec3};
+use glam::{DVec3, Quat, Vec2, Vec3};
 
 use super::poses::between;
 use super::*;
-use crate::{Root, State, mannequin};
+use crate::tests::stage::{Cue, GUARD, STAND, Stage};
+use crate::{Library, Root, State, mannequin};
 
 const FOCAL_PIXELS: f64 = 1800.0;
 const SHOT: RangeInclusive<i32> = 11..=290;
@@ -158,4 +159,52 @@ fn a_shot_of_one_frame_has_only_constants() {
         (Span { shot: 5..=5, kept: 5..=5, exact: false }, Dancer { distance: 9.0 });
     assert!(layout().curves(&dancer, &span).iter().all(|curve| curve.len() == 1));
     assert_eq!(layout().poses(&dancer, &span), [(5, dancer.pose(5))]);
+}
+
+/// Plays each of the mannequin's actions, is put somewhere else, and falls.
+struct Fighter<'a>(Stage<'a>);
+
+impl Performance for Fighter<'_> {
+    fn pose(&self, frame: i32) -> Pose {
+        self.0.walk().pose(f64::from(frame - SHOT.start()) / 24.0, |_| 0.0)
+    }
+
+    fn sight(&self, frame: f64) -> Sight {
+        Dancer { distance: 0.0 }.sight(frame)
+    }
+}
+
+#[test]
+fn actions_and_cuts_keep_the_bound_and_do_not_flip() {
+    let (layout, library) = (layout(), Library::new(mannequin::character()));
+    for (index, clip) in library.character().actions.iter().enumerate() {
+        let (mut stage, cue) =
+            (Stage::standing(&library), Cue { asked: Some(&clip.action), ..STAND });
+        stage
+            .put(Vec2::new(-3.0, 20.0), 0.0, Vec2::ZERO)
+            .play(2.0, GUARD)
+            .start(index)
+            .play(2.0, cue);
+        stage.put(Vec2::new(4.0, 24.0), 2.0, Vec2::ZERO).play(2.0, cue).play(6.0, STAND);
+        let fighter = Fighter(stage);
+        let [exact, thinned] =
+            [true, false].map(|exact| layout.curves(&fighter, &span(SHOT, exact)));
+        let poses = layout.poses(&fighter, &span(SHOT, false));
+        for frame in half_frames() {
+            let [one, other] = [frame.floor(), frame.ceil()].map(|at| fighter.pose(at as i32));
+            let (truth, baked) = (between(&one, &other, 0.5), play(&layout, &exact, frame));
+            let (from, to, part) = around(&poses, frame);
+            let errors = [
+                worst(&layout, &baked, &play(&layout, &thinned, frame)),
+                worst(&layout, &truth, &between(from, to, part)),
+                // A flip shows between frames, as angles that stray from the shortest way.
+                worst(&layout, &truth, &baked) / 3.0,
+            ];
+            assert!(
+                errors.iter().all(|&error| error <= 1.0),
+                "{} at {frame}: {errors:?}",
+                clip.name
+            );
+        }
+    }
 }

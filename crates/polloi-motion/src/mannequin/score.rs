@@ -77,7 +77,7 @@ impl Score {
         self.swerve.to_radians() * smoothstep((time - from) / (to - from))
     }
 
-    /// A loop's keys run from 0 to its duration, and end as they begin.
+    /// The values at a time. A loop's keys run from 0 to its duration, and end as they begin.
     fn at<const N: usize>(&self, keys: Keys<N>, time: f32) -> [f32; N] {
         let (first, last) = (keys[0], keys[keys.len() - 1]);
         let [before, after] = if Play::usual(self.action) == Play::Loop && keys.len() > 1 {
@@ -86,8 +86,13 @@ impl Score {
         } else {
             [(first.0 - 1.0, first.1), (last.0 + self.duration, last.1)]
         };
-        let keys = || [&before].into_iter().chain(keys).chain([&after]);
-        from_fn(|at| through(&keys().map(|key| (key.0, key.1[at])).collect::<Vec<_>>(), time))
+        let mut channel = Vec::with_capacity(keys.len() + 2);
+        from_fn(|at| {
+            channel.clear();
+            let keys = [&before].into_iter().chain(keys).chain([&after]);
+            channel.extend(keys.map(|key| (key.0, key.1[at])));
+            through(&channel, time)
+        })
     }
 
     fn key(&self, character: &Character, time: f32) -> ActionKey {
@@ -107,11 +112,15 @@ impl Score {
         let feet = [0, 1].map(|side| self.foot(character, side, hips.rotation, time));
         let mut places = Vec::new();
         hips.position.y -= legs::shortfall(character, hips, &feet, 0.5);
+        // One who kneels rests on the knees.
         for _ in 0..12 {
             legs::reach(character, hips, &feet, &mut rotations);
             character.skeleton.place(hips.position, &rotations, &mut places);
             let [left, right] = character.rig.legs.map(|leg| places[leg.knee].position.y);
-            hips.position.y += (CLEARANCES[1] - left.min(right)).max(0.0);
+            if left.min(right) >= CLEARANCES[1] {
+                break;
+            }
+            hips.position.y += CLEARANCES[1] - left.min(right);
         }
         for side in 0..2 {
             let [x, y, z, pole @ ..] = self.at(self.hands[side ^ usize::from(self.mirrored)], time);

@@ -1,10 +1,12 @@
 //! The mannequin is captured as other tools would save it, and must come back as it was.
 
-use glam::{Quat, Vec3};
+use glam::{Quat, Vec2, Vec3};
 
-use super::{Frame, Path, RATE, most};
-use crate::capture::{Capture, Fault, Findings, Overrides, to_clip};
-use crate::{Action, Clip, Library, Placed, Skeleton, mannequin};
+use super::acting::skin;
+use super::stage::{Cue, GUARD, STAND, Stage};
+use super::{Frame, Path, RATE, least, most, slide};
+use crate::capture::{Capture, Fault, Findings, Overrides, to_action, to_clip};
+use crate::{Action, Clip, Library, Placed, Play, Skeleton, mannequin};
 
 /// How a capture differs from the mannequin.
 #[derive(Clone, Copy)]
@@ -85,8 +87,11 @@ fn a_walk_and_a_run_come_back_whatever_the_units_axes_and_proportions() {
         for (studio, unit, up) in [(PLAIN, 1.0, Vec3::Y), (odd, 0.01, Vec3::Z)] {
             let (clip, found) =
                 convert(&studio.capture(&film(speed)), &Overrides::default()).unwrap();
-            assert_eq!((found.action, found.metres_a_unit, found.up), (action, unit, up));
-            assert!((found.speed / speed - 1.0).abs() < 0.01 && !found.leading_t_pose);
+            assert_eq!(
+                (found.action, found.performer.metres_a_unit, found.performer.up),
+                (action, unit, up)
+            );
+            assert!((found.speed / speed - 1.0).abs() < 0.01 && !found.performer.leading_t_pose);
             let miss = miss(clip, speed);
             assert!(miss < 0.06 * speed, "{action:?} strays by {miss} m");
         }
@@ -123,7 +128,7 @@ fn a_leading_reference_pose_is_left_out() {
     film[0].joints =
         rest.iter().map(|&position| Placed { position, ..Placed::default() }).collect();
     let found = convert(&PLAIN.capture(&film), &Overrides::default()).unwrap().1;
-    assert!(found.leading_t_pose && found.cycle[0] > 0);
+    assert!(found.performer.leading_t_pose && found.cycle[0] > 0);
 }
 
 #[test]
@@ -136,7 +141,7 @@ fn names_match_after_any_prefix_and_a_missing_one_says_how_to_map_it() {
     assert!(fault.help.contains("joints = { LeftFoot = \"...\" }"), "{fault:?}");
     let joints = vec![("LeftFoot".into(), "paw".into())];
     let found = convert(&capture, &Overrides { joints, ..Overrides::default() }).unwrap().1;
-    assert!(found.joints.contains(&("LeftFoot".into(), "mixamorig:PAW".into())));
+    assert!(found.performer.joints.contains(&("LeftFoot".into(), "mixamorig:PAW".into())));
 }
 
 #[test]
@@ -211,4 +216,77 @@ fn a_loop_may_be_a_rest_or_a_pose_that_is_asked_for() {
     assert_eq!(convert(&standing, &cycle([10, 400])).unwrap().0.action, Action::Idle);
     let held = to_clip(&walking, "", Some(Action::Idle), &cycle([10, 10]), &mannequin::character());
     assert_eq!(held.unwrap().1.cycle, [10, 10]);
+}
+
+/// One of the mannequin's own clips, from its start until the gait would take over.
+fn performed(library: &Library, index: usize) -> Vec<Frame> {
+    let clip = &library.character().actions[index];
+    let (mut stage, cue) = (Stage::standing(library), Cue { asked: Some(&clip.action), ..STAND });
+    let cue = if clip.play == Play::Loop { cue } else { GUARD };
+    let film = stage.play(0.5, GUARD).start(index).play(5.0, cue).film();
+    let (lead, seconds) =
+        if clip.play == Play::Loop { (2 * RATE, 3.0) } else { (RATE / 2, clip.duration) };
+    film.into_iter().skip(lead).take((seconds * RATE as f32) as usize).collect()
+}
+
+#[test]
+fn an_action_comes_back_planted_with_its_blow_and_its_travel() {
+    let library = Library::new(mannequin::character());
+    let turn = Quat::from_rotation_x(std::f32::consts::FRAC_PI_2) * Quat::from_rotation_y(2.0);
+    let studio = Studio { units_a_metre: 100.0, turn, odd_axes: true, spacing: 2, ..PLAIN };
+    for (index, own) in library.character().actions.iter().enumerate() {
+        let (film, mut character) = (performed(&library, index), mannequin::character());
+        let capture = studio.capture(&film);
+        let (clip, found) =
+            to_action(&capture, "", &own.action, &Overrides::default(), &character).unwrap();
+        assert_eq!((clip.play, clip.travel.is_empty()), (own.play, own.travel.is_empty()));
+        let blows = [found.blow.map(|frame| frame as f32 / 60.0), own.blow];
+        assert!((blows[0].unwrap_or(9.0) - blows[1].unwrap_or(9.0)).abs() < 0.06, "{blows:?}");
+
+        character.actions[index] = clip;
+        let again = Library::new(character);
+        let played = performed(&again, index);
+        let lowest =
+            least(played.iter().step_by(4).flat_map(|frame| skin(&again, frame)).map(|at| at.y));
+        assert!(
+            slide(&played) < 0.04 && lowest > -0.03,
+            "{}: {} {lowest}",
+            own.name,
+            slide(&played)
+        );
+        if own.play != Play::Loop {
+            // It may face another way, since it aims its blow.
+            let shape = |frame: &Frame, at: usize| {
+                let place = frame.joints[at].position;
+                Vec2::new(place.with_y(0.0).length(), place.y)
+            };
+            let pairs = film.iter().zip(&played).skip(RATE / 3);
+            let miss = most(
+                pairs.flat_map(|(a, b)| (0..23).map(|at| shape(a, at).distance(shape(b, at)))),
+            );
+            assert!(miss < 0.15, "{} strays by {miss}", own.name);
+        }
+    }
+}
+
+#[test]
+fn an_action_obeys_its_settings_and_refuses_those_of_a_walk() {
+    let onto = mannequin::character();
+    let capture = PLAIN.capture(&performed(&Library::new(onto.clone()), 1));
+    let convert = |overrides: Overrides| to_action(&capture, "", "wave", &overrides, &onto);
+    let given =
+        Overrides { frames: Some([12, 100]), play: Some(Play::Hold), ..Overrides::default() };
+    let (clip, found) = convert(Overrides { blow: Some(72), ..given.clone() }).unwrap();
+    assert_eq!((clip.play, found.frames, found.blow), (Play::Hold, [12, 100], Some(72)));
+    assert!((clip.blow.unwrap() - 0.5).abs() < 1e-4);
+    for play in Play::ALL {
+        let single = Overrides { frames: Some([5, 5]), play: Some(play), ..Overrides::default() };
+        assert!(convert(single).is_ok());
+    }
+
+    let fault = |overrides: Overrides| convert(overrides).unwrap_err().message;
+    assert!(fault(Overrides { blow: Some(3), ..given.clone() }).contains("`blow = 3`"));
+    assert!(fault(Overrides { speed: Some(1.0), ..given.clone() }).contains("`speed`"));
+    assert!(fault(Overrides { cycle: Some([20, 80]), ..given.clone() }).contains("`loop`"));
+    assert!(to_clip(&capture, "", None, &given, &onto).unwrap_err().message.contains("`play`"));
 }

@@ -1,10 +1,14 @@
 //! Tests of the whole crate: a walker is led along a scripted path, and its joints are measured.
 
+mod acting;
 mod captures;
+pub(crate) mod stage;
+mod timing;
 mod walking;
 
 use glam::{IVec3, Quat, Vec2, Vec3};
 
+use crate::mannequin::LEGS;
 use crate::{Library, METRE, Placed, State, Walk, facing};
 
 const STEP: f32 = 0.1;
@@ -22,7 +26,7 @@ struct Path<'a> {
     pushed: bool,
 }
 
-struct Frame {
+pub(crate) struct Frame {
     /// In the world.
     joints: Vec<Placed>,
     planted: [bool; 2],
@@ -75,6 +79,39 @@ impl<'a> Path<'a> {
         };
         (0..((track.len() - 2) as f32 * STEP * RATE as f32) as usize).map(frame).collect()
     }
+}
+
+/// The heel and the ball of a foot.
+fn sole(frame: &Frame, side: usize) -> [Vec3; 2] {
+    let points = [Vec3::new(0.0, -0.08, -0.05), Vec3::new(0.0, -0.058, 0.135)];
+    points.map(|point| frame.joints[LEGS[side].ankle].point(point))
+}
+
+/// The furthest that a planted foot slips over a whole stance.
+fn slide(film: &[Frame]) -> f32 {
+    most((0..2).flat_map(|side| {
+        film.split(move |frame| !frame.planted[side]).map(move |stance| {
+            let slip = |pair: &[Frame]| {
+                let [from, to] = [0, 1].map(|at| sole(&pair[at], side));
+                from[0].distance(to[0]).min(from[1].distance(to[1]))
+            };
+            stance.windows(2).map(slip).sum::<f32>()
+        })
+    }))
+}
+
+/// Times, and the greatest acceleration of any joint then, as a film at `fps` shows it.
+fn jolts_at(film: &[Frame], fps: usize) -> impl Iterator<Item = (f32, f32)> {
+    let gap = RATE / fps;
+    film.windows(2 * gap + 1).enumerate().map(move |(start, span)| {
+        let at = |frame: usize, joint: usize| span[frame].joints[joint].position;
+        let bend = |joint| (at(0, joint) + at(2 * gap, joint) - 2.0 * at(gap, joint)).length();
+        ((start + gap) as f32 / RATE as f32, most((0..23).map(bend)) * (fps * fps) as f32)
+    })
+}
+
+fn jolts(film: &[Frame]) -> impl Iterator<Item = (f32, f32)> {
+    jolts_at(film, 60)
 }
 
 fn most(values: impl IntoIterator<Item = f32>) -> f32 {

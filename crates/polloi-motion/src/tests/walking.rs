@@ -2,7 +2,7 @@
 
 use glam::Vec3;
 
-use super::{Frame, Path, RATE, least, most};
+use super::{Frame, Path, RATE, jolts_at, least, most, slide, sole};
 use crate::mannequin::{self, LEGS};
 use crate::{Library, State};
 
@@ -20,40 +20,22 @@ fn bend(frame: &Frame, side: usize) -> f32 {
 
 /// The greatest acceleration of any joint, as a film at this rate shows it.
 fn jolt(films: &[Vec<Frame>], fps: usize) -> f32 {
-    let gap = RATE / fps;
-    let bends = films.iter().flat_map(|film| film.windows(2 * gap + 1)).flat_map(|span| {
-        let at = |frame: usize, joint: usize| span[frame].joints[joint].position;
-        (0..23)
-            .map(move |joint| (at(0, joint) + at(2 * gap, joint) - 2.0 * at(gap, joint)).length())
-    });
-    most(bends) * (fps * fps) as f32
+    most(films.iter().flat_map(|film| jolts_at(film, fps)).map(|jolt| jolt.1))
 }
 
 /// Films a path in every manner and from several phases, checks each film, and returns them.
 #[track_caller]
 fn check(path: Path) -> Vec<Vec<Frame>> {
     let library = Library::new(mannequin::character());
-    let (heel, ball) = (library.character().rig.heel, Vec3::new(0.0, -0.058, 0.135));
     let film = |at: u32| path.film(&library, at * 37, (at as f32 * 0.381).fract());
     // A runner starts in the stride of level ground, and takes a step to suit it to a slope.
     let fastest = most(path.legs.iter().map(|leg| glam::Vec2::from(leg.1).length()));
     let settled = if fastest > 2.2 && path.slope != 0.0 { RATE / 2 } else { 0 };
     let films: Vec<_> = (0..STYLES).map(|at| film(at).split_off(settled)).collect();
     let height = |point: Vec3| point.y - path.slope * point.z;
-    let sole = |frame: &Frame, side: usize| {
-        [heel, ball].map(|point| frame.joints[LEGS[side].ankle].point(point))
-    };
     let frames = || films.iter().flatten();
 
-    let slide = films.iter().flat_map(|film| [(film, 0), (film, 1)]).flat_map(|(film, side)| {
-        film.split(move |frame| !frame.planted[side]).map(move |stance| {
-            let slip = |pair: &[Frame]| {
-                let [from, to] = [0, 1].map(|at| sole(&pair[at], side));
-                from[0].distance(to[0]).min(from[1].distance(to[1]))
-            };
-            stance.windows(2).map(slip).sum::<f32>()
-        })
-    });
+    let slide = films.iter().map(|film| slide(film));
     let ankles = |frame: &Frame| LEGS.map(|leg| frame.joints[leg.ankle].position);
     let (slide, jolts) = (most(slide), [24, 60].map(|fps| jolt(&films, fps)));
     let lowest = least(frames().flat_map(|f| [sole(f, 0), sole(f, 1)].concat()).map(height));

@@ -1,14 +1,14 @@
 //! The settings of a character.
 
 use polloi_job::Result;
-use polloi_motion::Action;
+use polloi_motion::Play;
 
 use super::declaration::{choices, section};
 use super::field::Names;
 use super::{Data, Field, Kind, Setting, Value};
 use crate::{Space, Units, Up};
 
-choices!(Action { Idle = "idle" 0, Walk = "walk" 1, Run = "run" 2, });
+choices!(Play { Once = "once" 0, Loop = "loop" 1, Hold = "hold" 2, });
 
 section! {
     /// The settings at the top of a character file.
@@ -26,8 +26,9 @@ section! {
     ClipSettings "[[clip]]" {
         /// A BVH file.
         file: String, "fil";
-        /// What it is for.
-        action: Option<Action>, "act";
+        /// What it is for: `idle`, `walk`, `run`, or any other word, such as `attack`, `hit`,
+        /// `fall`, `cheer` or `guard`, which makes it an action that rules can play.
+        action: Option<String>, "act";
         /// The file's unit of length.
         units: Option<ClipUnits>, "unt".range(1e-6, 1e3);
         /// The file's up axis.
@@ -44,6 +45,11 @@ section! {
         right_contact: Option<[usize; 2]>, "rct".range(0.0, 1e7);
         /// The file's names for HumanIK joints, such as `{ LeftFoot = "lAnkle" }`.
         joints: Option<Names>, "jnt";
+        /// How an action ends. With none, `cheer`, `guard` and `sit` loop, `fall` holds its last
+        /// pose, and the rest play once.
+        play: Option<Play>, "ply";
+        /// The frame on which an action strikes.
+        blow: Option<usize>, "blw".range(0.0, 1e7);
     }
 }
 

@@ -6,8 +6,8 @@ use std::path::Path;
 use glam::{DVec3, Vec3};
 use polloi_crowd::{BLOCK, Crowd, Selection};
 use polloi_job::{Job, Place, Result};
-use polloi_motion::capture::{Findings, Overrides, to_clip};
-use polloi_motion::{Action, Skeleton, mannequin};
+use polloi_motion::capture::{ActionFindings, Findings, Overrides, Performer, to_clip};
+use polloi_motion::{Action, ActionClip, Play, Skeleton, mannequin};
 use polloi_shot::Shot;
 use polloi_shot::settings::Field;
 use serde_json::{Value, json};
@@ -85,36 +85,58 @@ fn joints(skeleton: &Skeleton, positions: impl Iterator<Item = Vec3>) -> Vec<Val
 }
 
 /// What was detected, under the names of the settings that override it.
-fn findings(found: &Findings) -> Value {
+fn performer(found: &Performer) -> Value {
     let axis = found.up.abs().max_position();
     let renamed: BTreeMap<_, _> =
         found.joints.iter().filter(|(ours, theirs)| ours != theirs).cloned().collect();
     json!({
-        "action": found.action.name(),
-        "speed": rounded(found.speed),
         "units": tidy(found.metres_a_unit),
         "up": format!("{}{}", if found.up[axis] < 0.0 { "-" } else { "" }, ["x", "y", "z"][axis]),
         "leading_t_pose": found.leading_t_pose,
-        "loop": found.cycle,
-        "left_contact": found.contacts[0],
-        "right_contact": found.contacts[1],
         "joints": renamed,
     })
 }
 
+fn findings(found: &Findings) -> Value {
+    let gait = json!({
+        "action": found.action.name(),
+        "speed": rounded(found.speed),
+        "loop": found.cycle,
+        "left_contact": found.contacts[0],
+        "right_contact": found.contacts[1],
+    });
+    extend(gait, performer(&found.performer))
+}
+
+fn action((clip, found): (&ActionClip, &ActionFindings)) -> Value {
+    let action = json!({
+        "name": clip.name,
+        "action": clip.action,
+        "play": clip.play.name(),
+        "frames": (clip.play != Play::Loop).then_some(found.frames),
+        "loop": (clip.play == Play::Loop).then_some(found.frames),
+        "blow": found.blow,
+        "travel": rounded(clip.travel.last().map_or(0.0, |root| root.truncate().length())),
+    });
+    extend(action, performer(&found.performer))
+}
+
 pub(super) fn character(path: &Path, job: &mut Job) -> Result<Value> {
     let (character, found) = polloi_io::character::read(path, job)?;
-    let (captured, built_in) = character.clips.split_at(found.len());
-    let clips = captured
-        .iter()
-        .zip(&found)
+    let clips = std::iter::zip(&character.clips, &found.clips)
         .map(|(clip, found)| extend(json!({"name": clip.name}), findings(found)));
-    let built_in =
-        Action::ALL.into_iter().filter(|&action| built_in.iter().any(|clip| clip.action == action));
+    let actions = character.actions.iter().zip(&found.actions).map(action);
+    let gaits = Action::ALL.into_iter().filter(|&action| {
+        character.clips[found.clips.len()..].iter().any(|clip| clip.action == action)
+    });
+    let mut built_in: Vec<&str> = gaits.map(Action::name).collect();
+    built_in.extend(character.actions[found.actions.len()..].iter().map(|clip| &clip.action[..]));
+    built_in.dedup();
     Ok(json!({
         "kind": "character",
-        "built_in_actions": built_in.map(Action::name).collect::<Vec<_>>(),
+        "built_in_actions": built_in,
         "clips": clips.collect::<Vec<_>>(),
+        "actions": actions.collect::<Vec<_>>(),
         "joints": joints(&character.skeleton, character.skeleton.rest_positions().into_iter()),
     }))
 }

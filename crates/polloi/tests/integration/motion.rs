@@ -145,6 +145,29 @@ fn a_joint_with_another_name_can_be_mapped_as_the_error_says() {
 }
 
 #[test]
+fn a_capture_with_any_other_word_is_an_action_and_the_rest_stay_built_in() {
+    let stage = Stage::new();
+    stage.write("walk.bvh", synthetic_walk());
+    let clip = |rest: &str| format!("[[clip]]\nfile = \"walk.bvh\"\n{rest}\n");
+    let clips = [
+        clip("action = \"Attack\"\nframes = [10, 70]\nblow = 40"),
+        clip("action = \"march\"\nplay = \"loop\""),
+    ];
+    stage.write("character.toml", clips.concat());
+    let facts: Value = serde_json::from_str(&stage.run("info character.toml --json")).unwrap();
+    let [attack, march] = [0, 1].map(|at| &facts["actions"][at]);
+    assert!(attack["action"] == "attack" && attack["play"] == "once" && attack["blow"] == 40);
+    assert!(attack["travel"].as_f64() > Some(0.5) && march["play"] == "loop", "{facts}");
+    let built_in = ["idle", "walk", "run", "guard", "hit", "fall", "cheer"];
+    assert_eq!(facts["built_in_actions"], Value::from(&built_in[..]));
+
+    for (rest, said) in [("action = \"get up\"", "not one word"), ("blow = 4", "name the action")] {
+        stage.write("character.toml", clip(rest));
+        assert!(stage.remarks("lint character.toml", 1).contains(said));
+    }
+}
+
+#[test]
 fn cmu_walks_and_runs_are_detected_and_planted() {
     let Some(folder) = shared("mocap/cmu") else { return };
     let walks = ["16_15", "16_21", "02_01", "02_02", "07_01", "08_01", "35_01", "12_01"];
