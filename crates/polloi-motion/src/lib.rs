@@ -17,6 +17,7 @@ pub mod keys;
 mod legs;
 mod library;
 pub mod mannequin;
+pub mod model;
 mod moment;
 mod motion;
 mod pose;
