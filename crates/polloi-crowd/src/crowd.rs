@@ -114,7 +114,7 @@ impl<'a> Actor<'a> {
     /// Where each joint of a pose is, from the shot's origin.
     pub fn joints(&self, pose: &Pose) -> Vec<DVec3> {
         let (mut places, turn) = (Vec::new(), DQuat::from_rotation_y(pose.root.heading));
-        self.character().skeleton.place(pose.hips, &pose.rotations, &mut places);
+        self.character().skeleton.place(pose.hips, &pose.rotations, &pose.shifts, &mut places);
         places.iter().map(|place| pose.root.position + turn * place.position.as_dvec3()).collect()
     }
 

@@ -154,7 +154,7 @@ fn hierarchy(words: &mut Words) -> Result<(Skeleton, Vec<Channel>)> {
         match (word.to_ascii_uppercase().as_str(), open.last().copied()) {
             ("ROOT", parent @ None) | ("JOINT", parent @ Some(_)) => {
                 open.push(joints.len());
-                joints.push(Joint { name: words.name()?.into(), parent, offset: Vec3::ZERO });
+                joints.push(Joint::new(words.name()?, parent, Vec3::ZERO));
             }
             ("OFFSET", Some(joint)) => joints[joint].offset = words.offset()?,
             ("CHANNELS", Some(joint)) => {

@@ -33,10 +33,14 @@ pub struct Skeleton {
 pub struct Joint {
     /// Its name.
     pub name: String,
-    /// The index of its parent.
+    /// The index of its parent. One with none hangs from the agent's root.
     pub parent: Option<usize>,
     /// Its place at rest, in its parent's space.
     pub offset: Vec3,
+    /// The rig's own orientation of it at rest, in the skeleton's space. Only exports use it.
+    pub axes: Quat,
+    /// Whether a pose may move it from its offset.
+    pub slides: bool,
 }
 
 /// A position and a rotation.
@@ -111,6 +115,13 @@ pub enum Material {
     Shoes,
 }
 
+impl Joint {
+    /// One that only turns, and has the skeleton's axes.
+    pub fn new(name: impl Into<String>, parent: Option<usize>, offset: Vec3) -> Self {
+        Self { name: name.into(), parent, offset, axes: Quat::IDENTITY, slides: false }
+    }
+}
+
 impl Placed {
     /// A child's place in this one's parent space.
     #[inline]
@@ -140,11 +151,13 @@ impl Skeleton {
         }
     }
 
-    /// Fills `places` with the joints of a pose, in the skeleton's space.
-    pub fn place(&self, hips: Vec3, rotations: &[Quat], places: &mut Vec<Placed>) {
+    /// Fills `places` with the joints of a pose, in the skeleton's space. `shifts` are as in
+    /// [`crate::Pose::shifts`].
+    pub fn place(&self, hips: Vec3, rotations: &[Quat], shifts: &[Vec3], places: &mut Vec<Placed>) {
         let joints = self.joints.iter().zip(rotations);
         places.clear();
         places.extend(joints.map(|(joint, &rotation)| Placed { position: joint.offset, rotation }));
+        places.iter_mut().zip(shifts).for_each(|(place, &shift)| place.position += shift);
         places[0].position = hips;
         self.resolve(places);
     }
@@ -152,7 +165,12 @@ impl Skeleton {
     /// Where each joint is at rest, in the skeleton's space.
     pub fn rest_positions(&self) -> Vec<Vec3> {
         let mut places = Vec::new();
-        self.place(self.joints[0].offset, &vec![Quat::IDENTITY; self.joints.len()], &mut places);
+        self.place(
+            self.joints[0].offset,
+            &vec![Quat::IDENTITY; self.joints.len()],
+            &[],
+            &mut places,
+        );
         places.iter().map(|place| place.position).collect()
     }
 }
@@ -189,6 +207,7 @@ impl Character {
         };
         let has = |action| self.clips.iter().any(|clip| clip.action == action);
         joints.iter().enumerate().all(|(index, joint)| joint.parent < Some(index))
+            && joints.iter().all(|joint| joint.offset.is_finite() && joint.axes.is_normalized())
             && steered.chain([rig.waist, rig.head]).all(|joint| joint < joints.len())
             && !self.bodies.is_empty()
             && self.bodies.iter().all(body_is_sound)

@@ -87,6 +87,12 @@ impl Library {
         &self.character
     }
 
+    /// The character as its clips know it. The gait, actions and IK all work on this skeleton, and
+    /// only a finished pose is carried over to that of [`Self::character`].
+    pub(crate) fn performer(&self) -> &Character {
+        &self.character
+    }
+
     /// The ladder of the agent who drew the random number `style`.
     #[inline]
     pub fn ladder(&self, style: u32) -> &Ladder {

@@ -48,6 +48,10 @@ pub struct Pose {
     pub hips: Vec3,
     /// Each joint's rotation in its parent's space.
     pub rotations: Vec<Quat>,
+    /// Empty, or for each joint an addition to its offset. It is zero unless the joint `slides`.
+    pub shifts: Vec<Vec3>,
+    /// The agent's scale about its root. The hips, the shifts and the skeleton are before it.
+    pub size: f32,
     /// Which feet are on the ground.
     pub planted: [bool; 2],
 }
@@ -96,7 +100,7 @@ impl<T: Track + ?Sized> Walk<'_, T> {
     /// The agent's pose, `time` seconds after its first sample. `ground` gives the height to stand
     /// on near a point.
     pub fn pose(&self, time: f64, ground: impl Fn(Vec3) -> f32) -> Pose {
-        let (mut moment, character) = (self.moment(time), self.library.character());
+        let (mut moment, character) = (self.moment(time), self.library.performer());
         let (root, ladder) = (moment.root(), self.library.ladder(self.style));
         let blend = self.blend(&moment);
         let Moment { before, now, next, playback, step, .. } = &mut moment;
@@ -138,11 +142,11 @@ impl<T: Track + ?Sized> Walk<'_, T> {
         if moment.has_action() {
             let beneath = Beneath { hips, feet, planted, stir };
             let (hips, planted) = self.library.overlay(&moment, &beneath, &mut rotations, &ground);
-            return Pose { root, hips, rotations, planted };
+            return Pose { root, hips, rotations, shifts: Vec::new(), size: 1.0, planted };
         }
         let feet = [0, 1].map(|side| feet[side].limb(planted[side]));
         legs::reach(character, hips, &feet, &mut rotations);
-        Pose { root, hips: hips.position, rotations, planted }
+        Pose { root, hips: hips.position, rotations, shifts: Vec::new(), size: 1.0, planted }
     }
 
     fn moment(&self, time: f64) -> Moment {
@@ -159,7 +163,7 @@ impl<T: Track + ?Sized> Walk<'_, T> {
 
     /// The clips' own hips and rotations. An idle plays by the clock, and the rest by the stride.
     fn play(&self, blend: &Blend, stride: f32, time: f64) -> (Vec3, Vec<Quat>) {
-        let (character, [slower, faster]) = (self.library.character(), blend.clips);
+        let (character, [slower, faster]) = (self.library.performer(), blend.clips);
         let mut phase = stride;
         if blend.rung < 1.0 {
             let loops = time * f64::from(blend.ladder.tempo / character.clips[slower].duration);
@@ -189,7 +193,7 @@ impl<T: Track + ?Sized> Walk<'_, T> {
         hips: &mut Vec3,
         rotations: &mut [Quat],
     ) {
-        let rig = &self.library.character().rig;
+        let rig = &self.library.performer().rig;
         let turn_rate = lerp(last.turn_rate, coming.turn_rate, moment.part);
         let velocity = lerp(last.velocity, coming.velocity, moment.part);
         let speed = velocity.dot(ahead);
@@ -221,7 +225,7 @@ impl<T: Track + ?Sized> Walk<'_, T> {
         ground: impl Fn(Vec2) -> f32,
     ) -> (Foot, bool) {
         let (sole, Moment { now, next, part, .. }) = (&self.library.sole, moment);
-        let clips = blend.clips.map(|clip| &self.library.character().clips[clip]);
+        let clips = blend.clips.map(|clip| &self.library.performer().clips[clip]);
         let footwork = Footwork::new(clips, blend.weight, side);
         let print = |place: Vec3| sole.print(place.xy(), place.z, &ground);
 

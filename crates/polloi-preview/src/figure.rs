@@ -66,7 +66,7 @@ impl<'a> Figure<'a> {
         lens.rows_round([position], 3.5 * build.height)?;
 
         let (pose, character, mut places) = (actor.pose(setup.frame), actor.character(), vec![]);
-        character.skeleton.place(pose.hips, &pose.rotations, &mut places);
+        character.skeleton.place(pose.hips, &pose.rotations, &pose.shifts, &mut places);
         let turn = Quat::from_rotation_y((root.heading % std::f64::consts::TAU) as f32);
         let stance = Placed { position, rotation: turn };
         places.iter_mut().for_each(|place| *place = stance.then(*place));

@@ -79,7 +79,7 @@ pub fn gait(library: &Library) -> Vec<Vec<Placed>> {
     );
     let joints = |pose: &Pose| {
         let mut joints = Vec::new();
-        library.character().skeleton.place(pose.hips, &pose.rotations, &mut joints);
+        library.character().skeleton.place(pose.hips, &pose.rotations, &pose.shifts, &mut joints);
         joints
     };
     poses.iter().map(joints).collect()

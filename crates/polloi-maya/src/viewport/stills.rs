@@ -31,7 +31,7 @@ pub fn moments(library: &Library) -> Vec<Vec<Placed>> {
     let joints = |(clip, moment): (usize, usize)| {
         let time = character.actions[clip].duration * moment as f32 / (MOMENTS - 1) as f32;
         let (pose, mut joints) = (library.action_pose(Playing { clip, time })?, Vec::new());
-        character.skeleton.place(pose.hips, &pose.rotations, &mut joints);
+        character.skeleton.place(pose.hips, &pose.rotations, &pose.shifts, &mut joints);
         Some(joints)
     };
     let all = (0..character.actions.len() * MOMENTS).map(|at| (at / MOMENTS, at % MOMENTS));

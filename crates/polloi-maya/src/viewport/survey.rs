@@ -183,7 +183,7 @@ impl<'a> Survey<'a> {
             let turn = upright * Quat::from_rotation_y((pose.root.heading % TAU) as f32);
             pose.rotations[0] = turn * pose.rotations[0];
             let mut joints = Vec::new();
-            character.skeleton.place(turn * pose.hips, &pose.rotations, &mut joints);
+            character.skeleton.place(turn * pose.hips, &pose.rotations, &pose.shifts, &mut joints);
             joints.iter_mut().for_each(|joint| joint.position *= 100.0);
             let costume = &self.wardrobe.costumes[seen.character as usize];
             let level = character.body_within(TOLERANCE * seen.distance);

@@ -118,15 +118,17 @@ impl Library {
     /// A clip's own pose, on level ground at the origin. It needs no track, and is what
     /// [`crate::Walk::pose`] gives once the clip has faded in.
     pub fn action_pose(&self, playing: Playing) -> Option<Pose> {
-        let clip = self.character().actions.get(playing.clip)?;
+        let clip = self.performer().actions.get(playing.clip)?;
         let (reel, part) = (&self.repertoire.reels[playing.clip], clip.part(playing.time));
         let hips = seen_from(clip.travelled(playing.time)).then(reel.hips(part));
-        let others = (1..self.character().skeleton.joints.len()).map(|at| reel.rotation(at, part));
+        let others = (1..self.performer().skeleton.joints.len()).map(|at| reel.rotation(at, part));
         let (position, state, action) = (DVec3::ZERO, State::Idle, Some(playing));
         Some(Pose {
             root: Root { position, heading: 0.0, state, action, cuts: 0 },
             hips: hips.position,
             rotations: std::iter::once(hips.rotation).chain(others).collect(),
+            shifts: Vec::new(),
+            size: 1.0,
             planted: [0, 1].map(|side| reel.foot(side, part).planted),
         })
     }
@@ -166,7 +168,7 @@ impl Library {
             share = lerp(share, f32::from(shown.is_some()), trunk);
         }
 
-        let (character, Stance { mut hips, feet }) = (self.character(), stance);
+        let (character, Stance { mut hips, feet }) = (self.performer(), stance);
         rotations[0] = hips.rotation;
         hips.position.y -= share * legs::shortfall(character, hips, &feet, beneath.stir);
         legs::reach(character, hips, &feet, rotations);
@@ -189,7 +191,7 @@ impl Library {
         beneath: &Beneath,
         ground: &dyn Fn(Vec2) -> f32,
     ) -> Stance {
-        let (character, part) = (self.character(), clip.part(time));
+        let (character, part) = (self.performer(), clip.part(time));
         let free = origin.map_or(0.0, |_| smoothstep(time / LEAVING));
         let origin = origin.unwrap_or_default();
 

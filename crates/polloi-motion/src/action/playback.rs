@@ -79,7 +79,7 @@ impl Repertoire {
 fn lying(character: &Character, clip: &ActionClip) -> Option<[Vec2; 2]> {
     let last = clip.keys.last().filter(|_| clip.play == Play::Hold)?;
     let (rig, mut places) = (&character.rig, Vec::new());
-    character.skeleton.place(last.hips, &last.rotations().collect::<Vec<_>>(), &mut places);
+    character.skeleton.place(last.hips, &last.rotations().collect::<Vec<_>>(), &[], &mut places);
     let [left, right] = rig.legs.map(|leg| places[leg.ankle].position.xz());
     let head = places[rig.head].position;
     (head.y < 0.6 * character.leg_length()).then_some([head.xz(), left.midpoint(right)])
@@ -92,14 +92,14 @@ fn ahead(heading: f32) -> Vec2 {
 impl Library {
     /// The action with this name, in any case. Idle, walk and run are the gait's, and not actions.
     pub fn action(&self, name: &str) -> Option<ActionId> {
-        let mut clips = self.character().actions.iter();
+        let mut clips = self.performer().actions.iter();
         let clip = clips.position(|clip| clip.action.eq_ignore_ascii_case(name))?;
         Some(self.repertoire.actions[clip])
     }
 
     /// The name of an action.
     pub fn action_name(&self, action: ActionId) -> &str {
-        &self.character().actions[self.repertoire.choices[action.0 as usize][0]].action
+        &self.performer().actions[self.repertoire.choices[action.0 as usize][0]].action
     }
 
     /// The action that plays. One that plays once has ended when it begins to fade out.
@@ -127,7 +127,7 @@ impl Library {
             None => pick(choices.len()),
         }];
         act.recent = choices.iter().fold(act.recent, |bits, &clip| bits & !bit(clip)) | bit(clip);
-        let loops = self.character().actions[clip].play == Play::Loop;
+        let loops = self.performer().actions[clip].play == Play::Loop;
         let rising = if self.lying(act).is_some() { RISING } else { 0.0 };
         act.push(clip as i32 + 1, if loops { (random >> 4) as u16 } else { 0 }, rising);
     }
@@ -194,13 +194,13 @@ impl Library {
     pub fn lying(&self, act: &Act) -> Option<[Vec2; 2]> {
         let playing = act.playing()?;
         let ends = (*self.repertoire.lying.get(playing.clip)?)?;
-        let root = self.character().actions[playing.clip].travelled(playing.time);
+        let root = self.performer().actions[playing.clip].travelled(playing.time);
         Some(ends.map(|end| to_own(ahead(root.z), end - root.xy())))
     }
 
     #[inline]
     pub(super) fn clip_of(&self, layer: &Layer) -> Option<&ActionClip> {
-        self.character().actions.get(layer.index()?)
+        self.performer().actions.get(layer.index()?)
     }
 
     /// How far a layer's trunk and its limbs have faded in, `later` seconds on. A trunk can recoil

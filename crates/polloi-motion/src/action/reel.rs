@@ -44,7 +44,7 @@ impl Reel {
         let places: Vec<Vec<Placed>> = std::iter::zip(&clip.keys, &poses)
             .map(|(key, pose)| {
                 let mut places = Vec::new();
-                skeleton.place(key.hips, pose, &mut places);
+                skeleton.place(key.hips, pose, &[], &mut places);
                 places
             })
             .collect();

@@ -76,7 +76,7 @@ pub(crate) fn clearing(
         return 0.0;
     }
     let (rig, mut places) = (&character.rig, Vec::new());
-    character.skeleton.place(hips, rotations, &mut places);
+    character.skeleton.place(hips, rotations, &[], &mut places);
     let in_a_foot =
         |joint: usize| rig.legs.iter().any(|leg| [leg.ankle, leg.ball].contains(&joint));
     let lacking = |(joint, place): (usize, &Placed)| {

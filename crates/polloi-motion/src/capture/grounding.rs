@@ -121,7 +121,7 @@ fn lift_ends(hips: Vec3, pose: &mut [Quat], onto: &Character) {
     });
     let mut places = Vec::new();
     for (joint, end, point, clearance) in arms.chain([(NECK[0], HEAD, SKULL, CLEARANCES[0])]) {
-        onto.skeleton.place(hips, pose, &mut places);
+        onto.skeleton.place(hips, pose, &[], &mut places);
         let pivot = places[joint];
         let (way, length) = (places[end].point(point) - pivot.position).normalize_and_length();
         let rise = ((clearance - pivot.position.y) / length).min(0.7);

@@ -126,7 +126,7 @@ fn clear_pelvis(side: usize, onto: &Character, poses: &mut [Vec<Quat>]) {
     let [_, upper, _, hand] = ARMS[side];
     let mut places: Vec<Placed> = Vec::new();
     let mut touches = |pose: &Vec<Quat>| {
-        onto.skeleton.place(Vec3::ZERO, pose, &mut places);
+        onto.skeleton.place(Vec3::ZERO, pose, &[], &mut places);
         [0.0, 0.12].into_iter().any(|along| {
             let point = pose[0].inverse() * places[hand].point(Vec3::X * along * outwards(side));
             glam::Vec2::new(point.x / PELVIS[0], point.z / PELVIS[1]).length() < 1.0

@@ -108,6 +108,10 @@ pub(super) fn between(from: &Pose, to: &Pose, part: f64) -> Pose {
         root,
         hips: from.hips.lerp(to.hips, part as f32),
         rotations: rotations.map(|(&from, &to)| slerp(from, to, part as f32)).collect(),
+        shifts: std::iter::zip(&from.shifts, &to.shifts)
+            .map(|(from, &to)| from.lerp(to, part as f32))
+            .collect(),
+        size: from.size,
         planted: from.planted,
     }
 }

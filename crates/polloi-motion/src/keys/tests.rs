@@ -30,7 +30,14 @@ impl Performance for Dancer {
         let root =
             Root { position, heading: time.into(), state: State::Walk, action: None, cuts: 0 };
         let hips = Vec3::new(0.0, 0.95 + 0.2 * sway(8), 0.0);
-        Pose { root, hips, rotations, planted: [frame % 30 < 15, false] }
+        Pose {
+            root,
+            hips,
+            rotations,
+            shifts: Vec::new(),
+            size: 1.0,
+            planted: [frame % 30 < 15, false],
+        }
     }
 
     fn sight(&self, _: f64) -> Sight {

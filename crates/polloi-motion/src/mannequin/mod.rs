@@ -65,7 +65,7 @@ fn skeleton() -> Skeleton {
     let mut chain = |side: &str, mut parent: Option<usize>, links: &[(&str, [f32; 3])]| {
         for &(name, [x, y, z]) in links {
             let offset = Vec3::new(if side == "Right" { 0.0 - x } else { x }, y, z);
-            joints.push(Joint { name: format!("{side}{name}"), parent, offset });
+            joints.push(Joint::new(format!("{side}{name}"), parent, offset));
             parent = Some(joints.len() - 1);
         }
     };

@@ -115,7 +115,7 @@ impl Score {
         // One who kneels rests on the knees.
         for _ in 0..12 {
             legs::reach(character, hips, &feet, &mut rotations);
-            character.skeleton.place(hips.position, &rotations, &mut places);
+            character.skeleton.place(hips.position, &rotations, &[], &mut places);
             let [left, right] = character.rig.legs.map(|leg| places[leg.knee].position.y);
             if left.min(right) >= CLEARANCES[1] {
                 break;

@@ -215,7 +215,12 @@ fn the_pose_with_no_track_is_the_one_that_a_glance_names() {
         let places =
             [library.action_pose(playing).unwrap(), stage.walk().pose(time, |_| 0.0)].map(|pose| {
                 let mut places = Vec::new();
-                library.character().skeleton.place(pose.hips, &pose.rotations, &mut places);
+                library.character().skeleton.place(
+                    pose.hips,
+                    &pose.rotations,
+                    &pose.shifts,
+                    &mut places,
+                );
                 places
             });
         let apart = most((0..23).map(|at| places[0][at].position.distance(places[1][at].position)));

@@ -73,7 +73,12 @@ impl<'a> Path<'a> {
             let position = pose.root.position.as_vec3();
             let root = Placed { position, rotation: Quat::from_rotation_y(heading) };
             let mut joints = Vec::new();
-            library.character().skeleton.place(pose.hips, &pose.rotations, &mut joints);
+            library.character().skeleton.place(
+                pose.hips,
+                &pose.rotations,
+                &pose.shifts,
+                &mut joints,
+            );
             joints.iter_mut().for_each(|joint| *joint = root.then(*joint));
             Frame { joints, planted: pose.planted, heading, state: pose.root.state }
         };

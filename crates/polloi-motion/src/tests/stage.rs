@@ -110,7 +110,12 @@ impl<'a> Stage<'a> {
         let position = pose.root.position.as_vec3();
         let root = Placed { position, rotation: Quat::from_rotation_y(heading) };
         let mut joints = Vec::new();
-        self.library.character().skeleton.place(pose.hips, &pose.rotations, &mut joints);
+        self.library.character().skeleton.place(
+            pose.hips,
+            &pose.rotations,
+            &pose.shifts,
+            &mut joints,
+        );
         joints.iter_mut().for_each(|joint| *joint = root.then(*joint));
         Frame { joints, planted: pose.planted, heading, state: pose.root.state }
     }

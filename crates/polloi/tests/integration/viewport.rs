@@ -48,6 +48,8 @@ fn add_a_long_neck(shot: &mut Shot) {
         name: format!("Extra{joint}"),
         parent: Some(if joint == joints { head } else { joint - 1 }),
         offset: Vec3::Y * 0.0002,
+        axes: Quat::IDENTITY,
+        slides: false,
     }));
     for clip in &mut character.clips {
         let key = |key: &[Quat]| [key, &[Quat::from_rotation_y(0.001); 300]].concat();
@@ -167,7 +169,7 @@ fn skin_and_rigid_parts_are_where_the_body_is_ten_kilometres_out() {
     for actor in crowd.actors(&[0, 460], FRAMES).unwrap() {
         let (pose, character) = (actor.pose(SHOW.frame), actor.character());
         let (mut places, mut points, body) = (Vec::new(), Vec::new(), &character.bodies[0]);
-        character.skeleton.place(pose.hips, &pose.rotations, &mut places);
+        character.skeleton.place(pose.hips, &pose.rotations, &pose.shifts, &mut places);
         body.skin(&character.skeleton.rest_positions(), &places, &mut points);
         let turn = glam::DQuat::from_rotation_y(pose.root.heading);
         let point = |at: &Vec3| in_world(crowd, pose.root.position + turn * at.as_dvec3());
