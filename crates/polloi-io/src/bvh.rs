@@ -3,17 +3,30 @@
 use std::path::Path;
 
 use glam::{Quat, Vec3};
-use polloi_job::{Error, Place, Result};
+use polloi_job::{Error, Job, Place, Result};
 use polloi_motion::capture::Capture;
+use polloi_motion::model::{Model, Node, Take, Transform};
 use polloi_motion::{Joint, Placed, Skeleton};
 
-const EXPORT_AGAIN: &str = "export or copy the file again";
-/// The most places of joints that one capture may hold: about 1 GB.
-const MOST_PLACES: usize = 1 << 25;
+use crate::model::parts::{EXPORT_AGAIN, MOST_TRANSFORMS};
 
-/// A capture and the warnings about it. End sites are not joints, and are left out.
+/// A capture and the warnings about it.
 pub fn read(path: &Path) -> Result<(Capture, Vec<Error>)> {
-    parse(&crate::text::read(path)?, &Place::file(path))
+    let (model, warnings) = parse(&crate::text::read(path)?, &Place::file(path))?;
+    let joint = |node: Node| Joint::new(node.name, node.parent, node.rest.translation);
+    let skeleton = Skeleton { joints: model.nodes.into_iter().map(joint).collect() };
+    let take = &model.takes[0];
+    let locals =
+        take.locals.iter().map(|own| Placed { position: own.translation, rotation: own.rotation });
+    Ok((Capture::new(skeleton, take.frame_time, locals.collect()), warnings))
+}
+
+/// The joints, and one take named after the file. End sites are not joints, and are left out.
+pub(crate) fn read_model(path: &Path, job: &mut Job) -> Result<Model> {
+    let (mut model, warnings) = parse(&crate::text::read(path)?, &Place::file(path))?;
+    warnings.iter().for_each(|warning| job.warn(warning));
+    model.takes[0].name = path.file_stem().unwrap_or_default().to_string_lossy().into();
+    Ok(model)
 }
 
 /// One column of the motion.
@@ -101,9 +114,9 @@ impl<'a> Words<'a> {
     }
 }
 
-fn parse(text: &str, file: &Place) -> Result<(Capture, Vec<Error>)> {
+fn parse(text: &str, file: &Place) -> Result<(Model, Vec<Error>)> {
     let mut words = Words { lines: text.lines(), rest: "", line: 0, file };
-    let (skeleton, channels) = hierarchy(&mut words)?;
+    let (nodes, channels) = hierarchy(&mut words)?;
     words.expect(&["Frames", ":"])?;
     let stated: usize = words.value("the number of frames", |_| true)?;
     let stated_at = file.line(words.line);
@@ -116,11 +129,10 @@ fn parse(text: &str, file: &Place) -> Result<(Capture, Vec<Error>)> {
     let rows = (words.line + 1..).zip(words.lines).filter(|(_, row)| !row.trim().is_empty());
     for (line, row) in rows {
         let start = locals.len();
-        if start + skeleton.joints.len() > MOST_PLACES {
+        if start + nodes.len() > MOST_TRANSFORMS {
             return Err(file.line(line).error("the capture is too long").help("export part of it"));
         }
-        let at_rest = |joint: &Joint| Placed { position: joint.offset, rotation: Quat::IDENTITY };
-        locals.extend(skeleton.joints.iter().map(at_rest));
+        locals.extend(nodes.iter().map(|node| node.rest));
         frame(row, &channels, &mut locals[start..], &file.line(line))?;
         (found, last_line) = (found + 1, line);
     }
@@ -137,11 +149,12 @@ fn parse(text: &str, file: &Place) -> Result<(Capture, Vec<Error>)> {
     let warning = (found != stated).then(|| {
         stated_at.error(count).help(format!("all {found} are used; write `Frames: {found}`"))
     });
-    Ok((Capture::new(skeleton, frame_time, locals), warning.into_iter().collect()))
+    let takes = vec![Take { name: String::new(), frame_time, locals }];
+    Ok((Model { nodes, takes, ..Model::default() }, warning.into_iter().collect()))
 }
 
 /// Reads up to and including `MOTION`.
-fn hierarchy(words: &mut Words) -> Result<(Skeleton, Vec<Channel>)> {
+fn hierarchy(words: &mut Words) -> Result<(Vec<Node>, Vec<Channel>)> {
     let (mut joints, mut channels, mut open) = (Vec::new(), Vec::new(), Vec::<usize>::new());
     words.expect(&["HIERARCHY"])?;
     loop {
@@ -154,9 +167,10 @@ fn hierarchy(words: &mut Words) -> Result<(Skeleton, Vec<Channel>)> {
         match (word.to_ascii_uppercase().as_str(), open.last().copied()) {
             ("ROOT", parent @ None) | ("JOINT", parent @ Some(_)) => {
                 open.push(joints.len());
-                joints.push(Joint::new(words.name()?, parent, Vec3::ZERO));
+                let name = words.name()?.into();
+                joints.push(Node { name, parent, rest: Transform::IDENTITY, is_joint: true });
             }
-            ("OFFSET", Some(joint)) => joints[joint].offset = words.offset()?,
+            ("OFFSET", Some(joint)) => joints[joint].rest.translation = words.offset()?,
             ("CHANNELS", Some(joint)) => {
                 for _ in 0..words.value("a count of channels, up to 6", |&count: &u8| count <= 6)? {
                     channels.push(words.channel(joint)?);
@@ -169,14 +183,14 @@ fn hierarchy(words: &mut Words) -> Result<(Skeleton, Vec<Channel>)> {
                 words.expect(&["}"])?;
             }
             ("}", Some(_)) => _ = open.pop(),
-            ("MOTION", None) if !joints.is_empty() => return Ok((Skeleton { joints }, channels)),
+            ("MOTION", None) if !joints.is_empty() => return Ok((joints, channels)),
             _ => return Err(words.unexpected(word, expected)),
         }
     }
 }
 
 /// Applies one row of the motion to joints at rest.
-fn frame(row: &str, channels: &[Channel], locals: &mut [Placed], place: &Place) -> Result<()> {
+fn frame(row: &str, channels: &[Channel], locals: &mut [Transform], place: &Place) -> Result<()> {
     let (found, wanted) = (row.split_whitespace().count(), channels.len());
     if found != wanted {
         return Err(place
@@ -193,7 +207,7 @@ fn frame(row: &str, channels: &[Channel], locals: &mut [Placed], place: &Place) 
         if channel.turns {
             local.rotation *= Quat::from_axis_angle(Vec3::AXES[channel.axis], value.to_radians());
         } else {
-            local.position[channel.axis] = value;
+            local.translation[channel.axis] = value;
         }
     }
     Ok(())
@@ -222,23 +236,28 @@ Frame Time: .04
 0 0 0 0
 ";
 
-    fn check(text: &str) -> Result<(Capture, Vec<Error>)> {
+    fn check(text: &str) -> Result<(Model, Vec<Error>)> {
         parse(text, &Place::file(Path::new("a.bvh")))
     }
 
     #[test]
     fn rotations_apply_in_the_order_written_and_positions_replace_the_offset() {
-        let (capture, warnings) = check(ARM).unwrap();
-        assert_eq!((capture.frame_count(), capture.frame_time, warnings.len()), (3, 0.04, 0));
-        assert_eq!(capture.skeleton.joints[0].name, "rig:Upper Arm");
-        assert!(capture.places(1)[1].position.abs_diff_eq(Vec3::new(3.0, 5.0, 9.0), 1e-5));
+        let (model, warnings) = check(ARM).unwrap();
+        assert_eq!(
+            (model.frame_count(&model.takes[0]), model.takes[0].frame_time, warnings.len()),
+            (3, 0.04, 0)
+        );
+        assert_eq!(model.nodes[0].name, "rig:Upper Arm");
+        assert!(
+            model.at(&model.takes[0], 1)[1].translation.abs_diff_eq(Vec3::new(3.0, 5.0, 9.0), 1e-5)
+        );
     }
 
     #[test]
     fn a_frame_count_off_by_one_is_a_warning() {
         for stated in ["Frames:2", "Frames:4"] {
-            let (capture, warnings) = check(&ARM.replace("Frames:3", stated)).unwrap();
-            assert_eq!(capture.frame_count(), 3);
+            let (model, warnings) = check(&ARM.replace("Frames:3", stated)).unwrap();
+            assert_eq!(model.frame_count(&model.takes[0]), 3);
             assert!(warnings[0].to_string().contains("a.bvh:12"));
         }
     }
@@ -272,6 +291,6 @@ Frame Time: .04
     fn deep_nesting_needs_no_stack() {
         let (open, close) = ("JOINT a {\n".repeat(100_000), "}\n".repeat(100_000));
         let text = ARM.replace("    OFFSET 0 2 0\n", &format!("{open}{close}"));
-        assert_eq!(check(&text).unwrap().0.places(0).len(), 100_002);
+        assert_eq!(check(&text).unwrap().0.at_rest().len(), 100_002);
     }
 }

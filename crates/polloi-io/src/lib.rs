@@ -1,10 +1,13 @@
-//! Files in and out: shots, characters, BVH, OBJ, height maps, tables and USD.
+//! Files in and out: shots, characters, BVH, FBX, glTF, OBJ, height maps, tables and USD.
 //!
 //! Internal to Polloi. Programs use the `polloi` crate.
 
 pub mod bvh;
 pub mod character;
+mod fbx;
+mod gltf;
 pub mod height_map;
+pub mod model;
 pub mod obj;
 pub mod settings;
 pub mod shot;

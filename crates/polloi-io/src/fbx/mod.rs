@@ -1,0 +1,104 @@
+//! Reads FBX, and OBJ with its UVs and materials, through ufbx.
+
+mod meshes;
+mod nodes;
+
+use std::path::Path;
+
+use glam::{DAffine3, DVec3, Vec3};
+use polloi_job::{Error, Job, Place, Result};
+use polloi_motion::model::Model;
+use ufbx::{CoordinateAxis, ErrorType, FileFormat, LoadOpts, Scene, SceneRoot};
+
+use self::nodes::Tree;
+use crate::model::parts::{self, Budget, EXPORT_AGAIN};
+
+/// The most bytes that ufbx may allocate, for its work and again for its result.
+const MOST_MEMORY: usize = 1 << 31;
+
+pub fn read(path: &Path, job: &mut Job) -> Result<Model> {
+    let options = LoadOpts { file_format: FileFormat::Fbx, ..LoadOpts::default() };
+    let scene = load(&parts::bytes(path)?, options, path)?;
+    let up = match scene.settings.axes.up {
+        CoordinateAxis::PositiveX => Some(Vec3::X),
+        CoordinateAxis::NegativeX => Some(Vec3::NEG_X),
+        CoordinateAxis::PositiveY => Some(Vec3::Y),
+        CoordinateAxis::NegativeY => Some(Vec3::NEG_Y),
+        CoordinateAxis::PositiveZ => Some(Vec3::Z),
+        CoordinateAxis::NegativeZ => Some(Vec3::NEG_Z),
+        CoordinateAxis::Unknown => None,
+    };
+    let metres = Some(scene.settings.unit_meters).filter(|own| (1e-9..1e9).contains(own));
+    Ok(Model { up, metres, ..convert(&scene, path, job)? })
+}
+
+pub fn read_obj(path: &Path, job: &mut Job) -> Result<Model> {
+    // This names the line of a fault, which ufbx does not.
+    crate::obj::read(path)?;
+    let text = crate::text::read(path)?;
+    let named = text.lines().find_map(|line| line.trim().strip_prefix("mtllib"));
+    let beside = named.map(|name| path.with_file_name(parts::file_name(name.trim())));
+    let mut libraries = beside.into_iter().chain([path.with_extension("mtl")]);
+    let library = libraries.find_map(|own| parts::bytes(&own).ok()).unwrap_or_default();
+    if let Some(name) = named.filter(|_| library.is_empty()) {
+        let missing = format!("cannot find `{}`, so the materials are grey", name.trim());
+        job.warn(&Place::file(path).error(missing).help("put it beside this file"));
+    }
+    let options = LoadOpts {
+        file_format: FileFormat::Obj,
+        obj_mtl_data: library.into(),
+        ..LoadOpts::default()
+    };
+    let scene = load(text.as_bytes(), options, path)?;
+    convert(&scene, path, job)
+}
+
+fn load(bytes: &[u8], mut options: LoadOpts, path: &Path) -> Result<SceneRoot> {
+    options.temp_allocator.memory_limit = MOST_MEMORY;
+    options.result_allocator.memory_limit = MOST_MEMORY;
+    options.node_depth_limit = 1000;
+    options.index_error_handling = ufbx::IndexErrorHandling::AbortLoading;
+    options.use_blender_pbr_material = true;
+    ufbx::load_memory(bytes, options).map_err(|cause| {
+        let (message, help) = match cause.type_ {
+            ErrorType::EmptyFile | ErrorType::TruncatedFile => {
+                ("the file is cut short".into(), EXPORT_AGAIN)
+            }
+            ErrorType::MemoryLimit => {
+                ("the file needs more than 2 GB to read".into(), "export less in each file")
+            }
+            _ => (
+                format!(
+                    "the file is damaged, or is not what its suffix says: {}",
+                    cause.description
+                ),
+                EXPORT_AGAIN,
+            ),
+        };
+        Place::file(path).error(message).help(help)
+    })
+}
+
+fn convert(scene: &Scene, path: &Path, job: &mut Job) -> Result<Model> {
+    let placed = |error: Error| error.at(&Place::file(path));
+    let (tree, mut budget) = (Tree::new(scene), Budget::default());
+    let mut model = Model { nodes: tree.nodes(), ..Model::default() };
+    model.paints = meshes::paints(scene, path, job);
+    meshes::add(&mut model, &tree, &mut budget).map_err(placed)?;
+    for stack in &scene.anim_stacks {
+        let take = tree.take(stack, scene.settings.frames_per_second, &mut budget);
+        model.takes.extend(take.map_err(placed)?);
+    }
+    Ok(model)
+}
+
+fn vector(own: ufbx::Vec3) -> DVec3 {
+    DVec3::new(own.x, own.y, own.z)
+}
+
+fn matrix(own: &ufbx::Matrix) -> DAffine3 {
+    DAffine3::from_cols_array(&[
+        own.m00, own.m10, own.m20, own.m01, own.m11, own.m21, own.m02, own.m12, own.m22, own.m03,
+        own.m13, own.m23,
+    ])
+}
