@@ -3,14 +3,13 @@
 //! Internal to Polloi. Programs use the `polloi` crate.
 
 mod bake;
+mod bodies;
 mod conduct;
 mod crowd;
-mod looks;
 mod selection;
 
 pub use bake::{Bake, Baker, GROUND_COLOR, Take};
 pub use conduct::Conduct;
 pub use crowd::{Actor, Crowd};
-pub use looks::{Palette, palette};
 pub use polloi_cache::{BLOCK, Cursor, Detail};
 pub use selection::{Selection, range};

@@ -1,9 +1,9 @@
-//! A character as plain data: its skeleton, its skinned bodies and its clips.
+//! A character as plain data: its skeleton, its wardrobe and its clips.
 
 use glam::{Quat, Vec3};
 use serde::{Deserialize, Serialize};
 
-use crate::{Action, ActionClip, Clip};
+use crate::{Action, ActionClip, Clip, Wardrobe};
 
 /// Everything needed to pose and draw one kind of agent.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -12,8 +12,8 @@ pub struct Character {
     pub skeleton: Skeleton,
     /// Which joint does what.
     pub rig: Rig,
-    /// The same body at several levels of detail, finest first.
-    pub bodies: Vec<Body>,
+    /// Its meshes and materials, and how they vary.
+    pub wardrobe: Wardrobe,
     /// At least an idle and a walk.
     pub clips: Vec<Clip>,
     /// What plays over the gait. A cache keeps these in a section of their own.
@@ -80,41 +80,6 @@ pub struct Leg {
     pub ball: usize,
 }
 
-/// A skinned mesh in the rest pose.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub struct Body {
-    /// Roughly how far it strays from the finest body, in metres.
-    pub error: f32,
-    /// The vertices.
-    pub vertices: Vec<Vertex>,
-    /// Anticlockwise from outside.
-    pub triangles: Vec<[u32; 3]>,
-    /// What each triangle is made of.
-    pub materials: Vec<Material>,
-}
-
-/// A skinned vertex.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Vertex {
-    /// In the character's space.
-    pub position: Vec3,
-    /// The joints that move it.
-    pub joints: [u16; 4],
-    /// Their weights, which sum to 1.
-    pub weights: [f32; 4],
-}
-
-/// A part of a body that has its own colour. Its number indexes an agent's palette.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[expect(missing_docs, reason = "the names say it all")]
-pub enum Material {
-    Skin,
-    Hair,
-    Shirt,
-    Trousers,
-    Shoes,
-}
-
 impl Joint {
     /// One that only turns, and has the skeleton's axes.
     pub fn new(name: impl Into<String>, parent: Option<usize>, offset: Vec3) -> Self {
@@ -176,9 +141,9 @@ impl Skeleton {
 }
 
 impl Character {
-    /// The index of the plainest body that strays by no more than `tolerance` metres.
+    /// The plainest level of detail that strays by no more than `tolerance` metres.
     pub fn body_within(&self, tolerance: f32) -> usize {
-        self.bodies.iter().rposition(|body| body.error <= tolerance).unwrap_or(0)
+        self.wardrobe.errors.iter().rposition(|&error| error <= tolerance).unwrap_or(0)
     }
 
     /// From hip to ankle, with the knee straight.
@@ -187,54 +152,23 @@ impl Character {
         joints[leg.knee].offset.length() + joints[leg.ankle].offset.length()
     }
 
-    /// From the ground to the top of its finest body, at rest.
+    /// From the ground to the top of its tallest piece, at rest.
     pub fn height(&self) -> f32 {
-        self.bodies[0].vertices.iter().map(|vertex| vertex.position.y).fold(0.01, f32::max)
+        self.wardrobe.vertices().map(|vertex| vertex.position.y).fold(0.01, f32::max)
     }
 
     /// Whether every index and length is usable, as one read from a file may not be.
     pub fn is_sound(&self) -> bool {
         let (joints, rig) = (&self.skeleton.joints, &self.rig);
         let steered = rig.legs.iter().flat_map(|leg| [leg.hip, leg.knee, leg.ankle, leg.ball]);
-        let body_is_sound = |body: &Body| {
-            body.materials.len() == body.triangles.len()
-                && body.triangles.iter().flatten().all(|&at| (at as usize) < body.vertices.len())
-                && body
-                    .vertices
-                    .iter()
-                    .flat_map(|v| v.joints)
-                    .all(|at| usize::from(at) < joints.len())
-        };
         let has = |action| self.clips.iter().any(|clip| clip.action == action);
         joints.iter().enumerate().all(|(index, joint)| joint.parent < Some(index))
             && joints.iter().all(|joint| joint.offset.is_finite() && joint.axes.is_normalized())
             && steered.chain([rig.waist, rig.head]).all(|joint| joint < joints.len())
-            && !self.bodies.is_empty()
-            && self.bodies.iter().all(body_is_sound)
+            && self.wardrobe.is_sound(joints.len())
             && self.clips.iter().all(|clip| clip.is_sound(joints.len()))
             && self.actions.iter().all(|clip| clip.is_sound(joints.len()))
             && has(Action::Idle)
             && has(Action::Walk)
-    }
-}
-
-impl Body {
-    /// Fills `points` with the vertices as `places` move them from the `rest` positions.
-    pub fn skin(&self, rest: &[Vec3], places: &[Placed], points: &mut Vec<Vec3>) {
-        let matrices: Vec<glam::Affine3> = std::iter::zip(rest, places)
-            .map(|(&rest, place)| {
-                glam::Affine3::from_rotation_translation(place.rotation, place.point(-rest))
-            })
-            .collect();
-        points.clear();
-        points.extend(self.vertices.iter().map(|vertex| {
-            let influences = std::iter::zip(vertex.joints, vertex.weights)
-                .take_while(|(_, weight)| *weight > 0.0);
-            influences
-                .map(|(joint, weight)| {
-                    matrices[usize::from(joint)].transform_point3(vertex.position) * weight
-                })
-                .sum::<Vec3>()
-        }));
     }
 }

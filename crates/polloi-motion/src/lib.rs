@@ -24,14 +24,18 @@ mod pose;
 mod sample;
 #[cfg(test)]
 mod tests;
+mod wardrobe;
 
 pub use action::{
     Act, ActionClip, ActionId, ActionKey, Cover, FASTEST_PLAYBACK, Play, Playing, Progress,
 };
-pub use character::{Body, Character, Joint, Leg, Material, Placed, Rig, Skeleton, Vertex};
+pub use character::{Character, Joint, Leg, Placed, Rig, Skeleton};
 pub use clip::{Action, Clip, FootTrack, SwingKey};
 pub use gait::{Stride, facing, follow_roots};
 pub use library::{Ladder, Library};
 pub use motion::Motion;
 pub use pose::{Glance, Pose, Root, Walk};
 pub use sample::{Footprint, METRE, Sample, State, Track};
+pub use wardrobe::{
+    Alternative, Body, Choice, Look, Material, Piece, SIZES, Vertex, Wardrobe, linear, srgb,
+};

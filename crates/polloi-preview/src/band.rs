@@ -3,7 +3,6 @@
 use std::ops::Range;
 
 use glam::{Vec2, Vec3, Vec3Swizzles, vec2, vec3};
-use polloi_motion::Material;
 
 use crate::figure::Figure;
 use crate::guides::{Paint, Patch, Wire};
@@ -145,7 +144,7 @@ impl<'a> Band<'a> {
     }
 
     pub fn body(&mut self, figure: &Figure) {
-        let body = figure.body;
+        let body = &figure.body;
         body.skin(&figure.build.rest, &figure.places, &mut self.points);
         smooth_normals(&self.points, &body.triangles, &mut self.lighting);
         let (clear, haze) = self.light.air(figure.base.length());
@@ -181,7 +180,7 @@ impl<'a> Band<'a> {
         let head = self.lens.project(figure.base + Vec3::Y * rise * figure.build.height);
         let shoulders = 0.14 * figure.build.height / self.lens.pixel_at(head.z);
         if shoulders < 2.5 * MARKER {
-            let color = shade * figure.palette[Material::Shirt as usize];
+            let color = shade * figure.marker;
             let dot = Sample::of_body(head.z.recip(), color);
             let radius = shoulders.max(MARKER) * SAMPLES as f32;
             self.window.disc(head, radius, |index| self.samples[index] = dot);

@@ -1,9 +1,10 @@
 //! An agent posed for one picture. It holds joints only: a whole crowd's vertices would not fit.
 
 use std::ops::Range;
+use std::sync::Arc;
 
 use glam::{Quat, Vec3};
-use polloi_crowd::{Actor, Crowd, Palette, palette};
+use polloi_crowd::{Actor, Crowd};
 use polloi_motion::{Body, Character, Placed, State};
 
 use crate::director::Setup;
@@ -27,11 +28,13 @@ pub struct Build {
 
 /// One agent in view, or whose shadow is. Points are from the eye.
 pub struct Figure<'a> {
-    pub body: &'a Body,
-    pub shadow_body: &'a Body,
+    pub body: Arc<Body>,
+    pub shadow_body: Arc<Body>,
     pub build: &'a Build,
     pub places: Vec<Placed>,
-    pub palette: Palette,
+    pub palette: Vec<Vec3>,
+    /// The colour of the dot that stands for it from afar.
+    pub marker: Vec3,
     /// The ground under it.
     pub base: Vec3,
     /// A point's dot product with this is its distance along the sunlight from the local ground.
@@ -81,15 +84,27 @@ impl<'a> Figure<'a> {
         let normal = Vec3::new(-slope(Vec3::X), 0.0, -slope(Vec3::Z));
         let normal = normal.clamp_length_max(STEEPEST) + Vec3::Y;
         let pixel = lens.pixel_at(lens.project(position).z);
-        let mut palette = palette(crowd.shot(), actor.number);
+        let look = crowd.shot().look(actor.number);
+        let body = |tolerance: f32| {
+            crowd.body(
+                crowd.shot().character_of(actor.number),
+                &look.pieces,
+                character.body_within(tolerance * pixel),
+            )
+        };
+        let mut palette = look.colors.clone();
         if setup.is_background(actor.number) {
-            palette = palette.map(|color| color.lerp(BACKGROUND, 0.8));
+            palette.iter_mut().for_each(|color| *color = color.lerp(BACKGROUND, 0.8));
         }
         let mut figure = Self {
-            body: &character.bodies[character.body_within(TOLERANCE * pixel)],
-            shadow_body: &character.bodies[character.body_within(SHADOW_TOLERANCE * pixel)],
+            body: body(TOLERANCE),
+            shadow_body: body(SHADOW_TOLERANCE),
             build,
             places,
+            marker: palette
+                .get(character.wardrobe.tinted.unwrap_or(0))
+                .copied()
+                .unwrap_or(BACKGROUND),
             palette,
             base: lens.relative(ground),
             fall: normal / normal.dot(sun).max(0.3),

@@ -9,6 +9,7 @@ mod behaviour;
 mod camera;
 mod identity;
 mod keyed;
+mod looks;
 mod perceived;
 mod program;
 mod random;

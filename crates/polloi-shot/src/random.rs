@@ -11,7 +11,7 @@ pub enum Purpose {
     Style = 3,
     /// Its place in the stride.
     Phase = 4,
-    /// Its colours.
+    /// Its size and looks.
     Looks = 5,
     /// The hair's breadth by which it breaks a tie.
     Bias = 6,

@@ -1,6 +1,6 @@
 //! One agent: what it adds to its character's class.
 
-use polloi_crowd::{Take, palette};
+use polloi_crowd::Take;
 use polloi_shot::Shot;
 
 use super::character::class;
@@ -51,7 +51,7 @@ pub(super) fn write(shot: &Shot, take: &Take, bodies: bool) -> String {
         layer.extent("\t\t\t", hips, reach);
         let (declaration, by_face) =
             ("\t\t\tcolor3f[] primvars:displayColor", " (interpolation = \"uniform\")");
-        layer.array(declaration, palette(shot, number), Layer::color, by_face);
+        layer.array(declaration, shot.look(number).colors, Layer::color, by_face);
         emit!(layer, "\t\t}}");
     }
     emit!(layer, "\t}}");

@@ -19,7 +19,9 @@ pub(super) fn write_all(layer: &mut Layer, characters: &[Character], bodies: boo
     for (index, character) in characters.iter().enumerate() {
         let bare = class(index, None);
         skeleton(layer, &bare, &character.skeleton);
-        for (level, body) in character.bodies.iter().enumerate().filter(|_| bodies) {
+        let wardrobe = &character.wardrobe;
+        for level in (0..wardrobe.errors.len()).filter(|_| bodies) {
+            let body = &wardrobe.body(&wardrobe.usual(), level);
             skin(layer, &class(index, Some(level)), &bare, body);
         }
     }
@@ -84,7 +86,7 @@ fn skin(layer: &mut Layer, class: &str, bare: &str, body: &Body) {
     let weights = body.vertices.iter().flat_map(|vertex| vertex.weights.map(f64::from));
     layer.array("\t\t\tfloat[] primvars:skel:jointWeights", weights, number, by_fours);
     // Each agent gives only its own palette, which these index.
-    let materials = body.materials.iter().map(|&material| f64::from(material as u8));
+    let materials = body.materials.iter().map(|&material| f64::from(material));
     layer.array("\t\t\tint[] primvars:displayColor:indices", materials, number, "");
     emit!(layer, "\t\t}}\n\t}}");
 }

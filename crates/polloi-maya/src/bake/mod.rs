@@ -13,7 +13,7 @@ mod tests;
 use std::f64::consts::FRAC_PI_2;
 
 use glam::DVec3;
-use polloi_crowd::{Bake, Baker, Crowd, palette};
+use polloi_crowd::{Bake, Baker, Crowd};
 use polloi_io::writing::identifiers;
 use polloi_job::{Job, Result};
 use polloi_motion::Character;
@@ -106,7 +106,7 @@ impl<'a> Plan<'a> {
 
     /// Creates what these agents wear, and the bodies in their rest pose.
     fn add_bodies(&mut self, builder: &mut Builder, agents: &[usize]) -> Result<()> {
-        let worn = agents.iter().flat_map(|&agent| palette(self.shot, agent));
+        let worn = agents.iter().flat_map(|&agent| self.shot.look(agent).colors);
         self.materials.add(builder.edit, worn)?;
         self.skins = skin::rest_bodies(builder, &self.group, &self.shot.characters)?;
         Ok(())
@@ -118,7 +118,8 @@ impl<'a> Plan<'a> {
         let rig = agent.build(builder, &self.group, (skeleton, layout), names)?;
         let skin = self.skins.get(agent.character).and_then(|levels| levels[agent.body].as_ref());
         let Some(skin) = skin else { return Ok(()) };
-        let worn = palette(self.shot, agent.number).map(|color| self.materials.group(color));
+        let colors = self.shot.look(agent.number).colors;
+        let worn: Vec<_> = colors.into_iter().map(|color| self.materials.group(color)).collect();
         skin.bind(builder, agent.number, &rig, &worn)
     }
 }

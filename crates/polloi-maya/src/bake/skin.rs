@@ -34,12 +34,13 @@ pub(super) fn rest_bodies(
     builder.edit.set(&group, "v", Value::Flag(false))?;
     builder.edit.set(&group, "it", Value::Flag(false))?;
     let levels = |(index, character): (usize, &Character)| {
-        let skin = |(level, body): (usize, &Body)| {
+        let skin = |level: usize| {
+            let body = &character.wardrobe.body(&character.wardrobe.usual(), level);
             let name = format!("character{index}_level{level}");
             let create = || Skin::create(builder, (&name, &group), character, body);
             (!body.triangles.is_empty()).then(create).transpose()
         };
-        character.bodies.iter().enumerate().map(skin).collect()
+        (0..character.wardrobe.errors.len()).map(skin).collect()
     };
     characters.iter().enumerate().map(levels).collect()
 }

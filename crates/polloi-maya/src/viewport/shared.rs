@@ -3,10 +3,8 @@
 use std::sync::Arc;
 
 use glam::{DMat4, DVec4, IVec3, Vec2, Vec3};
-use polloi_crowd::Palette;
 use polloi_motion::{
-    Character, Glance, Library, METRE, Material, Placed, Pose, Sample, State, Stride, Walk,
-    follow_roots,
+    Character, Glance, Library, METRE, Placed, Pose, Sample, State, Stride, Walk, follow_roots,
 };
 use polloi_shot::Up;
 use rayon::prelude::*;
@@ -14,6 +12,7 @@ use rayon::prelude::*;
 use super::skinned::light;
 use super::surface::{Builder, Point, Surface};
 use super::survey::{Seen, Survey, TOLERANCE, Tiers};
+use super::wardrobe::Palette;
 use crate::drawing::{Batch, Geometry, Style};
 
 /// The speeds of a slow walk, a walk and a run, in metres a second.
@@ -25,8 +24,7 @@ const IDLES: usize = 6;
 /// The poses of the gait. Those of actions come after them.
 pub const POSES: usize = GAITS.len() * PHASES + IDLES;
 /// What has a colour of its own. Shoes go with trousers.
-const GARMENTS: [Material; 4] =
-    [Material::Shirt, Material::Skin, Material::Hair, Material::Trousers];
+const GARMENTS: [u16; 4] = [2, 0, 1, 3];
 /// About how far away the nearest who share poses are in a dense crowd, in metres.
 const NEAREST: f32 = 40.0;
 /// Seconds between the samples of a straight walk, and how many it takes to settle.
@@ -117,8 +115,7 @@ impl SharedPose {
         let scaled = |joint: &Placed| Placed { position: joint.position * 100.0, ..*joint };
         let joints: Vec<Placed> = joints.iter().map(scaled).collect();
         let plainest = &surfaces[surfaces.len() - 1];
-        let is_shirt =
-            |triangle: &&[u32; 3]| plainest.corners(triangle)[0].material == Material::Shirt;
+        let is_shirt = |triangle: &&[u32; 3]| plainest.corners(triangle)[0].material == GARMENTS[0];
         let paint =
             |point: &Point| (mean[point.material as usize] * light(MEAN_COSINE)).extend(1.0);
         let remainder = Geometry {
@@ -142,7 +139,7 @@ impl SharedPose {
     fn draw(&self, survey: &Survey, [dressed, plain]: &[Vec<&Seen>; 2]) -> Vec<Batch> {
         let stances =
             |all: &[&Seen]| Vec::from_iter(all.iter().map(|seen| stance(seen, survey.up)));
-        let lit = |geometry: &Arc<Geometry>, material: Material, all: &[&Seen], instances| {
+        let lit = |geometry: &Arc<Geometry>, material: u16, all: &[&Seen], instances| {
             let color = |seen: &&Seen| survey.palette(seen)[material as usize].extend(1.0);
             let colors = all.iter().map(color).collect();
             Batch { key: 0, style: Style::Lit, geometry: geometry.clone(), instances, colors }
@@ -152,7 +149,7 @@ impl SharedPose {
         let mut batches: Vec<Batch> = garments
             .map(|(geometry, material)| lit(geometry, material, dressed, near.clone()))
             .collect();
-        batches.push(lit(&self.shirt, Material::Shirt, plain, instances.clone()));
+        batches.push(lit(&self.shirt, GARMENTS[0], plain, instances.clone()));
         let geometry = self.remainder.clone();
         batches.push(Batch {
             key: 0,

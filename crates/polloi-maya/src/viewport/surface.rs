@@ -5,7 +5,7 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use glam::{Affine3, Mat3, Vec3};
-use polloi_motion::{Body, Material, Placed, Vertex};
+use polloi_motion::{Body, Placed, Vertex};
 
 use crate::drawing::Geometry;
 
@@ -24,7 +24,7 @@ pub struct Surface {
 pub struct Point {
     pub position: Vec3,
     pub normal: Vec3,
-    pub material: Material,
+    pub material: u16,
     /// Its index in the body.
     pub vertex: u32,
     pub joints: [u16; 4],
@@ -45,15 +45,15 @@ impl Surface {
             }
         }
         let faces = || std::iter::zip(&body.triangles, body.materials.iter().copied());
-        let mut corners: Vec<(u32, Material)> =
+        let mut corners: Vec<(u32, u16)> =
             faces().flat_map(|(triangle, material)| triangle.map(|at| (at, material))).collect();
-        let order = |&(vertex, material): &(u32, Material)| (material as u8, vertex);
+        let order = |&(vertex, material): &(u32, u16)| (material, vertex);
         corners.sort_unstable_by_key(order);
         corners.dedup();
         let number = |corner| corners.partition_point(|other| order(other) < order(&corner)) as u32;
         let triangles =
             faces().map(|(triangle, material)| triangle.map(|at| number((at, material)))).collect();
-        let point = |&(vertex, material): &(u32, Material)| {
+        let point = |&(vertex, material): &(u32, u16)| {
             let Vertex { position, joints, weights } = body.vertices[vertex as usize];
             let normal = normals[vertex as usize].normalize_or(Vec3::Y);
             Point { position: 100.0 * position, normal, material, vertex, joints, weights }

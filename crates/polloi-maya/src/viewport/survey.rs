@@ -4,13 +4,13 @@ use std::f64::consts::{FRAC_1_SQRT_2, TAU};
 use std::ops::RangeInclusive;
 
 use glam::{DVec3, Quat, Vec2, Vec3};
-use polloi_crowd::{BLOCK, Crowd, Cursor, Detail, Palette};
+use polloi_crowd::{BLOCK, Crowd, Cursor, Detail};
 use polloi_job::{Error, Result};
 use polloi_motion::{Glance, Placed, State, facing};
 use polloi_shot::{Space, Units, Up};
 use rayon::prelude::*;
 
-use super::wardrobe::{Costume, Wardrobe};
+use super::wardrobe::{Costume, Palette, Wardrobe};
 use super::{Show, shared};
 
 /// Of those who share poses, how many wear all their own colours.

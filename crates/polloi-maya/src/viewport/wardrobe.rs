@@ -1,7 +1,7 @@
 //! What is the same on every frame: each character's geometry, and each agent's colours.
 
 use glam::Vec3;
-use polloi_crowd::{Crowd, Palette, palette};
+use polloi_crowd::Crowd;
 use polloi_motion::Library;
 use rayon::prelude::*;
 
@@ -14,6 +14,8 @@ use super::surface::Surface;
 const REACH: f32 = 0.8;
 /// How far flesh, and a tilt to a slope, may take a body past its joints, in its own heights.
 const MARGIN: f32 = 0.3;
+
+pub type Palette = [Vec3; 5];
 
 pub struct Wardrobe {
     /// For each of the shot's characters.
@@ -48,7 +50,9 @@ impl Wardrobe {
         let shot = crowd.shot();
         let agent = |agent: usize| {
             let character = shot.character_of(agent) as u32;
-            (Look { character, style: shot.style(agent) }, palette(shot, agent))
+            let colors = shot.look(agent).colors;
+            let palette = std::array::from_fn(|at| colors.get(at).copied().unwrap_or(Vec3::ONE));
+            (Look { character, style: shot.style(agent) }, palette)
         };
         let (looks, palettes): (_, Vec<Palette>) =
             (0..shot.agents.len()).into_par_iter().map(agent).unzip();
@@ -68,8 +72,11 @@ impl Costume {
     fn new(library: &Library, mean: &Palette) -> Self {
         let character = library.character();
         let rest = character.skeleton.rest_positions();
-        let surfaces: Vec<_> =
-            character.bodies.iter().map(|body| Surface::new(body, &rest)).collect();
+        let surfaces: Vec<_> = (0..character.wardrobe.errors.len())
+            .map(|level| {
+                Surface::new(&character.wardrobe.body(&character.wardrobe.usual(), level), &rest)
+            })
+            .collect();
         let heights = surfaces[0].points.iter().map(|point| point.position.y);
         let (height, moments) = (heights.fold(1.0, f32::max), stills::moments(library));
         let reaches = moments.iter().flatten().map(|joint| {

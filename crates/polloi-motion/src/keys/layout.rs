@@ -173,7 +173,7 @@ fn rotate_order(character: &Character, joint: usize) -> RotateOrder {
 
 /// The farthest vertex that mostly follows a joint, from that joint.
 fn tip(character: &Character, joint: usize, rest: Vec3) -> Vec3 {
-    let vertices = character.bodies.iter().take(1).flat_map(|body| &body.vertices);
+    let vertices = character.wardrobe.vertices();
     let own = vertices.filter(|vertex| {
         std::iter::zip(vertex.joints, vertex.weights)
             .any(|(index, weight)| usize::from(index) == joint && weight >= 0.5)

@@ -4,16 +4,17 @@ use std::f32::consts::TAU;
 
 use glam::Vec3;
 
+use super::colors::Fabric::{self, Hair, Shirt, Shoes, Skin, Trousers};
+use super::colors::materials;
 use super::{ARMS, HEAD, HIPS, LEGS, NECK, SPINE, outwards};
-use crate::Material::{self, Hair, Shirt, Shoes, Skin, Trousers};
-use crate::{Body, Vertex};
+use crate::{Body, Piece, Vertex, Wardrobe};
 
 /// For each level: the sides of a tube, and how far it strays from the finest, in metres.
 const LEVELS: [(usize, f32); 3] = [(14, 0.0), (7, 0.02), (4, 0.06)];
 
 /// One ring of a tube: the coarsest level that keeps it; its place along the tube; its centre and
 /// radii across the tube; two joints and the weight of the second; and the material that follows.
-type Ring = (usize, f32, [f32; 2], [f32; 2], (usize, usize, f32), Material);
+type Ring = (usize, f32, [f32; 2], [f32; 2], (usize, usize, f32), Fabric);
 
 /// The axis along a tube and the two across it.
 type Axes = [Vec3; 3];
@@ -128,9 +129,9 @@ fn shoe(side: usize) -> Vec<Ring> {
     ]
 }
 
-pub(super) fn levels() -> Vec<Body> {
-    let level = |(level, (_, error)): (usize, (usize, f32))| {
-        let mut body = Body { error, ..Body::default() };
+pub(super) fn wardrobe() -> Wardrobe {
+    let level = |level: usize| {
+        let mut body = Body::default();
         for rings in std::iter::once(trunk()).chain(head()) {
             loft(&mut body, level, &rings, UPRIGHT, 1.0);
         }
@@ -143,7 +144,14 @@ pub(super) fn levels() -> Vec<Body> {
         }
         body
     };
-    LEVELS.into_iter().enumerate().map(level).collect()
+    let levels = (0..LEVELS.len()).map(level).collect();
+    Wardrobe {
+        errors: LEVELS.map(|level| level.1).into(),
+        pieces: vec![Piece { name: "body".into(), joint: None, levels }],
+        materials: materials(),
+        tinted: Some(Shirt as usize),
+        ..Wardrobe::default()
+    }
 }
 
 /// Adds a closed tube. A `mirror` of -1 puts it on the right side.
@@ -169,10 +177,10 @@ fn loft(body: &mut Body, level: usize, rings: &[Ring], axes: Axes, mirror: f32) 
         }));
     }
     let flipped = deep.cross(across).dot(along) < 0.0;
-    let mut add = |corners: [(usize, usize); 3], material| {
+    let mut add = |corners: [(usize, usize); 3], material: Fabric| {
         let [a, b, c] = corners.map(|(ring, side)| (first + ring * sides + side % sides) as u32);
         body.triangles.push(if flipped { [a, c, b] } else { [a, b, c] });
-        body.materials.push(material);
+        body.materials.push(material as u16);
     };
     let Some(last) = rings.len().checked_sub(1) else { return };
     for (ring, side) in (0..last).flat_map(|ring| (0..sides).map(move |side| (ring, side))) {

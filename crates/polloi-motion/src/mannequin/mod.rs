@@ -5,6 +5,7 @@
 mod actions;
 mod body;
 mod clips;
+mod colors;
 mod score;
 
 use glam::{Quat, Vec3};
@@ -34,7 +35,8 @@ pub fn character() -> Character {
         toe_length: 0.07,
     };
     let clips = clips::all(&skeleton, &rig);
-    let mut character = Character { bodies: body::levels(), clips, actions: vec![], skeleton, rig };
+    let mut character =
+        Character { wardrobe: body::wardrobe(), clips, actions: vec![], skeleton, rig };
     character.actions = actions::all(&character);
     character
 }

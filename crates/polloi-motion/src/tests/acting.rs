@@ -22,7 +22,11 @@ fn asking(action: &str) -> Cue<'_> {
 
 pub(super) fn skin(library: &Library, frame: &Frame) -> Vec<Vec3> {
     let (character, mut points) = (library.character(), Vec::new());
-    character.bodies[0].skin(&character.skeleton.rest_positions(), &frame.joints, &mut points);
+    character.wardrobe.body(&character.wardrobe.usual(), 0).skin(
+        &character.skeleton.rest_positions(),
+        &frame.joints,
+        &mut points,
+    );
     points
 }
 

@@ -5,11 +5,11 @@ use std::ops::RangeInclusive;
 use std::sync::{Arc, LazyLock};
 
 use glam::{DMat4, DVec3, Quat, Vec3, Vec4, dvec3};
-use polloi_crowd::{Actor, Crowd, palette};
+use polloi_crowd::{Actor, Crowd};
 use polloi_job::{Job, Pool, Silent};
 use polloi_maya::drawing::{Batch, Drawing, Style};
 use polloi_maya::viewport::{Aim, Playback, Show};
-use polloi_motion::{Joint, Material, State};
+use polloi_motion::{Joint, State};
 use polloi_shot::{Shot, Up};
 
 use crate::stage::{Stage, WALKER, area, table};
@@ -55,7 +55,12 @@ fn add_a_long_neck(shot: &mut Shot) {
         let key = |key: &[Quat]| [key, &[Quat::from_rotation_y(0.001); 300]].concat();
         clip.rotations = clip.rotations.chunks(joints).flat_map(key).collect();
     }
-    let vertices = character.bodies.iter_mut().flat_map(|body| &mut body.vertices);
+    let vertices = character
+        .wardrobe
+        .pieces
+        .iter_mut()
+        .flat_map(|piece| &mut piece.levels)
+        .flat_map(|body| &mut body.vertices);
     for vertex in vertices.filter(|vertex| usize::from(vertex.joints[0]) == head) {
         vertex.joints[0] = joints as u16 + 299;
     }
@@ -168,7 +173,11 @@ fn skin_and_rigid_parts_are_where_the_body_is_ten_kilometres_out() {
     let crowd = &BUSY.1;
     for actor in crowd.actors(&[0, 460], FRAMES).unwrap() {
         let (pose, character) = (actor.pose(SHOW.frame), actor.character());
-        let (mut places, mut points, body) = (Vec::new(), Vec::new(), &character.bodies[0]);
+        let (mut places, mut points, body) = (
+            Vec::new(),
+            Vec::new(),
+            character.wardrobe.body(&crowd.shot().look(actor.number).pieces, 0),
+        );
         character.skeleton.place(pose.hips, &pose.rotations, &pose.shifts, &mut places);
         body.skin(&character.skeleton.rest_positions(), &places, &mut points);
         let turn = glam::DQuat::from_rotation_y(pose.root.heading);
@@ -279,7 +288,7 @@ fn everybody_has_their_own_shirt_unless_picked_or_hidden() {
         let drawing = draw(&crowd, show);
         let colors = drawing.batches.iter().flat_map(|batch| &batch.colors);
         let colors = BTreeSet::from_iter(colors.map(|&color| bits(color)));
-        let shirt = |agent| palette(crowd.shot(), agent)[Material::Shirt as usize].extend(1.0);
+        let shirt = |agent| crowd.shot().look(agent).colors[2].extend(1.0);
         Vec::from_iter((0..4500).filter(|&agent| !colors.contains(&bits(shirt(agent)))))
     };
     assert_eq!(unseen(show), [0_usize; 0]);
