@@ -5,6 +5,7 @@
 pub mod bvh;
 pub mod character;
 mod fbx;
+pub mod glb;
 mod gltf;
 pub mod height_map;
 pub mod model;

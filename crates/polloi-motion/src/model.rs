@@ -106,6 +106,22 @@ impl Transform {
     }
 }
 
+impl Mesh {
+    /// Its points in the world, given every node's place there.
+    pub fn posed(&self, world: &[Affine3]) -> Vec<Vec3> {
+        let binds: Vec<Affine3> =
+            self.binds.iter().map(|(node, bind)| world[*node] * *bind).collect();
+        let posed = |(index, &point): (usize, &Vec3)| {
+            let influences =
+                self.influences.get(index).into_iter().flatten().filter(|own| own.1 > 0.0);
+            let pulls =
+                influences.map(|own| binds[usize::from(own.0)].transform_point3(point) * own.1);
+            pulls.reduce(|a, b| a + b).unwrap_or_else(|| world[self.node].transform_point3(point))
+        };
+        self.points.iter().enumerate().map(posed).collect()
+    }
+}
+
 impl Model {
     /// How many frames a take has.
     pub fn frame_count(&self, take: &Take) -> usize {

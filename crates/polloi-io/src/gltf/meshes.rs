@@ -1,5 +1,7 @@
 //! glTF's meshes, skins and materials.
 
+use std::collections::BTreeMap;
+use std::ops::Range;
 use std::path::Path;
 
 use glam::{Affine2, Affine3, Mat4, Vec2, Vec3};
@@ -72,8 +74,9 @@ pub fn add(
         if let Some(skin) = node.skin {
             mesh.binds = binds(item(&document.skins, skin, "skin")?, buffers, places)?;
         }
+        let mut known = Vec::new();
         for primitive in &source.primitives {
-            append(&mut mesh, primitive, buffers, budget)?;
+            append(&mut mesh, primitive, &mut known, buffers, budget)?;
             let paint = match primitive.material {
                 Some(material) => material as u32,
                 None => parts::plain_paint(&mut model.paints),
@@ -121,25 +124,70 @@ fn binds(skin: &Skin, buffers: &Buffers, places: &[usize]) -> Result<Vec<(usize,
     Ok(skin.joints.iter().map(|&joint| places[joint]).zip(matrices).collect())
 }
 
-fn append(
+/// What a primitive's points are made from. Primitives often share them, and differ in their indices.
+#[derive(Clone, Copy, PartialEq)]
+struct Source<'a> {
+    attributes: &'a BTreeMap<String, usize>,
+    uv_set: usize,
+    uv_placing: Affine2,
+}
+
+/// `known` has the range of the mesh's points that each earlier source gave.
+fn append<'a>(
     mesh: &mut Mesh,
-    primitive: &Primitive,
+    primitive: &'a Primitive,
+    known: &mut Vec<(Source<'a>, Range<u32>)>,
     buffers: &Buffers,
     budget: &mut Budget,
 ) -> Result<()> {
     let material = primitive.material.map(|own| item(&buffers.document.materials, own, "material"));
     let map = material.transpose()?.and_then(|own| own.surface().base_color_texture.as_ref());
     // Modes below 4 are points and lines.
-    let (Some(&positions), mode @ 4..=6) =
-        (primitive.attributes.get("POSITION"), primitive.mode.unwrap_or(4))
-    else {
-        return Ok(());
+    let mode @ 4..=6 = primitive.mode.unwrap_or(4) else { return Ok(()) };
+    let uv_placing = map.map_or(Affine2::IDENTITY, |map| {
+        let own = &map.extensions.transform;
+        let scale = own.scale.map_or(Vec2::ONE, Vec2::from);
+        Affine2::from_scale_angle_translation(scale, -own.rotation, own.offset.into())
+    });
+    let source = Source {
+        attributes: &primitive.attributes,
+        uv_set: map.map_or(0, |map| map.tex_coord),
+        uv_placing,
     };
+    let before = mesh.points.len();
+    let points = match known.iter().find(|own| own.0 == source) {
+        Some((_, points)) => points.clone(),
+        None => {
+            add_points(mesh, source, buffers)?;
+            known.push((source, before as u32..mesh.points.len() as u32));
+            before as u32..mesh.points.len() as u32
+        }
+    };
+    let count = points.len() as u32;
+    let corners: Vec<u32> = match primitive.indices {
+        Some(accessor) => buffers.numbers(accessor, 1)?.iter().map(|&own| own as u32).collect(),
+        None => (0..count).collect(),
+    };
+    if let Some(corner) = corners.iter().find(|&&corner| corner >= count) {
+        return Err(corrupt(format!(
+            "the mesh `{}` uses point {corner}, and has {count}",
+            mesh.name
+        )));
+    }
+    let triangles = triangles(&corners, mode);
+    budget.mesh(&mesh.name, triangles.len(), mesh.points.len() - before)?;
+    mesh.triangles.extend(triangles.iter().map(|own| own.map(|corner| corner + points.start)));
+    Ok(())
+}
+
+fn add_points(mesh: &mut Mesh, source: Source, buffers: &Buffers) -> Result<()> {
     let fault = |what: String| corrupt(format!("the mesh `{}` {what}", mesh.name));
-    let points = buffers.numbers(positions, 3)?;
+    let positions =
+        source.attributes.get("POSITION").ok_or_else(|| fault("has no points".into()))?;
+    let points = buffers.numbers(*positions, 3)?;
     let (start, count) = (mesh.points.len(), points.len() / 3);
     let attribute = |name: String, width: usize| {
-        let Some(&accessor) = primitive.attributes.get(&name) else { return Ok(None) };
+        let Some(&accessor) = source.attributes.get(&name) else { return Ok(None) };
         match buffers.numbers(accessor, width)? {
             numbers if numbers.len() == count * width => Ok(Some(numbers)),
             numbers => {
@@ -147,25 +195,9 @@ fn append(
             }
         }
     };
-    let corners: Vec<u32> = match primitive.indices {
-        Some(accessor) => buffers.numbers(accessor, 1)?.iter().map(|&own| own as u32).collect(),
-        None => (0..count as u32).collect(),
-    };
-    if let Some(corner) = corners.iter().find(|&&corner| corner as usize >= count) {
-        return Err(fault(format!("uses point {corner}, and has {count}")));
-    }
-    let triangles = triangles(&corners, mode);
-    budget.mesh(&mesh.name, triangles.len(), count)?;
-    mesh.triangles.extend(triangles.iter().map(|own| own.map(|corner| corner + start as u32)));
     mesh.points.extend(points.chunks(3).map(Vec3::from_slice));
-
-    if let Some(uvs) = attribute(format!("TEXCOORD_{}", map.map_or(0, |map| map.tex_coord)), 2)? {
-        let placing = map.map_or(Affine2::IDENTITY, |map| {
-            let own = &map.extensions.transform;
-            let scale = own.scale.map_or(Vec2::ONE, Vec2::from);
-            Affine2::from_scale_angle_translation(scale, -own.rotation, own.offset.into())
-        });
-        let uvs = uvs.chunks(2).map(|uv| placing.transform_point2(Vec2::from_slice(uv)));
+    if let Some(uvs) = attribute(format!("TEXCOORD_{}", source.uv_set), 2)? {
+        let uvs = uvs.chunks(2).map(|uv| source.uv_placing.transform_point2(Vec2::from_slice(uv)));
         mesh.uvs.resize(start, Vec2::ZERO);
         mesh.uvs.extend(uvs.map(|uv| Vec2::new(uv.x, 1.0 - uv.y)));
     }

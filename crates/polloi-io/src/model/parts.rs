@@ -9,7 +9,7 @@ use polloi_motion::model::{Paint, Texture, Transform};
 
 pub const EXPORT_AGAIN: &str = "export or copy the file again";
 /// The largest file that is read, in bytes.
-const MOST_BYTES: u64 = 1 << 31;
+pub const MOST_BYTES: u64 = 1 << 31;
 /// The most transforms in all the takes of a file: 1.3 GB.
 pub const MOST_TRANSFORMS: usize = 1 << 25;
 /// The most triangles, and the most points, in all the meshes of a file.
@@ -136,12 +136,21 @@ pub fn texture(model: &Path, written: &[&str], job: &mut Job) -> Texture {
     Texture { name: name.into(), bytes }
 }
 
+/// The kind of a PNG or JPEG, which are the pictures that glTF can hold.
+pub fn media_type(picture: &[u8]) -> Option<&'static str> {
+    match picture {
+        [0x89, b'P', b'N', b'G', ..] => Some("image/png"),
+        [0xff, 0xd8, ..] => Some("image/jpeg"),
+        _ => None,
+    }
+}
+
 /// A name with the suffix that a picture's first bytes call for.
 pub fn picture_name(name: &str, bytes: &[u8]) -> String {
-    let suffixes: &[&str] = match bytes {
-        [0x89, b'P', b'N', b'G', ..] => &[".png"],
-        [0xff, 0xd8, ..] => &[".jpg", ".jpeg"],
-        _ => return name.into(),
+    let suffixes: &[&str] = match media_type(bytes) {
+        Some("image/png") => &[".png"],
+        Some(_) => &[".jpg", ".jpeg"],
+        None => return name.into(),
     };
     let has_one = suffixes.iter().any(|suffix| name.to_lowercase().ends_with(suffix));
     format!("{name}{}", if has_one { "" } else { suffixes[0] })

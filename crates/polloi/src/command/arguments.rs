@@ -71,11 +71,14 @@ pub enum Command {
         #[arg(long)]
         json: bool,
     },
-    /// Describe a cache, shot, Maya scene, brain, preset, character, BVH, OBJ, height map or table
+    /// Describe a cache, shot, Maya scene, brain, preset, character, rig, clip, mesh, height map or table
     Info {
         /// The file to describe
         file: PathBuf,
-        /// The frame at which to pose a BVH (from 0), or to count a cache's agents
+        /// The animation of an FBX or glTF file to pose [default: the first]
+        #[arg(long, value_name = "NAME")]
+        take: Option<String>,
+        /// The frame at which to pose a BVH, FBX or glTF (from 0), or to count a cache's agents
         #[arg(long, value_name = "N", allow_negative_numbers = true)]
         frame: Option<i32>,
         /// Print JSON

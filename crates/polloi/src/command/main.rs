@@ -44,8 +44,8 @@ fn obey(command: Command, job: &mut Job) -> Result<()> {
             let explanation = crowd.explain(crowd.agent(&agent)?, frame, job)?;
             say(if json { explanation.to_json() } else { explanation.to_string() }.trim_end());
         }
-        Command::Info { file, frame, json } => {
-            let info = polloi::info(&file, frame, job)?;
+        Command::Info { file, take, frame, json } => {
+            let info = polloi::info(&file, take.as_deref(), frame, job)?;
             say(if json { info.to_json() } else { info.to_string() }.trim_end());
         }
         Command::Lint { file } => {

@@ -13,12 +13,17 @@ use polloi_shot::settings::Field;
 use serde_json::{Value, json};
 
 /// A single-precision number without the noise of its conversion.
-fn tidy(number: f32) -> f64 {
+pub(super) fn tidy(number: f32) -> f64 {
     number.to_string().parse().unwrap_or(0.0)
 }
 
-fn rounded(number: f32) -> f64 {
+pub(super) fn rounded(number: f32) -> f64 {
     (f64::from(number) * 1e3).round() / 1e3
+}
+
+pub(super) fn axis_name(direction: Vec3) -> String {
+    let axis = direction.abs().max_position();
+    format!("{}{}", if direction[axis] < 0.0 { "-" } else { "" }, ["x", "y", "z"][axis])
 }
 
 pub(super) fn extend(mut facts: Value, more: Value) -> Value {
@@ -86,12 +91,11 @@ fn joints(skeleton: &Skeleton, positions: impl Iterator<Item = Vec3>) -> Vec<Val
 
 /// What was detected, under the names of the settings that override it.
 fn performer(found: &Performer) -> Value {
-    let axis = found.up.abs().max_position();
     let renamed: BTreeMap<_, _> =
         found.joints.iter().filter(|(ours, theirs)| ours != theirs).cloned().collect();
     json!({
         "units": tidy(found.metres_a_unit),
-        "up": format!("{}{}", if found.up[axis] < 0.0 { "-" } else { "" }, ["x", "y", "z"][axis]),
+        "up": axis_name(found.up),
         "leading_t_pose": found.leading_t_pose,
         "joints": renamed,
     })
@@ -145,11 +149,7 @@ pub(super) fn capture(path: &Path, frame: Option<i32>, job: &mut Job) -> Result<
     let (capture, warnings) = polloi_io::bvh::read(path)?;
     warnings.iter().for_each(|warning| job.warn(warning));
     let (frame, count) = (frame.unwrap_or(0), capture.frame_count());
-    let index = usize::try_from(frame).ok().filter(|&index| index < count).ok_or_else(|| {
-        Place::file(path)
-            .error(format!("there is no frame {frame}"))
-            .help(format!("it has {count} frames, counted from 0"))
-    })?;
+    let index = super::model::frame_index(frame, count, &Place::file(path))?;
     let clip = match to_clip(&capture, "", None, &Overrides::default(), &mannequin::character()) {
         Ok((_, found)) => findings(&found),
         Err(fault) => json!({"unusable": fault.message, "help": fault.help}),

@@ -3,6 +3,7 @@
 mod brain;
 mod facts;
 mod layout;
+mod model;
 mod scene;
 
 use std::fmt;
@@ -27,15 +28,20 @@ impl fmt::Display for Info {
     }
 }
 
-/// Describes a cache, shot, Maya scene, brain, character, capture, mesh, height map or table, or a
-/// preset by its name. `frame` chooses the pose of a scene or a capture, and the moment of a cache.
-pub fn info(path: &Path, frame: Option<i32>, job: &mut Job) -> Result<Info> {
+/// Describes a cache, shot, Maya scene, brain, character, capture, model, mesh, height map or table,
+/// or a preset by its name. `frame` chooses the pose of a scene, a capture or a model, and the
+/// moment of a cache. `take` chooses among the animations of an FBX or glTF file.
+pub fn info(path: &Path, take: Option<&str>, frame: Option<i32>, job: &mut Job) -> Result<Info> {
     if let Some(preset) = path.to_str().and_then(polloi_brain::preset).filter(|_| !path.is_file()) {
         return brain::facts(preset.text, &Place::named(preset.name), job).map(Info);
     }
     path.metadata().map_err(|cause| Error::reading(path, &cause))?;
     let suffix = path.extension().unwrap_or_default().to_string_lossy().to_lowercase();
     let facts = match suffix.as_str() {
+        "fbx" | "glb" | "gltf" => model::facts(path, take, frame, job),
+        _ if take.is_some() => Err(Place::file(path)
+            .error("only FBX and glTF files have takes to choose from")
+            .help("leave out `--take`")),
         _ if suffix == "polloi" || polloi_cache::is_cache(path) => facts::cache(path, frame),
         "toml" if polloi_io::settings::read(path)?.get("clip").is_some() => {
             facts::character(path, job)
@@ -47,9 +53,10 @@ pub fn info(path: &Path, frame: Option<i32>, job: &mut Job) -> Result<Info> {
         "obj" => facts::mesh(path),
         "png" => facts::height_map(path),
         "csv" | "tsv" | "txt" => facts::table(path, job),
-        _ => Err(Place::file(path)
-            .error("Polloi does not read this kind of file")
-            .help("it reads caches, `.toml`, `.ma`, `.brain`, `.bvh`, `.obj`, `.png` and `.csv`")),
+        _ => Err(Place::file(path).error("Polloi does not read this kind of file").help(
+            "it reads caches, `.toml`, `.ma`, `.brain`, `.bvh`, `.fbx`, `.glb`, `.gltf`, \
+                 `.obj`, `.png` and `.csv`",
+        )),
     };
     facts.map(Info)
 }
@@ -59,5 +66,5 @@ pub fn lint(path: &Path, job: &mut Job) -> Result<()> {
     if path.extension().is_some_and(|suffix| suffix.eq_ignore_ascii_case("ma")) {
         return scene::lint(path, job);
     }
-    info(path, None, job).map(drop)
+    info(path, None, None, job).map(drop)
 }

@@ -1,4 +1,6 @@
-//! Reads BVH, as the many tools that write it do.
+//! Reads BVH as the many tools that write it do, and writes an agent.
+
+mod export;
 
 use std::path::Path;
 
@@ -8,6 +10,7 @@ use polloi_motion::capture::Capture;
 use polloi_motion::model::{Model, Node, Take, Transform};
 use polloi_motion::{Joint, Placed, Skeleton};
 
+pub use self::export::export;
 use crate::model::parts::{EXPORT_AGAIN, MOST_TRANSFORMS};
 
 /// A capture and the warnings about it.
