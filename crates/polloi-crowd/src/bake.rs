@@ -3,12 +3,12 @@
 use glam::{DVec3, Vec3};
 use polloi_job::{Error, Job, Result};
 use polloi_motion::keys::{Curve, Layout, Performance, Sight, Span};
-use polloi_motion::{Pose, State};
+use polloi_motion::{Look, Pose, State};
 use polloi_nav::Mesh;
 use polloi_shot::{Camera, View};
 use rayon::prelude::*;
 
-use crate::{Actor, BLOCK, Crowd, Selection};
+use crate::{Actor, BLOCK, Crowd, Outfit, Selection, Worn};
 
 /// The most frames, summed over its agents, that a batch bakes. It bounds the text in memory.
 const BATCH_FRAMES: usize = 1 << 16;
@@ -49,6 +49,8 @@ pub struct Take<'a> {
     pub actor: &'a Actor<'a>,
     /// Its index into the shot's characters.
     pub character: usize,
+    /// How it looks.
+    pub look: Look,
 }
 
 impl<'a> Baker<'a> {
@@ -82,6 +84,25 @@ impl<'a> Baker<'a> {
         &self.layouts[character]
     }
 
+    /// Has a character keyed on another rig than its own.
+    pub fn set_layout(&mut self, character: usize, layout: Layout) {
+        self.layouts[character] = layout;
+    }
+
+    /// The meshes and materials that the agents need.
+    pub fn worn(&self, job: &mut Job, task: &str) -> Result<Worn> {
+        let mut worn = Worn::default();
+        for agents in self.batches() {
+            job.progress(task, 0, self.agents.len())?;
+            for (outfit, look) in
+                self.batch(job, agents, |take| (take.outfit(), take.look.clone()))?
+            {
+                worn.add(self.crowd.shot(), outfit, &look);
+            }
+        }
+        Ok(worn)
+    }
+
     /// The camera on each kept frame, or on the first alone if it is still.
     pub fn views(&self) -> Vec<(i32, View)> {
         let (shot, camera) = (self.crowd.shot(), self.camera);
@@ -112,25 +133,38 @@ impl<'a> Baker<'a> {
         bake: impl Fn(&Take) -> T + Sync,
         mut write: impl FnMut(T) -> Result<()>,
     ) -> Result<()> {
-        let (shot, mut done) = (self.crowd.shot(), 0);
-        let size =
-            (BATCH_FRAMES / self.span.kept.clone().count()).min(BATCH_STEPS / shot.timing.steps());
+        let mut done = 0;
         job.progress(task, 0, self.agents.len())?;
-        for agents in self.agents.chunks(size.clamp(1, BLOCK)) {
-            // Windows reach outside the kept frames, and a body is chosen for the whole shot.
-            let actors = self.crowd.actors(agents, shot.timing.frames())?;
-            let take = |actor: &Actor| {
-                bake(&Take { baker: self, actor, character: shot.character_of(actor.number) })
-            };
-            let baked: Vec<T> = job.run(|| actors.par_iter().map(take).collect());
+        for agents in self.batches() {
             // Maya can take seconds over a batch, so each agent is a chance to stop.
-            for agent in baked {
+            for agent in self.batch(job, agents, &bake)? {
                 write(agent)?;
                 done += 1;
                 job.progress(task, done, self.agents.len())?;
             }
         }
         Ok(())
+    }
+
+    fn batches(&self) -> impl Iterator<Item = &[usize]> {
+        let (frames, steps) = (self.span.kept.clone().count(), self.crowd.shot().timing.steps());
+        self.agents.chunks((BATCH_FRAMES / frames).min(BATCH_STEPS / steps).clamp(1, BLOCK))
+    }
+
+    fn batch<T: Send>(
+        &self,
+        job: &mut Job,
+        agents: &[usize],
+        bake: impl Fn(&Take) -> T + Sync,
+    ) -> Result<Vec<T>> {
+        let shot = self.crowd.shot();
+        // Windows reach outside the kept frames, and a body is chosen for the whole shot.
+        let actors = self.crowd.actors(agents, shot.timing.frames())?;
+        let take = |actor: &Actor| {
+            let (character, look) = (shot.character_of(actor.number), shot.look(actor.number));
+            bake(&Take { baker: self, actor, character, look })
+        };
+        Ok(job.run(|| actors.par_iter().map(take).collect()))
     }
 }
 
@@ -158,19 +192,24 @@ impl Take<'_> {
         changes
     }
 
-    /// The index of the plainest body that is within the bound throughout the shot, so that it
+    /// What it wears, at the level of detail that it needs.
+    pub fn outfit(&self) -> Outfit {
+        Outfit { character: self.character, pieces: self.look.pieces.clone(), level: self.level() }
+    }
+
+    /// The plainest level of detail that is within the bound throughout the shot, so that it
     /// does not change between ranges exported apart.
-    pub fn body(&self) -> usize {
+    fn level(&self) -> usize {
         if self.baker.span.exact {
             return 0;
         }
         let character = self.actor.character();
-        let hips = character.skeleton.joints[0].offset;
+        let hips = character.skeleton.joints[0].offset * self.look.size;
         let allowances = self.baker.span.shot.clone().map(f64::from).filter_map(|frame| {
             let (root, sight) = (self.actor.root(frame), self.sight(frame));
             (root.state != State::Absent).then(|| sight.allowance(sight.to(root.position) + hips))
         });
-        character.body_within(allowances.fold(f32::MAX, f32::min))
+        character.body_within(allowances.fold(f32::MAX, f32::min) / self.look.size)
     }
 
     /// The nearest that the agent's root comes to the camera on the kept frames, in metres.

@@ -7,9 +7,11 @@ mod bodies;
 mod conduct;
 mod crowd;
 mod selection;
+mod worn;
 
 pub use bake::{Bake, Baker, GROUND_COLOR, Take};
 pub use conduct::Conduct;
 pub use crowd::{Actor, Crowd};
 pub use polloi_cache::{BLOCK, Cursor, Detail};
 pub use selection::{Selection, range};
+pub use worn::{Finish, Outfit, Shade, Worn};

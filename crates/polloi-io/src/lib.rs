@@ -15,6 +15,7 @@ pub mod shot;
 pub mod shot_text;
 pub mod table;
 pub mod text;
+pub mod textures;
 pub mod tracks;
 pub mod usd;
 pub mod writing;

@@ -5,7 +5,7 @@
 
 use std::ops::Range;
 
-use glam::{DMat4, Vec3};
+use glam::{DMat4, Vec2, Vec3};
 use polloi_job::Result;
 
 use crate::scene::Nurbs;
@@ -114,6 +114,17 @@ pub struct Triangles<'a> {
     pub triangles: &'a [[u32; 3]],
     /// Whether its edges are soft.
     pub smooth: bool,
+    /// Its texture coordinates.
+    pub uvs: Option<Uvs<'a>>,
+}
+
+/// The texture coordinates of a mesh to create.
+#[derive(Clone, Copy, Debug)]
+pub struct Uvs<'a> {
+    /// With V upwards.
+    pub points: &'a [Vec2],
+    /// Indices into those, for each of the mesh's triangles.
+    pub triangles: &'a [[u32; 3]],
 }
 
 impl Measure {

@@ -127,6 +127,13 @@ impl Skeleton {
         self.resolve(places);
     }
 
+    /// A joint's place in its parent's space, given as a pose has it, with the rig's own axes.
+    pub fn oriented(&self, joint: usize, position: Vec3, rotation: Quat) -> Placed {
+        let joint = &self.joints[joint];
+        let back = joint.parent.map_or(Quat::IDENTITY, |parent| self.joints[parent].axes.inverse());
+        Placed { position: back * position, rotation: back * rotation * joint.axes }
+    }
+
     /// Where each joint is at rest, in the skeleton's space.
     pub fn rest_positions(&self) -> Vec<Vec3> {
         let mut places = Vec::new();

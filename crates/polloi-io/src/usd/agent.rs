@@ -1,21 +1,26 @@
 //! One agent: what it adds to its character's class.
 
-use polloi_crowd::Take;
-use polloi_shot::Shot;
+use glam::Quat;
+use polloi_crowd::{Finish, Take};
+use polloi_motion::keys::position;
+use polloi_motion::{Pose, Skeleton};
 
-use super::character::class;
+use super::Plan;
+use super::character::bare;
 use super::layer::{Layer, emit};
 
-/// Metres by which flesh may stand out past the farthest that a joint can reach.
-const FLESH: f32 = 0.15;
+/// Metres added to a box, for the rounding of numbers.
+const MARGIN: f32 = 0.01;
 
-pub(super) fn write(shot: &Shot, take: &Take, bodies: bool) -> String {
-    let (mut layer, number, poses) = (Layer::new(shot), take.actor.number, take.poses());
-    let class = class(take.character, bodies.then(|| take.body()));
+pub(super) fn write(plan: &Plan, take: &Take) -> String {
+    let (mut layer, number, poses) = (Layer::new(plan.shot), take.actor.number, take.poses());
+    let outfit = take.outfit();
+    let materials = plan.worn.outfits.get(&outfit);
+    let class = materials.map_or_else(|| bare(take.character), |_| outfit.name(plan.shot));
     emit!(layer, "\tdef SkelRoot \"agent{number}\" (references = </characters/{class}>)\n\t{{");
     // One box for all frames, which holds the limbs however they turn.
-    let (hips, reach) = (poses.iter().map(|key| key.1.hips), take.layout().reach() + FLESH);
-    layer.extent("\t\t", hips.clone(), reach);
+    let corners = poses.iter().flat_map(|key| plan.reaches[take.character].corners(&key.1));
+    layer.extent("\t\t", corners.clone(), MARGIN);
     let presence = take.presence();
     if presence.iter().any(|change| !change.1) {
         layer.samples("\t\ttoken visibility", &presence, |layer, &present| {
@@ -28,32 +33,54 @@ pub(super) fn write(shot: &Shot, take: &Take, bodies: bool) -> String {
     layer.samples("\t\tdouble xformOp:rotateY", &poses, |layer, pose| {
         layer.number(pose.root.heading.to_degrees(), 3);
     });
-
-    emit!(layer, "\t\tover \"animation\"\n\t\t{{");
-    // Only the hips slide, so the rest of each list is the same text.
-    let mut offsets = Layer::new(shot);
-    for joint in &take.actor.character().skeleton.joints[1..] {
-        offsets.text.push(',');
-        offsets.point(joint.offset);
+    let size = poses[0].1.size;
+    if size != 1.0 {
+        emit!(layer, "\t\tfloat3 xformOp:scale = ({size},{size},{size})");
     }
-    layer.samples("\t\t\tfloat3[] translations", &poses, |layer, pose| {
-        layer.text.push('[');
-        layer.point(pose.hips);
-        layer.text.extend([&offsets.text, "]"]);
-    });
-    layer.samples("\t\t\tquatf[] rotations", &poses, |layer, pose| {
-        layer.list(&pose.rotations, |layer, rotation| layer.rotation(rotation.as_dquat(), 6));
-    });
-    emit!(layer, "\t\t}}");
+    animation(&mut layer, Layer::new(plan.shot), &take.actor.character().skeleton, &poses);
 
-    if bodies {
+    if let Some(materials) = materials {
         emit!(layer, "\t\tover \"body\"\n\t\t{{");
-        layer.extent("\t\t\t", hips, reach);
+        layer.extent("\t\t\t", corners, MARGIN);
         let (declaration, by_face) =
             ("\t\t\tcolor3f[] primvars:displayColor", " (interpolation = \"uniform\")");
-        layer.array(declaration, shot.look(number).colors, Layer::color, by_face);
+        layer.array(declaration, take.look.colors.iter().copied(), Layer::color, by_face);
+        for &material in materials {
+            let finish = Finish::of(plan.shot, take.character, &take.look, material);
+            let Some(path) = plan.materials.textured(&finish) else { continue };
+            let name = plan.materials.name(take.character, material);
+            emit!(layer, "\t\t\tover \"{name}\"\n\t\t\t{{");
+            emit!(layer, "\t\t\t\trel material:binding = <{path}>\n\t\t\t}}");
+        }
         emit!(layer, "\t\t}}");
     }
     emit!(layer, "\t}}");
     layer.text
+}
+
+fn animation(layer: &mut Layer, mut spare: Layer, skeleton: &Skeleton, poses: &[(i32, Pose)]) {
+    emit!(layer, "\t\tover \"animation\"\n\t\t{{");
+    let joints = || skeleton.joints.iter().enumerate();
+    // Few joints slide, and the others' text is the same on every frame.
+    let fixed = joints().map(|(index, joint)| {
+        spare.point(skeleton.oriented(index, joint.offset, Quat::IDENTITY).position);
+        Some(std::mem::take(&mut spare.text)).filter(|_| index > 0 && !joint.slides)
+    });
+    let fixed: Vec<Option<String>> = fixed.collect();
+    layer.samples("\t\t\tfloat3[] translations", poses, |layer, pose| {
+        layer.list(joints(), |layer, (index, joint)| match &fixed[index] {
+            Some(text) => layer.text.push_str(text),
+            None => {
+                let position = position(pose, index, joint.offset);
+                layer.point(skeleton.oriented(index, position, Quat::IDENTITY).position);
+            }
+        });
+    });
+    layer.samples("\t\t\tquatf[] rotations", poses, |layer, pose| {
+        layer.list(joints(), |layer, (index, joint)| {
+            let own = skeleton.oriented(index, joint.offset, pose.rotations[index]);
+            layer.rotation(own.rotation.as_dquat(), 6);
+        });
+    });
+    emit!(layer, "\t\t}}");
 }

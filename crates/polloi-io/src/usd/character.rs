@@ -1,30 +1,26 @@
 //! Each character's skeleton and bodies, written once as classes that agents refer to.
 
-use glam::Vec3;
-use polloi_motion::{Body, Character, Skeleton};
+use glam::{DMat4, Quat, Vec3};
+use polloi_crowd::Outfit;
+use polloi_motion::{Placed, Skeleton};
 
+use super::Plan;
 use super::layer::{Layer, emit};
 use crate::writing::identifiers;
 
 const INDENT: &str = "\t\t\t";
 
-/// The name of a character's class, with one of its bodies or with none.
-pub(super) fn class(character: usize, body: Option<usize>) -> String {
-    let level = body.map_or(String::new(), |level| format!("_level{level}"));
-    format!("character{character}{level}")
+/// The name of a character's class that has no body.
+pub(super) fn bare(character: usize) -> String {
+    format!("character{character}")
 }
 
-pub(super) fn write_all(layer: &mut Layer, characters: &[Character], bodies: bool) {
+pub(super) fn write_all(layer: &mut Layer, plan: &Plan) {
     emit!(layer, "class \"characters\"\n{{");
-    for (index, character) in characters.iter().enumerate() {
-        let bare = class(index, None);
-        skeleton(layer, &bare, &character.skeleton);
-        let wardrobe = &character.wardrobe;
-        for level in (0..wardrobe.errors.len()).filter(|_| bodies) {
-            let body = &wardrobe.body(&wardrobe.usual(), level);
-            skin(layer, &class(index, Some(level)), &bare, body);
-        }
+    for (index, character) in plan.shot.characters.iter().enumerate() {
+        skeleton(layer, &bare(index), &character.skeleton);
     }
+    plan.worn.outfits.keys().for_each(|outfit| skin(layer, plan, outfit));
     emit!(layer, "}}\n");
 }
 
@@ -40,7 +36,8 @@ fn skeleton(layer: &mut Layer, class: &str, skeleton: &Skeleton) {
         layer,
         r#"	def SkelRoot "{class}"
 	{{
-		uniform token[] xformOpOrder = ["xformOp:translate", "xformOp:rotateY"]
+		float3 xformOp:scale = (1,1,1)
+		uniform token[] xformOpOrder = ["xformOp:translate", "xformOp:rotateY", "xformOp:scale"]
 		def SkelAnimation "animation"
 		{{
 			{joints}
@@ -52,24 +49,36 @@ fn skeleton(layer: &mut Layer, class: &str, skeleton: &Skeleton) {
 			{joints}"#,
         vec!["(1,1,1)"; paths.len()].join(",")
     );
-    let matrix = |layer: &mut Layer, position: Vec3| {
-        layer.text.push_str("((1,0,0,0),(0,1,0,0),(0,0,1,0),");
-        layer.tuple(&(position.as_dvec3() / layer.metres).extend(1.0).to_array(), 5);
+    let matrix = |layer: &mut Layer, Placed { position, rotation }| {
+        let (rotation, position) = (rotation.as_dquat().normalize(), position.as_dvec3());
+        let matrix = DMat4::from_rotation_translation(rotation, position / layer.metres);
+        // USD's matrices are for row vectors, so its rows are these columns.
+        for (row, before) in matrix.to_cols_array_2d().iter().zip("(,,,".chars()) {
+            layer.text.push(before);
+            layer.tuple(row, 7);
+        }
         layer.text.push(')');
     };
-    let offsets = skeleton.joints.iter().map(|joint| joint.offset);
-    layer.array("\t\t\tuniform matrix4d[] restTransforms", offsets, matrix, "");
-    layer.array("\t\t\tuniform matrix4d[] bindTransforms", skeleton.rest_positions(), matrix, "");
+    let joints = skeleton.joints.iter();
+    let rest = joints.clone().enumerate();
+    let rest = rest.map(|(index, joint)| skeleton.oriented(index, joint.offset, Quat::IDENTITY));
+    layer.array("\t\t\tuniform matrix4d[] restTransforms", rest, matrix, "");
+    let bound = joints.zip(skeleton.rest_positions());
+    let bound = bound.map(|(joint, position)| Placed { position, rotation: joint.axes });
+    layer.array("\t\t\tuniform matrix4d[] bindTransforms", bound, matrix, "");
     emit!(layer, "\t\t}}\n\t}}");
 }
 
-fn skin(layer: &mut Layer, class: &str, bare: &str, body: &Body) {
+fn skin(layer: &mut Layer, plan: &Plan, outfit: &Outfit) {
+    let (class, bare) = (outfit.name(plan.shot), bare(outfit.character));
+    let body = outfit.body(plan.shot);
     emit!(
         layer,
         r#"	def SkelRoot "{class}" (references = </characters/{bare}>)
 	{{
 		def Mesh "body" (prepend apiSchemas = ["SkelBindingAPI"])
 		{{
+			uniform token subsetFamily:materialBind:familyType = "partition"
 			rel skel:skeleton = </characters/{class}/skeleton>
 			matrix4d primvars:skel:geomBindTransform = ((1,0,0,0),(0,1,0,0),(0,0,1,0),(0,0,0,1))"#
     );
@@ -77,7 +86,11 @@ fn skin(layer: &mut Layer, class: &str, bare: &str, body: &Body) {
     layer.triangles(INDENT, &points, &body.triangles);
     let smooth = " (interpolation = \"vertex\")";
     let direction = |layer: &mut Layer, normal: Vec3| layer.tuple(&normal.as_dvec3().to_array(), 4);
-    layer.array("\t\t\tnormal3f[] normals", normals(&points, &body.triangles), direction, smooth);
+    layer.array("\t\t\tnormal3f[] normals", body.normals(), direction, smooth);
+    if !body.uvs.is_empty() {
+        let uv = |layer: &mut Layer, uv: &glam::Vec2| layer.tuple(&uv.as_dvec2().to_array(), 6);
+        layer.array("\t\t\ttexCoord2f[] primvars:st", &body.uvs, uv, smooth);
+    }
 
     let number = |layer: &mut Layer, value: f64| layer.number(value, 6);
     let by_fours = " (\n\t\t\t\telementSize = 4\n\t\t\t\tinterpolation = \"vertex\"\n\t\t\t)";
@@ -88,15 +101,20 @@ fn skin(layer: &mut Layer, class: &str, bare: &str, body: &Body) {
     // Each agent gives only its own palette, which these index.
     let materials = body.materials.iter().map(|&material| f64::from(material));
     layer.array("\t\t\tint[] primvars:displayColor:indices", materials, number, "");
-    emit!(layer, "\t\t}}\n\t}}");
-}
-
-/// Each vertex's normal, with its triangles weighted by their areas.
-fn normals(points: &[Vec3], triangles: &[[u32; 3]]) -> Vec<Vec3> {
-    let mut sums = vec![Vec3::ZERO; points.len()];
-    for triangle in triangles {
-        let [a, b, c] = triangle.map(|corner| points[corner as usize]);
-        triangle.iter().for_each(|&corner| sums[corner as usize] += (b - a).cross(c - a));
+    for &material in &plan.worn.outfits[outfit] {
+        emit!(
+            layer,
+            r#"			def GeomSubset "{}" (prepend apiSchemas = ["MaterialBindingAPI"])
+			{{
+				uniform token elementType = "face"
+				uniform token familyName = "materialBind"
+				rel material:binding = <{}>"#,
+            plan.materials.name(outfit.character, material),
+            plan.materials.plain(outfit.character, material)
+        );
+        let faces = body.materials.iter().zip(0..).filter(|face| usize::from(*face.0) == material);
+        layer.array("\t\t\t\tint[] indices", faces.map(|face| f64::from(face.1)), number, "");
+        emit!(layer, "\t\t\t}}");
     }
-    sums.into_iter().map(|sum| sum.normalize_or(Vec3::Y)).collect()
+    emit!(layer, "\t\t}}\n\t}}");
 }

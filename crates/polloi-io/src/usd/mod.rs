@@ -5,32 +5,52 @@
 mod agent;
 mod character;
 mod layer;
+mod materials;
 mod set;
 
 use std::path::Path;
 
-use polloi_crowd::{Bake, Baker, Crowd, Take};
+use polloi_crowd::{Bake, Baker, Crowd, Take, Worn};
 use polloi_job::{Job, Output, Result};
+use polloi_motion::keys::Reach;
 use polloi_shot::{Shot, Up};
 
+use crate::textures::Textures;
 use layer::{Layer, emit};
+use materials::Materials;
+
+const TASK: &str = "baking USD";
+
+/// What the agents of a layer share.
+struct Plan<'a> {
+    shot: &'a Shot,
+    worn: Worn,
+    materials: Materials,
+    /// For each character.
+    reaches: Vec<Reach>,
+}
 
 /// Bakes a crowd to a `.usda` file.
 pub fn export(crowd: &Crowd, bake: &Bake, path: &Path, job: &mut Job) -> Result<()> {
     let (shot, baker) = (crowd.shot(), Baker::new(crowd, bake)?);
     let (mut output, mut layer) = (Output::create(path)?, Layer::new(shot));
     header(&mut layer, shot, bake);
-    character::write_all(&mut layer, &shot.characters, bake.bodies);
+    let worn = if bake.bodies { baker.worn(job, TASK)? } else { Worn::default() };
+    let reaches = shot.characters.iter().map(Reach::new).collect();
+    let plan = Plan { shot, worn, materials: Materials::new(shot), reaches };
+    character::write_all(&mut layer, &plan);
     open_top(&mut layer, shot);
     set::camera(&mut layer, &baker.views());
     if bake.bodies {
+        let textures = Textures::write(shot, &plan.worn, path)?;
+        plan.materials.write(&mut layer, shot, &plan.worn, &textures);
         for (index, piece) in baker.ground().enumerate() {
             set::ground(&mut layer, index, &piece.points, &piece.triangles);
         }
     }
     output.append(layer.text)?;
-    let write_agent = |take: &Take| agent::write(shot, take, bake.bodies);
-    baker.each(job, "baking USD", write_agent, |text| output.append(text))?;
+    let write_agent = |take: &Take| agent::write(&plan, take);
+    baker.each(job, TASK, write_agent, |text| output.append(text))?;
     output.append("}\n")?;
     output.finish()
 }

@@ -1,10 +1,10 @@
 //! One agent's transform, joints and curves.
 
-use glam::DVec3;
-use polloi_crowd::Take;
+use glam::{DVec3, Quat};
+use polloi_crowd::{Outfit, Take};
 use polloi_job::Result;
-use polloi_motion::Skeleton;
 use polloi_motion::keys::{Channel, Curve, Kind, Layout, RotateOrder};
+use polloi_motion::{Look, Skeleton};
 
 use super::builder::{Builder, Driven};
 use crate::CENTIMETRES;
@@ -18,10 +18,10 @@ const VISIBILITY: Driven =
 /// All that is worked out for an agent before the scene is touched.
 pub(super) struct Agent {
     pub number: usize,
-    /// Its index into the shot's characters.
-    pub character: usize,
-    /// Its index into that character's bodies.
-    pub body: usize,
+    pub outfit: Outfit,
+    pub look: Look,
+    /// As its poses have it.
+    size: f32,
     /// Its nearest approach to the camera, in metres.
     pub nearest: f64,
     /// For each channel of its layout, in Maya's units. A single key is a constant.
@@ -45,8 +45,9 @@ impl Agent {
         let presence = take.presence().into_iter();
         Self {
             number: take.actor.number,
-            character: take.character,
-            body: take.body(),
+            outfit: take.outfit(),
+            look: take.look.clone(),
+            size: take.actor.pose(0.0).size,
             nearest: take.nearest(),
             curves: take.layout().channels().iter().zip(take.curves()).map(convert).collect(),
             visibility: presence.map(|(frame, shown)| (frame.into(), shown.into())).collect(),
@@ -58,6 +59,32 @@ impl Agent {
         self.curves.iter().map(|curve| curve.len() as u64).filter(|&count| count > 1).sum()
     }
 
+    /// The channels of a link or of the agent's own transform, and their curves.
+    pub fn curves_of<'a>(
+        &'a self,
+        layout: &'a Layout,
+        link: Option<usize>,
+    ) -> impl Iterator<Item = (&'a Channel, &'a Vec<(f64, f64)>)> + Clone {
+        layout.channels().iter().zip(&self.curves).filter(move |own| own.0.link == link)
+    }
+
+    /// Creates its own transform under `group`.
+    pub fn transform(&self, builder: &mut Builder, group: &str, layout: &Layout) -> Result<String> {
+        let agent = format!("agent{}", self.number);
+        let transform = builder.create("transform", &agent, Under::Parent(group))?;
+        if self.visibility[0].1 == 0.0 {
+            builder.edit.set(&transform, "v", Value::Flag(false))?;
+        }
+        if self.size != 1.0 {
+            builder.edit.set(&transform, "s", Value::Numbers(&[self.size.into(); 3]))?;
+        }
+        drive(builder, (&transform, &agent), DVec3::ZERO, self.curves_of(layout, None))?;
+        if self.visibility.len() > 1 {
+            builder.animate((&transform, &agent), VISIBILITY, &self.visibility)?;
+        }
+        Ok(transform)
+    }
+
     /// Creates it under `group`, with joints called after `names`.
     pub fn build(
         &self,
@@ -66,29 +93,24 @@ impl Agent {
         (skeleton, layout): (&Skeleton, &Layout),
         names: &[String],
     ) -> Result<Rig> {
-        let channels: Vec<_> = layout.channels().iter().zip(&self.curves).collect();
-        let of = |joint| channels.iter().copied().filter(move |own| own.0.joint == joint);
-
-        let agent = format!("agent{}", self.number);
-        let transform = builder.create("transform", &agent, Under::Parent(group))?;
-        if self.visibility[0].1 == 0.0 {
-            builder.edit.set(&transform, "v", Value::Flag(false))?;
-        }
-        drive(builder, (&transform, &agent), DVec3::ZERO, of(None))?;
-        if self.visibility.len() > 1 {
-            builder.animate((&transform, &agent), VISIBILITY, &self.visibility)?;
-        }
-
+        let (agent, transform) = (self.number, self.transform(builder, group, layout)?);
         let mut joints: Vec<String> = Vec::new();
         for (index, (joint, name)) in skeleton.joints.iter().zip(names).enumerate() {
-            let (name, parent) = (format!("{agent}_{name}"), joint.parent.map(|at| &joints[at]));
+            let (name, parent) =
+                (format!("agent{agent}_{name}"), joint.parent.map(|at| &joints[at]));
             let node =
                 builder.create("joint", &name, Under::Parent(parent.unwrap_or(&transform)))?;
             builder.edit.set(&node, "radi", Value::Numbers(&[JOINT_RADIUS]))?;
             if layout.order(index) != RotateOrder::Xyz {
                 builder.edit.set(&node, "ro", Value::Wholes(&[layout.order(index) as i32]))?;
             }
-            drive(builder, (&node, &name), joint.offset.as_dvec3() * CENTIMETRES, of(Some(index)))?;
+            let rest = skeleton.oriented(index, joint.offset, Quat::IDENTITY);
+            if rest.rotation.xyz().length() > 1e-7 {
+                let [z, y, x] = RotateOrder::Xyz.angles(rest.rotation).map(f64::from);
+                builder.edit.set(&node, "jo", Value::Angles(&[x, y, z]))?;
+            }
+            let offset = rest.position.as_dvec3() * CENTIMETRES;
+            drive(builder, (&node, &name), offset, self.curves_of(layout, Some(index)))?;
             if let Some(parent) = parent {
                 builder.edit.connect((parent, "s"), (&node, "is"))?;
             }

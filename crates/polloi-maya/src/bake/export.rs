@@ -4,6 +4,7 @@ use std::io::Read;
 use std::path::Path;
 
 use polloi_crowd::{Bake, Baker, Crowd, GROUND_COLOR, Take};
+use polloi_io::textures::Textures;
 use polloi_job::{Error, Job, Output, Result};
 
 use super::{Agent, Builder, Plan, Report, TASK, camera};
@@ -36,7 +37,8 @@ pub fn export(crowd: &Crowd, bake: &Bake, path: &Path, job: &mut Job) -> Result<
         script.round_to(DECIMALS);
         let mut builder = Builder::new(&mut script);
         ground(&mut builder, &mut plan, &baker)?;
-        plan.add_bodies(&mut builder, &bake.selection.agents)?;
+        let worn = baker.worn(job, TASK)?;
+        plan.add_bodies(&mut builder, &worn, &Textures::write(shot, &worn, path)?)?;
     }
     output.append(script.into_part())?;
 
@@ -60,10 +62,15 @@ pub fn export(crowd: &Crowd, bake: &Bake, path: &Path, job: &mut Job) -> Result<
 
 fn ground(builder: &mut Builder, plan: &mut Plan, baker: &Baker) -> Result<()> {
     for (index, piece) in baker.ground().enumerate().filter(|piece| !piece.1.triangles.is_empty()) {
-        plan.materials.add(builder.edit, [GROUND_COLOR].into_iter())?;
-        let mesh = Triangles { points: &piece.points, triangles: &piece.triangles, smooth: false };
+        let group = plan.materials.plain(builder.edit, "ground", GROUND_COLOR)?;
+        let mesh = Triangles {
+            points: &piece.points,
+            triangles: &piece.triangles,
+            smooth: false,
+            uvs: None,
+        };
         let shape = builder.mesh(&format!("ground{index}"), &plan.group, mesh)?;
-        builder.edit.append((&shape, "iog[0]"), (plan.materials.group(GROUND_COLOR), "dsm"))?;
+        builder.edit.append((&shape, "iog[0]"), (&group, "dsm"))?;
     }
     Ok(())
 }

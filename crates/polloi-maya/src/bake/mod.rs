@@ -10,10 +10,13 @@ mod skin;
 #[cfg(test)]
 mod tests;
 
+use std::collections::BTreeMap;
 use std::f64::consts::FRAC_PI_2;
+use std::path::Path;
 
 use glam::DVec3;
-use polloi_crowd::{Bake, Baker, Crowd};
+use polloi_crowd::{Bake, Baker, Crowd, Finish, Outfit, Worn};
+use polloi_io::textures::Textures;
 use polloi_io::writing::identifiers;
 use polloi_job::{Job, Result};
 use polloi_motion::Character;
@@ -42,12 +45,13 @@ pub struct Baked {
     pub report: Report,
 }
 
-/// Bakes agents into a scene whose up axis is `up`, with no camera or ground.
+/// Bakes agents into a scene whose up axis is `up`, with no camera or ground. Textures are
+/// written beside the crowd's `file`.
 ///
 /// Curves are fitted on the job's threads, and the scene is changed on this one. After an error,
 /// the caller undoes what was made.
 pub fn into_scene(
-    crowd: &Crowd,
+    (crowd, file): (&Crowd, &Path),
     bake: &Bake,
     up: Up,
     (scene, edit): (&dyn Scene, &mut dyn Edit),
@@ -57,12 +61,15 @@ pub fn into_scene(
     let mut plan = Plan::new(&mut builder, crowd.shot(), up)?;
     if bake.bodies {
         plan.materials = Materials::already_in(scene)?;
-        plan.add_bodies(&mut builder, &bake.selection.agents)?;
+        let worn = baker.worn(job, TASK)?;
+        let mut textures = Textures::write(crowd.shot(), &worn, file)?;
+        textures.folder = file.with_file_name(&textures.folder);
+        plan.add_bodies(&mut builder, &worn, &textures)?;
     }
     let mut report = Report::default();
     baker.each(job, TASK, Agent::fit, |agent| {
         report.add(agent.nearest, agent.keys());
-        plan.add_agent(&mut builder, &agent, baker.layout(agent.character))
+        plan.add_agent(&mut builder, &agent, baker.layout(agent.outfit.character))
     })?;
     Ok(Baked { group: plan.group, nodes: builder.made, report })
 }
@@ -90,8 +97,8 @@ struct Plan<'a> {
     /// Each character's joints, as identifiers.
     joint_names: Vec<Vec<String>>,
     materials: Materials,
-    /// Each level of each character's body, once they are added.
-    skins: Vec<Vec<Option<Skin>>>,
+    /// Empty until the bodies are added.
+    skins: BTreeMap<Outfit, Skin>,
 }
 
 impl<'a> Plan<'a> {
@@ -101,25 +108,35 @@ impl<'a> Plan<'a> {
             identifiers(character.skeleton.joints.iter().map(|joint| joint.name.as_str()))
         };
         let joint_names = shot.characters.iter().map(names).collect();
-        Ok(Self { shot, group, joint_names, materials: Materials::default(), skins: Vec::new() })
+        Ok(Self {
+            shot,
+            group,
+            joint_names,
+            materials: Materials::default(),
+            skins: BTreeMap::new(),
+        })
     }
 
-    /// Creates what these agents wear, and the bodies in their rest pose.
-    fn add_bodies(&mut self, builder: &mut Builder, agents: &[usize]) -> Result<()> {
-        let worn = agents.iter().flat_map(|&agent| self.shot.look(agent).colors);
-        self.materials.add(builder.edit, worn)?;
-        self.skins = skin::rest_bodies(builder, &self.group, &self.shot.characters)?;
+    /// Creates the materials, and the bodies in their rest pose.
+    fn add_bodies(
+        &mut self,
+        builder: &mut Builder,
+        worn: &Worn,
+        textures: &Textures,
+    ) -> Result<()> {
+        self.materials.add(builder.edit, self.shot, &worn.finishes, textures)?;
+        self.skins = skin::rest_bodies(builder, &self.group, self.shot, worn)?;
         Ok(())
     }
 
     fn add_agent(&self, builder: &mut Builder, agent: &Agent, layout: &Layout) -> Result<()> {
-        let skeleton = &self.shot.characters[agent.character].skeleton;
-        let names = &self.joint_names[agent.character];
+        let character = agent.outfit.character;
+        let (skeleton, names) =
+            (&self.shot.characters[character].skeleton, &self.joint_names[character]);
         let rig = agent.build(builder, &self.group, (skeleton, layout), names)?;
-        let skin = self.skins.get(agent.character).and_then(|levels| levels[agent.body].as_ref());
-        let Some(skin) = skin else { return Ok(()) };
-        let colors = self.shot.look(agent.number).colors;
-        let worn: Vec<_> = colors.into_iter().map(|color| self.materials.group(color)).collect();
-        skin.bind(builder, agent.number, &rig, &worn)
+        let Some(skin) = self.skins.get(&agent.outfit) else { return Ok(()) };
+        skin.bind(builder, agent.number, &rig, |material| {
+            self.materials.group(&Finish::of(self.shot, character, &agent.look, material))
+        })
     }
 }

@@ -1,21 +1,24 @@
 //! Skinned bodies. Each body's mesh is made once, and feeds a skin cluster for each agent.
 
+use std::collections::BTreeMap;
 use std::ops::Range;
 
 use glam::{DMat4, Vec3};
+use polloi_crowd::{Outfit, Worn};
 use polloi_job::Result;
-use polloi_motion::{Body, Character};
+use polloi_motion::{Body, Skeleton, Vertex};
+use polloi_shot::Shot;
 
 use super::agent::Rig;
 use super::builder::Builder;
 use crate::CENTIMETRES;
-use crate::edit::{Triangles, Under, Value};
+use crate::edit::{Triangles, Under, Uvs, Value};
 
 /// One body of a character, ready to be bound to any agent.
 pub(super) struct Skin {
     /// Its mesh in the rest pose.
     source: String,
-    /// Each material's place in a palette, and its faces.
+    /// Each material's place in the wardrobe, and its faces.
     parts: Vec<(usize, Range<usize>)>,
     /// For each vertex.
     weights: Vec<Vec<(u16, f64)>>,
@@ -23,62 +26,86 @@ pub(super) struct Skin {
     unbind: Vec<DMat4>,
 }
 
-/// Each level of each character's body, in a hidden group. They stay at the world's origin, where
-/// they are bound. A body with no faces has no skin.
+/// Each outfit's mesh, in a hidden group. They stay at the world's origin, where they are bound.
+/// One with no faces has no skin.
 pub(super) fn rest_bodies(
     builder: &mut Builder,
     parent: &str,
-    characters: &[Character],
-) -> Result<Vec<Vec<Option<Skin>>>> {
+    shot: &Shot,
+    worn: &Worn,
+) -> Result<BTreeMap<Outfit, Skin>> {
     let group = builder.create("transform", "restBodies", Under::Parent(parent))?;
     builder.edit.set(&group, "v", Value::Flag(false))?;
     builder.edit.set(&group, "it", Value::Flag(false))?;
-    let levels = |(index, character): (usize, &Character)| {
-        let skin = |level: usize| {
-            let body = &character.wardrobe.body(&character.wardrobe.usual(), level);
-            let name = format!("character{index}_level{level}");
-            let create = || Skin::create(builder, (&name, &group), character, body);
-            (!body.triangles.is_empty()).then(create).transpose()
-        };
-        (0..character.wardrobe.errors.len()).map(skin).collect()
-    };
-    characters.iter().enumerate().map(levels).collect()
+    let mut skins = BTreeMap::new();
+    for outfit in worn.outfits.keys() {
+        let (name, skeleton) = (outfit.name(shot), &shot.characters[outfit.character].skeleton);
+        let skin = Skin::create(builder, (&name, &group), skeleton, &outfit.body(shot))?;
+        skins.extend(skin.map(|skin| (outfit.clone(), skin)));
+    }
+    Ok(skins)
+}
+
+/// A body's vertices, joined again along the seams of its UVs so that Maya shades it smoothly, and
+/// the index of each among those.
+fn welded(body: &Body) -> (Vec<Vertex>, Vec<u32>) {
+    let (mut vertices, mut numbers) = (Vec::new(), Vec::new());
+    for (index, (vertex, first)) in body.vertices.iter().zip(body.welds()).enumerate() {
+        let first = first as usize;
+        if first < index && !body.uvs.is_empty() && body.vertices[first] == *vertex {
+            numbers.push(numbers[first]);
+        } else {
+            numbers.push(vertices.len() as u32);
+            vertices.push(*vertex);
+        }
+    }
+    (vertices, numbers)
 }
 
 impl Skin {
     fn create(
         builder: &mut Builder,
         (name, parent): (&str, &str),
-        character: &Character,
+        skeleton: &Skeleton,
         body: &Body,
-    ) -> Result<Self> {
+    ) -> Result<Option<Self>> {
+        let (vertices, numbers) = welded(body);
+        let weld = |face: [u32; 3]| face.map(|corner| numbers[corner as usize]);
         let mut faces: Vec<(usize, [u32; 3])> = std::iter::zip(&body.materials, &body.triangles)
-            .map(|(&of, &face)| (of as usize, face))
+            .map(|(&of, &face)| (of.into(), face))
+            .filter(|face| matches!(weld(face.1), [a, b, c] if a != b && b != c && c != a))
             .collect();
+        if faces.is_empty() {
+            return Ok(None);
+        }
         faces.sort_by_key(|face| face.0);
         let mut parts: Vec<(usize, Range<usize>)> = Vec::new();
         for run in faces.chunk_by(|a, b| a.0 == b.0) {
             let start = parts.last().map_or(0, |part| part.1.end);
             parts.push((run[0].0, start..start + run.len()));
         }
-        let points: Vec<Vec3> = body.vertices.iter().map(|vertex| vertex.position).collect();
-        let triangles: Vec<[u32; 3]> = faces.iter().map(|face| face.1).collect();
-        let mesh = Triangles { points: &points, triangles: &triangles, smooth: true };
+        let points: Vec<Vec3> = vertices.iter().map(|vertex| vertex.position).collect();
+        let (triangles, split): (Vec<_>, Vec<_>) =
+            faces.iter().map(|face| (weld(face.1), face.1)).unzip();
+        let uvs = (!body.uvs.is_empty()).then_some(Uvs { points: &body.uvs, triangles: &split });
+        let mesh = Triangles { points: &points, triangles: &triangles, smooth: true, uvs };
         let source = builder.mesh(name, parent, mesh)?;
         builder.edit.set(&source, "io", Value::Flag(true))?;
-        let weights = body.vertices.iter().map(|vertex| influences(vertex.joints, vertex.weights));
-        let rest = character.skeleton.rest_positions().into_iter();
-        let unbind = rest.map(|at| DMat4::from_translation(-at.as_dvec3() * CENTIMETRES));
-        Ok(Self { source, parts, weights: weights.collect(), unbind: unbind.collect() })
+        let weights = vertices.iter().map(|vertex| influences(vertex.joints, vertex.weights));
+        let unbind = skeleton.joints.iter().zip(skeleton.rest_positions()).map(|(joint, at)| {
+            let (axes, at) = (joint.axes.as_dquat().normalize(), at.as_dvec3() * CENTIMETRES);
+            DMat4::from_rotation_translation(axes, at).inverse()
+        });
+        Ok(Some(Self { source, parts, weights: weights.collect(), unbind: unbind.collect() }))
     }
 
-    /// Gives an agent this body. `worn` has the shading group of each colour of its palette.
-    pub fn bind(
+    /// Gives an agent this body. `group` gives the shading group of each of its materials.
+    pub fn bind<'a>(
         &self,
         builder: &mut Builder,
         agent: usize,
         rig: &Rig,
-        worn: &[&str],
+        group: impl Fn(usize) -> &'a str,
     ) -> Result<()> {
         let body = format!("body{agent}");
         let transform = builder.create("transform", &body, Under::Parent(&rig.transform))?;
@@ -89,7 +116,8 @@ impl Skin {
         let deformed = out_of_history(builder, "objectSet", &format!("skin{agent}Set"))?;
         builder.edit.set(&deformed, "vo", Value::Flag(true))?;
 
-        let colored = self.parts.iter().map(|(color, faces)| (worn[*color], Value::Faces(faces)));
+        let colored =
+            self.parts.iter().map(|(material, faces)| (group(*material), Value::Faces(faces)));
         let groups = colored.chain([(deformed.as_str(), Value::Vertices(self.weights.len()))]);
         let (mut input, mut id) = ((self.source.clone(), "w[0]"), String::new());
         for (at, (set, members)) in groups.enumerate() {

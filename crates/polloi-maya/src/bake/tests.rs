@@ -49,7 +49,7 @@ impl Host {
 
     fn bake(&mut self, crowd: &Crowd, bake: &Bake, up: Up) -> Baked {
         let job = &mut Job::new(Some(2), Silent).unwrap();
-        into_scene(crowd, bake, up, (&self.clone(), self), job).unwrap()
+        into_scene((crowd, Path::new("")), bake, up, (&self.clone(), self), job).unwrap()
     }
 }
 
@@ -130,7 +130,11 @@ fn fixture() -> (Crowd, Bake) {
 fn it_lists_all_that_it_made_but_the_materials() {
     let ((crowd, bake), mut host) = (fixture(), Host::default());
     let baked = host.bake(&crowd, &bake, Up::Z);
-    let own = host.nodes.iter().map(|node| &node.0).filter(|name| !name.starts_with("polloiColor"));
+    let own = host
+        .nodes
+        .iter()
+        .map(|node| &node.0)
+        .filter(|name| name.contains("agent") || !name.contains("_c"));
     assert_eq!(baked.nodes.iter().collect::<Vec<_>>(), own.collect::<Vec<_>>());
     assert_eq!((&baked.group, baked.report.keys), (&baked.nodes[0], host.keys));
     assert_eq!(["joint", "skinCluster", "camera"].map(|kind| host.count(kind)), [4 * 23, 4, 0]);
@@ -186,6 +190,9 @@ fn it_stops_between_one_agent_and_the_next() {
     }
     let ((crowd, bake), mut host) = (fixture(), Host::default());
     let job = &mut Job::new(Some(1), Escape).unwrap();
-    assert!(into_scene(&crowd, &bake, Up::Y, (&Host::default(), &mut host), job).is_err());
+    assert!(
+        into_scene((&crowd, Path::new("")), &bake, Up::Y, (&Host::default(), &mut host), job)
+            .is_err()
+    );
     assert_eq!(host.count("skinCluster"), 1);
 }

@@ -9,7 +9,7 @@ use super::{Call, Reply};
 use crate::edit::Value;
 use crate::node::Node;
 use crate::nodes::CACHE;
-use crate::shot::camera;
+use crate::shot::{camera, scene_file};
 use crate::{numbering, solver};
 
 pub(super) fn run(call: &mut Call) -> Result<Reply> {
@@ -24,7 +24,9 @@ pub(super) fn run(call: &mut Call) -> Result<Reply> {
     }
     forget_last(call, &cache)?;
     let up = setup.up.unwrap_or(crowd.shot().space.up);
-    let baked = crate::bake::into_scene(&crowd, &bake, up, (call.scene, call.edit), call.job)?;
+    let file = scene_file(&setup).with_file_name("").join(cache.text("file")?);
+    let baked =
+        crate::bake::into_scene((&crowd, &file), &bake, up, (call.scene, call.edit), call.job)?;
 
     let record = CACHE.attribute("baked");
     for (node, index) in baked.nodes.iter().zip(0..) {

@@ -163,7 +163,7 @@ impl Maker<'_> {
         self.put(&transform, origin)?;
         let points: Vec<Vec3> =
             points.iter().map(|point| self.space.point_out(point.as_dvec3()).as_vec3()).collect();
-        let mesh = Triangles { points: &points, triangles, smooth: false };
+        let mesh = Triangles { points: &points, triangles, smooth: false, uvs: None };
         let shape = self.edit.mesh(&shape_name(&transform), &transform, mesh)?;
         self.edit.append((&shape, "iog[0]"), ("initialShadingGroup", "dsm")).map(|()| shape)
     }

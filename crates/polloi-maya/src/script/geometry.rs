@@ -15,7 +15,7 @@ const PERIODIC: u8 = 2;
 impl Script {
     /// Writes triangles as Maya's vertices, edges and faces.
     pub(super) fn triangles(&mut self, mesh: Triangles) -> Result<()> {
-        let Triangles { points, triangles, smooth } = mesh;
+        let Triangles { points, triangles, smooth, uvs } = mesh;
         if triangles.iter().flatten().max().is_none_or(|&most| most as usize >= points.len()) {
             return Err(self.fault("it has no triangles, or one with a corner that is no point"));
         }
@@ -32,6 +32,16 @@ impl Script {
         let faces: Vec<[i64; 3]> =
             triangles.iter().map(|&[a, b, c]| [edge(a, b), edge(b, c), edge(c, a)]).collect();
 
+        if let Some(uvs) = uvs {
+            let last = uvs.points.len() - 1;
+            emit!(self, "\tsetAttr \".uvst[0].uvsn\" -type \"string\" \"map1\";");
+            self.text +=
+                &format!("\tsetAttr -s {} \".uvst[0].uvsp[0:{last}]\" -type \"float2\"", last + 1);
+            self.rows(uvs.points, |script, uv| {
+                script.float(uv.x).and_then(|()| script.float(uv.y))
+            })?;
+            emit!(self, "\tsetAttr \".cuvs\" -type \"string\" \"map1\";");
+        }
         self.array("vt", points, |script, point| {
             point.to_array().into_iter().try_for_each(|part| match script.decimals {
                 Some(_) => script.rounded(part.into()),
@@ -44,7 +54,10 @@ impl Script {
         let (count, last) = (faces.len(), faces.len() - 1);
         emit!(self, "\tsetAttr -s {count} -ch {} \".fc[0:{last}]\" -type \"polyFaces\"", 3 * count);
         for (index, [a, b, c]) in faces.into_iter().enumerate() {
-            emit!(self, "\t\tf 3 {a} {b} {c}{}", if index == last { ";" } else { "" });
+            let corners = uvs.map(|uvs| uvs.triangles[index]);
+            let uvs =
+                corners.map_or(String::new(), |[a, b, c]| format!("\n\t\tmu 0 3 {a} {b} {c}"));
+            emit!(self, "\t\tf 3 {a} {b} {c}{uvs}{}", if index == last { ";" } else { "" });
         }
         Ok(())
     }

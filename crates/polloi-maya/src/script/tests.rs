@@ -117,6 +117,6 @@ fn what_maya_could_not_read_is_refused_by_name() {
     assert!(refusal("a", "x", Value::Text("\0")).contains("`a`"));
     assert!(refusal("a b", "x", Value::Flag(true)).contains("\"a b\" cannot name a node"));
     assert!(refusal("a", "x\"", Value::Flag(true)).contains("cannot name a plug"));
-    let empty = Triangles { points: &[], triangles: &[], smooth: false };
+    let empty = Triangles { points: &[], triangles: &[], smooth: false, uvs: None };
     assert!(written(|script| script.mesh("shape", "a", empty).map(drop)).is_err());
 }

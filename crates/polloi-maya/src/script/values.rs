@@ -24,7 +24,11 @@ impl Script {
             Value::Matrix(matrix) => {
                 // Maya's matrices are for row vectors, so its rows are these columns.
                 self.text.push_str(" -type \"matrix\"");
+                // Its axes are multiplied by lengths, and so need more decimals than those.
+                let decimals = self.decimals;
+                self.decimals = decimals.map(|count| count + 4);
                 matrix.to_cols_array().into_iter().try_for_each(|one| self.rounded(one))?;
+                self.decimals = decimals;
             }
             Value::Faces(faces) if !faces.is_empty() => {
                 self.components(&format!("1 \"f[{}:{}]\"", faces.start, faces.end - 1));

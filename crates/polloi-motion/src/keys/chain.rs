@@ -2,7 +2,7 @@
 
 use std::f32::consts::TAU;
 
-use glam::Vec3;
+use glam::{Mat3, Vec3};
 
 use super::{Kind, Layout};
 
@@ -42,6 +42,16 @@ impl<const N: usize> Axes<N> {
         Self(Vec3::AXES.map(Vectors::all))
     }
 
+    /// Turns them by a matrix that is in their own space.
+    pub fn orient(&mut self, turn: &Mat3) {
+        for moment in 0..N {
+            let [x, y, z] = self.0.each_ref().map(|axis| axis.at(moment));
+            for (axis, to) in self.0.iter_mut().zip([turn.x_axis, turn.y_axis, turn.z_axis]) {
+                axis.set(moment, x * to.x + y * to.y + z * to.z);
+            }
+        }
+    }
+
     /// Turns them about one of themselves.
     pub fn turn(&mut self, axis: usize, angles: &[f32; N]) {
         let (sines, cosines) = sines_and_cosines(angles);
@@ -71,6 +81,9 @@ pub(super) fn place<const N: usize>(layout: &Layout, values: &[[f32; N]]) -> Vec
         }
         for at in node.channels.clone() {
             let channel = layout.channels()[at];
+            if let Some(turn) = &channel.before {
+                axes.orient(turn);
+            }
             match channel.kind {
                 Kind::Translate => point.slide(&axes.0[channel.axis], &values[at]),
                 Kind::Rotate => axes.turn(channel.axis, &values[at]),

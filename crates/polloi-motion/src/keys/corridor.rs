@@ -1,6 +1,6 @@
 //! Straight lines through the values that one channel may take.
 
-use super::WINDOW;
+use super::{WINDOW, preferred};
 
 /// The whole and half frames of a window, rounded up to fill the last vector.
 pub(super) const MOMENTS: usize = (2 * WINDOW + 1).next_multiple_of(4);
@@ -59,16 +59,23 @@ pub(super) struct Corridor {
 }
 
 impl Corridor {
-    /// Keys on `keyed` whose lines stay inside. Each reaches as far as it can, and steps back
-    /// from a dead end. The `present` keys are known to fit, so there is always a way through.
-    pub fn fit(&self, keyed: &Values, present: Keys) -> Keys {
+    /// Keys on `keyed` whose lines stay inside. Each reaches as far as it can, or to an `important`
+    /// frame just short of that, and steps back from a dead end. The `present` keys are known to
+    /// fit, so there is always a way through.
+    pub fn fit(&self, keyed: &Values, present: Keys, important: u128) -> Keys {
         let last = present.last();
         let (mut path, mut untried) = (Keys(1), !0);
         while path.last() < last {
             let from = path.last();
             let known = present.after(from).filter(|_| present.0 >> from & 1 == 1);
             let options = self.reachable(keyed, from, last) | known.map_or(0, |to| 1 << to);
-            match (options & untried).checked_ilog2() {
+            let choose = |farthest: u32| match farthest as usize {
+                end if end == last => end,
+                farthest => {
+                    preferred(options & untried & important, from, farthest).unwrap_or(farthest)
+                }
+            };
+            match (options & untried).checked_ilog2().map(choose) {
                 Some(to) => (path.0, untried) = (path.0 | 1 << to, untried ^ 1 << to),
                 None if from == 0 => return present,
                 None => path.0 ^= 1 << from,
@@ -116,8 +123,17 @@ mod tests {
     fn a_tent_needs_only_its_corners() {
         let tent: Values = std::array::from_fn(|moment| (moment as f32 - 60.0).abs());
         let corridor = Corridor { low: tent.map(|at| at - 0.1), high: tent.map(|at| at + 0.1) };
-        let keys = corridor.fit(&tent, Keys::all(WINDOW));
+        let keys = corridor.fit(&tent, Keys::all(WINDOW), 0);
         assert_eq!(keys.frames().collect::<Vec<_>>(), [0, 30, WINDOW]);
         assert_eq!(keys.join(&tent)[..=2 * WINDOW], tent[..=2 * WINDOW]);
+    }
+
+    #[test]
+    fn an_important_frame_is_keyed_only_if_it_is_nearly_as_far() {
+        let bowl: Values = std::array::from_fn(|moment| (moment * moment) as f32 / 4.0);
+        let corridor = Corridor { low: bowl, high: bowl.map(|at| at + 410.0) };
+        let frames = |important| corridor.fit(&bowl, Keys::all(WINDOW), important).frames();
+        assert_eq!(frames(0).collect::<Vec<_>>(), [0, 40, 80, WINDOW]);
+        assert_eq!(frames(1 << 10 | 1 << 76).collect::<Vec<_>>(), [0, 40, 76, 116, WINDOW]);
     }
 }

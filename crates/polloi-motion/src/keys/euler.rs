@@ -17,7 +17,8 @@ pub enum RotateOrder {
 }
 
 impl RotateOrder {
-    const ALL: [Self; 6] = [Self::Xyz, Self::Yzx, Self::Zxy, Self::Xzy, Self::Yxz, Self::Zyx];
+    /// Every order, by its number.
+    pub const ALL: [Self; 6] = [Self::Xyz, Self::Yzx, Self::Zxy, Self::Xzy, Self::Yxz, Self::Zyx];
 
     /// The order whose middle angle stays farthest from a quarter turn, where the other two spin.
     pub(super) fn safest(rotations: impl Iterator<Item = Quat> + Clone) -> Self {

@@ -2,10 +2,10 @@
 
 use std::ops::Range;
 
-use glam::{DVec3, Vec3};
+use glam::{DVec3, Mat3, Quat, Vec3};
 
-use super::RotateOrder;
-use crate::{Action, Character, Pose};
+use super::{Link, RotateOrder, flesh};
+use crate::{Action, Character, Placed, Pose, Skeleton};
 
 /// What a channel does.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -19,24 +19,29 @@ pub enum Kind {
 /// One number that can be keyed.
 #[derive(Clone, Copy, Debug)]
 pub struct Channel {
-    /// Its joint, or `None` for the agent's own transform.
-    pub joint: Option<usize>,
+    /// Its link, which for [`Layout::new`] is its joint. `None` is the agent's own transform.
+    pub link: Option<usize>,
     /// What it does.
     pub kind: Kind,
     /// 0, 1 or 2 for X, Y or Z.
     pub axis: usize,
     /// Its mean over the character's walks, at which it is held while nobody could tell.
     pub(super) usual: f32,
+    /// A fixed turn that comes before it, such as a joint orient.
+    pub(super) before: Option<Mat3>,
 }
 
-/// A point whose error is bounded: the root, a joint, or the tip of the flesh on an end joint.
+/// A point whose error is bounded: the root, a joint, or a tip of an end joint or a prop.
 pub(super) struct Node {
     pub parent: usize,
+    /// From its parent at rest, with the skeleton's axes.
+    pub rest: Vec3,
+    /// The same with its parent's own axes, or zero if it slides.
     pub offset: Vec3,
     pub channels: Range<usize>,
     /// Every node below it.
     pub below: Vec<usize>,
-    /// The farthest that a node below it can be.
+    /// The farthest that a node below it can be, but for what slides.
     pub reach: f32,
     /// The foot that it is part of.
     pub foot: Option<usize>,
@@ -47,101 +52,155 @@ pub(super) const ROOT_CHANNELS: usize = 4;
 
 /// What key reduction needs to know of a character.
 pub struct Layout {
-    /// The root, then the joints, then the tips.
+    /// The root, then the links, then the tips.
     pub(super) nodes: Vec<Node>,
     channels: Vec<Channel>,
+    links: Vec<Link>,
     orders: Vec<RotateOrder>,
+    /// The character's, if a link has another parent than its joint has.
+    rearranged: Option<Skeleton>,
 }
 
 impl Layout {
     /// Studies a character. Nothing here depends on a shot, so every export of it agrees.
     pub fn new(character: &Character) -> Self {
-        let joints = &character.skeleton.joints;
-        let orders = (0..joints.len()).map(|joint| rotate_order(character, joint)).collect();
-        let mut layout = Self { nodes: Vec::new(), channels: Vec::new(), orders };
-        let slides = |usual: Vec3| [0, 1, 2].map(|axis| (Kind::Translate, axis, usual[axis]));
-        let heading = (Kind::Rotate, 1, 0.0);
-        layout.add(0, Vec3::ZERO, slides(Vec3::ZERO).into_iter().chain([heading]));
+        Self::on_rig(character, Link::all(&character.skeleton))
+    }
+
+    /// Studies a character that is to be keyed on a rig with these joints.
+    pub fn on_rig(character: &Character, links: Vec<Link>) -> Self {
+        let (skeleton, rest) = (&character.skeleton, character.skeleton.rest_positions());
+        let orders = links.iter().map(|link| link.rotate_order(character)).collect();
+        let (nodes, channels) = (Vec::new(), Vec::new());
+        let mut layout = Self { nodes, channels, links, orders, rearranged: None };
+        let heading = (Kind::Rotate, 1, 0.0, Quat::IDENTITY);
+        layout.add(0, Vec3::ZERO, slides(Vec3::ZERO, Quat::IDENTITY).into_iter().chain([heading]));
 
         let walks = || character.clips.iter().filter(|clip| clip.action == Action::Walk);
-        for (index, joint) in joints.iter().enumerate() {
-            let order = layout.orders[index];
+        for (index, link) in layout.links.clone().into_iter().enumerate() {
+            let (joint, order) = (&skeleton.joints[link.joint], layout.orders[index]);
+            let above = link.parent.map(|parent| layout.links[parent].joint);
+            let (parent, count) = (link.parent.map_or(0, |parent| parent + 1), rest.len());
             let keys =
-                walks().flat_map(|clip| clip.rotations.iter().skip(index).step_by(joints.len()));
-            let usual = mean(keys.map(|&rotation| order.angles(rotation).into()));
-            let turns = [0, 1, 2].map(|at| (Kind::Rotate, order.axes()[at], usual[at]));
-            if index == 0 {
-                let hips = mean(walks().flat_map(|clip| clip.hips.iter().copied()));
-                layout.add(0, Vec3::ZERO, slides(hips).into_iter().chain(turns));
+                walks().flat_map(|clip| clip.rotations.iter().skip(link.joint).step_by(count));
+            let usual = mean(keys.map(|&rotation| order.angles(link.spell(rotation)).into()));
+            let turns = |start: Quat| {
+                let before = [start.inverse() * link.from, Quat::IDENTITY, Quat::IDENTITY];
+                [0, 1, 2].map(|at| (Kind::Rotate, order.axes()[at], usual[at], before[at]))
+            };
+            let mut offset = joint.offset;
+            if above != joint.parent {
+                layout.rearranged.get_or_insert_with(|| skeleton.clone());
+                offset = rest[link.joint] - above.map_or(Vec3::ZERO, |above| rest[above]);
+            } else if link.joint == 0 {
+                offset = mean(walks().flat_map(|clip| clip.hips.iter().copied()));
+            }
+            let start = layout.axes(parent);
+            if link.joint == 0 || joint.slides || above != joint.parent {
+                let slides = slides(link.along.inverse() * offset, start.inverse() * link.along);
+                layout.add(parent, offset, slides.into_iter().chain(turns(link.along)));
             } else {
-                layout.add(joint.parent.map_or(0, |parent| parent + 1), joint.offset, turns);
+                layout.add(parent, offset, turns(start));
             }
         }
-        for (index, rest) in character.skeleton.rest_positions().into_iter().enumerate() {
-            if layout.nodes[index + 1].below.is_empty() {
-                layout.add(index + 1, tip(character, index, rest), []);
-            }
-        }
-        for (side, leg) in character.rig.legs.iter().enumerate() {
-            for node in layout.nodes[leg.ankle + 1].below.clone().into_iter().chain([leg.ankle + 1])
-            {
-                layout.nodes[node].foot = Some(side);
-            }
-        }
+        layout.add_flesh(character, &rest);
         layout
     }
 
-    /// Every channel, with those of one joint together.
+    /// Every channel, with those of one link together.
     pub fn channels(&self) -> &[Channel] {
         &self.channels
     }
 
-    /// A joint's rotate order.
-    pub fn order(&self, joint: usize) -> RotateOrder {
-        self.orders[joint]
+    /// A link's rotate order.
+    pub fn order(&self, link: usize) -> RotateOrder {
+        self.orders[link]
     }
 
-    /// The farthest from the hips that any joint or tip can be.
-    pub fn reach(&self) -> f32 {
-        self.nodes[1].reach
-    }
-
-    /// The first of each joint's three rotation channels.
+    /// The first of each link's three rotation channels.
     pub(super) fn rotations(&self) -> impl Iterator<Item = usize> {
-        self.nodes[1..=self.orders.len()].iter().map(|node| node.channels.end - 3)
+        self.nodes[1..=self.links.len()].iter().map(|node| node.channels.end - 3)
     }
 
-    /// Each channel's value in a pose, with the root measured from `position` and `heading`.
+    /// Each link's place in its parent's space, with the skeleton's axes.
+    pub(super) fn locals(&self, pose: &Pose) -> impl Iterator<Item = Placed> {
+        let mut places = Vec::new();
+        if let Some(skeleton) = &self.rearranged {
+            skeleton.place(pose.hips, &pose.rotations, &pose.shifts, &mut places);
+        }
+        self.links.iter().zip(&self.nodes[1..]).map(move |(link, node)| {
+            let Some(&own) = places.get(link.joint) else {
+                let position = super::position(pose, link.joint, node.rest);
+                return Placed { position, rotation: pose.rotations[link.joint] };
+            };
+            let Some(above) = link.parent.map(|at| places[self.links[at].joint]) else {
+                return own;
+            };
+            let back = above.rotation.inverse();
+            Placed {
+                position: back * (own.position - above.position),
+                rotation: back * own.rotation,
+            }
+        })
+    }
+
+    /// Each channel's value in a pose, with the root measured from `position` and `heading`. All
+    /// lengths are before the agent's size, even the root's.
     pub(super) fn values(&self, pose: &Pose, position: DVec3, heading: f64) -> Vec<f32> {
         let mut values = Vec::with_capacity(self.channels.len());
-        values.extend((pose.root.position - position).as_vec3().to_array());
+        values.extend(((pose.root.position - position).as_vec3() / pose.size).to_array());
         values.push((pose.root.heading - heading) as f32);
-        values.extend(pose.hips.to_array());
-        for (order, &rotation) in self.orders.iter().zip(&pose.rotations) {
-            values.extend(order.angles(rotation));
+        for (index, (link, local)) in self.links.iter().zip(self.locals(pose)).enumerate() {
+            if self.nodes[index + 1].slides() {
+                values.extend((link.along.inverse() * local.position).to_array());
+            }
+            values.extend(self.orders[index].angles(link.spell(local.rotation)));
         }
         values
     }
 
-    fn add(
-        &mut self,
-        parent: usize,
-        offset: Vec3,
-        channels: impl IntoIterator<Item = (Kind, usize, f32)>,
-    ) {
+    /// The axes that a node leaves its children in, at rest.
+    fn axes(&self, node: usize) -> Quat {
+        node.checked_sub(1).map_or(Quat::IDENTITY, |link| self.links[link].to)
+    }
+
+    /// Adds the tips of end joints and of props, and marks the feet.
+    fn add_flesh(&mut self, character: &Character, rest: &[Vec3]) {
+        let joints: Vec<usize> = self.links.iter().map(|link| link.joint).collect();
+        let node_of = |joint: usize| joints.iter().position(|&own| own == joint).map(|at| at + 1);
+        let tips = flesh::tips(character, rest);
+        for (node, &joint) in (1..).zip(&joints) {
+            if self.nodes[node].below.is_empty() {
+                self.add(node, tips[joint], []);
+            }
+        }
+        for (joint, corners) in flesh::corners(character, rest) {
+            for (node, corner) in node_of(joint).into_iter().cycle().zip(corners) {
+                self.add(node, corner, []);
+            }
+        }
+        for (side, leg) in super::legs(character).enumerate() {
+            let Some(ankle) = node_of(leg.ankle) else { continue };
+            for node in self.nodes[ankle].below.clone().into_iter().chain([ankle]) {
+                self.nodes[node].foot = Some(side);
+            }
+        }
+    }
+
+    fn add(&mut self, parent: usize, rest: Vec3, channels: impl IntoIterator<Item = Wanted>) {
         let (index, first) = (self.nodes.len(), self.channels.len());
-        let joint = index.checked_sub(1);
-        let channel = |(kind, axis, usual)| Channel { joint, kind, axis, usual };
-        self.channels.extend(channels.into_iter().map(channel));
-        let channels = first..self.channels.len();
-        self.nodes.push(Node {
-            parent,
-            offset,
-            channels,
-            below: Vec::new(),
-            reach: 0.0,
-            foot: None,
-        });
+        let link = index.checked_sub(1);
+        self.channels.extend(channels.into_iter().map(|(kind, axis, usual, before)| {
+            let before = (before.xyz().length() > 1e-7).then(|| Mat3::from_quat(before));
+            Channel { link, kind, axis, usual, before }
+        }));
+        let (offset, channels) = (self.axes(parent).inverse() * rest, first..self.channels.len());
+        let below = Vec::new();
+        let mut node = Node { parent, rest, offset, channels, below, reach: 0.0, foot: None };
+        if node.slides() {
+            node.offset = Vec3::ZERO;
+        }
+        self.nodes.push(node);
         let (mut at, mut reach) = (index, 0.0);
         while at > 0 {
             reach += self.nodes[at].offset.length();
@@ -152,39 +211,24 @@ impl Layout {
     }
 }
 
-fn rotate_order(character: &Character, joint: usize) -> RotateOrder {
-    // Legs are posed by IK, so their clips say nothing. They swing about X, twist about Y and
-    // hardly spread; a knee is a hinge about X.
-    if character.rig.legs.iter().any(|leg| [leg.hip, leg.ankle].contains(&joint)) {
-        return RotateOrder::Yzx;
-    }
-    let count = character.skeleton.joints.len();
-    let keys =
-        character.clips.iter().flat_map(|clip| clip.rotations.iter().skip(joint).step_by(count));
-    let acted = character.actions.iter().flat_map(|clip| clip.rotations_of(joint));
-    // The gait is most of any shot, so its order stands unless an action comes near to locking it.
-    let order = RotateOrder::safest(keys.clone().copied());
-    if order.risk(acted.clone()) < 1.35 {
-        order
-    } else {
-        RotateOrder::safest(keys.copied().chain(acted))
+impl Node {
+    /// Whether it has three channels of translation.
+    pub fn slides(&self) -> bool {
+        self.channels.len() > 3
     }
 }
 
-/// The farthest vertex that mostly follows a joint, from that joint.
-fn tip(character: &Character, joint: usize, rest: Vec3) -> Vec3 {
-    let vertices = character.wardrobe.vertices();
-    let own = vertices.filter(|vertex| {
-        std::iter::zip(vertex.joints, vertex.weights)
-            .any(|(index, weight)| usize::from(index) == joint && weight >= 0.5)
-    });
-    own.map(|vertex| vertex.position - rest)
-        .max_by(|a, b| a.length_squared().total_cmp(&b.length_squared()))
-        .unwrap_or(Vec3::ZERO)
+/// A channel's kind, axis and usual value, and the fixed turn that comes before it.
+type Wanted = (Kind, usize, f32, Quat);
+
+fn slides(usual: Vec3, before: Quat) -> [Wanted; 3] {
+    let before = [before, Quat::IDENTITY, Quat::IDENTITY];
+    [0, 1, 2].map(|axis| (Kind::Translate, axis, usual[axis], before[axis]))
 }
 
+/// In double precision, so that the mean of a constant is that constant.
 fn mean(values: impl Iterator<Item = Vec3>) -> Vec3 {
-    let (sum, count) =
-        values.fold((Vec3::ZERO, 0.0), |(sum, count), value| (sum + value, count + 1.0));
-    sum / f32::max(count, 1.0)
+    let add = |(sum, count), value: Vec3| (sum + value.as_dvec3(), count + 1.0);
+    let (sum, count): (DVec3, f64) = values.fold((DVec3::ZERO, 0.0), add);
+    (sum / count.max(1.0)).as_vec3()
 }

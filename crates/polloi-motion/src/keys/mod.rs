@@ -8,8 +8,12 @@ mod chain;
 mod corridor;
 mod curves;
 mod euler;
+mod flesh;
 mod layout;
+mod link;
 mod poses;
+#[cfg(test)]
+mod rig_tests;
 mod sight;
 #[cfg(test)]
 mod tests;
@@ -17,15 +21,21 @@ mod window;
 
 use std::ops::RangeInclusive;
 
+use glam::Vec3;
+
 pub use curves::Curve;
 pub use euler::RotateOrder;
+pub use flesh::Reach;
 pub use layout::{Channel, Kind, Layout};
+pub use link::Link;
 pub use sight::Sight;
 
-use crate::Pose;
+use crate::{Character, Leg, Pose};
 
 /// Frames from the start of one window to the start of the next. Both ends are keys.
 const WINDOW: usize = 120;
+/// A key gives up at most one in this many frames of its reach to sit on an important frame.
+const DEFERENCE: usize = 4;
 
 /// One agent, as the camera sees it.
 pub trait Performance {
@@ -34,6 +44,11 @@ pub trait Performance {
 
     /// What the camera can tell apart on a whole or half frame.
     fn sight(&self, frame: f64) -> Sight;
+
+    /// Those of these frames on which it passes an important frame of a clip.
+    fn important(&self, _frames: RangeInclusive<i32>) -> Vec<i32> {
+        Vec::new()
+    }
 }
 
 /// The frames to bake.
@@ -71,4 +86,25 @@ impl Span {
         }
         keys.retain(|key| self.kept.contains(&key.0));
     }
+}
+
+/// A window's important frames, one to a bit.
+fn important(performance: &impl Performance, frames: &RangeInclusive<i32>) -> u128 {
+    let own = performance.important(frames.clone()).into_iter().filter(|at| frames.contains(at));
+    own.fold(0, |all, frame| all | 1 << (frame - frames.start()))
+}
+
+/// The last of the `important` frames that is nearly as far from `from` as `farthest` is.
+fn preferred(important: u128, from: usize, farthest: usize) -> Option<usize> {
+    let last = (important & ((2 << farthest) - 1)).checked_ilog2()? as usize;
+    ((farthest - last) * DEFERENCE <= farthest - from).then_some(last)
+}
+
+/// A joint's position in its parent's space, given its offset.
+pub fn position(pose: &Pose, joint: usize, offset: Vec3) -> Vec3 {
+    if joint == 0 { pose.hips } else { offset + pose.shifts.get(joint).unwrap_or(&Vec3::ZERO) }
+}
+
+fn legs(character: &Character) -> impl Iterator<Item = Leg> {
+    character.rig.legs.into_iter()
 }

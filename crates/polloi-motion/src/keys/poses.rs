@@ -6,7 +6,7 @@ use glam::{DVec3, Quat, Vec3};
 
 use super::layout::Node;
 use super::window::PLANTED;
-use super::{Layout, Performance, Span};
+use super::{Layout, Performance, Span, important, preferred};
 use crate::{Placed, Pose, Root};
 
 impl Layout {
@@ -70,6 +70,7 @@ impl Layout {
 
         let (mut kept, mut from) = (vec![false; poses.len()], 0);
         kept[0] = true;
+        let important = important(performance, &frames);
         while from < last {
             // Double the reach until it fails, and then bisect.
             let (mut good, mut bad) = (from + 1, last + 1);
@@ -77,6 +78,9 @@ impl Layout {
                 let to = if bad > last { (2 * good - from).min(last) } else { (good + bad) / 2 };
                 if fits(from, to) { good = to } else { bad = to }
             }
+            let nearly =
+                preferred(important, from, good).filter(|&to| good < last && fits(from, to));
+            let good = nearly.unwrap_or(good);
             (kept[good], from) = (true, good);
         }
         kept
@@ -87,10 +91,12 @@ impl Layout {
         let mut places = Vec::with_capacity(self.nodes.len());
         let rotation = Quat::from_rotation_y((pose.root.heading % std::f64::consts::TAU) as f32);
         places.push(Placed { position: (pose.root.position - origin).as_vec3(), rotation });
-        for (joint, node) in self.nodes[1..].iter().enumerate() {
-            let position = if joint == 0 { pose.hips } else { node.offset };
-            let rotation = pose.rotations.get(joint).copied().unwrap_or(Quat::IDENTITY);
-            places.push(places[node.parent].then(Placed { position, rotation }));
+        let mut locals = self.locals(pose);
+        for node in &self.nodes[1..] {
+            let tip = Placed { position: node.rest, rotation: Quat::IDENTITY };
+            let Placed { position, rotation } = locals.next().unwrap_or(tip);
+            let local = Placed { position: position * pose.size, rotation };
+            places.push(places[node.parent].then(local));
         }
         places
     }
@@ -104,12 +110,13 @@ pub(super) fn between(from: &Pose, to: &Pose, part: f64) -> Pose {
         ..from.root
     };
     let rotations = std::iter::zip(&from.rotations, &to.rotations);
+    let shift = |pose: &Pose, joint: usize| pose.shifts.get(joint).copied().unwrap_or_default();
     Pose {
         root,
         hips: from.hips.lerp(to.hips, part as f32),
         rotations: rotations.map(|(&from, &to)| slerp(from, to, part as f32)).collect(),
-        shifts: std::iter::zip(&from.shifts, &to.shifts)
-            .map(|(from, &to)| from.lerp(to, part as f32))
+        shifts: (0..from.shifts.len().max(to.shifts.len()))
+            .map(|joint| shift(from, joint).lerp(shift(to, joint), part as f32))
             .collect(),
         size: from.size,
         planted: from.planted,

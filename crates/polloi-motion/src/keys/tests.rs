@@ -53,7 +53,7 @@ fn span(kept: RangeInclusive<i32>, exact: bool) -> Span {
     Span { shot: SHOT, kept, exact }
 }
 
-fn around<T>(keys: &[(i32, T)], frame: f64) -> (&T, &T, f64) {
+pub(super) fn around<T>(keys: &[(i32, T)], frame: f64) -> (&T, &T, f64) {
     let after = keys.partition_point(|key| f64::from(key.0) <= frame);
     let ((start, from), (end, to)) = (&keys[after - 1], &keys[after.min(keys.len() - 1)]);
     (from, to, (frame - f64::from(*start)) / f64::from((end - start).max(1)))
@@ -65,7 +65,7 @@ fn play(layout: &Layout, curves: &[Curve], frame: f64) -> Pose {
     for (channel, curve) in layout.channels().iter().zip(curves) {
         let (from, to, part) = around(curve, frame);
         let value = from + (to - from) * part;
-        match (channel.joint, channel.kind) {
+        match (channel.link, channel.kind) {
             (None, Kind::Translate) => pose.root.position[channel.axis] = value,
             (None, Kind::Rotate) => pose.root.heading = value,
             (Some(_), Kind::Translate) => pose.hips[channel.axis] = value as f32,

@@ -32,6 +32,8 @@ pub(super) const STILL: f32 = 2e-6;
 pub(super) struct Window {
     /// What the root's channels are measured from, to keep single precision accurate.
     pub base: [f64; ROOT_CHANNELS],
+    /// The agent's. Every length here is before it, as if the world were that much smaller.
+    pub size: f32,
     /// The value that each channel has wherever it is keyed.
     pub keyed: Vec<Values>,
     pub keys: Vec<Keys>,
@@ -62,7 +64,7 @@ impl Window {
             if still { Keys::ends(last) } else { Keys::all(last) }
         });
         let base = root.position.extend(turns).to_array();
-        let mut window = Self { base, keys: keys.collect(), keyed };
+        let mut window = Self { base, size: poses[0].size, keys: keys.collect(), keyed };
         if !exact {
             window.reduce(layout, performance, *frames.start(), &poses);
         }
@@ -96,6 +98,7 @@ impl Window {
         let allowances = allowances(layout, performance, first, poses, &exact_points);
         let mut fit = Fit { layout, points: place(layout, &values), exact_points, allowances };
 
+        let important = super::important(performance, &(first..=first + last as i32));
         let mut frames: Vec<Axes<MOMENTS>> = Vec::with_capacity(layout.nodes.len());
         for share in SHARES {
             frames.clear();
@@ -106,11 +109,14 @@ impl Window {
                 let mut axes = parent.copied().unwrap_or_else(Axes::world);
                 for at in channels {
                     let channel = layout.channels()[at];
+                    if let Some(turn) = &channel.before {
+                        axes.orient(turn);
+                    }
                     let (kind, axis) = (channel.kind, &axes.0[channel.axis]);
                     if self.keys[at].count() > 2 {
                         let corridor =
                             fit.corridor(node, kind, axis, &values[at], &exact[at], share);
-                        let keys = corridor.fit(&self.keyed[at], self.keys[at]);
+                        let keys = corridor.fit(&self.keyed[at], self.keys[at], important);
                         if keys.count() < self.keys[at].count() {
                             let joined = keys.join(&self.keyed[at]);
                             fit.shift(
@@ -248,7 +254,9 @@ fn allowances(
     let sights = moments.map(|now| performance.sight(f64::from(first) + now as f64 / 2.0));
     let bases = sights.map(|sight| sight.to(poses[0].root.position));
     let of_node = |(node, points): (&Node, &Vectors<MOMENTS>)| {
-        let mut metres: Values = from_fn(|now| sights[now].allowance(bases[now] + points.at(now)));
+        let size = poses[0].size;
+        let mut metres: Values =
+            from_fn(|now| sights[now].allowance(bases[now] + points.at(now) * size) / size);
         if let Some(side) = node.foot {
             for (metres, now) in metres.iter_mut().zip(moments) {
                 if poses[now / 2].planted[side] || poses[now.div_ceil(2)].planted[side] {
@@ -271,8 +279,9 @@ fn settle(layout: &Layout, performance: &impl Performance, frame: i32, pose: &Po
     let sights = [-0.5, 0.0, 0.5].map(|part| performance.sight(f64::from(frame) + part));
     let allowances: Vec<f32> = std::iter::zip(&layout.nodes, &exact)
         .map(|(node, point)| {
-            let metres =
-                sights.map(|sight| sight.allowance(sight.to(pose.root.position) + point.at(0)));
+            let metres = sights.map(|sight| {
+                sight.allowance(sight.to(pose.root.position) + point.at(0) * pose.size) / pose.size
+            });
             let planted = node.foot.is_some_and(|side| pose.planted[side]);
             metres.into_iter().fold(f32::MAX, f32::min)
                 * SETTLING
@@ -280,10 +289,14 @@ fn settle(layout: &Layout, performance: &impl Performance, frame: i32, pose: &Po
         })
         .collect();
 
+    let lever = |(node, pivot): (&Node, &Vectors<1>)| {
+        let distances = node.below.iter().map(|&below| exact[below].at(0).distance(pivot.at(0)));
+        distances.fold(node.reach.max(FLESH), f32::max)
+    };
+    let levers: Vec<f32> = layout.nodes.iter().zip(&exact).map(lever).collect();
     let effects = layout.channels().iter().enumerate().filter_map(|(at, channel)| {
-        let node = channel.joint? + 1;
-        let lever =
-            if channel.kind == Kind::Rotate { layout.nodes[node].reach.max(FLESH) } else { 1.0 };
+        let node = channel.link? + 1;
+        let lever = if channel.kind == Kind::Rotate { levers[node] } else { 1.0 };
         let effect = (values[at] - channel.usual).abs() * lever;
         (effect > 0.0 && effect <= allowances[node]).then_some((effect, at))
     });
