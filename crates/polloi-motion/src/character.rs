@@ -3,17 +3,20 @@
 use glam::{Quat, Vec3};
 use serde::{Deserialize, Serialize};
 
-use crate::{Action, ActionClip, Clip, Wardrobe};
+use crate::{Action, ActionClip, Clip, Puppet, Wardrobe};
 
 /// Everything needed to pose and draw one kind of agent.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Character {
-    /// The joints. The first is the hips.
+    /// The joints. The first is the hips, or a root that they hang from.
     pub skeleton: Skeleton,
     /// Which joint does what.
     pub rig: Rig,
     /// Its meshes and materials, and how they vary.
     pub wardrobe: Wardrobe,
+    /// How a studio's rig follows the clips, which are made for [`Self::performer`]. The mannequin
+    /// has none.
+    pub puppet: Option<Puppet>,
     /// At least an idle and a walk.
     pub clips: Vec<Clip>,
     /// What plays over the gait. A cache keeps these in a section of their own.
@@ -65,6 +68,8 @@ pub struct Rig {
     pub heel: Vec3,
     /// From the ball of the foot to its tip.
     pub toe_length: f32,
+    /// How far the trunk's joints stay above the ground in one who lies down.
+    pub girth: f32,
 }
 
 /// The indices of one leg's joints.
@@ -94,6 +99,13 @@ impl Placed {
         Self { position: self.point(child.position), rotation: self.rotation * child.rotation }
     }
 
+    /// The parent space, in this one's own.
+    #[inline]
+    pub fn inverse(&self) -> Self {
+        let rotation = self.rotation.inverse();
+        Self { position: rotation * -self.position, rotation }
+    }
+
     /// A point of this one's own space, in its parent space.
     #[inline]
     pub fn point(&self, point: Vec3) -> Vec3 {
@@ -105,6 +117,27 @@ impl Skeleton {
     /// The joint with this name.
     pub fn find(&self, name: &str) -> Option<usize> {
         self.joints.iter().position(|joint| joint.name == name)
+    }
+
+    /// A joint, its parent, and so on to its root.
+    pub fn lineage(&self, joint: usize) -> impl Iterator<Item = usize> {
+        std::iter::successors(Some(joint), |&at| self.joints[at].parent)
+    }
+
+    /// Whether `joint` is `top`, or hangs from it.
+    pub fn is_within(&self, joint: usize, top: usize) -> bool {
+        self.lineage(joint).any(|at| at == top)
+    }
+
+    /// The lowest joint that two are both within.
+    pub(crate) fn fork(&self, [one, other]: [usize; 2]) -> Option<usize> {
+        self.lineage(one).find(|&at| self.is_within(other, at))
+    }
+
+    pub(crate) fn is_sound(&self) -> bool {
+        self.joints.iter().enumerate().all(|(index, joint)| {
+            joint.parent < Some(index) && joint.offset.is_finite() && joint.axes.is_normalized()
+        })
     }
 
     /// Turns each joint's place in its parent's space into its place in the skeleton's space.
@@ -147,6 +180,13 @@ impl Skeleton {
     }
 }
 
+impl Rig {
+    pub(crate) fn is_sound(&self, joints: usize) -> bool {
+        let steered = self.legs.iter().flat_map(|leg| [leg.hip, leg.knee, leg.ankle, leg.ball]);
+        steered.chain([self.waist, self.head]).all(|joint| joint < joints)
+    }
+}
+
 impl Character {
     /// The plainest level of detail that strays by no more than `tolerance` metres.
     pub fn body_within(&self, tolerance: f32) -> usize {
@@ -155,6 +195,9 @@ impl Character {
 
     /// From hip to ankle, with the knee straight.
     pub fn leg_length(&self) -> f32 {
+        if let Some(puppet) = &self.puppet {
+            return crate::mannequin::LEG * puppet.stature;
+        }
         let (leg, joints) = (self.rig.legs[0], &self.skeleton.joints);
         joints[leg.knee].offset.length() + joints[leg.ankle].offset.length()
     }
@@ -166,15 +209,15 @@ impl Character {
 
     /// Whether every index and length is usable, as one read from a file may not be.
     pub fn is_sound(&self) -> bool {
-        let (joints, rig) = (&self.skeleton.joints, &self.rig);
-        let steered = rig.legs.iter().flat_map(|leg| [leg.hip, leg.knee, leg.ankle, leg.ball]);
+        let joints = self.skeleton.joints.len();
+        let performing = self.puppet.as_ref().map_or(joints, |own| own.performer.joints.len());
         let has = |action| self.clips.iter().any(|clip| clip.action == action);
-        joints.iter().enumerate().all(|(index, joint)| joint.parent < Some(index))
-            && joints.iter().all(|joint| joint.offset.is_finite() && joint.axes.is_normalized())
-            && steered.chain([rig.waist, rig.head]).all(|joint| joint < joints.len())
-            && self.wardrobe.is_sound(joints.len())
-            && self.clips.iter().all(|clip| clip.is_sound(joints.len()))
-            && self.actions.iter().all(|clip| clip.is_sound(joints.len()))
+        self.skeleton.is_sound()
+            && self.rig.is_sound(joints)
+            && self.puppet.as_ref().is_none_or(|puppet| puppet.is_sound(self))
+            && self.wardrobe.is_sound(joints)
+            && self.clips.iter().all(|clip| clip.is_sound(performing))
+            && self.actions.iter().all(|clip| clip.is_sound(performing))
             && has(Action::Idle)
             && has(Action::Walk)
     }

@@ -51,6 +51,8 @@ pub struct Clip {
     pub rotations: Vec<Quat>,
     /// The feet. An idle's tracks are the small steps that it takes to turn or give way.
     pub feet: [FootTrack; 2],
+    /// The joints of a rig that play their own motion.
+    pub own: Vec<crate::OwnTrack>,
 }
 
 /// How one foot rolls over a footprint and swings to the next.

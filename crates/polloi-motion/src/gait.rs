@@ -288,7 +288,13 @@ impl Stride<'_> {
     #[inline(always)]
     fn take(&mut self, change: &Change, step: f32) {
         let (before, sample) = (*self.sample, &mut *self.sample);
-        let phase = before.phase + whole(change.cadence * step * CYCLE as f32);
+        let cadence = match self.ladder.is_creature {
+            true => {
+                self.ladder.keeping_pace(before.rung as f32 / RUNG as f32, change.velocity.length())
+            }
+            false => change.cadence,
+        };
+        let phase = before.phase + whole(cadence * step * CYCLE as f32);
         // A foot lands as the phase passes a half, which on most steps it does not.
         if (phase ^ before.phase) >= CYCLE / 2 {
             for side in

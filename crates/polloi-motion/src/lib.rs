@@ -21,6 +21,8 @@ pub mod model;
 mod moment;
 mod motion;
 mod pose;
+mod puppet;
+pub mod rigging;
 mod sample;
 #[cfg(test)]
 mod tests;
@@ -35,6 +37,7 @@ pub use gait::{Stride, facing, follow_roots};
 pub use library::{Ladder, Library};
 pub use motion::Motion;
 pub use pose::{Glance, Pose, Root, Walk};
+pub use puppet::{OwnTrack, Puppet};
 pub use sample::{Footprint, METRE, Sample, State, Track};
 pub use wardrobe::{
     Alternative, Body, Choice, Look, Material, Piece, SIZES, Vertex, Wardrobe, linear, srgb,

@@ -20,6 +20,8 @@ const FASTEST_WALK: f32 = 2.2;
 /// A character, ready to play.
 pub struct Library {
     character: Character,
+    /// Unless the character is its own.
+    performer: Option<Character>,
     /// For each clip, every rotation with its Squad control point.
     splines: Vec<Vec<[Quat; 2]>>,
     ladders: Vec<Ladder>,
@@ -35,6 +37,8 @@ pub struct Ladder {
     pub(crate) first_run: usize,
     /// Scales the cadence, so that two at one speed drift out of step.
     pub(crate) tempo: f32,
+    /// Whether nothing plants its feet, so that its cadence must follow its speed exactly.
+    pub(crate) is_creature: bool,
 }
 
 /// What the gait needs to know of a clip, or of a blend.
@@ -49,7 +53,9 @@ pub(crate) struct Tread {
 
 impl Library {
     /// Prepares a sound character.
-    pub fn new(character: Character) -> Self {
+    pub fn new(shown: Character) -> Self {
+        let performer = shown.puppet.is_some().then(|| shown.performer());
+        let character = performer.as_ref().unwrap_or(&shown);
         let joints = character.skeleton.joints.len();
         let spline = |clip: &Clip| {
             let (keys, count) = (&clip.rotations, clip.rotations.len());
@@ -74,11 +80,13 @@ impl Library {
             splines: character.clips.iter().map(spline).collect(),
             ladders: (0..LADDERS)
                 .map(|index| Ladder::new(&character.clips, &bands, index))
+                .map(|ladder| if shown.is_creature() { ladder.for_a_creature() } else { ladder })
                 .collect(),
-            repertoire: Repertoire::of(&character),
+            repertoire: Repertoire::of(character),
             sole: Sole::of(&character.skeleton, &character.rig),
             played: (0..joints).filter(|joint| !in_a_leg(joint)).collect(),
-            character,
+            character: shown,
+            performer,
         }
     }
 
@@ -90,7 +98,7 @@ impl Library {
     /// The character as its clips know it. The gait, actions and IK all work on this skeleton, and
     /// only a finished pose is carried over to that of [`Self::character`].
     pub(crate) fn performer(&self) -> &Character {
-        &self.character
+        self.performer.as_ref().unwrap_or(&self.character)
     }
 
     /// The ladder of the agent who drew the random number `style`.
@@ -102,7 +110,7 @@ impl Library {
     /// A function from a joint to its rotation in one clip, at a phase from 0 to 1.
     #[inline]
     pub(crate) fn rotations(&self, clip: usize, phase: f32) -> impl Fn(usize) -> Quat {
-        let (keys, joints) = (&self.splines[clip], self.character.skeleton.joints.len());
+        let (keys, joints) = (&self.splines[clip], self.performer().skeleton.joints.len());
         let (before, after, part) = locate(keys.len() / joints, phase);
         move |joint| squad(keys[before * joints + joint], keys[after * joints + joint], part)
     }
@@ -138,7 +146,12 @@ impl Ladder {
             }
         }
         let first_run = rungs.partition_point(|rung| clips[rung.0].action != Action::Run);
-        Self { rungs, first_run, tempo: 0.96 + 0.08 * index as f32 / LADDERS as f32 }
+        Self {
+            rungs,
+            first_run,
+            tempo: 0.96 + 0.08 * index as f32 / LADDERS as f32,
+            is_creature: false,
+        }
     }
 
     /// The place on the ladder, in rungs, that suits a speed.

@@ -100,6 +100,14 @@ impl<T: Track + ?Sized> Walk<'_, T> {
     /// The agent's pose, `time` seconds after its first sample. `ground` gives the height to stand
     /// on near a point.
     pub fn pose(&self, time: f64, ground: impl Fn(Vec3) -> f32) -> Pose {
+        match &self.library.character().puppet {
+            Some(puppet) => self.carried(puppet, time, &ground),
+            None => self.perform(time, ground),
+        }
+    }
+
+    /// The performer's pose.
+    pub(crate) fn perform(&self, time: f64, ground: impl Fn(Vec3) -> f32) -> Pose {
         let (mut moment, character) = (self.moment(time), self.library.performer());
         let (root, ladder) = (moment.root(), self.library.ladder(self.style));
         let blend = self.blend(&moment);
@@ -149,7 +157,7 @@ impl<T: Track + ?Sized> Walk<'_, T> {
         Pose { root, hips: hips.position, rotations, shifts: Vec::new(), size: 1.0, planted }
     }
 
-    fn moment(&self, time: f64) -> Moment {
+    pub(crate) fn moment(&self, time: f64) -> Moment {
         Moment::at(self.track, self.step, time)
     }
 
@@ -161,14 +169,31 @@ impl<T: Track + ?Sized> Walk<'_, T> {
         Blend { ladder, rung, clips: [lower, lower + 1].map(|at| ladder.rungs[at].0), weight }
     }
 
-    /// The clips' own hips and rotations. An idle plays by the clock, and the rest by the stride.
+    /// The two clips of the gait, each with its phase, and the weight of the second.
+    pub(crate) fn gait_clips(&self, moment: &Moment, time: f64) -> ([(usize, f32); 2], f32) {
+        let (blend, stride) = (self.blend(moment), moment.foot_phase(0, moment.part).fract());
+        let time = time + moment.acts[0].ahead(&moment.acts[1], moment.part);
+        (
+            [(blend.clips[0], self.phase(&blend, stride, time)), (blend.clips[1], stride)],
+            blend.weight,
+        )
+    }
+
+    /// That of the slower clip. An idle plays by the clock, and the rest by the stride.
+    #[inline]
+    fn phase(&self, blend: &Blend, stride: f32, time: f64) -> f32 {
+        if blend.rung >= 1.0 {
+            return stride;
+        }
+        let duration = self.library.performer().clips[blend.clips[0]].duration;
+        let loops = time * f64::from(blend.ladder.tempo / duration);
+        (loops + f64::from(self.style) / f64::from(u32::MAX)).fract() as f32
+    }
+
+    /// The clips' own hips and rotations.
     fn play(&self, blend: &Blend, stride: f32, time: f64) -> (Vec3, Vec<Quat>) {
         let (character, [slower, faster]) = (self.library.performer(), blend.clips);
-        let mut phase = stride;
-        if blend.rung < 1.0 {
-            let loops = time * f64::from(blend.ladder.tempo / character.clips[slower].duration);
-            phase = (loops + f64::from(self.style) / f64::from(u32::MAX)).fract() as f32;
-        }
+        let phase = self.phase(blend, stride, time);
         let hips = [(slower, phase), (faster, stride)]
             .map(|(clip, at)| around(&character.clips[clip].hips, at));
         let (slower, faster) =

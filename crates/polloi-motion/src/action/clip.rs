@@ -72,6 +72,8 @@ pub struct ActionClip {
     pub travel: Vec<Vec3>,
     /// Evenly spaced.
     pub keys: Vec<ActionKey>,
+    /// The joints of a rig that play their own motion.
+    pub own: Vec<crate::OwnTrack>,
 }
 
 /// A pose, in the space that the root had when the clip began.

@@ -118,6 +118,23 @@ impl Library {
     /// A clip's own pose, on level ground at the origin. It needs no track, and is what
     /// [`crate::Walk::pose`] gives once the clip has faded in.
     pub fn action_pose(&self, playing: Playing) -> Option<Pose> {
+        let performed = self.performed_action(playing)?;
+        Some(match &self.character().puppet {
+            Some(puppet) => self.carry_action(puppet, playing, performed),
+            None => performed,
+        })
+    }
+
+    /// What plays over the gait, oldest first, and how far each has faded in. `None` is the gait.
+    pub(crate) fn layers(&self, moment: &Moment) -> impl Iterator<Item = (Option<Playing>, f32)> {
+        let passed = moment.part * moment.elapsed()[1];
+        moment.showing().map(move |Showing { layer, since, left }| {
+            (layer.playing(since + passed), self.weights(&layer, since + passed)[1] * left)
+        })
+    }
+
+    /// [`Self::action_pose`] for the performer.
+    pub(crate) fn performed_action(&self, playing: Playing) -> Option<Pose> {
         let clip = self.performer().actions.get(playing.clip)?;
         let (reel, part) = (&self.repertoire.reels[playing.clip], clip.part(playing.time));
         let hips = seen_from(clip.travelled(playing.time)).then(reel.hips(part));

@@ -8,12 +8,12 @@ use crate::{Character, Placed};
 
 /// Metres over which the slope under a trunk is measured, each way from its middle.
 const TRUNK: f32 = 0.35;
-/// The least height of a joint of the trunk, and of one of a limb, in metres.
-const CLEARANCES: [f32; 2] = [0.1, 0.03];
+/// The least height of a joint of a limb, in metres.
+const CLEARANCE: f32 = 0.03;
 /// The middle of a head, from its joint.
 pub(crate) const SKULL: Vec3 = Vec3::new(0.0, 0.09, 0.0);
-/// The most that uneven ground raises a body, in metres. Any more is a wall, or another floor.
-const MOST_CLEARING: f32 = 0.3;
+/// The most that uneven ground raises a body, beyond its girth, in metres. Any more is a wall, or another floor.
+const MOST_CLEARING: f32 = 0.2;
 
 /// From 0 for hips at the height of one who is up to 1 for those of one who is down.
 fn lowness(character: &Character, height: f32) -> f32 {
@@ -80,10 +80,11 @@ pub(crate) fn clearing(
     let in_a_foot =
         |joint: usize| rig.legs.iter().any(|leg| [leg.ankle, leg.ball].contains(&joint));
     let lacking = |(joint, place): (usize, &Placed)| {
-        let clearance = CLEARANCES[usize::from(![0, rig.waist, rig.head].contains(&joint))];
+        let clearance =
+            if [0, rig.waist, rig.head].contains(&joint) { rig.girth } else { CLEARANCE };
         let point = if joint == rig.head { place.point(SKULL) } else { place.position };
         ground(point.xz()) + clearance - point.y
     };
     let joints = places.iter().enumerate().filter(|(joint, _)| !in_a_foot(*joint));
-    joints.map(lacking).fold(0.0, f32::max).min(MOST_CLEARING) * smoothstep(4.0 * low)
+    joints.map(lacking).fold(0.0, f32::max).min(MOST_CLEARING + rig.girth) * smoothstep(4.0 * low)
 }

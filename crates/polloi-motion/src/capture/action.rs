@@ -35,7 +35,7 @@ pub struct ActionFindings {
     pub blow: Option<usize>,
 }
 
-/// Makes a capture into one of the clips of `action` for `onto`, which is the mannequin.
+/// Makes a capture into one of the clips of `action` for `onto`, which is a performer.
 pub fn to_action(
     capture: &Capture,
     name: &str,
@@ -58,7 +58,7 @@ pub fn to_action(
     }
     overrides.check(capture.frame_count())?;
     let landmarks = Landmarks::find(&capture.skeleton, &overrides.joints, &onto.skeleton)?;
-    let take = Take::new(capture, &landmarks, overrides, onto.leg_length())?;
+    let take = Take::new(capture, &landmarks, overrides, onto)?;
     let span = match overrides.cycle {
         Some(frames) => take.within(frames)?,
         None if play == Play::Loop => search::rest(&take),
@@ -84,9 +84,9 @@ pub fn to_action(
     };
     let aimed = blow.filter(|_| action == "attack" || overrides.blow.is_some());
     let aimed = aimed.map(|time| ((time / spacing).round() as usize).min(figures.len() - 1));
-    let start = start(&figures, aimed, play);
+    let start = start(&figures, aimed, play, take.ahead);
     let figures: Vec<Figure> = figures.iter().map(|figure| figure.moved(start)).collect();
-    let keys = grounding::keys(&figures, spacing, landmarks.has_toes, onto);
+    let keys = grounding::keys(&figures, spacing, landmarks.has_toes, take.is_kin, onto);
 
     let (first, last) = (&figures[0], &figures[figures.len() - 1]);
     let turned = match play {
@@ -112,6 +112,7 @@ pub fn to_action(
         blow,
         travel: if travels { follow_hips(&keys, headings, duration) } else { Vec::new() },
         keys,
+        own: Vec::new(),
     };
     if !clip.is_sound(onto.skeleton.joints.len()) {
         return Err(Fault::new(
@@ -176,8 +177,8 @@ fn heading(way: Vec3) -> f32 {
 }
 
 /// From the take's space to that of the root as the clip starts. A fighter stands side on, so a
-/// clip with a blow to aim faces the way that the blow goes.
-fn start(figures: &[Figure], blow: Option<usize>, play: Play) -> Placed {
+/// clip with a blow to aim faces the way that the blow goes, unless it is `known` to face ahead.
+fn start(figures: &[Figure], blow: Option<usize>, play: Play, known: Option<Vec3>) -> Placed {
     let first = &figures[0];
     let stands = first.at(HEAD).y - first.between(ANKLE).y > 1.2;
     let centre = first.between(if stands { ANKLE } else { HIP }).with_y(0.0);
@@ -188,7 +189,8 @@ fn start(figures: &[Figure], blow: Option<usize>, play: Play) -> Placed {
     };
     // A loop already faces ahead on average.
     let ahead = if play == Play::Loop { Vec3::Z } else { first.ahead() };
-    let rotation =
-        Quat::from_rotation_y(-heading(blow.and_then(|key| aim(&figures[key])).unwrap_or(ahead)));
+    let known = known.filter(|known| play != Play::Loop && known.dot(ahead) > 0.3);
+    let ahead = known.or(blow.and_then(|key| aim(&figures[key]))).unwrap_or(ahead);
+    let rotation = Quat::from_rotation_y(-heading(ahead));
     Placed { position: rotation * -centre, rotation }
 }

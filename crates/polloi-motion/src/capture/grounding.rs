@@ -25,6 +25,7 @@ pub(super) fn keys(
     figures: &[Figure],
     spacing: f32,
     has_toes: bool,
+    is_kin: bool,
     onto: &Character,
 ) -> Vec<ActionKey> {
     let flats = [0, 1].map(|side| Flat::of(&flattest(figures, side), side, has_toes));
@@ -45,7 +46,7 @@ pub(super) fn keys(
         legs::reach(onto, hips, &feet, &mut pose);
         ActionKey::new(hips.position, &pose, feet.map(|foot| foot.planted))
     };
-    upper_body::acting(figures, raise, onto).into_iter().enumerate().map(key).collect()
+    upper_body::acting(figures, raise, is_kin, onto).into_iter().enumerate().map(key).collect()
 }
 
 /// The figures in which a foot is likeliest to be flat: low, and under an upright shin.

@@ -1,4 +1,4 @@
-//! Turns captured motion into clips for the mannequin.
+//! Turns captured motion into clips for a performer: the mannequin, or one with a rig's legs.
 //!
 //! The work is done on the positions of a few landmarks, scaled to the mannequin's legs. A joint's
 //! rotation counts only as a change from its mean. So the capture's units, proportions, rest pose,
@@ -8,17 +8,21 @@ mod action;
 mod cycle;
 mod feet;
 mod grounding;
-mod landmarks;
+pub(crate) mod landmarks;
+pub(crate) mod names;
 mod search;
+mod shape;
+pub(crate) mod source;
 mod take;
 mod upper_body;
 
-use glam::Vec3;
+use glam::{Quat, Vec3};
 
 pub use self::action::{ActionFindings, to_action};
 use self::cycle::Cycle;
 use self::landmarks::Landmarks;
 use self::take::Take;
+pub(crate) use self::take::likeliest_unit;
 use crate::clip::CYCLE_KEYS;
 use crate::{Action, Character, Clip, Placed, Play, Skeleton};
 
@@ -56,6 +60,17 @@ pub struct Overrides {
     pub play: Option<Play>,
     /// The frame on which an action strikes.
     pub blow: Option<usize>,
+    /// For a capture of the rig's own skeleton. [`crate::rigging::Rigged`] finds it.
+    pub kinship: Option<Kinship>,
+}
+
+/// What is known of a capture whose rest pose is the rig's, so that its rotations need no guessing.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Kinship {
+    /// What turns each landmark's rotation into the performer's, applied in its own space.
+    pub(crate) fixes: [Quat; landmarks::COUNT],
+    /// The way that the rig faces in its file.
+    pub(crate) ahead: Vec3,
 }
 
 /// How a capture was read, whether detected or overridden.
@@ -97,7 +112,7 @@ pub struct Fault {
 }
 
 impl Fault {
-    fn new(message: impl Into<String>, help: impl Into<String>) -> Self {
+    pub(crate) fn new(message: impl Into<String>, help: impl Into<String>) -> Self {
         Self { message: message.into(), help: help.into() }
     }
 }
@@ -123,7 +138,7 @@ impl Capture {
 }
 
 impl Overrides {
-    fn check(&self, frame_count: usize) -> Result<(), Fault> {
+    pub(crate) fn check(&self, frame_count: usize) -> Result<(), Fault> {
         let Some(last) = frame_count.checked_sub(1) else {
             return Err(Fault::new("the capture has no frames", "export it with its animation"));
         };
@@ -159,7 +174,7 @@ impl Overrides {
     }
 }
 
-/// Makes one loop of a capture into a clip for `onto`, which is the mannequin. With no `action`,
+/// Makes one loop of a capture into a clip for `onto`, which is a performer. With no `action`,
 /// that is detected too.
 pub fn to_clip(
     capture: &Capture,
@@ -176,7 +191,7 @@ pub fn to_clip(
     }
     overrides.check(capture.frame_count())?;
     let landmarks = Landmarks::find(&capture.skeleton, &overrides.joints, &onto.skeleton)?;
-    let take = Take::new(capture, &landmarks, overrides, onto.leg_length())?;
+    let take = Take::new(capture, &landmarks, overrides, onto)?;
 
     let given = overrides.cycle.map(|frames| take.within(frames)).transpose()?;
     if let Some([from, to]) = overrides.cycle
@@ -228,7 +243,7 @@ pub fn to_clip(
         _ => CYCLE_KEYS,
     };
     let (hips, rotations) =
-        upper_body::keys(&cycle.keys(key_count), cycle.speed, steps.raise, onto);
+        upper_body::keys(&cycle.keys(key_count), cycle.speed, steps.raise, take.is_kin, onto);
     let findings = Findings {
         performer: take.performer(landmarks),
         action,
@@ -237,5 +252,8 @@ pub fn to_clip(
         contacts: steps.contacts,
     };
     let (name, Cycle { duration, speed, .. }) = (name.into(), cycle);
-    Ok((Clip { name, action, duration, speed, hips, rotations, feet: steps.feet }, findings))
+    Ok((
+        Clip { name, action, duration, speed, hips, rotations, feet: steps.feet, own: Vec::new() },
+        findings,
+    ))
 }

@@ -88,6 +88,15 @@ pub(super) fn feet_move(take: &Take, span: [usize; 2]) -> bool {
 pub(super) fn stride(take: &Take) -> Option<[usize; 2]> {
     let (leads, features) = (leads(take), features(take));
     let [shortest, longest] = STRIDE_TIME.map(|seconds| (seconds / take.frame_time) as usize);
+    let last = leads.len() - 1;
+    let closes = |at: &usize| features[0][*at].distance(features[last][*at]) < 0.005;
+    if (shortest..=longest).contains(&last)
+        && (0..features[0].len()).step_by(2).all(|at| closes(&at))
+        && has_stride(take, [0, last])
+    {
+        // An animator's loop.
+        return Some([0, last]);
+    }
     let mut best = (f32::INFINITY, None);
     for start in 0..leads.len() {
         let mut seen = Leads::from(leads[start]);

@@ -2,9 +2,9 @@
 
 use glam::{Quat, Vec3};
 
-use super::landmarks::{ANKLE, COUNT, HEAD, HIP, KNEE, Landmarks};
+use super::landmarks::{ANKLE, COUNT, HEAD, HIP, KNEE, Landmarks, TOE};
 use super::{Capture, Fault, Overrides, Performer};
-use crate::Placed;
+use crate::{Character, Placed, mannequin};
 
 /// Metres in a metre, foot, decimetre, CMU unit, inch, centimetre and millimetre.
 const UNITS: [f32; 7] = [1.0, 0.3048, 0.1, 0.056_444, 0.0254, 0.01, 0.001];
@@ -25,6 +25,10 @@ pub(super) struct Take {
     pub metres_a_unit: f32,
     pub up: Vec3,
     pub leading_t_pose: bool,
+    /// Whether the figures' rotations are the performer's.
+    pub is_kin: bool,
+    /// The way that the rig faces, in a capture of its own skeleton.
+    pub ahead: Option<Vec3>,
 }
 
 impl Figure {
@@ -68,12 +72,18 @@ impl Take {
         capture: &Capture,
         landmarks: &Landmarks,
         overrides: &Overrides,
-        leg_length: f32,
+        onto: &Character,
     ) -> Result<Self, Fault> {
         let [first, last] = overrides.frames.unwrap_or([0, capture.frame_count() - 1]);
         let figure = |frame| {
             let places = capture.places(frame);
-            Figure(landmarks.joints.map(|joint| places[joint]))
+            let mut figure = Figure(landmarks.joints.map(|joint| places[joint]));
+            for (place, &fix) in
+                figure.0.iter_mut().zip(overrides.kinship.iter().flat_map(|own| &own.fixes))
+            {
+                place.rotation *= fix;
+            }
+            figure
         };
         let mut figures: Vec<Figure> = (first..=last).map(figure).collect();
 
@@ -98,15 +108,19 @@ impl Take {
             figures.remove(0);
         }
         let up = overrides.up.map_or_else(|| up_axis(&figures), Vec3::normalize);
-        let (upright, scale) = (Quat::from_rotation_arc(up, Vec3::Y), leg_length / leg);
+        let (upright, scale) = (Quat::from_rotation_arc(up, Vec3::Y), onto.leg_length() / leg);
         for place in figures.iter_mut().flat_map(|figure| &mut figure.0) {
             place.position = upright * place.position * scale;
             place.rotation = upright * place.rotation;
         }
 
-        let misfit = |unit: &f32| libm::logf(unit * leg / USUAL_LEG).abs();
-        let likeliest = UNITS.into_iter().min_by(|a, b| misfit(a).total_cmp(&misfit(b)));
-        let metres_a_unit = overrides.metres_a_unit.or(likeliest).unwrap_or(1.0);
+        let own = figures[0].across(HIP).length() / 2.0;
+        let wider = mannequin::bulk(&onto.skeleton, &onto.rig).x - 0.9 * (own - 0.09).max(0.0);
+        if wider > 0.03 {
+            widen(&mut figures, wider, (0.7 / capture.frame_time) as usize);
+        }
+
+        let metres_a_unit = overrides.metres_a_unit.unwrap_or_else(|| likeliest_unit(leg));
         Ok(Self {
             figures,
             first: first + usize::from(leading_t_pose),
@@ -115,6 +129,8 @@ impl Take {
             metres_a_unit,
             up,
             leading_t_pose,
+            is_kin: overrides.kinship.is_some(),
+            ahead: overrides.kinship.as_ref().map(|own| upright * own.ahead),
         })
     }
 
@@ -140,6 +156,28 @@ impl Take {
         let (from, to) = (index.saturating_sub(reach), (index + reach).min(self.figures.len() - 1));
         (self.figures[to].at(landmark) - self.figures[from].at(landmark))
             / ((to - from).max(1) as f32 * self.frame_time)
+    }
+}
+
+/// The metres in a unit, of which an adult's leg is `leg` long.
+pub(crate) fn likeliest_unit(leg: f32) -> f32 {
+    let misfit = |unit: &f32| libm::logf(unit * leg / USUAL_LEG).abs();
+    UNITS.into_iter().min_by(|a, b| misfit(a).total_cmp(&misfit(b))).unwrap_or(1.0)
+}
+
+/// Moves each leg out by `wider` metres, for a performer with a broader pelvis. The way is the mean
+/// over `reach` figures on each side, so that a twist of the hips does not drag a planted foot.
+fn widen(figures: &mut [Figure], wider: f32, reach: usize) {
+    let mut sums = vec![Vec3::ZERO];
+    figures.iter().for_each(|own| sums.push(sums[sums.len() - 1] + own.across(HIP).with_y(0.0)));
+    for (index, figure) in figures.iter_mut().enumerate() {
+        let last = index.saturating_add(reach).min(sums.len() - 2);
+        let left = (sums[last + 1] - sums[index.saturating_sub(reach)]).normalize_or_zero();
+        for (side, landmark) in
+            [HIP, KNEE, ANKLE, TOE].into_iter().flat_map(|pair| pair.into_iter().enumerate())
+        {
+            figure.0[landmark].position += left * wider * mannequin::outwards(side);
+        }
     }
 }
 

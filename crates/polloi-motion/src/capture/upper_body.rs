@@ -17,8 +17,13 @@ pub(super) fn keys(
     figures: &[Figure],
     speed: f32,
     raise: f32,
+    is_kin: bool,
     onto: &Character,
 ) -> (Vec<Vec3>, Vec<Quat>) {
+    if is_kin {
+        let (hips, poses): (_, Vec<_>) = figures.iter().map(|own| exact(own, raise, onto)).unzip();
+        return (hips, poses.concat());
+    }
     // Skeletons differ in how far behind the hip joints they put the shoulders, by as much as 12°.
     // So a stoop is kept, but a backward lean is taken for the skeleton's and removed.
     let mean: Vec3 = figures.iter().map(spine).sum();
@@ -36,7 +41,15 @@ pub(super) fn keys(
 }
 
 /// The same for an action, in which the body may be any way up: the hips and rotations of each key.
-pub(super) fn acting(figures: &[Figure], raise: f32, onto: &Character) -> Vec<(Vec3, Vec<Quat>)> {
+pub(super) fn acting(
+    figures: &[Figure],
+    raise: f32,
+    is_kin: bool,
+    onto: &Character,
+) -> Vec<(Vec3, Vec<Quat>)> {
+    if is_kin {
+        return figures.iter().map(|figure| exact(figure, raise, onto)).collect();
+    }
     // As in a walk, but only one who never leans forwards is taken to have a leaning skeleton.
     let lean = |figure: &Figure| libm::atan2f(spine(figure).dot(figure.ahead()), spine(figure).y);
     let backwards = -figures.iter().map(lean).fold(f32::MIN, f32::max);
@@ -49,6 +62,22 @@ pub(super) fn acting(figures: &[Figure], raise: f32, onto: &Character) -> Vec<(V
     let head = following(figures, HEAD, |key| chest[key]);
     let (hips, poses) = poses(figures, [&pelvis, &chest, &head], raise, onto);
     hips.into_iter().zip(poses).collect()
+}
+
+/// The hips and rotations of a figure whose own rotations are the performer's.
+fn exact(figure: &Figure, raise: f32, onto: &Character) -> (Vec3, Vec<Quat>) {
+    let (turn, joints) =
+        (|landmark: usize| figure.0[landmark].rotation.normalize(), &onto.skeleton.joints);
+    let mut pose = vec![Quat::IDENTITY; joints.len()];
+    mannequin::bend_trunk(&mut pose, [HIPS, CHEST, HEAD].map(turn));
+    for (side, [_, upper, fore, hand]) in ARMS.into_iter().enumerate() {
+        let turns = [CHEST, SHOULDER[side], ELBOW[side], WRIST[side]].map(turn);
+        for (joint, pair) in [upper, fore, hand].into_iter().zip(turns.windows(2)) {
+            pose[joint] = pair[0].inverse() * pair[1];
+        }
+    }
+    let above_legs = Vec3::Y * -joints[onto.rig.legs[0].hip].offset.y;
+    (figure.between(HIP) + pose[0] * above_legs + Vec3::Y * raise, pose)
 }
 
 fn spine(figure: &Figure) -> Vec3 {

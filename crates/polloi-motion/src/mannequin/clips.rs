@@ -112,6 +112,7 @@ pub(super) fn all(skeleton: &Skeleton, rig: &Rig) -> Vec<Clip> {
             hips,
             rotations,
             feet: [0, 1].map(stance).map(|(home, toe_out)| FootTrack::shuffle(home, toe_out)),
+            own: Vec::new(),
         });
         clips.extend(PACES.iter().map(|pace| {
             let (hips, rotations) = keys(joints, |phase| moving(pace, manner, phase));
@@ -123,8 +124,14 @@ pub(super) fn all(skeleton: &Skeleton, rig: &Rig) -> Vec<Clip> {
                 hips,
                 rotations,
                 feet: [0, 1].map(|side| foot(pace, manner, &sole, side)),
+                own: Vec::new(),
             }
         }));
+    }
+    let bulk = super::bulk(skeleton, rig);
+    for clip in &mut clips {
+        clip.hips.iter_mut().for_each(|hips| hips.y += bulk.y);
+        (0..2).for_each(|side| clip.feet[side].home.x += bulk.x * outwards(side));
     }
     clips
 }

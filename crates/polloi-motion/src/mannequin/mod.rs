@@ -8,7 +8,7 @@ mod clips;
 mod colors;
 mod score;
 
-use glam::{Quat, Vec3};
+use glam::{Quat, Vec2, Vec3};
 
 use crate::curve::smooth_max;
 use crate::{Character, Joint, Leg, Placed, Rig, Skeleton};
@@ -23,25 +23,36 @@ pub(crate) const LEGS: [Leg; 2] = [
     Leg { hip: 15, knee: 16, ankle: 17, ball: 18 },
     Leg { hip: 19, knee: 20, ankle: 21, ball: 22 },
 ];
+pub(crate) const JOINTS: usize = 23;
+/// From hip to ankle, in metres.
+pub(crate) const LEG: f32 = 0.85;
 
 /// The mannequin, with its built-in clips.
 pub fn character() -> Character {
-    let skeleton = skeleton();
-    let rig = Rig {
-        legs: LEGS,
-        waist: SPINE[0],
-        head: HEAD,
-        heel: Vec3::new(0.0, -0.08, -0.05),
-        toe_length: 0.07,
-    };
-    let clips = clips::all(&skeleton, &rig);
-    let mut character =
-        Character { wardrobe: body::wardrobe(), clips, actions: vec![], skeleton, rig };
+    Character { wardrobe: body::wardrobe(), ..performer(skeleton(), rig()) }
+}
+
+/// The built-in clips, on a skeleton that is the mannequin's but for its pelvis, knees and feet.
+pub(crate) fn performer(skeleton: Skeleton, rig: Rig) -> Character {
+    let (clips, wardrobe) = (clips::all(&skeleton, &rig), Default::default());
+    let mut character = Character { wardrobe, clips, actions: vec![], skeleton, rig, puppet: None };
     character.actions = actions::all(&character);
     character
 }
 
-fn skeleton() -> Skeleton {
+/// How much further out a performer's feet stand than the mannequin's, and how much higher its
+/// ankles are.
+pub(crate) fn bulk(skeleton: &Skeleton, rig: &Rig) -> Vec2 {
+    let wider = (skeleton.joints[rig.legs[0].hip].offset.x - 0.09).max(0.0);
+    Vec2::new(0.9 * wider, self::rig().heel.y - rig.heel.y)
+}
+
+pub(crate) fn rig() -> Rig {
+    let heel = Vec3::new(0.0, -0.08, -0.05);
+    Rig { legs: LEGS, waist: SPINE[0], head: HEAD, heel, toe_length: 0.07, girth: 0.1 }
+}
+
+pub(crate) fn skeleton() -> Skeleton {
     let trunk = [
         ("Hips", [0.0, 0.99, 0.0]),
         ("Spine", [0.0, 0.09, 0.0]),

@@ -65,6 +65,7 @@ impl Score {
                 _ => Vec::new(),
             },
             keys,
+            own: Vec::new(),
         }
     }
 
@@ -106,7 +107,9 @@ impl Score {
         };
         let mut rotations = vec![Quat::IDENTITY; character.skeleton.joints.len()];
         bend_trunk(&mut rotations, [self.pelvis, self.chest, self.head].map(turn));
-        let position = swerve * (Vec3::from(self.at(self.hips, time)) * flip);
+        let mut position = swerve * (Vec3::from(self.at(self.hips, time)) * flip);
+        position.y +=
+            super::bulk(&character.skeleton, &character.rig).y * smoothstep(position.y / 0.6);
         let mut hips = Placed { position, rotation: rotations[0] };
 
         let feet = [0, 1].map(|side| self.foot(character, side, hips.rotation, time));
@@ -144,6 +147,7 @@ impl Score {
 
         // It turns about its ball.
         let home = Quat::from_rotation_y(HOME[2].to_radians() * out);
+        let x = x + super::bulk(&character.skeleton, &character.rig).x;
         let ball = Vec3::new((HOME[0] + x) * out, lift, HOME[1] + z) + home * sole.ball;
         let turned = home * Quat::from_rotation_y(turn * out);
         let rotation = turned * Quat::from_rotation_x(pitch) * Quat::from_rotation_y(twist * out);

@@ -121,7 +121,11 @@ impl Wardrobe {
 }
 
 /// A name that is not among `taken`, with a number before any suffix if it needs one.
-fn unused<'a>(name: &str, blank: &str, taken: impl Iterator<Item = &'a String> + Clone) -> String {
+pub(super) fn unused<'a>(
+    name: &str,
+    blank: &str,
+    taken: impl Iterator<Item = &'a String> + Clone,
+) -> String {
     let name = if name.is_empty() { blank } else { name };
     let dot = name.rfind('.').filter(|_| blank == "texture").unwrap_or(name.len());
     let (stem, suffix) = name.split_at(dot);

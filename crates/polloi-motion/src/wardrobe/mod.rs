@@ -2,6 +2,7 @@
 
 mod body;
 mod gather;
+mod graft;
 mod simplify;
 
 use glam::Vec3;

@@ -1,5 +1,6 @@
 //! The settings of a character.
 
+use glam::Vec3;
 use polloi_job::Result;
 use polloi_motion::Play;
 
@@ -9,14 +10,65 @@ use super::{Data, Field, Kind, Setting, Value};
 use crate::{Space, Units, Up};
 
 choices!(Play { Once = "once" 0, Loop = "loop" 1, Hold = "hold" 2, });
+choices!(Axis { X = "x" 0 | "+x", Y = "y" 1 | "+y", Z = "z" 2 | "+z", NegativeX = "-x" 3, NegativeY = "-y" 4, NegativeZ = "-z" 5, });
+
+/// An axis of a rig's file, and which way along it.
+#[derive(Clone, Copy, Debug)]
+pub enum Axis {
+    X,
+    Y,
+    Z,
+    NegativeX,
+    NegativeY,
+    NegativeZ,
+}
+
+impl Axis {
+    /// Its unit vector.
+    pub fn way(self) -> Vec3 {
+        [Vec3::X, Vec3::Y, Vec3::Z, Vec3::NEG_X, Vec3::NEG_Y, Vec3::NEG_Z][self as usize]
+    }
+}
 
 section! {
     /// The settings at the top of a character file.
     CharacterSettings "character" {
         /// The version of the character file.
         format: usize = 1, "fmt".range(1.0, 1.0);
+        /// An FBX, glTF, BVH or OBJ file with its skeleton and skin. With none it is the mannequin.
+        rig: Option<String>, "rig";
+        /// The rig's unit of length.
+        units: Option<ClipUnits>, "unt".range(1e-6, 1e3);
+        /// The rig's up axis.
+        up: Option<Axis>, "upa";
+        /// The axis that the rig looks along.
+        facing: Option<Axis>, "fac";
+        /// Metres from the rig's lowest point to its highest. It overrules `units`.
+        height: Option<f64>, "hgt".range(0.01, 100.0);
+        /// Whether the rig walks as a person does. Any other plays only its own clips.
+        biped: Option<bool>, "bip";
+        /// The rig's names for HumanIK joints, such as `{ LeftFoot = "lAnkle" }`.
+        joints: Option<Names>, "jnt";
+        /// Whether the rig is a ball, which turns as it goes.
+        rolls: bool = false, "rol";
+        /// A folder of clips, or a file of takes. What each is for is guessed.
+        clips: Option<String>, "cls";
+        /// One who rides it.
+        rider: Option<RiderSettings>, "rdr";
         /// Its motion. An action that has no clip here keeps the built-in ones.
         clip: Vec<ClipSettings>, "clp";
+    }
+}
+
+section! {
+    /// A biped who sits on a character that is not one.
+    RiderSettings "[rider]" {
+        /// A character file, or a rig. With none it is the mannequin.
+        character: Option<String>, "chr";
+        /// The mount's joint that carries it. With none, the one under its seat.
+        joint: Option<String>, "jnt";
+        /// Metres to the left, up and ahead, from the middle of the mount's back to the seat.
+        offset: Option<[f64; 3]>, "off".range(-100.0, 100.0);
     }
 }
 
@@ -24,8 +76,10 @@ section! {
     /// One captured clip. All but `file` is detected, and `polloi info` shows what was found.
     /// Frames count from 0.
     ClipSettings "[[clip]]" {
-        /// A BVH file.
+        /// An FBX, glTF or BVH file, or a folder of them.
         file: String, "fil";
+        /// Which of the file's takes. With none, all of them, or those whose names suit `action`.
+        take: Option<String>, "tak";
         /// What it is for: `idle`, `walk`, `run`, or any other word, such as `attack`, `hit`,
         /// `fall`, `cheer` or `guard`, which makes it an action that rules can play.
         action: Option<String>, "act";

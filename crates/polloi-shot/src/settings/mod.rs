@@ -11,7 +11,7 @@ mod shot;
 mod value;
 
 pub use agents::*;
-pub use character::{CharacterSettings, ClipSettings, ClipUnits};
+pub use character::{CharacterSettings, ClipSettings, ClipUnits, RiderSettings};
 pub use declaration::{Kind, Section, Setting, Source, Unit};
 pub use field::{AgentName, Color, Field, Span, Variable, Variables};
 pub use reference::{reference, snapshot};

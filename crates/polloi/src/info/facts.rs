@@ -7,6 +7,7 @@ use glam::{DVec3, Vec3};
 use polloi_crowd::{BLOCK, Crowd, Selection};
 use polloi_job::{Job, Place, Result};
 use polloi_motion::capture::{ActionFindings, Findings, Overrides, Performer, to_clip};
+use polloi_motion::rigging::RigFindings;
 use polloi_motion::{Action, ActionClip, Play, Skeleton, mannequin};
 use polloi_shot::Shot;
 use polloi_shot::settings::Field;
@@ -89,6 +90,17 @@ fn joints(skeleton: &Skeleton, positions: impl Iterator<Item = Vec3>) -> Vec<Val
     skeleton.joints.iter().zip(positions).map(joint).collect()
 }
 
+fn rig(found: &RigFindings) -> Value {
+    json!({
+        "biped": found.is_biped,
+        "units": tidy(found.metres_a_unit),
+        "up": axis_name(found.up),
+        "facing": axis_name(found.facing),
+        "height": rounded(found.height),
+        "joints": found.joints.iter().cloned().collect::<BTreeMap<_, _>>(),
+    })
+}
+
 /// What was detected, under the names of the settings that override it.
 fn performer(found: &Performer) -> Value {
     let renamed: BTreeMap<_, _> =
@@ -138,6 +150,8 @@ pub(super) fn character(path: &Path, job: &mut Job) -> Result<Value> {
     built_in.dedup();
     Ok(json!({
         "kind": "character",
+        "rig": found.rig.as_ref().map(rig),
+        "rider_joint": found.saddle.map(|joint| &character.skeleton.joints[joint].name),
         "built_in_actions": built_in,
         "clips": clips.collect::<Vec<_>>(),
         "actions": actions.collect::<Vec<_>>(),

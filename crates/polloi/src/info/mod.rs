@@ -43,7 +43,7 @@ pub fn info(path: &Path, take: Option<&str>, frame: Option<i32>, job: &mut Job) 
             .error("only FBX and glTF files have takes to choose from")
             .help("leave out `--take`")),
         _ if suffix == "polloi" || polloi_cache::is_cache(path) => facts::cache(path, frame),
-        "toml" if polloi_io::settings::read(path)?.get("clip").is_some() => {
+        "toml" if polloi_io::character::is_character(&polloi_io::settings::read(path)?) => {
             facts::character(path, job)
         }
         "toml" => Ok(facts::shot(&polloi_io::shot::read(path, None, job)?)),
