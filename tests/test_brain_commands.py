@@ -217,4 +217,4 @@ def test_the_manuals_script_runs(cmds, capsys):
     page = (Path(__file__).parent.parent / "docs/maya-brains.md").read_text(encoding="utf-8")
     cmds.playbackOptions(minTime=1, maxTime=12)
     exec(page.split("```python")[1].split("```")[0], {})
-    assert "turning" in capsys.readouterr().out
+    assert "veering" in capsys.readouterr().out
