@@ -4,6 +4,8 @@ use glam::Vec2;
 use polloi_brain::{Intent, Trace};
 use polloi_cache::{Cache, state_hash};
 use polloi_job::{Error, Job, Result};
+use polloi_shot::settings::MOST_AGENTS;
+use polloi_shot::{Agent, Goal, Shot};
 use polloi_steer::InstructionSet;
 
 use crate::Simulation;
@@ -25,6 +27,10 @@ pub(crate) fn replay(
     watched: usize,
     job: &mut Job,
 ) -> Result<Replayed> {
+    if !can_be_simulated(cache.shot()) {
+        let error = cache.place().error("the cache is damaged: its shot cannot be simulated");
+        return Err(error.help("simulate the shot again"));
+    }
     let mut hashes = Vec::new();
     for hash in cache.state_hashes() {
         hashes.push(hash?);
@@ -58,6 +64,19 @@ pub(crate) fn replay(
         }
     }
     Ok(replayed)
+}
+
+/// Opening a cache checks only what posing relies on. These limits are looser than a shot file's.
+fn can_be_simulated(shot: &Shot) -> bool {
+    let is_sound = |agent: &Agent| {
+        (1e-3..100.0).contains(&agent.radius)
+            && (0.0..100.0).contains(&agent.speed)
+            && agent.heading.is_finite()
+            && !matches!(agent.goal, Goal::Spot(spot) if spot as usize >= shot.spots.len())
+    };
+    (1e-3..1.0).contains(&shot.timing.step)
+        && shot.agents.len() <= MOST_AGENTS
+        && shot.agents.iter().all(is_sound)
 }
 
 fn departure(cache: &Cache, step: usize) -> Error {

@@ -2,12 +2,15 @@
 
 mod cache;
 mod commands;
+mod conduct;
+mod explain;
 mod generated;
 mod input;
 mod language;
 mod mel;
 mod motion;
 mod movement;
+mod outputs;
 mod overrides;
 mod perception;
 mod placements;

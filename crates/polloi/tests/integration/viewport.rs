@@ -16,7 +16,7 @@ use crate::stage::{Stage, WALKER, area, table};
 
 const FRAMES: RangeInclusive<i32> = 1..=200;
 const EVERYBODY: usize = usize::MAX;
-const SHOW: Show = Show {
+pub const SHOW: Show = Show {
     frame: 100.25,
     up: Up::Y,
     eye: dvec3(1_002_000.0, 170.0, -300.0),
@@ -85,7 +85,7 @@ fn draw(crowd: &Arc<Crowd>, show: Show) -> Drawing {
     Playback::new(crowd.clone()).draw(&show, &Pool::new(Some(2)).unwrap()).unwrap()
 }
 
-fn in_world(crowd: &Crowd, point: DVec3) -> DVec3 {
+pub fn in_world(crowd: &Crowd, point: DVec3) -> DVec3 {
     100.0 * (crowd.shot().origin + point)
 }
 
@@ -100,7 +100,7 @@ fn present<'a>(crowd: &'a Crowd, show: &Show) -> Vec<Actor<'a>> {
 }
 
 /// The ranges that hide all but one agent.
-fn all_but(agent: usize) -> Vec<RangeInclusive<usize>> {
+pub fn all_but(agent: usize) -> Vec<RangeInclusive<usize>> {
     agent.checked_sub(1).map(|last| 0..=last).into_iter().chain([agent + 1..=EVERYBODY]).collect()
 }
 
@@ -110,7 +110,7 @@ fn copies(drawing: &Drawing) -> impl Iterator<Item = (&Batch, usize, &DMat4)> {
     })
 }
 
-fn vertices(drawing: &Drawing) -> Vec<DVec3> {
+pub fn vertices(drawing: &Drawing) -> Vec<DVec3> {
     let of = |(batch, _, matrix): (&Batch, usize, &DMat4)| {
         Vec::from_iter(
             batch.geometry.positions.iter().map(|at| matrix.transform_point3(at.as_dvec3())),
@@ -119,7 +119,7 @@ fn vertices(drawing: &Drawing) -> Vec<DVec3> {
     copies(drawing).flat_map(of).collect()
 }
 
-fn gap(point: DVec3, others: &[DVec3]) -> f64 {
+pub fn gap(point: DVec3, others: &[DVec3]) -> f64 {
     others.iter().map(|other| other.distance_squared(point)).fold(f64::MAX, f64::min).sqrt()
 }
 
