@@ -44,6 +44,7 @@ static BUSY: LazyLock<(Stage, Arc<Crowd>)> = LazyLock::new(|| {
 fn add_a_long_neck(shot: &mut Shot) {
     let (mut character, mut kind) = (shot.characters[0].clone(), shot.agent_types[0].clone());
     let (joints, head) = (character.skeleton.joints.len(), character.rig.head);
+    character.actions.clear();
     character.skeleton.joints.extend((joints..joints + 300).map(|joint| Joint {
         name: format!("Extra{joint}"),
         parent: Some(if joint == joints { head } else { joint - 1 }),
