@@ -1,6 +1,7 @@
 //! The facts of a brain.
 
-use polloi_brain::tree::{Binary, Brain, Scope, Span, Value as Number, Variable};
+use polloi_brain::preset;
+use polloi_brain::tree::{Brain, Scope, Span, Value as Number, Variable};
 use polloi_job::{Job, Place, Result};
 use serde_json::{Value, json};
 
@@ -28,47 +29,33 @@ pub(super) fn facts(text: &str, place: &Place, job: &mut Job) -> Result<Value> {
         "senses": senses.iter().map(|sense| &sense.name.text).collect::<Vec<_>>(),
         "states": states.iter().map(|state| &state.name.text).collect::<Vec<_>>(),
         "timers": timers.collect::<Vec<_>>(),
-        "variables": variables.iter().filter_map(variable).collect::<Vec<_>>(),
+        "variables": variables.iter().filter_map(|own| variable(own, text)).collect::<Vec<_>>(),
         "rules": rules.collect::<Vec<_>>(),
         "not_simulated": unsupported.collect::<Vec<_>>(),
     }))
 }
 
-fn variable(variable: &Variable) -> Option<Value> {
+fn variable(variable: &Variable, text: &str) -> Option<Value> {
     let kind = match variable.scope {
         Scope::Setting => "setting",
         Scope::Own => "remember",
         Scope::Shared => "share",
         Scope::Timer => return None,
     };
-    let [least, most] = variable.start.each_ref().map(number);
-    let start = if least == most { least } else { format!("{least} to {most}") };
+    let start = start(variable, text);
     Some(json!({"name": variable.name.text, "kind": kind, "start": start, "help": variable.help}))
 }
 
-/// A fixed number, which has no value in the shot's units until there is a shot.
-fn number(value: &Number) -> String {
-    match value {
-        Number::Number(number) => number.to_string(),
-        Number::Metres(metres) => format!("{metres} m"),
-        Number::Frames(frames) => format!("{frames} frames"),
-        Number::Unary(function, within) => {
-            format!("{function:?}({})", number(within)).to_lowercase()
+/// What it starts at, as that was written: the tree does not tell metres from metres a second.
+fn start(variable: &Variable, text: &str) -> String {
+    let name = variable.name.span;
+    match variable.start {
+        [Number::Number(least), Number::Number(most)] if least == most => least.to_string(),
+        [Number::Metres(built_in), _] if name == Span::default() => format!("{built_in} m"),
+        _ => {
+            let source = name.preset.and_then(preset).map_or(text, |preset| preset.text);
+            let line = source[name.end..].split(['\n', '\r', '#']).next().unwrap_or_default();
+            line.trim().trim_start_matches('=').trim().into()
         }
-        Number::Binary(operation, parts) => {
-            let [left, right] = parts.each_ref().map(number);
-            let sign = match operation {
-                Binary::Min => return format!("min({left}, {right})"),
-                Binary::Max => return format!("max({left}, {right})"),
-                Binary::Add => "+",
-                Binary::Subtract => "-",
-                Binary::Multiply => "*",
-                Binary::Divide => "/",
-                Binary::Modulo => "mod",
-                Binary::Power => "^",
-            };
-            format!("({left} {sign} {right})")
-        }
-        _ => String::new(),
     }
 }

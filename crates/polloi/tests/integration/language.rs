@@ -27,7 +27,7 @@ fn info_describes_a_brain_or_a_preset() {
         serde_json::from_str(&stage.run(&format!("info {file} --json"))).unwrap()
     };
     let facts = info("a.brain");
-    let gap = serde_json::json!({"name": "gap", "kind": "setting", "start": "1 m to 2 m", "help": "Räumlich."});
+    let gap = serde_json::json!({"name": "gap", "kind": "setting", "start": "1 to 2 m", "help": "Räumlich."});
     assert_eq!(facts["variables"][4], gap);
     let rule = serde_json::json!({"name": "r", "state": "A", "priority": 2, "actions": 1});
     assert_eq!(facts["rules"][0], rule);
