@@ -288,7 +288,7 @@ fn timely_speed(own: &Body, mark: &Mark, seconds: f32) -> f32 {
     let (distance, speed) =
         (mark.offset(own).length() - mark.radius.max(0.25), own.velocity.xz().length());
     // Braking for the centre starts about a second out, and costs time if that is outside the radius.
-    let seconds = seconds - 0.35 * (1.0 - mark.radius / speed.max(0.1)).max(0.0);
+    let seconds = seconds - (0.3 + 0.05 * speed) * (1.0 - mark.radius / speed.max(0.1)).max(0.0);
     match seconds {
         _ if distance <= 0.0 => speed.max(0.5).min(own.pace.max(0.5)),
         ..=0.3 => speed.max((distance / 0.3).min(own.pace)),

@@ -60,6 +60,8 @@ struct Conduct {
     turn: f32,
     steady: f32,
     catching_up: f32,
+    /// From 0 to 1: how often its rules have lately reversed their turn.
+    dithering: f32,
     /// The speed that it prefers, at the gait that it plays.
     pace: f32,
     playback: f32,
@@ -268,9 +270,9 @@ impl<'a> Behaviour<'a> {
             (intent.playback, intent.turn, intent.turn);
         conduct.pace = drive::pace_at(intent.gait, self.shot.agents[agent].speed);
         let velocity = self.orders[agent].velocity;
-        let under_way =
-            intent.own != Vec2::ZERO || velocity.normalize_or_zero().dot(conduct.aim) > 0.7;
-        Some((if under_way { velocity } else { Vec2::ZERO }, intent.playback))
+        let (way, speed) = velocity.normalize_and_length();
+        let ahead = if way.dot(conduct.aim) > 0.7 { conduct.aim * speed } else { Vec2::ZERO };
+        Some((if intent.own == Vec2::ZERO { ahead } else { velocity }, intent.playback))
     }
 
     /// Turns an agent's aim with its body, when a rule has put it somewhere.

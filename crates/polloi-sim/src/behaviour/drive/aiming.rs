@@ -16,6 +16,8 @@ const TURN_GAIN: f32 = 4.0;
 const FASTEST_TURN: f32 = 4.0;
 /// Seconds for which a turn has to last before the body takes it up.
 const CONVICTION: f32 = 0.2;
+/// Seconds for which the body stays wary of a turn that keeps reversing.
+const DITHER: f32 = 0.8;
 /// Radians a second squared. Where a foot lands depends on the turn, so a sharper change flings it.
 const TURN_CHANGE: f32 = 12.0;
 
@@ -64,9 +66,13 @@ impl Driver<'_> {
     /// swings past its aim.
     fn take_up_turn(&mut self) {
         let (conduct, step) = (&mut *self.conduct, self.step);
-        let (asked, steady) = (0.5 * (conduct.turn + self.intent.turn), conduct.steady);
-        let kept = self.intent.turn.clamp(steady.min(0.0), steady.max(0.0));
-        conduct.steady = if kept == steady && asked * steady >= steady * steady {
+        let (last, turn, steady) = (conduct.turn, self.intent.turn, conduct.steady);
+        let reversal = if last * turn < 0.0 { last.abs().min(turn.abs()).min(0.6) } else { 0.0 };
+        conduct.dithering = (conduct.dithering + reversal - step / DITHER).clamp(0.0, 1.0);
+        let lasting = (0.5 * (last + turn)).clamp(turn.min(0.0), turn.max(0.0));
+        let asked = lasting * (1.0 - 1.5 * conduct.dithering).max(0.0);
+        let kept = asked.clamp(steady.min(0.0), steady.max(0.0));
+        conduct.steady = if kept == steady {
             steady + (asked - steady) * (step / (step + CONVICTION))
         } else {
             let most = TURN_CHANGE.max(5.0 * steady.abs()) * step;
@@ -102,7 +108,8 @@ impl Driver<'_> {
         let (sine, cosine) = (aim.normalize_or(shown).perp_dot(ahead), aim.dot(ahead));
         let lean = 0.1 * conduct.catching_up + conduct.steady;
         let error = if cosine >= 0.0 { sine } else { 1.0_f32.copysign(sine + lean) };
-        let wanted = (TURN_GAIN * error).clamp(-FASTEST_TURN, FASTEST_TURN);
+        let gain = TURN_GAIN * (1.0 - 0.65 * conduct.dithering);
+        let wanted = (gain * error).clamp(-FASTEST_TURN, FASTEST_TURN);
         let change = (wanted - conduct.catching_up) * (self.step / (self.step + 0.06));
         conduct.catching_up += change.clamp(-TURN_CHANGE * self.step, TURN_CHANGE * self.step);
         self.order.turn = Some(conduct.steady + conduct.catching_up);

@@ -39,7 +39,7 @@ impl Driver<'_> {
         let scale = self.conduct.playback * freedom;
         let is_plain = sought.is_alone
             && own == Vec2::ZERO
-            && intent.turn == 0.0
+            && (intent.turn, intent.pull) == (0.0, 1.0)
             && self.conduct.swerve == 0.0;
         if is_plain && scale == 1.0 && intent.face == Vec2::ZERO && !self.is_coming_round() {
             // Steering already has what an agent with no brain would tell it.
@@ -50,6 +50,7 @@ impl Driver<'_> {
                 facing(self.sample.heading)
             };
             (self.conduct.turn, self.conduct.steady, self.conduct.catching_up) = (0.0, 0.0, 0.0);
+            self.conduct.dithering = 0.0;
             self.conduct.put(flag::STEERED, false);
         } else {
             let shown = self.shown_aim();
@@ -64,12 +65,13 @@ impl Driver<'_> {
         self.walker.top_speed =
             self.walker.top_speed.max(self.walker.velocity.length() - EASING * self.step);
         if !self.avoids {
-            self.order.walking = Walking::At(self.unsteered());
+            self.order.walking = Walking::At(self.unsteered(is_plain && scale == 1.0));
         }
     }
 
-    /// The next velocity of one who heeds nobody.
-    fn unsteered(&self) -> Vec2 {
+    /// The next velocity of one who heeds nobody. On an errand it brakes as gently as steering,
+    /// which is what errands allow for.
+    fn unsteered(&self, is_errand: bool) -> Vec2 {
         let (walker, before) = (&*self.walker, self.walker.velocity);
         let wish = if walker.speed > 0.0 {
             walker.direction * walker.speed
@@ -77,7 +79,9 @@ impl Driver<'_> {
             (walker.drift + before * 2.0) / 3.0
         };
         let fastest = before.length() + SPURT.max(wish.length()) * self.step;
-        before.lerp(wish, self.step / (self.step + UNSTEERED_LAG)).clamp_length_max(fastest)
+        let brakes = is_errand && walker.speed > 0.0 && walker.speed < before.dot(walker.direction);
+        let lag = if brakes { LAG } else { UNSTEERED_LAG };
+        before.lerp(wish, self.step / (self.step + lag)).clamp_length_max(fastest)
     }
 
     /// Follows its errands, which leaves the walker set for the last of them.
