@@ -75,8 +75,9 @@ impl Task<'_, '_> {
             }
             Action::Change(name, rate) => {
                 let (rate, key) = (number(rate), Key::Memory(name.index));
-                let mut push =
-                    Push::of(firing, |lane| Vec2::new(rate[lane] * view.moment.step as f32, 0.0));
+                let mut push = Push::of(firing, |lane| {
+                    Vec2::new(finite(rate[lane] * view.moment.step as f32).unwrap_or(f32::NAN), 0.0)
+                });
                 let left = self.press(output, firing, &mut push, key);
                 push.add_to(
                     std::slice::from_mut(&mut self.scratch.channels.get(key).change),

@@ -110,7 +110,12 @@ impl View<'_> {
             // A clock jumps over most moments, so it equals one in the first step at or after it.
             let at = self.value(&limit.at, pairs);
             return pairs.map(|lane| {
-                truth_of((0.0..tick).contains(&(values[lane] - at[lane] + 1e-3 * tick)))
+                let now = match range.value {
+                    Value::Frame => self.moment.frame,
+                    Value::Time => self.moment.time,
+                    _ => libm::round(f64::from(values[lane]) / tick) * tick,
+                };
+                truth_of((0.0..tick).contains(&(now - f64::from(at[lane]) + 1e-3 * tick)))
             });
         }
         let [from, to] = [(&range.from, 1.0), (&range.to, -1.0)].map(|(limit, inwards)| {
@@ -134,11 +139,11 @@ impl View<'_> {
     }
 
     /// How much a clock gains in a step.
-    fn tick(&self, value: &Value) -> Option<f32> {
+    fn tick(&self, value: &Value) -> Option<f64> {
         match value {
-            Value::Frame => Some(self.moment.step as f32 * self.program.fps),
+            Value::Frame => Some(self.moment.step * f64::from(self.program.fps)),
             Value::Time | Value::Timer(_) | Value::Of(_, Measure::TimeInState) => {
-                Some(self.moment.step as f32)
+                Some(self.moment.step)
             }
             _ => None,
         }
@@ -216,7 +221,7 @@ impl Edge {
         let fuzz = self.fuzz.as_ref().unwrap_or(&[0.0; LANES]);
         for lane in 0..LANES {
             let depth = (values[lane] + turn - self.at[lane]) * self.inwards;
-            let crisp = truth_of(depth > slack * (self.at[lane].abs().min(1e30) + 0.01));
+            let crisp = truth_of(depth > slack * (self.at[lane].abs().min(1e3) + 0.01));
             let own = if fuzz[lane] > 0.0 { 0.5 + 0.5 * depth / fuzz[lane] } else { crisp };
             let own = if own > 0.0 { own } else { 0.0 };
             truth[lane] = if own < truth[lane] { own } else { truth[lane] };

@@ -7,7 +7,7 @@ use super::batch::{Pairs, View};
 use super::channels::Key;
 use super::task::{Scratch, Task};
 use crate::program::Needs;
-use crate::tree::{Bearing, Condition, Output, Person, Place, Rule, Search};
+use crate::tree::{Action, Bearing, Condition, Output, Person, Place, Rule, Search};
 use crate::{Intent, Moment, NOBODY, Node, Outcome, Sensed, Trace, Verdict};
 
 /// What is written down as one agent's rules run.
@@ -17,6 +17,8 @@ pub(super) struct Notes {
     /// Each action that took some of a channel: the channel, the rule, the action, and whether only
     /// one can have it.
     takers: Vec<(Key, usize, usize, bool)>,
+    /// The rule and the action of each `stop` of the priority in hand.
+    stops: Vec<(usize, usize)>,
 }
 
 impl Notes {
@@ -39,13 +41,39 @@ impl Notes {
             them,
             ..Verdict::default()
         });
+        self.settle();
+    }
+
+    /// Says that no later action competes with those so far.
+    pub fn settle(&mut self) {
         self.takers.clear();
+        self.stops.clear();
+    }
+
+    /// Ends a priority, whose `stop` has this strength and so takes from its other moves.
+    pub fn halt(&mut self, strength: f32) {
+        let (stops, rules) = (std::mem::take(&mut self.stops), &mut self.rules);
+        let share = |&(rule, action): &(usize, usize)| rules[rule].outcomes[action].share;
+        let strongest = stops.iter().rev().max_by(|a, b| share(a).total_cmp(&share(b)));
+        let Some(&(stop, _)) = strongest.filter(|_| strength > 0.0) else { return };
+        let (name, priority) = (rules[stop].name.clone(), rules[stop].priority);
+        for &(key, rule, action, _) in &self.takers {
+            if key == Key::Move
+                && rules[rule].priority == priority
+                && !stops.contains(&(rule, action))
+            {
+                let outcome = &mut rules[rule].outcomes[action];
+                outcome.share *= 1.0 - strength;
+                outcome.yielded_to.get_or_insert_with(|| name.clone());
+            }
+        }
     }
 
     pub fn output(&mut self, output: &Output) {
-        if let Some(rule) = self.rules.last_mut() {
-            rule.outcomes.push(Outcome { span: output.span, ..Outcome::default() });
-        }
+        let rule = self.rules.len() - 1;
+        let outcomes = &mut self.rules[rule].outcomes;
+        self.stops.extend((output.action == Action::Stop).then_some((rule, outcomes.len())));
+        outcomes.push(Outcome { span: output.span, ..Outcome::default() });
     }
 
     /// Says how much of the last action took effect.
@@ -121,7 +149,7 @@ impl Minds {
         let switched = next[0].get() != state || row[entered].get() > moment.clock as f32;
         let trace = Trace {
             state: name(state),
-            time_in_state: if before[entered] == 0.0 { 0.0 } else { view.since(before[entered]) },
+            time_in_state: view.time_in_state(before[entered]),
             next_state: name(next[0].get()).filter(|_| switched),
             variables: brain.variables.iter().map(variable).collect(),
             senses,

@@ -16,6 +16,8 @@ mod nearby;
 mod places;
 mod search;
 mod task;
+#[cfg(test)]
+mod tests;
 mod values;
 
 use std::cell::Cell;

@@ -154,6 +154,9 @@ impl<'a> Task<'a, '_> {
                     &mut sums,
                 );
             }
+            if let Some(notes) = &mut self.notes {
+                notes.halt(sums.halt[0]);
+            }
             self.halt(batch, &above, &mut sums);
             // Slowing does not add up: of two rules that halve the speed, the second changes nothing.
             let (left, [slowest, fastest]) =
@@ -192,6 +195,9 @@ impl<'a> Task<'a, '_> {
             self.scratch.channels.used.clear();
             self.perform(output, &firing, &mut sums);
             self.commit(batch, &sums);
+            if let Some(notes) = &mut self.notes {
+                notes.settle();
+            }
         }
     }
 

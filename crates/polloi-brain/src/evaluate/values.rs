@@ -60,6 +60,10 @@ impl View<'_> {
         if started == 0.0 { NEVER } else { self.since(started) }
     }
 
+    pub fn time_in_state(&self, entered: f32) -> f32 {
+        if entered == 0.0 { 0.0 } else { self.since(entered) }
+    }
+
     fn measure(&self, person: Person, measure: Measure, pairs: &Pairs) -> Lanes {
         let space = &self.program.space;
         pairs.map(|lane| {
@@ -71,7 +75,7 @@ impl View<'_> {
                 Measure::Radius => body.radius / space.metres,
                 Measure::Number => agent as f32,
                 Measure::TimeInState => {
-                    self.since(self.recall(person, agent, self.program.entered()).max(1.0))
+                    self.time_in_state(self.recall(person, agent, self.program.entered()))
                 }
                 Measure::Position(axis) => {
                     space.part(body.position.as_dvec3() + space.origin, axis)
