@@ -69,8 +69,7 @@ impl View<'_> {
                 truth = pairs.map(|lane| {
                     let (periods, start) =
                         (step / f64::from(period[lane]), self.random(pairs.own[lane], 0, 0));
-                    let count =
-                        |clock: u32| libm::floor(f64::from(clock) * periods + f64::from(start));
+                    let count = |clock: u32| (f64::from(clock) * periods + f64::from(start)) as i64;
                     truth_of(
                         periods >= 1.0 || count(self.moment.clock) > count(self.moment.clock - 1),
                     )

@@ -154,10 +154,10 @@ impl Grid {
         }
     }
 
-    /// Calls `each` with runs of entries, among which are all within `reach`, once each.
+    /// Calls `each` with runs of entries, among which are all within a box, once each.
     #[inline(always)]
-    pub fn around(&self, at: Vec2, reach: f32, mut each: impl FnMut(&[Entry])) {
-        let (low, high) = ((at - reach).max(self.bounds[0]), (at + reach).min(self.bounds[1]));
+    pub fn within(&self, [low, high]: [Vec2; 2], mut each: impl FnMut(&[Entry])) {
+        let (low, high) = (low.max(self.bounds[0]), high.min(self.bounds[1]));
         if low.cmpgt(high).any() {
             return;
         }
@@ -194,7 +194,7 @@ mod tests {
                 let (at, reach) = (point(key, 1.2 * side).xz(), unit(key) * unit(key + 7) * side);
                 let is_near = |position: Vec3| position.xz().distance(at) <= reach;
                 let mut found = Vec::new();
-                grid.around(at, reach, |run| {
+                grid.within([at - reach, at + reach], |run| {
                     found.extend(
                         run.iter().filter(|own| is_near(own.position)).map(|own| own.agent),
                     );

@@ -1,6 +1,6 @@
 //! Scores those whom each agent of a batch senses. The pairs of many agents share a batch.
 
-use glam::{Vec2, Vec3, Vec3Swizzles};
+use glam::{Vec2, Vec2Swizzles, Vec3, Vec3Swizzles};
 
 use super::batch::{LANES, Lanes, Pairs, View};
 use super::places::Mark;
@@ -64,6 +64,23 @@ impl Outline {
             Form::Triangle => (forward <= range) & (side <= forward * spread),
             Form::Rectangle => (forward <= range) & (forward >= 0.0) & (side <= spread),
         }
+    }
+
+    /// The corners of a box round the part of it within `reach`, from the agent.
+    #[inline(always)]
+    fn corners(&self, lane: usize, ahead: Vec2, reach: f32) -> [Vec2; 2] {
+        let cosine = match self.form {
+            Form::Circle => return [Vec2::splat(-reach), Vec2::splat(reach)],
+            Form::Cone => self.spread[lane],
+            Form::Triangle | Form::Rectangle => 0.0,
+        };
+        // Along an axis that is outside the cone, one of its edges goes furthest.
+        let aside = ahead.yx().abs() * (1.0 - cosine * cosine).sqrt();
+        [-1.0, 1.0].map(|sign: f32| {
+            let (along, edge) = (ahead * sign, ahead * (sign * cosine) + aside);
+            let part = Vec2::select(along.cmpge(Vec2::splat(cosine)), Vec2::ONE, edge);
+            (part.max(Vec2::ZERO) + 0.01) * (reach * sign)
+        })
     }
 
     /// Whether the nearest part of a place is in it, and in view.
@@ -208,8 +225,9 @@ impl View<'_> {
             let (agent, lane, own) = (looking.own[at], looking.source(at), self.body(looking, at));
             let reach = outline.reach[lane].min(outer);
             let (least, most) = (inner * inner.abs(), reach * reach.abs());
+            let corners = outline.corners(lane, own.ahead, reach).map(|at| own.position.xz() + at);
             self.nearby.each_grid(search.side, own.team, |grid| {
-                grid.around(own.position.xz(), reach, |entries| {
+                grid.within(corners, |entries| {
                     for entry in entries {
                         let offset = entry.position - own.position;
                         let (squared, climb) = (offset.xz().length_squared(), offset.y * offset.y);
@@ -242,5 +260,25 @@ fn is_the_same_for_all_sensed(value: &Value) -> bool {
         Value::Unary(_, part) => is_the_same_for_all_sensed(part),
         Value::Binary(_, parts) => parts.iter().all(is_the_same_for_all_sensed),
         _ => false,
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_box_round_a_cone_holds_all_of_it_and_no_more() {
+        let way = |degrees: i32| Vec2::from(libm::sincosf((degrees as f32).to_radians()));
+        for (half, heading) in (0..=12).flat_map(|half| (0..24).map(move |turn| (half, turn))) {
+            let (half, heading, range) = (15 * half, 15 * heading + 4, [5.0; LANES]);
+            let spread = [way(half).y; LANES];
+            let cone = Outline { form: Form::Cone, blocked: false, range, spread, reach: range };
+            let rim = || (heading - half..=heading + half).map(|degrees| way(degrees) * 5.0);
+            let [low, high] = cone.corners(0, way(heading), 5.0);
+            let spare =
+                [rim().fold(Vec2::ZERO, Vec2::min) - low, high - rim().fold(Vec2::ZERO, Vec2::max)];
+            assert!(spare.iter().all(|own| own.min_element() > 0.0 && own.max_element() < 0.1));
+        }
     }
 }

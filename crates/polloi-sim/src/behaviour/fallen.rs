@@ -10,6 +10,8 @@ use polloi_steer::{Walker, Wall};
 
 /// Metres at which a body is seen, from the edge of one who is of the usual size.
 const SIGHT: f32 = 2.5;
+/// Metres beyond the end of its walk at which an agent heeds a body.
+const CLOSE: f32 = 0.6;
 /// The side of a cell in metres, and the cells along each side of the table, which wraps round.
 const CELL: f32 = 2.0;
 const CELLS: i32 = 128;
@@ -103,7 +105,7 @@ impl Fallen {
     ) -> NearBodies {
         match self.cells.get(slot(cell(at.xz()))) {
             Some(cell) if !cell.is_empty() => {
-                Around::new(cell, at, walker.radius).heed(walker, picking, patience, step)
+                Around::new(cell, at, walker).heed(walker, picking, patience, step)
             }
             _ => {
                 *picking = Picking::default();
@@ -122,20 +124,24 @@ struct Around {
 }
 
 impl Around {
-    fn new(cell: &[Capsule], at: Vec3, radius: f32) -> Self {
-        let mut around = Self { count: 0, bodies: Default::default(), radius };
+    fn new(cell: &[Capsule], at: Vec3, walker: &Walker) -> Self {
+        let mut around = Self { count: 0, bodies: Default::default(), radius: walker.radius };
+        let walk = if walker.speed > 0.0 { walker.goal_distance } else { 0.0 };
+        let mut sight = SIGHT.min(walker.radius + walk + CLOSE);
         for capsule in cell.iter().filter(|capsule| (capsule.height - at.y).abs() < HEADROOM) {
             let ends = capsule.ends.map(|end| end - at.xz());
             let offset = nearest(ends);
-            let distance = offset.length() - capsule.radius;
-            if distance < SIGHT
-                && (around.count < HEEDED || distance < around.bodies[HEEDED - 1].1.distance)
-            {
+            if offset.length_squared() < (sight + capsule.radius) * (sight + capsule.radius) {
+                let distance = offset.length() - capsule.radius;
                 let rank = around.all().partition_point(|other| other.1.distance <= distance);
+                let rank = rank.min(HEEDED - 1);
                 around.count = HEEDED.min(around.count + 1);
                 around.bodies.copy_within(rank..around.count - 1, rank + 1);
                 let towards = offset.normalize_or((ends[1] - ends[0]).perp().normalize_or(Vec2::X));
                 around.bodies[rank] = (Capsule { ends, ..*capsule }, Wall { towards, distance });
+                if around.count == HEEDED {
+                    sight = around.bodies[HEEDED - 1].1.distance.max(0.0);
+                }
             }
         }
         around
