@@ -62,13 +62,13 @@ impl<F: FnMut()> Observer for StopAt<F> {
     }
 }
 
-fn interrupt(stage: &Stage, step: usize, meanwhile: impl FnMut()) {
+pub fn interrupt(stage: &Stage, step: usize, meanwhile: impl FnMut()) {
     let job = &mut Job::new(None, StopAt(step, meanwhile)).unwrap();
     let shot = Shot::read(&stage.path("shot.toml"), None, job).unwrap();
     assert!(shot.simulate(&stage.path("crowd.polloi"), &SimulateOptions::default(), job).is_err());
 }
 
-const RESUME: &str = "simulate shot.toml -o crowd.polloi --resume";
+pub const RESUME: &str = "simulate shot.toml -o crowd.polloi --resume";
 
 #[test]
 fn a_killed_run_leaves_the_earlier_cache_and_resumes_to_the_same_bytes() {

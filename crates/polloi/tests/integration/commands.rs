@@ -21,7 +21,7 @@ fn run_does_the_whole_job_from_an_embedded_example() {
 }
 
 #[test]
-fn the_armies_of_the_hills_are_25_000_and_close_on_each_other() {
+fn the_armies_of_the_hills_are_25_000_close_on_each_other_and_fight() {
     let stage = Stage::new();
     stage.run("new hills .");
     stage.run("simulate shot.toml -o hills.polloi");
@@ -34,6 +34,9 @@ fn the_armies_of_the_hills_are_25_000_and_close_on_each_other() {
         first.dot(last) < 0.0 && (first.length() - last.length()).abs() > 1.0,
         "{first} {last}"
     );
+    for state in ["ATTACK", "BEATEN"] {
+        assert!((0..220).any(|agent| crowd.state(agent, 240).unwrap() == Some(state)), "{state}");
+    }
 }
 
 #[test]
