@@ -17,6 +17,7 @@ mod perception;
 mod placements;
 mod presets;
 mod preview;
+mod rules;
 mod scene_brains;
 mod scenes;
 mod shapes;
