@@ -5,9 +5,9 @@ use std::path::Path;
 use polloi_job::{Error, Result};
 
 /// Suffixes of other formats, which a cache must not pass for.
-const OTHER_SUFFIXES: [&str; 15] = [
-    "ma", "mb", "usd", "usda", "usdc", "usdz", "abc", "fbx", "csv", "toml", "obj", "bvh", "png",
-    "gif", "mp4",
+const OTHER_SUFFIXES: [&str; 17] = [
+    "ma", "mb", "usd", "usda", "usdc", "usdz", "abc", "fbx", "glb", "gltf", "csv", "toml", "obj",
+    "bvh", "png", "gif", "mp4",
 ];
 
 /// Refuses a path where a cache would replace, or pass for, a file of another kind.

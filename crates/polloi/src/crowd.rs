@@ -33,9 +33,10 @@ pub struct ExportOptions {
     pub agents: Option<Vec<RangeInclusive<usize>>>,
     /// Of those agents, only this many who come nearest to the camera.
     pub nearest: Option<usize>,
-    /// The most that any joint may be off on screen, in `.ma` and `.usda`. 0 keeps every frame.
+    /// The most that any joint may be off on screen, in `.ma`, `.usda` and `.glb`. 0 keeps
+    /// every frame.
     pub lod_pixels: f64,
-    /// Whether `.ma` and `.usda` have meshes as well as joints.
+    /// Whether `.ma`, `.usda` and `.glb` have meshes as well as joints.
     pub bodies: bool,
     /// Whether `.csv` has a row for each joint, and not for each agent.
     pub joints: bool,
@@ -175,12 +176,13 @@ impl Crowd {
             .then(|| names.zip(points).map(|(name, position)| Joint { name, position }).collect()))
     }
 
-    /// Writes Maya keys (`.ma`), USD (`.usda`) or a table (`.csv`), by the path's suffix.
+    /// Writes Maya keys (`.ma`), USD (`.usda`), glTF (`.glb`), one agent's motion (`.bvh`) or a
+    /// table (`.csv`), by the path's suffix.
     pub fn export(&self, path: &Path, options: &ExportOptions, job: &mut Job) -> Result<Exported> {
         let suffix = path.extension().unwrap_or_default().to_string_lossy().to_lowercase();
-        if !["ma", "usda", "csv"].contains(&suffix.as_str()) {
+        if !["ma", "usda", "glb", "bvh", "csv"].contains(&suffix.as_str()) {
             return Err(Error::new(format!("cannot export to {}", path.display()))
-                .help("end the name in `.ma`, `.usda` or `.csv`"));
+                .help("end the name in `.ma`, `.usda`, `.glb`, `.bvh` or `.csv`"));
         }
         if options.joints && suffix != "csv" {
             return Err(Error::new(format!("{} cannot have a row for each joint", path.display()))
@@ -221,6 +223,8 @@ impl Crowd {
                     .collect();
             }
             "usda" => polloi_io::usd::export(&self.0, &bake, path, job)?,
+            "glb" => polloi_io::glb::export(&self.0, &bake, path, job)?,
+            "bvh" => polloi_io::bvh::export(&self.0, &bake.selection, path, job)?,
             _ => {
                 let rows =
                     if options.joints { Rows::Joints } else { Rows::Agents(&options.variables) };

@@ -49,6 +49,7 @@ fn test() -> Result<()> {
     if cfg!(target_os = "linux") {
         host::build(&python)?;
     }
+    tools::gltf_validator()?;
     let command = target().join("debug/polloi").with_extension(std::env::consts::EXE_EXTENSION);
     run(program(&python, "-m pytest -q tests").env("POLLOI", command))
 }

@@ -52,6 +52,18 @@ pub fn read(command: &mut Command) -> Result<String> {
     Ok(String::from_utf8(output.stdout)?)
 }
 
+/// Installs the Khronos glTF validator under `target`. Without npm, the tests that use it skip.
+pub fn gltf_validator() -> Result<()> {
+    let folder = target().join("node");
+    let npm = if cfg!(windows) { "npm.cmd" } else { "npm" };
+    if folder.join("node_modules/gltf-validator").exists() || read(&mut program(npm, "-v")).is_err()
+    {
+        return Ok(());
+    }
+    let install = "install --silent --no-audit --no-fund gltf-validator@2.0.0-dev.3.10 --prefix";
+    run(program(npm, install).arg(folder))
+}
+
 /// The interpreter of an environment under `target` that has the tests' requirements.
 pub fn python() -> Result<PathBuf> {
     let folder = target().join("python");

@@ -6,6 +6,7 @@ use std::path::Path;
 use glam::{DQuat, DVec3, EulerRot};
 use polloi_crowd::{Crowd, Selection};
 use polloi_job::{Error, Job, Output, Result};
+use polloi_motion::keys::position;
 use polloi_motion::{Pose, Skeleton};
 use polloi_shot::{Shot, Up};
 
@@ -125,8 +126,7 @@ impl Tree<'_> {
         let (hips, hips_turn) =
             (pose.hips.as_dvec3() * size, pose.rotations[0].as_dquat().normalize());
         let local = |(index, joint): (usize, &polloi_motion::Joint)| {
-            let shift = pose.shifts.get(index).copied().unwrap_or_default();
-            let position = (joint.offset + shift).as_dvec3() * size;
+            let position = position(pose, index, joint.offset).as_dvec3() * size;
             let rotation = pose.rotations[index].as_dquat().normalize();
             let (position, rotation) = match (index, joint.parent) {
                 (0, _) => {

@@ -2,6 +2,8 @@
 
 mod meshes;
 mod nodes;
+#[cfg(test)]
+mod tests;
 
 use std::path::Path;
 
@@ -18,7 +20,11 @@ const MOST_MEMORY: usize = 1 << 31;
 
 pub fn read(path: &Path, job: &mut Job) -> Result<Model> {
     let options = LoadOpts { file_format: FileFormat::Fbx, ..LoadOpts::default() };
-    let scene = load(&parts::bytes(path)?, options, path)?;
+    let bytes = parts::bytes(path)?;
+    let scene = load(&bytes, options, path)?;
+    if is_cut_short(&bytes, &scene) {
+        return Err(Place::file(path).error("the file is cut short").help(EXPORT_AGAIN));
+    }
     let up = match scene.settings.axes.up {
         CoordinateAxis::PositiveX => Some(Vec3::X),
         CoordinateAxis::NegativeX => Some(Vec3::NEG_X),
@@ -77,6 +83,14 @@ fn load(bytes: &[u8], mut options: LoadOpts, path: &Path) -> Result<SceneRoot> {
         };
         Place::file(path).error(message).help(help)
     })
+}
+
+/// ufbx takes a text file that stops anywhere, and any file that stops between two sections.
+fn is_cut_short(bytes: &[u8], scene: &Scene) -> bool {
+    let mut lines = bytes.rsplit(|byte| b"\r\n\0".contains(byte)).map(<[u8]>::trim_ascii);
+    let last = lines.find(|line| !line.is_empty() && !line.starts_with(b";")).unwrap_or_default();
+    (scene.metadata.ascii && !last.ends_with(b"}"))
+        || (scene.nodes.len() > 1 && scene.connections_src.is_empty())
 }
 
 fn convert(scene: &Scene, path: &Path, job: &mut Job) -> Result<Model> {

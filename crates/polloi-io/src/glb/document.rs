@@ -57,6 +57,13 @@ pub fn node(name: &str, rest: &Transform) -> Value {
     node
 }
 
+/// A node that reads back as a joint, even if no skin uses it.
+pub fn joint(name: &str, rest: &Transform) -> Value {
+    let mut node = node(name, rest);
+    node["extras"] = json!({"joint": true});
+    node
+}
+
 /// glTF allows no empty list.
 pub fn adopt(node: &mut Value, child: usize) {
     match &mut node["children"] {

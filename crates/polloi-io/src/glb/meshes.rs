@@ -50,7 +50,7 @@ impl Shared {
         geometry: &Geometry,
         paint: impl Fn(usize) -> (&'a str, Vec3, Option<usize>),
     ) -> usize {
-        let has_uvs = geometry.attributes.get("TEXCOORD_0").is_some();
+        let has_uvs = geometry.textured().next().is_some();
         let primitive = |&(index, indices): &(usize, usize)| {
             let (name, color, texture) = paint(index);
             let material = self.material(document, name, color, texture.filter(|_| has_uvs));
@@ -62,6 +62,11 @@ impl Shared {
 }
 
 impl Geometry {
+    /// The paints on which a texture would show: all that it uses, if it has UVs.
+    pub fn textured(&self) -> impl Iterator<Item = usize> {
+        self.parts.iter().map(|part| part.0).filter(|_| self.attributes.get("TEXCOORD_0").is_some())
+    }
+
     /// Writes a mesh that has triangles. Without `normals` it is shaded flat.
     pub fn write(document: &mut Document, mesh: &Mesh, normals: &[Vec3]) -> Self {
         let mut attributes = json!({});

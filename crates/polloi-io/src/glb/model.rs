@@ -7,7 +7,7 @@ use polloi_job::Result;
 use polloi_motion::model::{Mesh, Model, Texture, Transform};
 use serde_json::{Value, json};
 
-use super::document::{Document, adopt, node};
+use super::document::{Document, adopt, joint, node};
 use super::meshes::{self, Geometry, Shared};
 
 /// Writes a model, which [`crate::model::read`] gives back in metres with Y up.
@@ -28,10 +28,7 @@ pub fn write_model(model: &Model, path: &Path) -> Result<()> {
 
     let (mut nodes, mut roots, mut root_of) = (Vec::<Value>::new(), Vec::new(), Vec::new());
     for (index, (own, rest)) in std::iter::zip(&model.nodes, &rests).enumerate() {
-        nodes.push(node(&own.name, rest));
-        if own.is_joint {
-            nodes[index]["extras"] = json!({"joint": true});
-        }
+        nodes.push(if own.is_joint { joint(&own.name, rest) } else { node(&own.name, rest) });
         match own.parent {
             Some(parent) => adopt(&mut nodes[parent], index),
             None => roots.push(index),

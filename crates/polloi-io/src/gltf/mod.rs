@@ -4,6 +4,8 @@ mod buffers;
 mod document;
 mod meshes;
 mod takes;
+#[cfg(test)]
+mod tests;
 
 use std::path::Path;
 

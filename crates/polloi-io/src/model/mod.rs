@@ -1,6 +1,8 @@
 //! Reads a rig, a mesh or an animation from any format into a [`Model`].
 
 pub(crate) mod parts;
+#[cfg(test)]
+pub(crate) mod tests;
 
 use std::path::Path;
 

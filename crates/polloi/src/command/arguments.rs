@@ -44,9 +44,10 @@ pub enum Command {
     /// Simulate a shot into a cache
     #[command(after_help = "Example:\n  polloi simulate shot.toml -o crowd.polloi --seed 2")]
     Simulate(Simulate),
-    /// Write a cache as Maya keys (.ma), USD (.usda) or a table (.csv)
+    /// Write a cache as Maya keys (.ma), USD (.usda), glTF (.glb), BVH (.bvh) or a table (.csv)
     #[command(after_help = "Examples:\n  polloi export crowd.polloi -o near.ma --nearest 500\n  \
         polloi export crowd.polloi -o hero.usda --agents 7 --lod-pixels 0\n  \
+        polloi export crowd.polloi -o hero.bvh --agents 7\n  \
         polloi export crowd.polloi -o tracks.csv --variables energy,hp\n  \
         polloi export crowd.polloi -o joints.csv --joints --frames 1-24")]
     Export(Export),
@@ -132,7 +133,7 @@ pub struct Export {
     /// The most that a joint may be off on screen; 0 keeps every frame exact
     #[arg(long, value_name = "P", default_value_t = 1.0, value_parser = not_negative, allow_negative_numbers = true)]
     pub lod_pixels: f64,
-    /// Joints only, with no meshes (.ma and .usda)
+    /// Joints only, with no meshes (.ma, .usda and .glb)
     #[arg(long)]
     pub no_bodies: bool,
     /// A row for each joint, and not for each agent (.csv)

@@ -25,7 +25,7 @@ fn nothing_starts_the_global_pool() {
 
     let (crowd, mut options) = (Crowd::open(&cache).unwrap(), ExportOptions::default());
     (options.nearest, options.frames) = (Some(3), Some(1..=9));
-    for name in ["crowd.ma", "crowd.usda", "crowd.csv"] {
+    for name in ["crowd.ma", "crowd.usda", "crowd.glb", "crowd.csv"] {
         crowd.export(&stage.path(name), &options, job).unwrap();
     }
     let mut options = PreviewOptions::default();

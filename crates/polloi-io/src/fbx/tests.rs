@@ -1,0 +1,174 @@
+use glam::Vec3;
+use polloi_motion::model::Model;
+
+use super::nodes::Tree;
+use super::vector;
+use crate::model::tests::{assert_same, check, open, real_files};
+
+/// A skinned arm in inches with Z up. Its root is mirrored, and its second take is frames 24 to 48.
+const ARM: &str = r#"; FBX 7.5.0 project file
+FBXHeaderExtension: { FBXVersion: 7500 }
+GlobalSettings: { Properties70: {
+  P: "UpAxis", "int", "Integer", "",2
+  P: "FrontAxis", "int", "Integer", "",1
+  P: "FrontAxisSign", "int", "Integer", "",-1
+  P: "UnitScaleFactor", "double", "Number", "",2.54
+  P: "TimeMode", "enum", "", "",11
+} }
+Objects: {
+  Model: 1, "Model::rig:top", "Null" { Properties70: {
+    P: "Lcl Scaling", "Lcl Scaling", "", "A",-2,2,2
+    P: "RotationPivot", "Vector3D", "Vector", "",1,2,3
+    P: "Lcl Rotation", "Lcl Rotation", "", "A",10,20,30
+  } }
+  Model: 2, "Model::rig:arm", "LimbNode" { Properties70: {
+    P: "RotationActive", "bool", "", "",1
+    P: "RotationOrder", "enum", "", "",4
+    P: "InheritType", "enum", "", "",1
+    P: "PreRotation", "Vector3D", "Vector", "",0,40,5
+    P: "PostRotation", "Vector3D", "Vector", "",15,0,0
+    P: "Lcl Scaling", "Lcl Scaling", "", "A",3,3,3
+  } }
+  Model: 3, "Model::rig:hand", "LimbNode" { Properties70: {
+    P: "InheritType", "enum", "", "",2
+    P: "Lcl Translation", "Lcl Translation", "", "A",4,0,1
+  } }
+  Model: 4, "Model::sleeve", "Mesh" { Properties70: {
+    P: "GeometricTranslation", "Vector3D", "Vector", "",0,7,0
+  } }
+  Geometry: 5, "Geometry::", "Mesh" {
+    Vertices: *12 { a: 0,0,0,1,0,0,1,1,0,0,1,0 }
+    PolygonVertexIndex: *4 { a: 0,1,2,-4 }
+  }
+  Deformer: 6, "Deformer::", "Skin" { }
+  Deformer: 7, "SubDeformer::", "Cluster" {
+    Indexes: *3 { a: 0,1,2 }
+    Weights: *3 { a: 1,1,1 }
+    Transform: *16 { a: 1,0,0,0,0,1,0,0,0,0,1,0,2,0,0,1 }
+    TransformLink: *16 { a: 1,0,0,0,0,1,0,0,0,0,1,0,-2,0,0,1 }
+  }
+  AnimationStack: 8, "AnimStack::Take 001", "" { }
+  AnimationStack: 9, "AnimStack::wave", "" { Properties70: {
+    P: "LocalStart", "KTime", "Time", "",46186158000
+    P: "LocalStop", "KTime", "Time", "",92372316000
+  } }
+  AnimationLayer: 10, "AnimLayer::base", "" { }
+  AnimationCurveNode: 11, "AnimCurveNode::R", "" { }
+  AnimationCurve: 12, "AnimCurve::", "" {
+    KeyTime: *2 { a: 0,138558474000 }
+    KeyValueFloat: *2 { a: 0,90 }
+    KeyAttrFlags: *1 { a: 4 }
+    KeyAttrDataFloat: *4 { a: 0,0,0,0 }
+    KeyAttrRefCount: *1 { a: 2 }
+  }
+}
+Connections: {
+  C: "OO",1,0
+  C: "OO",2,1
+  C: "OO",3,2
+  C: "OO",4,0
+  C: "OO",5,4
+  C: "OO",6,5
+  C: "OO",7,6
+  C: "OO",3,7
+  C: "OO",10,9
+  C: "OO",11,10
+  C: "OP",11,2, "Lcl Rotation"
+  C: "OP",12,11, "d|Y"
+}
+"#;
+
+/// The farthest that any joint or point is from where ufbx puts it, as a part of the model's size.
+fn miss(model: &Model, bytes: &[u8]) -> f32 {
+    let options = ufbx::LoadOpts { evaluate_skinning: true, ..Default::default() };
+    let scene = ufbx::load_memory(bytes, options).unwrap();
+    let (mut miss, mut size) = (0.0_f32, 1e-6_f32);
+    let mut compare = |scene: &ufbx::Scene, world: Vec<glam::Affine3>| {
+        let nodes = Tree::new(scene).nodes;
+        let mut note = |ours: Vec3, theirs: &[Vec3]| {
+            miss = miss.max(theirs.iter().map(|own| own.distance(ours)).fold(f32::MAX, f32::min));
+            size = size.max(ours.length());
+        };
+        for (ours, theirs) in world.iter().zip(&nodes) {
+            note(ours.translation, &[super::matrix(&theirs.node_to_world).translation.as_vec3()]);
+        }
+        for mesh in &model.meshes {
+            let (node, source) = (nodes[mesh.node], nodes[mesh.node].mesh.as_ref().unwrap());
+            let place = if source.skinned_is_local {
+                super::matrix(&node.geometry_to_world)
+            } else {
+                Default::default()
+            };
+            let theirs = source.skinned_position.values.iter();
+            let theirs: Vec<_> =
+                theirs.map(|&own| place.transform_point3(vector(own)).as_vec3()).collect();
+            let points = mesh.posed(&world);
+            points.iter().step_by(points.len().div_ceil(100)).for_each(|&ours| note(ours, &theirs));
+        }
+    };
+    compare(&scene, model.at_rest());
+    for take in &model.takes {
+        let stack =
+            scene.anim_stacks.iter().find(|own| own.element.name == &take.name[..]).unwrap();
+        let frame = model.frame_count(take) / 2;
+        let time = stack.time_begin + frame as f64 * take.frame_time;
+        let options = ufbx::EvaluateOpts { evaluate_skinning: true, ..Default::default() };
+        compare(
+            &ufbx::evaluate_scene(&scene, &stack.anim, time, options).unwrap(),
+            model.at(take, frame),
+        );
+    }
+    miss / size
+}
+
+#[test]
+fn pivots_orients_and_each_way_of_inheriting_scale_match_ufbx() {
+    for mode in ["0", "1", "2"] {
+        let text = ARM.replace(r#""enum", "", "",2"#, &format!(r#""enum", "", "",{mode}"#));
+        let (model, _) = check(&[("a.fbx", text.as_bytes())]).unwrap();
+        assert!(miss(&model, text.as_bytes()) < 1e-5, "{mode}");
+    }
+}
+
+#[test]
+fn units_takes_and_unweighted_points_are_as_the_file_has_them() {
+    let (model, _) = check(&[("a.fbx", ARM.as_bytes())]).unwrap();
+    assert_eq!((model.up, (model.metres.unwrap() * 1e4).round()), (Some(Vec3::Z), 254.0));
+    let [take] = &model.takes[..] else { panic!("a take with no keys was kept") };
+    assert_eq!(
+        (&take.name[..], model.frame_count(take), take.frame_time),
+        ("wave", 25, 1.0 / 24.0)
+    );
+    assert_eq!((&model.nodes[2].name[..], model.nodes[2].is_joint), ("rig:hand", true));
+    assert_eq!(model.meshes[0].influences.iter().filter(|own| own[0].1 == 0.0).count(), 1);
+
+    let folder = tempfile::tempdir().unwrap();
+    crate::glb::write_model(&model, &folder.path().join("a.glb")).unwrap();
+    assert_same(&model, &open(&folder.path().join("a.glb")).unwrap().0);
+}
+
+#[test]
+fn each_fault_is_an_error_that_names_the_file() {
+    let faults = [
+        (ARM[..ARM.find("Weights").unwrap()].into(), "cut short"),
+        (ARM[..ARM.find("Connections").unwrap()].into(), "cut short"),
+        (ARM[..ARM.rfind("C:").unwrap()].into(), "cut short"),
+        (ARM.replace("0,1,2,-4", "0,1,9,-4"), "damaged"),
+        (ARM.replace("4,0,1", "4,nan,1"), "`rig:hand`"),
+        (ARM.replace("92372316000", "9237231600000000000"), "limit"),
+        (ARM.replace(r#""OO",1,0"#, r#""OO",1,3"#), "damaged"),
+        (String::new(), "cut short"),
+    ];
+    for (text, cause) in faults {
+        let error = check(&[("a.fbx", text.as_bytes())]).unwrap_err().to_string();
+        assert!(error.contains(cause) && error.contains("a.fbx\n  help:"), "{cause}: {error}");
+    }
+}
+
+#[test]
+fn real_files_match_ufbx() {
+    for path in real_files(&["variety"], "fbx") {
+        let miss = miss(&open(&path).unwrap().0, &std::fs::read(&path).unwrap());
+        assert!(miss < 1e-4, "{}: {miss}", path.display());
+    }
+}
