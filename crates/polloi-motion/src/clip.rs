@@ -53,6 +53,8 @@ pub struct Clip {
     pub feet: [FootTrack; 2],
     /// The joints of a rig that play their own motion.
     pub own: Vec<crate::OwnTrack>,
+    /// Its group, tags, contacts and important frames.
+    pub entry: crate::database::Entry,
 }
 
 /// How one foot rolls over a footprint and swings to the next.
@@ -135,6 +137,7 @@ impl Clip {
         !self.hips.is_empty()
             && self.rotations.len() == self.hips.len() * joints
             && self.duration > 0.0
+            && self.entry.is_sound()
             && self.feet.iter().all(foot_is_sound)
     }
 }

@@ -10,6 +10,7 @@ pub mod capture;
 mod character;
 mod clip;
 mod curve;
+pub mod database;
 mod foot;
 mod footwork;
 mod gait;

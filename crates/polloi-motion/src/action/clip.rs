@@ -74,6 +74,8 @@ pub struct ActionClip {
     pub keys: Vec<ActionKey>,
     /// The joints of a rig that play their own motion.
     pub own: Vec<crate::OwnTrack>,
+    /// Its group, tags, contacts and important frames.
+    pub entry: crate::database::Entry,
 }
 
 /// A pose, in the space that the root had when the clip began.
@@ -148,6 +150,7 @@ impl ActionClip {
         };
         let travels = self.play != Play::Loop && self.travel.len() == self.keys.len();
         self.keys.len() > 1
+            && self.entry.is_sound()
             && self.keys.iter().all(key_is_sound)
             && (self.travel.is_empty() || travels)
             && self.travel.iter().all(|root| root.abs().cmplt(Vec3::splat(1e3)).all())

@@ -113,6 +113,7 @@ pub fn to_action(
         travel: if travels { follow_hips(&keys, headings, duration) } else { Vec::new() },
         keys,
         own: Vec::new(),
+        entry: Default::default(),
     };
     if !clip.is_sound(onto.skeleton.joints.len()) {
         return Err(Fault::new(

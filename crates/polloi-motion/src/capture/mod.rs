@@ -253,7 +253,17 @@ pub fn to_clip(
     };
     let (name, Cycle { duration, speed, .. }) = (name.into(), cycle);
     Ok((
-        Clip { name, action, duration, speed, hips, rotations, feet: steps.feet, own: Vec::new() },
+        Clip {
+            name,
+            action,
+            duration,
+            speed,
+            hips,
+            rotations,
+            feet: steps.feet,
+            own: Vec::new(),
+            entry: Default::default(),
+        },
         findings,
     ))
 }

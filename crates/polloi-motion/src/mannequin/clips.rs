@@ -113,6 +113,7 @@ pub(super) fn all(skeleton: &Skeleton, rig: &Rig) -> Vec<Clip> {
             rotations,
             feet: [0, 1].map(stance).map(|(home, toe_out)| FootTrack::shuffle(home, toe_out)),
             own: Vec::new(),
+            entry: Default::default(),
         });
         clips.extend(PACES.iter().map(|pace| {
             let (hips, rotations) = keys(joints, |phase| moving(pace, manner, phase));
@@ -125,6 +126,7 @@ pub(super) fn all(skeleton: &Skeleton, rig: &Rig) -> Vec<Clip> {
                 rotations,
                 feet: [0, 1].map(|side| foot(pace, manner, &sole, side)),
                 own: Vec::new(),
+                entry: Default::default(),
             }
         }));
     }

@@ -29,7 +29,9 @@ pub(crate) const LEG: f32 = 0.85;
 
 /// The mannequin, with its built-in clips.
 pub fn character() -> Character {
-    Character { wardrobe: body::wardrobe(), ..performer(skeleton(), rig()) }
+    let mut character = Character { wardrobe: body::wardrobe(), ..performer(skeleton(), rig()) };
+    crate::database::describe(&mut character, &[]);
+    character
 }
 
 /// The built-in clips, on a skeleton that is the mannequin's but for its pelvis, knees and feet.

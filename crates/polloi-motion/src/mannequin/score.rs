@@ -66,6 +66,7 @@ impl Score {
             },
             keys,
             own: Vec::new(),
+            entry: Default::default(),
         }
     }
 

@@ -101,6 +101,23 @@ impl Library {
         self.carry(puppet, performed, &own, Placed::default())
     }
 
+    /// The same for an idle, a walk or a run.
+    pub(crate) fn carry_gait(
+        &self,
+        puppet: &Puppet,
+        clip: usize,
+        part: f32,
+        performed: Pose,
+    ) -> Pose {
+        let mut own = puppet.relaxed(self.character().skeleton.joints.len());
+        play(&mut own, &self.character().clips[clip].own, part, 1.0);
+        let performed = match puppet.build {
+            Build::Biped { .. } => performed,
+            Build::Creature { .. } => self.riding(puppet, performed.root, 0.0, std::iter::empty()),
+        };
+        self.carry(puppet, performed, &own, Placed::default())
+    }
+
     /// The rig's pose. `own` has the shift and rotation of each joint that does not follow the
     /// performer, and `body` is where the whole skeleton is in the agent's space.
     fn carry(&self, puppet: &Puppet, performed: Pose, own: &[Placed], body: Placed) -> Pose {

@@ -45,6 +45,10 @@ impl OwnTrack {
         Self { joint, rotations, shifts }
     }
 
+    pub(crate) fn key_count(&self) -> usize {
+        self.rotations.len().max(self.shifts.len())
+    }
+
     pub(crate) fn slides(&self) -> bool {
         self.shifts != [Vec3::ZERO]
     }

@@ -41,6 +41,7 @@ pub(super) fn gait(
         rotations: vec![Quat::IDENTITY; mannequin::JOINTS],
         feet: [0, 1].map(|_| FootTrack::shuffle(Vec2::ZERO, 0.0)),
         own,
+        entry: Default::default(),
     }
 }
 
@@ -64,6 +65,7 @@ pub(super) fn held(
         travel: Vec::new(),
         keys: vec![key; 2],
         own: Vec::new(),
+        entry: Default::default(),
     }
 }
 
