@@ -138,6 +138,7 @@ impl<'a> Actor<'a> {
         Walk {
             library: self.library(),
             style: self.style,
+            size: self.crowd.shot().size(self.number),
             track: &self.track,
             step: self.crowd.shot().timing.step,
         }

@@ -7,6 +7,7 @@ use crate::curve::lerp;
 use crate::library::Ladder;
 use crate::motion::{Motion, STILLEST};
 use crate::sample::{CYCLE, METRE, RADIAN, RUNG, Sample, TURN, whole};
+use crate::scale::Scale;
 
 /// The phase after a landing at which one who stops holds still, with both feet down.
 const HOLD: i32 = CYCLE / 12;
@@ -140,7 +141,8 @@ fn vector([x, z]: &[Lanes; 2], lane: usize) -> Vec2 {
 pub fn follow_roots(strides: &mut [Stride], step: f32) {
     let mut batch = Batch::default();
     for strides in strides.chunks_mut(BATCH) {
-        if strides.iter().all(|own| own.playback == 1.0 && own.turn.is_none()) {
+        if strides.iter().all(|own| own.clock() == 1.0 && own.playback == 1.0 && own.turn.is_none())
+        {
             batch.plan(strides, |_| step, |_, _| {});
             for (own, lane) in strides.iter_mut().zip(0..BATCH) {
                 own.take(&batch.change(lane), step);
@@ -156,22 +158,23 @@ pub fn follow_roots(strides: &mut [Stride], step: f32) {
 fn follow_directed(batch: &mut Batch, strides: &mut [Stride], step: f32) {
     let mut steps = [step; BATCH];
     for (own, own_step) in strides.iter().zip(&mut steps) {
-        *own_step *= own.playback.max(STILLEST);
+        *own_step *= own.clock();
     }
     let turn = |own: &Stride, rate: &mut f32| {
-        *rate = own.turn.map_or(*rate, |turn| turn / own.playback.max(STILLEST));
+        *rate = own.turn.map_or(*rate, |turn| turn / own.clock());
     };
     batch.plan(strides, |lane| steps[lane], turn);
     for (own, lane) in strides.iter_mut().zip(0..BATCH) {
         let mut change = batch.change(lane);
-        if own.playback > 1.0 {
+        if own.clock() > 1.0 {
             change.cadence = change.cadence.min(MOST_CYCLES / steps[lane]);
         }
         if own.playback >= STILLEST {
             own.take(&change, steps[lane]);
         } else {
             own.sample.root = own.root;
-            *own.motion = Motion::played(own.ladder, own.sample, own.sample, step, 0.0);
+            *own.motion =
+                Motion::played(own.ladder, own.sample, own.sample, step, 0.0, own.motion.scale);
         }
     }
 }
@@ -209,13 +212,14 @@ impl Batch {
     fn read(&mut self, strides: &[Stride], step: impl Fn(usize) -> f32) {
         for (Stride { sample, motion, root, wanted, .. }, lane) in strides.iter().zip(0..BATCH) {
             let behind = sample.root.xz() - sample.feet[landed_last(sample)].at;
+            let metre = METRE * motion.scale.length;
             for axis in 0..3 {
                 self.travel[axis][lane] =
-                    (root[axis] - sample.root[axis]) as f32 * (1.0 / (METRE * step(lane)));
+                    (root[axis] - sample.root[axis]) as f32 * (1.0 / (metre * step(lane)));
             }
             for axis in 0..2 {
                 self.wanted[axis][lane] = wanted[axis];
-                self.behind[axis][lane] = behind[axis] as f32 * (1.0 / METRE);
+                self.behind[axis][lane] = behind[axis] as f32 * (1.0 / metre);
             }
             self.planted[lane] = (sample.phase & (CYCLE / 2 - 1)) as f32 * (1.0 / CYCLE as f32);
             (self.heading[lane], self.turn_rate[lane]) = (sample.heading, motion.turn_rate);
@@ -284,6 +288,12 @@ impl Batch {
 }
 
 impl Stride<'_> {
+    /// Its gait's seconds in one of the world's.
+    #[inline(always)]
+    fn clock(&self) -> f32 {
+        greater(self.playback, STILLEST) * self.motion.scale.clock
+    }
+
     /// Applies a change, lands any foot that is due, and holds still if the agent has settled.
     #[inline(always)]
     fn take(&mut self, change: &Change, step: f32) {
@@ -309,17 +319,33 @@ impl Stride<'_> {
         sample.state = self.ladder.state(sample.rung) as i32;
         if sample.rung < RUNG / 8 {
             let hold = before.phase + ((HOLD - before.phase) & (CYCLE / 2 - 1));
-            if hold < phase && is_settled(sample, self.ladder, change, hold == before.phase) {
+            let metre = METRE * self.motion.scale.length;
+            if hold < phase && is_settled(sample, self.ladder, change, metre, hold == before.phase)
+            {
                 sample.phase = hold;
             }
         }
-        *self.motion = Motion::between(&before, sample, step);
+        *self.motion = Motion::between(&before, sample, step, self.motion.scale);
     }
 }
 
 impl Ladder {
     /// An agent already in its stride at `velocity`, `phase` (0 to 1) of the way through a cycle.
     pub fn start(&self, root: IVec3, heading: f32, velocity: Vec2, phase: f32) -> (Sample, Motion) {
+        self.start_sized(1.0, root, heading, velocity, phase)
+    }
+
+    /// The same for one who is `size` times its character's size. Its [`Motion`] remembers that.
+    pub fn start_sized(
+        &self,
+        size: f32,
+        root: IVec3,
+        heading: f32,
+        velocity: Vec2,
+        phase: f32,
+    ) -> (Sample, Motion) {
+        let scale @ Scale { length, clock } = self.scale(size);
+        let velocity = velocity / (length * clock);
         let (speed, own) = (velocity.length(), to_own(facing(whole(heading * RADIAN)), velocity));
         let own = if own.y < 0.9 * speed { own } else { Vec2::Y * speed };
         let rung = self.rung_for(own.y.max(0.0));
@@ -335,7 +361,7 @@ impl Ladder {
         }
         let tread = self.tread(rung);
         let cadence = cadence(tread.speed, tread.cadence * self.tempo, own, 0.0, 0.0);
-        let motion = Motion { velocity, turn_rate: 0.0, cadence };
+        let motion = Motion { velocity, turn_rate: 0.0, cadence, scale };
         sample.state = self.state(sample.rung) as i32;
         sample.feet = [0, 1].map(|side| motion.landing(self, &sample, side, 1.0));
         (sample, motion)
@@ -379,13 +405,19 @@ fn turn_rate(velocity: Vec2, wanted: Vec2, before: f32, step: f32) -> f32 {
 }
 
 /// Whether both feet are near enough to home to stay put. It takes more to set off than to go on.
-fn is_settled(sample: &Sample, ladder: &Ladder, change: &Change, holding: bool) -> bool {
+fn is_settled(
+    sample: &Sample,
+    ladder: &Ladder,
+    change: &Change,
+    metre: f32,
+    holding: bool,
+) -> bool {
     let (Change { velocity, turn_rate, .. }, tread) =
         (change, ladder.tread(sample.rung as f32 / RUNG as f32));
     let slack = if holding { 1.0 } else { 0.5 };
     let foot_is_home = |side: usize| {
         let foot = sample.feet[side];
-        let at = to_own(facing(sample.heading), (foot.at - sample.root.xz()).as_vec2() / METRE);
+        let at = to_own(facing(sample.heading), (foot.at - sample.root.xz()).as_vec2() / metre);
         let twist = (foot.heading - sample.heading) as f32 / RADIAN - tread.toe_out[side];
         at.distance(tread.home[side]) < 0.1 * slack && twist.abs() < 0.4 * slack
     };

@@ -25,6 +25,7 @@ mod pose;
 mod puppet;
 pub mod rigging;
 mod sample;
+mod scale;
 #[cfg(test)]
 mod tests;
 mod wardrobe;

@@ -39,6 +39,8 @@ pub struct Ladder {
     pub(crate) tempo: f32,
     /// Whether nothing plants its feet, so that its cadence must follow its speed exactly.
     pub(crate) is_creature: bool,
+    /// That of [`Character::stature`].
+    pub(crate) stature: f32,
 }
 
 /// What the gait needs to know of a clip, or of a blend.
@@ -80,6 +82,7 @@ impl Library {
             splines: character.clips.iter().map(spline).collect(),
             ladders: (0..LADDERS)
                 .map(|index| Ladder::new(&character.clips, &bands, index))
+                .map(|ladder| Ladder { stature: shown.stature(), ..ladder })
                 .map(|ladder| if shown.is_creature() { ladder.for_a_creature() } else { ladder })
                 .collect(),
             repertoire: Repertoire::of(character),
@@ -151,6 +154,7 @@ impl Ladder {
             first_run,
             tempo: 0.96 + 0.08 * index as f32 / LADDERS as f32,
             is_creature: false,
+            stature: 1.0,
         }
     }
 

@@ -7,6 +7,7 @@ use glam::Vec3;
 use crate::curve::{Linear, hermite};
 use crate::gait::foot_phase;
 use crate::sample::{CYCLE, METRE, TURN};
+use crate::scale::Scale;
 use crate::{Act, Root, Sample, Track};
 
 pub(crate) struct Moment {
@@ -22,6 +23,7 @@ pub(crate) struct Moment {
     /// Seconds between samples.
     pub step: f32,
     pub part: f32,
+    pub scale: Scale,
 }
 
 /// How far a root has moved `part` of the way through a step, from its travel in the last step and
@@ -56,7 +58,7 @@ impl Moment {
         };
         let before = before.unwrap_or_else(|| now.before(&next));
         let part = (position - index as f64).max(0.0) as f32;
-        Self { before, now, next, acts, playback, ends, step: step as f32, part }
+        Self { before, now, next, acts, playback, ends, step: step as f32, part, scale: Scale::ONE }
     }
 
     /// The change since `now`.

@@ -6,6 +6,7 @@ use glam::{IVec2, Vec2, Vec3Swizzles};
 use crate::gait::{facing, foot_phase, to_own, to_world};
 use crate::mannequin::outwards;
 use crate::sample::{CYCLE, METRE, RADIAN, RUNG, whole};
+use crate::scale::Scale;
 use crate::{Footprint, Ladder, Sample};
 
 /// The playback speed below which a gait is frozen.
@@ -13,7 +14,7 @@ pub(crate) const STILLEST: f32 = 0.02;
 /// The least room between the feet, from side to side, in metres.
 const NARROWEST: f32 = 0.11;
 
-/// How an agent moved over its last step, by its own clock.
+/// How an agent moved over its last step, by its own clock and at the performer's size.
 #[derive(Clone, Copy, Debug, Default, Pod, Zeroable)]
 #[repr(C)]
 pub struct Motion {
@@ -21,13 +22,16 @@ pub struct Motion {
     pub(crate) turn_rate: f32,
     /// Cycles a second.
     pub(crate) cadence: f32,
+    pub(crate) scale: Scale,
 }
 
 impl Motion {
     #[inline]
-    pub(crate) fn between(before: &Sample, after: &Sample, step: f32) -> Self {
+    pub(crate) fn between(before: &Sample, after: &Sample, step: f32, scale: Scale) -> Self {
         Self {
-            velocity: (after.root - before.root).xz().as_vec2() * (1.0 / (METRE * step)),
+            scale,
+            velocity: (after.root - before.root).xz().as_vec2()
+                * (1.0 / (METRE * scale.length * step)),
             turn_rate: (after.heading - before.heading) as f32 * (1.0 / (RADIAN * step)),
             cadence: (after.phase - before.phase) as f32 * (1.0 / (CYCLE as f32 * step)),
         }
@@ -41,15 +45,17 @@ impl Motion {
         after: &Sample,
         step: f32,
         playback: f32,
+        scale: Scale,
     ) -> Self {
         if playback >= STILLEST {
-            return Self::between(before, after, step * playback);
+            return Self::between(before, after, step * playback * scale.clock, scale);
         }
         let tread = ladder.tread(after.rung as f32 / RUNG as f32);
         Self {
             velocity: facing(after.heading) * tread.speed,
             turn_rate: 0.0,
             cadence: tread.cadence,
+            scale,
         }
     }
 
@@ -77,13 +83,14 @@ impl Motion {
         let mut offset = travel + to_world(ahead, home);
         if cycles_ago == 0.0 && cycles_to_go <= 0.5 {
             // The other foot is down. Only a long step may cross in front of it.
-            let other = (now.feet[1 - side].at - now.root.xz()).as_vec2() / METRE;
+            let other =
+                (now.feet[1 - side].at - now.root.xz()).as_vec2() / (METRE * self.scale.length);
             let apart = to_own(ahead, offset - other);
             let lacking = (NARROWEST - apart.x * outwards(side)).clamp(0.0, 0.3);
             let abreast = ((0.8 - apart.y.abs()) * 2.5).clamp(0.0, 1.0);
             offset += to_world(ahead, Vec2::X * (outwards(side) * lacking * abreast));
         }
-        let offset = offset * METRE;
+        let offset = offset * (METRE * self.scale.length);
         Footprint {
             at: now.root.xz() + IVec2::new(whole(offset.x), whole(offset.y)),
             heading: heading + whole(tread.toe_out[side] * RADIAN),

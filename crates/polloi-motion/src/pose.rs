@@ -18,6 +18,8 @@ pub struct Walk<'a, T: Track + ?Sized> {
     pub library: &'a Library,
     /// The agent's random number, which chooses its clips and its place in the idle.
     pub style: u32,
+    /// How many times its character's size it is, as its gait was started with.
+    pub size: f32,
     /// The samples.
     pub track: &'a T,
     /// Seconds between samples.
@@ -78,7 +80,7 @@ impl Glance {
         Self {
             root: moment.root(),
             phase: phase - (phase as i32) as f32,
-            speed: Motion::between(&moment.now, &moment.next, step).velocity.length(),
+            speed: Motion::between(&moment.now, &moment.next, step, moment.scale).velocity.length(),
         }
     }
 }
@@ -111,10 +113,11 @@ impl<T: Track + ?Sized> Walk<'_, T> {
         let (mut moment, character) = (self.moment(time), self.library.performer());
         let (root, ladder) = (moment.root(), self.library.ladder(self.style));
         let blend = self.blend(&moment);
-        let Moment { before, now, next, playback, step, .. } = &mut moment;
+        let Moment { before, now, next, playback, step, scale, .. } = &mut moment;
+        let size = scale.length;
         let motion = [
-            Motion::played(ladder, before, now, *step, playback[0]),
-            Motion::played(ladder, now, next, *step, playback[1]),
+            Motion::played(ladder, before, now, *step, playback[0], *scale),
+            Motion::played(ladder, now, next, *step, playback[1], *scale),
         ];
         if moment.ends {
             moment.next.feet = [0, 1].map(|side| motion[0].landing(ladder, &moment.now, side, 0.0));
@@ -133,13 +136,13 @@ impl<T: Track + ?Sized> Walk<'_, T> {
         hips.y -= 0.006 * stir * (1.0 - blend.rung).max(0.0);
 
         let ground = |own: Vec2| {
-            let offset = to_world(ahead, own);
-            ground(origin + Vec3::new(offset.x, 0.0, offset.y)) - origin.y
+            let offset = to_world(ahead, own) * size;
+            (ground(origin + Vec3::new(offset.x, 0.0, offset.y)) - origin.y) / size
         };
         let own = |print: Footprint| {
             let offset = print.at.as_dvec2() / f64::from(METRE) - root.position.xz();
             let heading = f64::from(print.heading) / f64::from(RADIAN) - root.heading;
-            to_own(ahead, offset.as_vec2()).extend(heading as f32)
+            to_own(ahead, offset.as_vec2() / size).extend(heading as f32)
         };
         let feet = [0, 1].map(|side| self.foot(side, &moment, &motion, &blend, own, ground));
 
@@ -150,15 +153,16 @@ impl<T: Track + ?Sized> Walk<'_, T> {
         if moment.has_action() {
             let beneath = Beneath { hips, feet, planted, stir };
             let (hips, planted) = self.library.overlay(&moment, &beneath, &mut rotations, &ground);
-            return Pose { root, hips, rotations, shifts: Vec::new(), size: 1.0, planted };
+            return Pose { root, hips, rotations, shifts: Vec::new(), size, planted };
         }
         let feet = [0, 1].map(|side| feet[side].limb(planted[side]));
         legs::reach(character, hips, &feet, &mut rotations);
-        Pose { root, hips: hips.position, rotations, shifts: Vec::new(), size: 1.0, planted }
+        Pose { root, hips: hips.position, rotations, shifts: Vec::new(), size, planted }
     }
 
     pub(crate) fn moment(&self, time: f64) -> Moment {
-        Moment::at(self.track, self.step, time)
+        let scale = self.library.ladder(self.style).scale(self.size);
+        Moment { scale, ..Moment::at(self.track, self.step, time) }
     }
 
     fn blend(&self, moment: &Moment) -> Blend<'_> {
@@ -226,6 +230,7 @@ impl<T: Track + ?Sized> Walk<'_, T> {
             [moment.now.root.y - moment.before.root.y, moment.next.root.y - moment.now.root.y];
         let rises = [0, 1].map(|at| rises[at] as f32 / moment.playback[at].max(STILLEST));
         let rise = lerp(rises[0], rises[1], moment.part) / (METRE * self.step as f32);
+        let rise = rise / (moment.scale.length * moment.scale.clock);
         let slope = (rise * speed / (velocity.length_squared() + 0.15)).clamp(-0.6, 0.6);
         let climb = (0.6 * slope).max(0.15 * slope);
         let bank = (0.04 * speed * turn_rate).clamp(-0.15, 0.15);

@@ -56,7 +56,7 @@ pub fn pose_for(glance: &Glance, style: u32) -> u8 {
 /// The joints of each of the gait's poses, in the agent's own space.
 pub fn gait(library: &Library) -> Vec<Vec<Placed>> {
     let pose = |style, track: &[Sample], time| {
-        Walk { library, style, track, step: STEP.into() }.pose(time, |_| 0.0)
+        Walk { library, style, size: 1.0, track, step: STEP.into() }.pose(time, |_| 0.0)
     };
     let mut poses = Vec::with_capacity(POSES);
     for speed in GAITS {

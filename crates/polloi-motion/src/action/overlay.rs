@@ -76,7 +76,8 @@ impl Moment {
         let [last, coming] = self.elapsed();
         let [before, now, next] = [time - last, time, time + coming].map(|at| clip.travelled(at));
         let steps = [now - before, next - now];
-        let at = now + moved(steps.map(|step| step.with_z(0.0)), 1.0, self.part);
+        let at =
+            now + moved(steps.map(|step| step.with_z(0.0)), 1.0 / self.scale.length, self.part);
         seen_from(at.with_z(now.z + changed(steps.map(|step| step.z), self.part)))
     }
 }

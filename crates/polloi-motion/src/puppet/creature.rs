@@ -40,7 +40,7 @@ impl<T: Track + ?Sized> Walk<'_, T> {
         let standing = 1.0 - smoothstep((origin.y - ground(origin)).abs() / 0.3);
         if base != Vec2::ZERO && standing > 0.0 {
             let fall = |own: Vec2| {
-                let way = to_world(ahead, own * base);
+                let way = to_world(ahead, own * base * self.size);
                 let way = Vec3::new(way.x, 0.0, way.y);
                 (ground(origin - way) - ground(origin + way)) / (2.0 * way.length())
             };
@@ -50,7 +50,7 @@ impl<T: Track + ?Sized> Walk<'_, T> {
         }
         let clock = time + f64::from(self.style % 1000);
         let rider = self.library.riding(puppet, root, clock, self.library.layers(moment));
-        (rider, body)
+        (Pose { size: moment.scale.length, ..rider }, body)
     }
 }
 

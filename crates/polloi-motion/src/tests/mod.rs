@@ -2,6 +2,7 @@
 
 mod acting;
 mod captures;
+mod sizes;
 pub(crate) mod stage;
 mod timing;
 mod walking;
@@ -66,7 +67,7 @@ impl<'a> Path<'a> {
                 track.push(sample);
             }
         }
-        let walk = Walk { library, style, track: &track[..], step: STEP.into() };
+        let walk = Walk { library, style, size: 1.0, track: &track[..], step: STEP.into() };
         let frame = |frame: usize| {
             let pose = walk.pose(frame as f64 / RATE as f64, |point| point.z * self.slope);
             let heading = pose.root.heading as f32;

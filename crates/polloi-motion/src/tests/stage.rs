@@ -25,6 +25,7 @@ pub(crate) struct Stage<'a> {
     pub progress: Vec<Progress>,
     pub ground: fn(Vec2) -> f32,
     pub style: u32,
+    size: f32,
     motion: Motion,
     at: Vec2,
 }
@@ -33,7 +34,24 @@ impl<'a> Stage<'a> {
     pub fn new(library: &'a Library, style: u32, velocity: Vec2, ground: fn(Vec2) -> f32) -> Self {
         let (sample, motion) = library.ladder(style).start(IVec3::ZERO, 0.0, velocity, 0.3);
         let track = vec![(sample, Act::default())];
-        Self { library, track, progress: Vec::new(), ground, style, motion, at: Vec2::ZERO }
+        Self {
+            library,
+            track,
+            progress: Vec::new(),
+            ground,
+            style,
+            size: 1.0,
+            motion,
+            at: Vec2::ZERO,
+        }
+    }
+
+    /// Starts it again, standing, at another size.
+    pub fn sized(mut self, size: f32) -> Self {
+        let ladder = self.library.ladder(self.style);
+        (self.track[0].0, self.motion) =
+            ladder.start_sized(size, IVec3::ZERO, 0.0, Vec2::ZERO, 0.3);
+        Self { size, ..self }
     }
 
     pub fn standing(library: &'a Library) -> Self {
@@ -68,7 +86,7 @@ impl<'a> Stage<'a> {
             let random = self.style.wrapping_mul(1000).wrapping_add(self.track.len() as u32);
             let progress = self.library.advance(&mut act, asked, random, cue.playback, STEP);
             self.at += cue.velocity * (cue.playback * STEP)
-                + to_world(facing(sample.heading), progress.travel);
+                + to_world(facing(sample.heading), progress.travel * self.library.scale(self.size));
             let stride = Stride {
                 ladder: self.library.ladder(self.style),
                 root: self.root(),
@@ -101,7 +119,13 @@ impl<'a> Stage<'a> {
     }
 
     pub fn walk(&self) -> Walk<'_, [(Sample, Act)]> {
-        Walk { library: self.library, style: self.style, track: &self.track[..], step: 0.1 }
+        Walk {
+            library: self.library,
+            style: self.style,
+            size: self.size,
+            track: &self.track[..],
+            step: 0.1,
+        }
     }
 
     pub fn frame(&self, time: f64) -> Frame {
@@ -116,6 +140,7 @@ impl<'a> Stage<'a> {
             &pose.shifts,
             &mut joints,
         );
+        joints.iter_mut().for_each(|joint| joint.position *= pose.size);
         joints.iter_mut().for_each(|joint| *joint = root.then(*joint));
         Frame { joints, planted: pose.planted, heading, state: pose.root.state }
     }

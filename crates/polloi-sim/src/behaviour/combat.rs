@@ -56,7 +56,8 @@ impl Behaviour<'_> {
             (metres(other.root - own.root), self.bodies[agent].radius + self.bodies[target].radius);
         let is_ahead = offset.xz().dot(facing(own.heading)) >= AIM * offset.xz().length();
         if !is_ahead
-            || offset.length() > room + REACH.max(1.6 * self.bodies[agent].radius)
+            || offset.length()
+                > room + (REACH * scene.traits[agent].size).max(1.6 * self.bodies[agent].radius)
             || self.bodies[target].fallen
         {
             return None;
@@ -91,8 +92,9 @@ impl Behaviour<'_> {
         if is_down && !conduct.has(flag::FALLEN) {
             // It slides on as the speed that it had runs out.
             let rest = at.xz() + walker.velocity * super::drive::SLIDE;
-            conduct.lying =
-                lying.unwrap_or_default().map(|end| rest + to_world(facing(sample.heading), end));
+            conduct.lying = lying
+                .unwrap_or_default()
+                .map(|end| rest + to_world(facing(sample.heading), end * scene.scale(agent)));
             conduct.put(flag::FALLEN, true);
             self.fallen.add(agent, conduct.lying, at.y, radius);
         }

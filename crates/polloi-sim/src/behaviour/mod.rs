@@ -132,6 +132,12 @@ impl Scene<'_> {
         &self.libraries[self.traits[agent].character as usize]
     }
 
+    /// What the lengths of an agent's actions are multiplied by.
+    #[inline]
+    fn scale(&self, agent: usize) -> f32 {
+        self.library(agent).scale(self.traits[agent].size)
+    }
+
     /// A number that chooses an agent's clip in this step.
     #[inline]
     fn random(&self, agent: usize) -> u32 {

@@ -57,6 +57,7 @@ pub struct Simulation<'a> {
 pub(crate) struct Traits {
     pub character: u32,
     pub style: u32,
+    pub size: f32,
     /// Half a millimetre by which steering sees it off its place, so that no scene is symmetric.
     pub bias: Vec2,
 }
@@ -87,6 +88,7 @@ impl<'a> Simulation<'a> {
         let traits = (0..shot.agents.len()).into_par_iter().map(|agent| Traits {
             character: shot.character_of(agent) as u32,
             style: shot.style(agent),
+            size: shot.size(agent),
             bias: facing(shot.random(agent, Purpose::Bias).bits() as u16 as i32) * 5e-4,
         });
         let (count, ground) = (shot.agents.len(), Arc::new(ground));
@@ -133,7 +135,8 @@ impl<'a> Simulation<'a> {
             let velocity =
                 if under_way { ahead * agent.speed.min(to_goal.length()) } else { Vec2::ZERO };
             let phase = shot.random(number, Purpose::Phase).between(0.0, 0.9999) as f32;
-            (*sample, *motion) = ladder.start(agent.position, agent.heading, velocity, phase);
+            (*sample, *motion) =
+                ladder.start_sized(traits.size, agent.position, agent.heading, velocity, phase);
             *walker = Walker { velocity, radius: agent.radius, ..Walker::default() };
         });
     }
@@ -153,7 +156,8 @@ impl<'a> Simulation<'a> {
                 let traits = &self.traits[number];
                 let ladder = self.libraries[traits.character as usize].ladder(traits.style);
                 let phase = shot.random(number, Purpose::Phase).between(0.0, 0.9999) as f32;
-                (self.samples[number], self.motions[number]) = ladder.start(
+                (self.samples[number], self.motions[number]) = ladder.start_sized(
+                    traits.size,
                     agent.position,
                     agent.heading,
                     velocity / playback.max(0.01),

@@ -233,7 +233,7 @@ impl Simulation<'_> {
         let ladder = self.libraries[traits.character as usize].ladder(traits.style);
         let velocity = walker.velocity / behaviour.acts[agent].playback().max(0.01);
         (*sample, self.motions[agent]) =
-            ladder.start(root, heading, velocity, sample.part_of_cycle());
+            ladder.start_sized(traits.size, root, heading, velocity, sample.part_of_cycle());
         behaviour.cut(agent, sample);
     }
 }

@@ -51,7 +51,7 @@ impl Driver<'_> {
                 | intent.leave
                 | intent.position.is_some()
                 | intent.heading.is_some());
-        progress
+        Progress { travel: progress.travel * scene.scale(number), ..progress }
     }
 
     /// A clip moves it, or it lies still.
