@@ -3,7 +3,7 @@
 use std::ops::RangeInclusive;
 use std::path::Path;
 
-use glam::{DQuat, DVec3};
+use glam::{DQuat, DVec3, Vec3};
 use polloi_cache::{Cache, Cursor, Stretch};
 use polloi_job::Result;
 use polloi_motion::{Character, Library, Pose, Root, Walk};
@@ -56,6 +56,14 @@ impl Crowd {
     /// The ground, from the shot's origin.
     pub fn ground(&self) -> &Ground {
         &self.ground
+    }
+
+    /// The height that an agent stands on near a point. A seat has a level floor of its own.
+    pub fn foothold(&self, agent: usize, near: Vec3) -> f32 {
+        if self.shot().placement_of(agent).seats {
+            return self.shot().agents[agent].position.y as f32 / polloi_motion::METRE;
+        }
+        self.ground.foothold(near)
     }
 
     /// The library of one of the shot's characters.
@@ -111,12 +119,12 @@ impl<'a> Actor<'a> {
     /// The ground straight under the root, from the shot's origin. The root itself glides over
     /// creases, so that the body does not jolt.
     pub fn ground_under(&self, root: &Root) -> DVec3 {
-        root.position.with_y(self.crowd.ground.foothold(root.position.as_vec3()).into())
+        root.position.with_y(self.crowd.foothold(self.number, root.position.as_vec3()).into())
     }
 
     /// The agent's pose on a frame or sub-frame.
     pub fn pose(&self, frame: f64) -> Pose {
-        self.walk().pose(self.seconds(frame), |near| self.crowd.ground.foothold(near))
+        self.walk().pose(self.seconds(frame), |near| self.crowd.foothold(self.number, near))
     }
 
     /// Where each joint of a pose is, from the shot's origin.

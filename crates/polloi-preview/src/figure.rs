@@ -76,7 +76,7 @@ impl<'a> Figure<'a> {
 
         let ground = actor.ground_under(&root);
         let slope = |axis: Vec3| {
-            let height = |side: f32| crowd.ground().foothold(ground.as_vec3() + axis * side);
+            let height = |side: f32| crowd.foothold(actor.number, ground.as_vec3() + axis * side);
             // The gentler side, so that a kerb nearby does not tilt the shadow.
             let (behind, ahead) = (height(0.0) - height(-0.4), height(0.4) - height(0.0));
             (if behind.abs() < ahead.abs() { behind } else { ahead }) / 0.4

@@ -91,6 +91,8 @@ pub struct Placement {
     pub key: u64,
     /// The colour that its agents' shirts vary about, in sRGB from 0 to 1.
     pub color: Option<Vec3>,
+    /// Whether its agents sit where they start, on a level floor of their own.
+    pub seats: bool,
 }
 
 /// How one agent starts.

@@ -27,6 +27,11 @@ impl Maker<'_> {
         if let Some(count) = own.count {
             made.set(self.edit, "count", &[count as f64])?;
         }
+        for (attribute, value) in [("rows", own.rows as f64), ("seats", own.seats.into())] {
+            if own.source.has(attribute) {
+                made.set(self.edit, attribute, &[value])?;
+            }
+        }
         if let Some(heading) = own.heading {
             let axis = if self.space.up == Up::Y { DVec3::Y } else { DVec3::Z };
             self.edit.set(&made.transform, "r", Value::Angles(&(axis * heading).to_array()))?;
@@ -40,7 +45,7 @@ impl Maker<'_> {
             made.set(self.edit, "color", &color.0.as_dvec3().to_array())?;
         }
         for (attribute, metres) in
-            [("spacing", own.spacing), ("jitter", own.jitter), ("width", own.width)]
+            [("spacing", own.spacing), ("jitter", own.jitter), ("width", own.width), ("tread", own.tread), ("rise", own.rise)]
         {
             if own.source.has(attribute) {
                 self.lengths(&made, attribute, &[metres])?;

@@ -106,6 +106,10 @@ pub static PLACEMENT: LazyLock<NodeType> = LazyLock::new(|| {
             .help("Agents in each rank, or in the innermost ring. With 0, a square block or one ring."),
         of("spacing", Number),
         of("jitter", Number),
+        of("rows", Whole),
+        of("tread", Number),
+        of("rise", Number),
+        of("seats", Flag),
         of("curve", Curve).help("The line to stand them along, or the outline of an area."),
         of("width", Number),
         of("mesh", Mesh).help(

@@ -18,6 +18,9 @@ pub(super) fn settings(entries: &mut Entries, held: &mut Held) -> Result<()> {
     if entries.flag("useColor")? {
         entries.copy(&["color"])?;
     }
+    if entries.flag("seats")? {
+        entries.copy(&["seats"])?;
+    }
     let (layout, is_free) = (entries.choice("layout")?, entries.flag("faceGoal")?);
     let faces_goal = is_free && (entries.has("goal") || entries.has("goal_offset"));
     let matrix = world_matrix(node.scene, &node.path, ruler.frame)?;
@@ -45,6 +48,9 @@ pub(super) fn settings(entries: &mut Entries, held: &mut Held) -> Result<()> {
             entries.put("curve", Data::List(line.iter().map(point).collect()));
             let is_band = entries.numbers("width")?[0] > 0.0;
             entries.copy(&["count", if is_band { "width" } else { "jitter" }])?;
+            if !is_band && entries.numbers("rows")?[0] > 1.0 {
+                entries.copy(&["rows", "tread", "rise"])?;
+            }
         }
         "mesh" => {
             let mesh = geometry::mesh(node.scene, &input(node, "mesh")?, ruler)?;

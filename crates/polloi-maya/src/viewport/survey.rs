@@ -114,7 +114,7 @@ impl<'a> Survey<'a> {
                     position,
                     ahead,
                     slope: if is_low {
-                        slope(crowd, glance.root.position, ahead)
+                        slope(crowd, agent, glance.root.position, ahead)
                     } else {
                         Vec2::ZERO
                     },
@@ -194,9 +194,9 @@ impl<'a> Survey<'a> {
 }
 
 /// How far the ground under a root rises in a metre to the left, and ahead.
-fn slope(crowd: &Crowd, root: DVec3, ahead: Vec2) -> Vec2 {
+fn slope(crowd: &Crowd, agent: usize, root: DVec3, ahead: Vec2) -> Vec2 {
     let root = root.as_vec3();
-    let rise = |x: f32, z: f32| crowd.ground().foothold(root + 0.5 * Vec3::new(x, 0.0, z)) - root.y;
+    let rise = |x: f32, z: f32| crowd.foothold(agent, root + 0.5 * Vec3::new(x, 0.0, z)) - root.y;
     (2.0 * Vec2::new(rise(ahead.y, -ahead.x), rise(ahead.x, ahead.y))).clamp_length_max(STEEPEST)
 }
 

@@ -4,6 +4,7 @@ mod act;
 mod clip;
 mod overlay;
 mod playback;
+mod posture;
 mod reel;
 mod terrain;
 

@@ -7,6 +7,7 @@
 use glam::{Vec2, Vec3Swizzles};
 
 use super::act::{GAIT, Layer, SECOND};
+use super::posture::Postures;
 use super::reel::Reel;
 use crate::curve::{lerp, smoothstep};
 use crate::gait::to_own;
@@ -47,6 +48,7 @@ pub(crate) struct Repertoire {
     /// For each clip.
     actions: Vec<ActionId>,
     lying: Vec<Option<[Vec2; 2]>>,
+    pub(super) postures: Postures,
     pub(super) reels: Vec<Reel>,
     /// For each joint, whether it is between the hips and the head.
     pub(super) trunk: Vec<bool>,
@@ -66,6 +68,7 @@ impl Repertoire {
         let joints = &character.skeleton.joints;
         let spine = || std::iter::successors(Some(character.rig.head), |&at| joints[at].parent);
         Self {
+            postures: Postures::of(clips, &actions),
             choices,
             actions,
             lying: clips.iter().map(|clip| lying(character, clip)).collect(),
@@ -148,6 +151,7 @@ impl Library {
         act.set_playback(playback);
         let elapsed = act.elapsed(step);
         act.gained = act.gained.wrapping_add(elapsed - whole(step * SECOND));
+        let asked = self.by_posture(act, asked);
         if !self.is_busy(act) && asked != self.playing(act) {
             match asked {
                 Some(action) => self.start(act, action, random),
@@ -156,7 +160,12 @@ impl Library {
                 }
             }
         }
-        if act.layers[0].clip == 0 { Progress::default() } else { self.play_on(act, elapsed) }
+        if act.layers[0].clip == 0 {
+            return Progress::default();
+        }
+        let (played, progress) = (self.playing(act), self.play_on(act, elapsed));
+        self.stay_seated(act, played, random);
+        progress
     }
 
     fn play_on(&self, act: &mut Act, elapsed: i32) -> Progress {

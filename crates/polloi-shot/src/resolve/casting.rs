@@ -123,6 +123,7 @@ pub(super) fn resolve(
         let character = shot.agent_types[placement.agent_type].character;
         (draft.brain, draft.team, draft.character, draft.avoid) == (None, None, character, true)
             && draft.starts.is_empty()
+            && !placement.seats
     };
     if masters.is_empty()
         && drafts.iter().zip(&shot.placements).all(|(draft, own)| is_plain(draft, own))

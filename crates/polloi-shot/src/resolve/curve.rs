@@ -1,5 +1,7 @@
 //! A line that agents stand along.
 
+use std::f64::consts::FRAC_PI_2;
+
 use glam::{DQuat, DVec3, Vec3Swizzles};
 
 use super::region::Facet;
@@ -47,14 +49,45 @@ impl Curve {
     /// Evenly spaced points from its start, each with the heading along it.
     pub fn places(&self, count: usize) -> impl Iterator<Item = (DVec3, f64)> {
         let gaps = if self.closed { count } else { count.max(2) - 1 };
-        (0..count).map(move |index| {
-            let along = self.lengths[self.pieces()] * index as f64 / gaps as f64;
-            let after = self.lengths.partition_point(|&length| length <= along + 1e-9);
-            let piece = after.min(self.pieces()) - 1;
-            let (start, end) = (self.lengths[piece], self.lengths[piece + 1]);
-            let part = (along - start) / (end - start);
-            (self.points[piece].lerp(self.points[piece + 1], part), self.heading(piece))
-        })
+        (0..count).map(move |index| self.place(self.length() * index as f64 / gaps as f64))
+    }
+
+    fn length(&self) -> f64 {
+        self.lengths[self.pieces()]
+    }
+
+    fn place(&self, along: f64) -> (DVec3, f64) {
+        let after = self.lengths.partition_point(|&length| length <= along + 1e-9);
+        let piece = after.min(self.pieces()) - 1;
+        let (start, end) = (self.lengths[piece], self.lengths[piece + 1]);
+        let part = (along - start) / (end - start);
+        (self.points[piece].lerp(self.points[piece + 1], part), self.heading(piece))
+    }
+
+    /// Evenly spaced points on rows that step away to its right, each with the heading to its left.
+    /// Half a space is left at each end, so that stands can meet.
+    pub fn tiers(&self, count: usize, rows: usize, [tread, rise]: [f64; 2]) -> Vec<(DVec3, f64)> {
+        let mitre = |point: usize| {
+            let (piece, half) = (point.min(self.pieces() - 1), self.turn(point) / 2.0);
+            let turn = DQuat::from_rotation_y(if piece == point { -half } else { half });
+            turn * self.direction(piece).cross(DVec3::Y) / libm::cos(half).max(0.2)
+        };
+        let row = |row: usize| {
+            let moved = |(index, &point): (usize, &DVec3)| {
+                point + (mitre(index) * tread + DVec3::Y * rise) * row as f64
+            };
+            Self::new(&self.points.iter().enumerate().map(moved).collect::<Vec<_>>())
+        };
+        let rows: Vec<Self> = (0..rows).filter_map(row).collect();
+        let (mut places, mut left) = (Vec::new(), rows.iter().map(Self::length).sum::<f64>());
+        for row in &rows {
+            let share = (row.length() / left).min(1.0);
+            let own = ((count - places.len()) as f64 * share).round() as usize;
+            let along = (0..own).map(|index| row.length() * (index as f64 + 0.5) / own as f64);
+            places.extend(along.map(|at| row.place(at)).map(|(at, way)| (at, way + FRAC_PI_2)));
+            left -= row.length();
+        }
+        places
     }
 
     /// The turn to the left at the start of a piece, or at the end of the last.

@@ -189,6 +189,11 @@ impl Set<'_> {
             let at = at - self.origin + DVec3::new(nudge.x, 0.0, nudge.y);
             Start { at, heading: group.along(Some(heading)), ..Start::default() }
         };
-        curve.places(group.own.count.unwrap_or(0)).enumerate().map(start).collect()
+        let (own, count) = (group.own, group.own.count.unwrap_or(0));
+        if own.seats || own.rows > 1 {
+            let places = curve.tiers(count, own.rows, [own.tread, own.rise]);
+            return places.into_iter().enumerate().map(start).collect();
+        }
+        curve.places(count).enumerate().map(start).collect()
     }
 }

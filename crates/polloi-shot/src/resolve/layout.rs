@@ -26,7 +26,7 @@ fn layout(own: &PlacementSettings, shot: &ShotSettings, assets: &mut dyn Assets)
     let kinds: [(_, &[_]); 5] = [
         ("area", &["count", "height"]),
         ("formation", &["count", "at", "columns", "spacing", "jitter"]),
-        ("curve", &["count", "width", "jitter"]),
+        ("curve", &["count", "width", "jitter", "rows", "tread", "rise"]),
         ("mesh", &["count"]),
         ("points", &[]),
     ];
@@ -43,6 +43,15 @@ fn layout(own: &PlacementSettings, shot: &ShotSettings, assets: &mut dyn Assets)
     if own.goal.is_some() && own.goal_offset.is_some() {
         let place = own.source.of("goal_offset");
         let error = place.error("a placement cannot have both `goal` and `goal_offset`");
+        return Err(error.help("remove one"));
+    }
+    let scatters = matches!(kind, "area" | "mesh") || own.width > 0.0;
+    if own.seats && scatters {
+        let error = own.source.of("seats").error("those who are scattered cannot have `seats`");
+        return Err(error.help("place them with `points`, a `formation`, or a `curve` with no `width`"));
+    }
+    if own.rows > 1 && scatters {
+        let error = own.source.of("rows").error("a curve cannot have both `rows` and `width`");
         return Err(error.help("remove one"));
     }
     if let Some(file) = &own.points {

@@ -10,7 +10,7 @@ use super::group::Group;
 use super::layout::Layout;
 use super::scatter::Occupancy;
 use super::stage::Terrain;
-use super::{Assets, distinct, look_up, over_the_world};
+use super::{Assets, distinct, look_up, over_the_world, within_reach};
 use crate::settings::{MOST_AGENTS, ShotSettings};
 use crate::{Agent, Goal, Placement, Random, Shape, Spot, Timing};
 
@@ -41,6 +41,11 @@ impl Set<'_> {
         let largest_radius = radii.fold(0.0, f64::max);
         let (mut fixed, mut taken) = (Vec::new(), Occupancy::new(largest_radius));
         for group in &mut groups {
+            if group.own.seats {
+                let mut starts = group.starts.iter().enumerate();
+                starts.try_for_each(|(at, own)| within_reach(own.at, &group.place(at)))?;
+                continue;
+            }
             self.put_on_ground(group, assets)?;
             let mut crowded = Vec::new();
             for (index, start) in group.starts.iter().enumerate() {
@@ -102,7 +107,7 @@ impl Set<'_> {
             let name = own.name.clone().unwrap_or_else(|| format!("placement{}", groups.len() + 1));
             let (key, color) =
                 (Random::key(self.settings.seed, &name), own.color.map(|color| color.0));
-            let placement = Placement { name, agent_type, first, key, color };
+            let placement = Placement { name, agent_type, seats: own.seats, first, key, color };
             first += match layout {
                 Layout::Table(table) => table.rows.len(),
                 _ => own.count.unwrap_or(0),
@@ -223,7 +228,7 @@ impl Set<'_> {
             heading: (heading % TAU) as f32,
             speed: group.speed(index),
             radius: group.radius(index),
-            goal,
+            goal: if group.own.seats { Goal::Stay } else { goal },
         })
     }
 }

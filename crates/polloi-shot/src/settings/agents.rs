@@ -86,6 +86,15 @@ section! {
         /// The width of a band along the curve to scatter them in. With none, they are evenly
         /// spaced on the curve itself.
         width: f64 = 0.0, "wid".unit(Length).range(0.0, 1000.0);
+        /// How many rows share the `count` on a curve with no width. The first is on the curve and
+        /// the rest are to its right. Several rows, or seats, face its left.
+        rows: usize = 1, "rws".range(1.0, 1000.0);
+        /// How far each row of a curve is behind the one before.
+        tread: f64 = 0.85, "trd".unit(Length).range(0.01, 1000.0);
+        /// How far each row of a curve is above the one before.
+        rise: f64 = 0.0, "ris".unit(Length).range(-1000.0, 1000.0);
+        /// Whether they sit where they are put, at that height, and never move from there.
+        seats: bool = false, "sts";
         /// An OBJ file to scatter them on, more densely where its vertex colours are brighter.
         mesh: Option<String>, "msh";
         /// A table with the columns `x,y,z`, and any of `heading,speed,radius,goal_x,goal_y,goal_z`.

@@ -189,6 +189,10 @@ impl<'a> Behaviour<'a> {
             team: index(role(number).team),
             ..Body::default()
         };
+        let act = |agent: usize| {
+            let seated = || libraries[shot.character_of(agent)].seated(shot.style(agent));
+            if shot.placement_of(agent).seats { seated() } else { Act::default() }
+        };
         let (count, mut conducts) = (shot.agents.len(), Vec::from_iter(agents().map(conduct)));
         for &[agent, master] in &own.masters {
             conducts[agent as usize].master = master;
@@ -202,7 +206,7 @@ impl<'a> Behaviour<'a> {
             repertoires,
             avoiders: (0..count).map(|agent| role(agent).avoid).collect(),
             conducts,
-            acts: vec![Act::default(); count],
+            acts: (0..count).map(act).collect(),
             bodies: agents().map(body).collect(),
             intents: vec![Intent::IDLE; count],
             orders: vec![Order::default(); count],
@@ -270,7 +274,7 @@ impl<'a> Behaviour<'a> {
 
     /// Starts one with a brain as it was last ordered. Gives its velocity and its playback speed.
     pub fn set_off(&mut self, agent: usize) -> Option<(Vec2, f32)> {
-        self.shot.behaviour.role_of(agent)?.brain?;
+        self.shot.behaviour.role_of(agent)?.brain.filter(|_| !self.shot.placement_of(agent).seats)?;
         let (conduct, intent) = (&mut self.conducts[agent], &self.intents[agent]);
         (conduct.playback, conduct.turn, conduct.steady) =
             (intent.playback, intent.turn, intent.turn);

@@ -117,6 +117,7 @@ impl Simulation<'_> {
                 return;
             }
             let mut velocity = match orders.get(agent).map(|order| order.walking) {
+                Some(Walking::Seated) => return,
                 Some(Walking::At(Vec2::ZERO)) => Vec2::ZERO,
                 Some(Walking::At(velocity)) => {
                     let mut found = [Wall::default(); MOST_WALLS];
@@ -220,6 +221,9 @@ impl Simulation<'_> {
             (behaviour.intent(agent), &mut self.samples[agent], &mut self.walkers[agent]);
         if intent.leave {
             sample.state = State::Absent as i32;
+        }
+        if self.shot.placement_of(agent).seats {
+            return;
         }
         let at = intent.position.and_then(|at| Some(at.with_y(self.ground.nearest(at)?)));
         if sample.state() == State::Absent || (at.is_none() && intent.heading.is_none()) {

@@ -20,6 +20,7 @@ mod preview;
 mod rules;
 mod scene_brains;
 mod scenes;
+mod seats;
 mod shapes;
 mod shots;
 mod stage;

@@ -3,6 +3,7 @@
 mod cheers;
 mod falls;
 mod fighting;
+mod sitting;
 
 use super::score::{Keys, Score};
 use crate::{ActionClip, Character};
@@ -31,6 +32,6 @@ const STANDING: Score = Score {
 };
 
 pub(super) fn all(character: &Character) -> Vec<ActionClip> {
-    let scores = [&fighting::ALL[..], &falls::ALL, &cheers::ALL];
+    let scores = [&fighting::ALL[..], &falls::ALL, &cheers::ALL, &sitting::ALL];
     scores.into_iter().flatten().map(|score| score.clip(character)).collect()
 }

@@ -50,6 +50,8 @@ pub(crate) enum Walking {
     Steered,
     /// It takes this one, as far as walls allow.
     At(Vec2),
+    /// Nothing: it has a seat.
+    Seated,
 }
 
 /// The speed that one who prefers `speed` takes at a gait.
@@ -74,6 +76,7 @@ struct Driver<'a> {
     body: &'a Body,
     intent: &'a Intent,
     avoids: bool,
+    has_seat: bool,
     step: f32,
     conduct: &'a mut Conduct,
     walker: &'a mut Walker,
@@ -104,10 +107,14 @@ impl Behaviour<'_> {
                 walker.position = body.position.xz() + traits.bias;
                 let (agent, sample, avoids) =
                     (&shot.agents[number], &scene.samples[number], avoiders[number]);
+                let has_seat = shot.placements[agent.placement as usize].seats;
                 let mut driver =
-                    Driver { agent, sample, body, intent, avoids, step, conduct, walker, order };
+                    Driver { has_seat, agent, sample, body, intent, avoids, step, conduct, walker, order };
                 let progress =
                     driver.play(act, scene, number, &repertoires[traits.character as usize]);
+                if has_seat {
+                    return driver.keep_seat();
+                }
                 if progress.carries || body.fallen || body.beaten {
                     return driver.be_carried(&progress);
                 }

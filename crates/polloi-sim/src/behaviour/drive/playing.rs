@@ -39,6 +39,9 @@ impl Driver<'_> {
         {
             library.start(act, get_up, random);
         }
+        if self.has_seat && asked.is_none() && intent.gait.is_none() {
+            asked = library.sitting();
+        }
         let progress =
             library.advance(act, asked.filter(|_| !body.beaten), random, conduct.playback, step);
         conduct.put(flag::HIT, false);
@@ -52,6 +55,12 @@ impl Driver<'_> {
                 | intent.position.is_some()
                 | intent.heading.is_some());
         Progress { travel: progress.travel * scene.scale(number), ..progress }
+    }
+
+    /// It stays as it is, and with no radius steering passes it over.
+    pub fn keep_seat(&mut self) {
+        (self.walker.velocity, self.walker.radius) = (Vec2::ZERO, 0.0);
+        (self.order.walking, self.order.turn) = (Walking::Seated, Some(0.0));
     }
 
     /// A clip moves it, or it lies still.

@@ -1,0 +1,75 @@
+//! Sitting: the ways from a seat to standing and back, which every change of action takes.
+
+use super::act::{GAIT, SECOND};
+use crate::{Act, ActionClip, ActionId, Library};
+
+/// Seconds that one who starts seated has sat already, so that nothing is still fading in.
+const SETTLED: f32 = 20.0;
+
+/// The actions that start or end on a seat.
+#[derive(Clone, Copy)]
+pub(crate) struct Postures {
+    sit: Option<ActionId>,
+    stand_up: Option<ActionId>,
+    sit_down: Option<ActionId>,
+    wave: Option<ActionId>,
+}
+
+impl Postures {
+    /// `actions` has an entry for each clip.
+    pub fn of(clips: &[ActionClip], actions: &[ActionId]) -> Self {
+        let [sit, stand_up, sit_down, wave] = ["sit", "stand_up", "sit_down", "wave"]
+            .map(|name| clips.iter().position(|clip| clip.action == name));
+        // A studio's `wave` may be a greeting by one who stands.
+        let height = |clip: usize| clips[clip].keys[0].hips.y;
+        let wave = wave.filter(|&wave| sit.is_some_and(|sit| height(wave) < height(sit) + 0.15));
+        let [sit, stand_up, sit_down, wave] =
+            [sit, stand_up, sit_down, wave].map(|clip| clip.map(|clip| actions[clip]));
+        Self { sit, stand_up, sit_down, wave }
+    }
+}
+
+impl Library {
+    /// The action `sit`, if the character has it.
+    #[inline]
+    pub fn sitting(&self) -> Option<ActionId> {
+        self.repertoire.postures.sit
+    }
+
+    /// The act of one who has long been sitting.
+    pub fn seated(&self, random: u32) -> Act {
+        let mut act = Act::default();
+        if let Some(sit) = self.sitting() {
+            self.start(&mut act, sit, random);
+            act.layers[0].age = (SETTLED * SECOND) as i32;
+        }
+        act
+    }
+
+    /// What to play next, on the way to what is asked for.
+    #[inline]
+    pub(super) fn by_posture(&self, act: &Act, asked: Option<ActionId>) -> Option<ActionId> {
+        let Postures { sit, stand_up, sit_down, wave } = self.repertoire.postures;
+        let needs_seat = asked.is_some() && [sit, sit_down, wave].contains(&asked);
+        match (sit.is_some() && self.playing(act) == sit, needs_seat) {
+            (true, true) if asked == wave => wave,
+            (true, true) => sit,
+            (true, false) => stand_up.or(asked),
+            (false, true) => sit_down.or(asked),
+            (false, false) => asked.filter(|_| asked != stand_up),
+        }
+    }
+
+    /// An action that has just ended on the seat gives way to sitting, and not to the gait.
+    #[inline]
+    pub(super) fn stay_seated(&self, act: &mut Act, played: Option<ActionId>, random: u32) {
+        let Postures { sit, sit_down, wave, .. } = self.repertoire.postures;
+        if act.layers[0].clip == GAIT
+            && played.is_some()
+            && [sit_down, wave].contains(&played)
+            && let Some(sit) = sit
+        {
+            self.start(act, sit, random);
+        }
+    }
+}

@@ -1,0 +1,99 @@
+//! Seated crowds.
+
+use glam::DVec3;
+use polloi_crowd::{Actor, Crowd};
+
+use crate::stage::Stage;
+
+/// Three rows round a square, over a ground that is far below and too small.
+const BOWL: &str = r#"
+[[ground]]
+polygon = [[-9, -9], [9, -9], [0, 9]]
+[[placement]]
+type = "fan"
+seats = true
+count = 300
+rows = 3
+rise = 0.45
+curve = [[-7, 5, -7], [-7, 5, 7], [7, 5, 7], [7, 5, -7], [-7, 5, -7]]
+"#;
+
+fn simulate(stage: &Stage, frames: i32, fan: &str) -> Crowd {
+    let start = format!("fps = 24\nframes = [1, {frames}]\n[[agent_type]]\nname = \"fan\"");
+    stage.simulate(&format!("{start}\n{fan}\n{BOWL}"));
+    Crowd::open(&stage.path("crowd.polloi")).unwrap()
+}
+
+fn playing<'a>(actor: &Actor<'a>, frame: i32) -> &'a str {
+    let action = actor.root(frame.into()).action;
+    action.map_or("", |playing| &actor.character().actions[playing.clip].action)
+}
+
+#[test]
+fn seats_keep_their_height_and_need_no_brain_or_ground() {
+    let stage = Stage::new();
+    let crowd = simulate(&stage, 30, "radius = 0.6");
+    assert_eq!(stage.remarks("lint shot.toml", 0).matches("warning:").count(), 0);
+    let actors = crowd.actors(&[10, 150, 290], 1..=30).unwrap();
+    for (actor, height) in actors.iter().zip([5.0, 5.45, 5.9]) {
+        let [first, last] = [1.0, 30.0].map(|frame| actor.pose(frame));
+        assert_eq!(first.root.position, last.root.position);
+        assert!((actor.ground_under(&last.root).y - height).abs() < 1e-3);
+        let lowest = actor.joints(&last).iter().map(|at| at.y).fold(f64::MAX, f64::min);
+        assert!((0.0..0.05).contains(&(lowest - height)), "{lowest}");
+        assert!((0.5..0.65).contains(&first.hips.y) && playing(actor, 1) == "sit");
+        let ahead = glam::DQuat::from_rotation_y(last.root.heading) * DVec3::Z;
+        assert!(ahead.dot(last.root.position + crowd.shot().origin) < -6.0, "it faces the middle");
+    }
+}
+
+#[test]
+fn a_standing_action_passes_through_standing_up_and_sitting_down() {
+    let rules = "rules = \"rule r when time from 0.5 to 3 then play cheer and move forward\"";
+    let stage = Stage::new();
+    let crowd = simulate(&stage, 130, rules);
+    for actor in crowd.actors(&[0, 1, 2, 3], 1..=130).unwrap() {
+        let mut actions: Vec<_> = (1..=130).map(|frame| playing(&actor, frame)).collect();
+        actions.dedup();
+        actions.retain(|action| !action.is_empty());
+        assert_eq!(actions, ["sit", "stand_up", "cheer", "sit_down", "sit"]);
+        let poses: Vec<_> = (1..=130).map(|frame| actor.joints(&actor.pose(frame.into()))).collect();
+        let rig = &actor.character().rig;
+        for pair in poses.windows(2) {
+            let moved = |joint: usize| pair[0][joint].distance(pair[1][joint]);
+            assert!(moved(0) < 0.07 && moved(rig.head) < 0.1, "{} {}", moved(0), moved(rig.head));
+            assert!(rig.legs.iter().all(|leg| moved(leg.ball) < 0.005));
+        }
+    }
+}
+
+#[test]
+fn the_stadiums_wave_goes_round_one_way_and_its_cheer_is_not_in_unison() {
+    let stage = Stage::new();
+    stage.write("fan.brain", include_str!("../../../../examples/stadium/fan.brain"));
+    let cue = r#"brain = "fan.brain"
+        [[spot]]
+        name = "ringleaders"
+        at = [-8, 5, -5]
+        [[attribute]]
+        name = "excitement"
+        keys = [{ frame = 200, value = 0 }, { frame = 212, value = 1 }]"#;
+    let crowd = simulate(&stage, 340, cue);
+    let front_row = crowd.actors(&Vec::from_iter((6..86).step_by(4)), 1..=340).unwrap();
+    let starts = |action: &str| {
+        let start = |actor| (1..=340).find(|&frame| playing(actor, frame) == action).unwrap();
+        front_row.iter().map(start).collect::<Vec<_>>()
+    };
+    let waves = starts("wave");
+    assert!(waves.is_sorted() && waves[waves.len() - 1] > waves[0] + 40, "{waves:?}");
+    let mut cheers = starts("cheer");
+    cheers.sort_unstable();
+    cheers.dedup();
+    assert!(cheers[0] > 200 && cheers.len() > 5, "{cheers:?}");
+}
+
+#[test]
+fn those_who_are_scattered_cannot_have_seats() {
+    let shot = format!("frames = [1, 2]\n[[agent_type]]\nname = \"fan\"\n{BOWL}width = 2\n");
+    Stage::new().refuses(&shot, &["cannot have `seats`", "`points`"]);
+}
