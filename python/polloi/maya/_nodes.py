@@ -190,6 +190,10 @@ def create_placement(
     columns: int | None = None,
     spacing: float | None = None,
     jitter: float | None = None,
+    rows: int | None = None,
+    tread: float | None = None,
+    rise: float | None = None,
+    seats: bool | None = None,
     curve: str | None = None,
     width: float | None = None,
     mesh: str | None = None,
@@ -226,6 +230,11 @@ def create_placement(
     columns: Agents in each rank, or in the innermost ring. With 0, a square block or one ring.
     spacing: Between neighbours in a formation.
     jitter: How far each may stand from its exact place in a formation, or on a curve with no width.
+    rows: How many rows share the `count` on a curve with no width. The first is on the curve and
+        the rest are to its right. Several rows, or seats, face its left.
+    tread: How far each row of a curve is behind the one before.
+    rise: How far each row of a curve is above the one before.
+    seats: Whether they sit where they are put, at that height, and never move from there.
     curve: The line to stand them along, or the outline of an area.
     width: The width of a band along the curve to scatter them in. With none, they are evenly spaced
         on the curve itself.
@@ -268,6 +277,10 @@ def create_placement(
     node.wholes("columns", "columns", columns)
     node.numbers("spacing", "spacing", spacing)
     node.numbers("jitter", "jitter", jitter)
+    node.wholes("rows", "rows", rows)
+    node.numbers("tread", "tread", tread)
+    node.numbers("rise", "rise", rise)
+    node.flag("seats", "seats", seats)
     node.geometry("curve", curve, "nurbsCurve")
     node.numbers("width", "width", width)
     node.geometry("mesh", mesh, "mesh")

@@ -44,9 +44,13 @@ impl Maker<'_> {
             made.set(self.edit, "useColor", &[1.0])?;
             made.set(self.edit, "color", &color.0.as_dvec3().to_array())?;
         }
-        for (attribute, metres) in
-            [("spacing", own.spacing), ("jitter", own.jitter), ("width", own.width), ("tread", own.tread), ("rise", own.rise)]
-        {
+        for (attribute, metres) in [
+            ("spacing", own.spacing),
+            ("jitter", own.jitter),
+            ("width", own.width),
+            ("tread", own.tread),
+            ("rise", own.rise),
+        ] {
             if own.source.has(attribute) {
                 self.lengths(&made, attribute, &[metres])?;
             }

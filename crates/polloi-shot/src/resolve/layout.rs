@@ -48,7 +48,9 @@ fn layout(own: &PlacementSettings, shot: &ShotSettings, assets: &mut dyn Assets)
     let scatters = matches!(kind, "area" | "mesh") || own.width > 0.0;
     if own.seats && scatters {
         let error = own.source.of("seats").error("those who are scattered cannot have `seats`");
-        return Err(error.help("place them with `points`, a `formation`, or a `curve` with no `width`"));
+        return Err(
+            error.help("place them with `points`, a `formation`, or a `curve` with no `width`")
+        );
     }
     if own.rows > 1 && scatters {
         let error = own.source.of("rows").error("a curve cannot have both `rows` and `width`");

@@ -274,7 +274,11 @@ impl<'a> Behaviour<'a> {
 
     /// Starts one with a brain as it was last ordered. Gives its velocity and its playback speed.
     pub fn set_off(&mut self, agent: usize) -> Option<(Vec2, f32)> {
-        self.shot.behaviour.role_of(agent)?.brain.filter(|_| !self.shot.placement_of(agent).seats)?;
+        self.shot
+            .behaviour
+            .role_of(agent)?
+            .brain
+            .filter(|_| !self.shot.placement_of(agent).seats)?;
         let (conduct, intent) = (&mut self.conducts[agent], &self.intents[agent]);
         (conduct.playback, conduct.turn, conduct.steady) =
             (intent.playback, intent.turn, intent.turn);

@@ -108,8 +108,18 @@ impl Behaviour<'_> {
                 let (agent, sample, avoids) =
                     (&shot.agents[number], &scene.samples[number], avoiders[number]);
                 let has_seat = shot.placements[agent.placement as usize].seats;
-                let mut driver =
-                    Driver { has_seat, agent, sample, body, intent, avoids, step, conduct, walker, order };
+                let mut driver = Driver {
+                    has_seat,
+                    agent,
+                    sample,
+                    body,
+                    intent,
+                    avoids,
+                    step,
+                    conduct,
+                    walker,
+                    order,
+                };
                 let progress =
                     driver.play(act, scene, number, &repertoires[traits.character as usize]);
                 if has_seat {
