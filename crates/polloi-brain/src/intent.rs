@@ -25,6 +25,10 @@ pub struct Intent {
     pub gait: Option<Gait>,
     /// The action that it was told to play, as an index into [`crate::Program::actions`].
     pub play: Option<u32>,
+    /// Whether that is to play on its upper body alone.
+    pub upper: bool,
+    /// What it turns its head to.
+    pub look: Option<Look>,
     /// Whom it strikes.
     pub strike: Option<Blow>,
     /// Whom it challenges.
@@ -54,6 +58,8 @@ impl Intent {
         playback: 1.0,
         gait: None,
         play: None,
+        upper: false,
+        look: None,
         strike: None,
         challenge: None,
         disengage: false,
@@ -85,6 +91,15 @@ pub struct Destination {
     pub speed: f32,
     /// From 0 to 1.
     pub strength: f32,
+}
+
+/// Something to look at.
+#[derive(Clone, Copy, Debug)]
+pub struct Look {
+    /// Where it is.
+    pub at: Vec3,
+    /// Whether that is the ground under an agent, who is looked in the face.
+    pub is_agent: bool,
 }
 
 /// An attack.

@@ -474,8 +474,10 @@ pub enum Action {
     Keep(Place, Value),
     /// `flee from shape ball as speed 4`.
     Flee(Place, Option<Value>),
-    /// `play action:walk`.
-    Play(Name),
+    /// `play action:walk`, and whether `on my upper body`.
+    Play(Name, bool),
+    /// `look at them`: with the head.
+    Look(Place),
     /// `change all actions playback speed 0.5`.
     Playback(Value),
     /// `set hp value 11`.

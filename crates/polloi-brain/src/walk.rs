@@ -140,7 +140,9 @@ impl Output {
                 }
                 walk_optional(speed, visit);
             }
-            Action::Face(place) | Action::SetPosition(place) => place.walk(visit),
+            Action::Face(place) | Action::Look(place) | Action::SetPosition(place) => {
+                place.walk(visit)
+            }
             Action::GoTo(place, speed) | Action::Flee(place, speed) => {
                 place.walk(visit);
                 walk_optional(speed, visit);
@@ -160,7 +162,7 @@ impl Output {
             }
             Action::Switch(states) => states.iter_mut().for_each(|(_, weight)| weight.walk(visit)),
             Action::Stop
-            | Action::Play(_)
+            | Action::Play(..)
             | Action::StartTimer(_)
             | Action::Leave
             | Action::SetMaster(_)

@@ -7,6 +7,7 @@
 
 mod action;
 pub mod capture;
+mod changes;
 mod character;
 mod clip;
 mod curve;
@@ -31,7 +32,7 @@ mod tests;
 mod wardrobe;
 
 pub use action::{
-    Act, ActionClip, ActionId, ActionKey, Cover, FASTEST_PLAYBACK, Play, Playing, Progress,
+    Act, ActionClip, ActionId, ActionKey, Cover, FASTEST_PLAYBACK, Play, Playing, Progress, WindUp,
 };
 pub use character::{Character, Joint, Leg, Placed, Rig, Skeleton};
 pub use clip::{Action, Clip, FootTrack, SwingKey};

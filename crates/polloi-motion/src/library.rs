@@ -3,6 +3,7 @@
 use glam::{Quat, Vec2};
 
 use crate::action::Repertoire;
+use crate::changes::Changes;
 use crate::curve::{lerp, locate, smoothstep, squad, squad_control};
 use crate::foot::Sole;
 use crate::sample::RUNG;
@@ -26,6 +27,7 @@ pub struct Library {
     splines: Vec<Vec<[Quat; 2]>>,
     ladders: Vec<Ladder>,
     pub(crate) repertoire: Repertoire,
+    pub(crate) changes: Changes,
     pub(crate) sole: Sole,
     /// The joints that clips turn: all but the legs.
     pub(crate) played: Vec<usize>,
@@ -78,7 +80,8 @@ impl Library {
                 .any(|leg| [leg.hip, leg.knee, leg.ankle, leg.ball].contains(joint))
         };
         let bands = bands(&character.clips);
-        Self {
+        let library = Self {
+            changes: Changes::default(),
             splines: character.clips.iter().map(spline).collect(),
             ladders: (0..LADDERS)
                 .map(|index| Ladder::new(&character.clips, &bands, index))
@@ -90,7 +93,8 @@ impl Library {
             played: (0..joints).filter(|joint| !in_a_leg(joint)).collect(),
             character: shown,
             performer,
-        }
+        };
+        Self { changes: Changes::of(&library), ..library }
     }
 
     /// The character.

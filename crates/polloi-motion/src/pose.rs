@@ -67,6 +67,8 @@ pub struct Glance {
     pub phase: f32,
     /// Its speed over the ground, were it played at normal speed.
     pub speed: f32,
+    /// Whether its action was asked for on the upper body alone.
+    pub is_confined: bool,
 }
 
 impl Glance {
@@ -79,6 +81,7 @@ impl Glance {
         let step = moment.step * moment.playback[1].max(STILLEST);
         Self {
             root: moment.root(),
+            is_confined: moment.acts[0].layers[0].is_confined(),
             phase: phase - (phase as i32) as f32,
             speed: Motion::between(&moment.now, &moment.next, step, moment.scale).velocity.length(),
         }
@@ -129,7 +132,9 @@ impl<T: Track + ?Sized> Walk<'_, T> {
 
         let (sine, cosine) = libm::sincos(root.heading);
         let (ahead, origin) = (Vec2::new(sine as f32, cosine as f32), root.position.as_vec3());
-        self.lean(&moment, &motion, ahead, &mut hips, &mut rotations);
+        let captured =
+            self.library.changes.play(ladder, &moment, &motion, &mut hips, &mut rotations);
+        self.lean(&moment, &motion, ahead, 1.0 - captured, &mut hips, &mut rotations);
         let [last, coming] = motion.map(|step| step.velocity.length() + 0.2 * step.turn_rate.abs());
         let stir = smoothstep(lerp(last, coming, moment.part) / 0.6);
         // Nobody steps about on knees as straight as those they stand on.
@@ -153,10 +158,12 @@ impl<T: Track + ?Sized> Walk<'_, T> {
         if moment.has_action() {
             let beneath = Beneath { hips, feet, planted, stir };
             let (hips, planted) = self.library.overlay(&moment, &beneath, &mut rotations, &ground);
+            self.library.turn_head(&moment, &mut rotations);
             return Pose { root, hips, rotations, shifts: Vec::new(), size, planted };
         }
         let feet = [0, 1].map(|side| feet[side].limb(planted[side]));
         legs::reach(character, hips, &feet, &mut rotations);
+        self.library.turn_head(&moment, &mut rotations);
         Pose { root, hips: hips.position, rotations, shifts: Vec::new(), size, planted }
     }
 
@@ -213,17 +220,19 @@ impl<T: Track + ?Sized> Walk<'_, T> {
         (lerp(hips[0], hips[1], blend.weight), rotations)
     }
 
-    /// Banks and looks into a turn, and suits the body to a slope.
+    /// Banks and looks into a turn, and suits the body to a slope. `turning` is the share of a
+    /// turn that no capture shows.
     fn lean(
         &self,
         moment: &Moment,
         [last, coming]: &[Motion; 2],
         ahead: Vec2,
+        turning: f32,
         hips: &mut Vec3,
         rotations: &mut [Quat],
     ) {
         let rig = &self.library.performer().rig;
-        let turn_rate = lerp(last.turn_rate, coming.turn_rate, moment.part);
+        let turn_rate = turning * lerp(last.turn_rate, coming.turn_rate, moment.part);
         let velocity = lerp(last.velocity, coming.velocity, moment.part);
         let speed = velocity.dot(ahead);
         let rises =

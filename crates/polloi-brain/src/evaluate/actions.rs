@@ -9,8 +9,8 @@ use super::batch::{LANES, Lanes};
 use super::channels::Key;
 use super::task::{Firing, Sums, Task};
 use crate::link::GAITS;
-use crate::tree::{Action, Name, Output, Person, Value};
-use crate::{Blow, Intent, NOBODY};
+use crate::tree::{Action, Name, Output, Person, Place, Value};
+use crate::{Blow, Intent, Look, NOBODY};
 
 /// The draw that chooses among states, above those that linking numbers.
 const CHOICE: u32 = 1 << 31;
@@ -100,7 +100,7 @@ impl Task<'_, '_> {
             Action::StartTimer(name) => {
                 self.assign(name, &[view.moment.clock as f32; LANES], firing)
             }
-            Action::Play(name) => match GAITS.get(name.index) {
+            Action::Play(name, upper) => match GAITS.get(name.index) {
                 Some(&(_, gait)) => self.choose(
                     Key::Gait,
                     firing,
@@ -113,7 +113,9 @@ impl Task<'_, '_> {
                         Key::Play,
                         firing,
                         |_| Some(action),
-                        |own, _, action| (own.play, own.strike) = (Some(action), None),
+                        |own, _, action| {
+                            (own.play, own.strike, own.upper) = (Some(action), None, *upper)
+                        },
                     );
                 }
             },
@@ -123,8 +125,20 @@ impl Task<'_, '_> {
                     Some(Blow { target: person(*target, lane)?, damage: finite(damage[lane])? })
                 };
                 self.choose(Key::Play, firing, blow, |own, _, blow| {
-                    (own.play, own.strike) = (None, Some(blow))
+                    (own.play, own.strike, own.upper) = (None, Some(blow), false)
                 });
+            }
+            Action::Look(place) => {
+                let (mut looks, is_agent) = ([None; LANES], matches!(place, Place::Person(_)));
+                view.each_mark(place, active, |lane, _, mark| {
+                    looks[lane] = Some(Look { at: mark.at, is_agent })
+                });
+                self.choose(
+                    Key::Look,
+                    firing,
+                    |lane| looks[lane],
+                    |own, _, look| own.look = Some(look),
+                );
             }
             Action::SetPosition(place) => {
                 let mut points = [None; LANES];

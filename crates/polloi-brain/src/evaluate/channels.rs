@@ -17,6 +17,7 @@ pub(super) enum Key {
     Master,
     Pairing,
     Leave,
+    Look,
     /// A variable or a timer, by its place in a row.
     Memory(usize),
 }
@@ -36,7 +37,8 @@ impl Key {
             Self::Master => 9,
             Self::Pairing => 10,
             Self::Leave => 11,
-            Self::Memory(column) => 12 + column,
+            Self::Look => 12,
+            Self::Memory(column) => 13 + column,
         }
     }
 }

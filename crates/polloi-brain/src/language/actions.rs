@@ -105,7 +105,10 @@ impl Parser<'_> {
     }
 
     fn turning(&mut self) -> Parse<Option<Action>> {
-        if self.eat("face") || self.eat("look at") {
+        if self.eat("look at") {
+            return Ok(Some(Action::Look(self.place()?)));
+        }
+        if self.eat("face") {
             return Ok(Some(Action::Face(self.place()?)));
         }
         if !self.eat("rotate|turn") {
@@ -216,7 +219,14 @@ impl Parser<'_> {
             }
             let name = self.name("an action")?;
             self.eat("action|animation");
-            Action::Play(name)
+            let first = self.at;
+            let upper = self.eat("on|with my|the? upper body");
+            if upper && crate::link::GAITS.iter().any(|gait| name.text.eq_ignore_ascii_case(gait.0))
+            {
+                let message = "a gait cannot play on the upper body alone";
+                return Err(Diagnostic::error(self.since(first), message, "leave these words out"));
+            }
+            Action::Play(name, upper)
         } else if self.eat("leave my|the? opponent") || self.eat("disengage") {
             Action::Disengage
         } else if self.eat("leave") {

@@ -176,6 +176,8 @@ pub const SENTENCES: &[Sentence] = sentences! {
     Action "Animation" {
         "play action:walk" => "Also `play walk`. `idle`, `walk` and `run` choose the gait.",
         "play cheer" => "Plays one of the character's actions.",
+        "play cheer on my upper body" => "The legs and the travel stay with the gait.",
+        "look at my opponent" => "Turns the head and the neck, over any gait or action.",
         "change all actions playback speed 0.5" => "Scales both the clip and the travel.",
     }
     Action "Variables" {

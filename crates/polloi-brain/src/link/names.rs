@@ -191,7 +191,7 @@ impl<'a> Resolver<'a> {
         self.memory += output.memory_size();
         let playable = self.playable.clone();
         match &mut output.action {
-            Action::Play(name) => self.action(name, &playable),
+            Action::Play(name, _) => self.action(name, &playable),
             Action::Strike(..) => self.action(
                 &mut Name { text: "attack".into(), span: output.span, index: 0 },
                 &playable,

@@ -71,7 +71,9 @@ impl Gathering {
                 is_sweeping: false,
                 is_cautious: false,
             };
+            let first = self.actions.len();
             self.path(&settings::beside(path, &clip.file), &request, job)?;
+            super::playing::apply(clip, &mut self.actions[first..], &self.rigged.character)?;
         }
         if let Some(clips) = &own.clips {
             self.path(&settings::beside(path, clips), &sweep("clips"), job)?;

@@ -1,6 +1,7 @@
 //! The character file, and the rig and captures that it names.
 
 mod clips;
+mod playing;
 
 use std::path::Path;
 
@@ -46,6 +47,7 @@ pub fn read(path: &Path, job: &mut Job) -> Result<(Character, Found)> {
     if let Some(rider) = &own.rider {
         found.saddle = Some(seat(path, rider, &mut character, job)?);
     }
+    playing::check_reactions(&own, &character)?;
     Ok((character, found))
 }
 

@@ -76,7 +76,7 @@ impl Stills {
         let playing = glance.root.action?;
         let clip = character.actions.get(playing.clip)?;
         let moment = (clip.part(playing.time) * (MOMENTS - 1) as f32 + 0.5) as usize;
-        let shows = clip.cover == Cover::Whole || glance.speed < STRIDING;
+        let shows = (clip.cover == Cover::Whole && !glance.is_confined) || glance.speed < STRIDING;
         shows.then(|| self.0[playing.clip][moment])
     }
 }

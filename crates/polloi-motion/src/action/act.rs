@@ -2,6 +2,7 @@
 
 use bytemuck::{Pod, Zeroable};
 
+use super::gaze::Gaze;
 use crate::sample::whole;
 
 /// Units of an action's time in a second.
@@ -10,6 +11,8 @@ pub(crate) const SECOND: f32 = 10_000.0;
 const NORMAL: i32 = 1000;
 /// The fastest playback, as a multiple of normal speed.
 pub const FASTEST_PLAYBACK: f32 = 10.0;
+/// Seconds in a unit of a loop's head start.
+pub(super) const HEAD_START: f32 = 0.037;
 /// The clip of a layer that fades back to the gait.
 pub(crate) const GAIT: i32 = -1;
 
@@ -26,6 +29,7 @@ pub struct Act {
     /// How far playback has put the agent's own clock ahead of the shot's.
     pub(crate) gained: i32,
     pub(crate) cuts: i32,
+    pub(crate) gaze: Gaze,
 }
 
 /// One clip that plays.
@@ -37,7 +41,7 @@ pub(crate) struct Layer {
     /// The time since it started, by the agent's own clock.
     pub age: i32,
     /// From the low byte up: a loop's tempo, its head start, and the least time to fade in, in
-    /// hundredths of a second.
+    /// hundredths of a second. Above those is whether it is kept to the upper body.
     pub manner: i32,
 }
 
@@ -141,7 +145,7 @@ impl Layer {
     #[inline]
     pub fn playing(&self, later: f32) -> Option<Playing> {
         let tempo = 1.0 + f32::from(self.manner as i8) * (0.12 / 128.0);
-        let head_start = f32::from((self.manner >> 8) as u8) * 0.037;
+        let head_start = f32::from((self.manner >> 8) as u8) * HEAD_START;
         Some(Playing { clip: self.index()?, time: head_start + tempo * (self.seconds() + later) })
     }
 }

@@ -41,13 +41,20 @@ pub enum Cover {
     /// All of it. The agent does not walk meanwhile.
     Whole,
     /// All but the feet. The hips move from the gait's as they do from the idle's.
+    Stance,
+    /// From the waist up. The hips, the legs and the travel are the gait's.
     Upper,
 }
 
 impl Cover {
+    /// The word for it in files.
+    pub fn name(self) -> &'static str {
+        ["whole", "stance", "upper"][self as usize]
+    }
+
     /// How much an action with this name takes.
     pub fn usual(action: &str) -> Self {
-        if action == "guard" { Self::Upper } else { Self::Whole }
+        if action == "guard" { Self::Stance } else { Self::Whole }
     }
 }
 
@@ -68,6 +75,10 @@ pub struct ActionClip {
     pub fade: f32,
     /// Seconds until it strikes.
     pub blow: Option<f32>,
+    /// The clip or the action with which one who is struck answers it. It makes the two a pair.
+    pub reaction: Option<String>,
+    /// How far ahead the other of a pair stands, unless that is left to its reach.
+    pub distance: Option<f32>,
     /// The root's X, Z and heading at each key, from where it began. Empty if it stays there.
     pub travel: Vec<Vec3>,
     /// Evenly spaced.
@@ -156,6 +167,7 @@ impl ActionClip {
             && self.travel.iter().all(|root| root.abs().cmplt(Vec3::splat(1e3)).all())
             && (1e-3..1e4).contains(&self.duration)
             && (1e-3..1e4).contains(&self.fade)
+            && self.distance.is_none_or(|distance| (0.0..1e6).contains(&distance))
             && self.blow.is_none_or(|blow| (0.0..=self.duration).contains(&blow))
     }
 }

@@ -168,7 +168,8 @@ impl Library {
             let [trunk, limbs] = self.weights(&layer, since + passed).map(|weight| weight * left);
             let shown = self.clip_of(&layer).zip(layer.playing(since + passed));
             let shown = shown.map(|(clip, at)| (clip, &self.repertoire.reels[at.clip], at.time));
-            let own = shown.map_or(gait.0, |(clip, reel, time)| {
+            let is_upper = shown.is_some_and(|(clip, ..)| layer.cover(clip) == Cover::Upper);
+            let own = shown.filter(|_| !is_upper).map_or(gait.0, |(clip, reel, time)| {
                 let travels = !clip.travel.is_empty();
                 let origin = travels.then(|| moment.origin(clip, time - passed));
                 self.stance(clip, reel, time, origin, beneath, ground)
@@ -179,11 +180,14 @@ impl Library {
             };
             let shown = shown.map(|(clip, reel, time)| (reel, clip.part(time)));
             for &joint in self.played.iter().filter(|&&joint| joint > 0) {
-                let own = shown.map_or(gait.1[joint], |(reel, part)| reel.rotation(joint, part));
+                let own = shown.map_or(gait.1[joint], |(reel, part)| {
+                    let bends = is_upper && joint == self.performer().rig.waist;
+                    if bends { reel.bend(joint, part) } else { reel.rotation(joint, part) }
+                });
                 let weight = if self.repertoire.trunk[joint] { trunk } else { limbs };
                 rotations[joint] = mix(rotations[joint], own, weight);
             }
-            share = lerp(share, f32::from(shown.is_some()), trunk);
+            share = lerp(share, f32::from(shown.is_some() && !is_upper), trunk);
         }
 
         let (character, Stance { mut hips, feet }) = (self.performer(), stance);
@@ -223,7 +227,7 @@ impl Library {
 
         let foot = |side: usize| {
             let (gait, planted) = (&beneath.feet[side], beneath.planted[side]);
-            if clip.cover == Cover::Upper {
+            if clip.cover == Cover::Stance {
                 return gait.limb(planted);
             }
             let own = reel.foot(side, part);

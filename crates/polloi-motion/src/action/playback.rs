@@ -7,6 +7,7 @@
 use glam::{Vec2, Vec3Swizzles};
 
 use super::act::{GAIT, Layer, SECOND};
+use super::likeness::Outlines;
 use super::posture::Postures;
 use super::reel::Reel;
 use crate::curve::{lerp, smoothstep};
@@ -50,6 +51,8 @@ pub(crate) struct Repertoire {
     lying: Vec<Option<[Vec2; 2]>>,
     pub(super) postures: Postures,
     pub(super) reels: Vec<Reel>,
+    pub(super) outlines: Outlines,
+    pub(super) distances: Vec<Option<f32>>,
     /// For each joint, whether it is between the hips and the head.
     pub(super) trunk: Vec<bool>,
 }
@@ -73,6 +76,8 @@ impl Repertoire {
             actions,
             lying: clips.iter().map(|clip| lying(character, clip)).collect(),
             reels: clips.iter().map(|clip| Reel::of(character, clip)).collect(),
+            distances: clips.iter().map(|clip| clip.striking_distance(character)).collect(),
+            outlines: Outlines::of(character),
             trunk: (0..joints.len()).map(|joint| spine().any(|at| at == joint)).collect(),
         }
     }
@@ -80,7 +85,8 @@ impl Repertoire {
 
 /// The head and the feet of one who is left lying by a clip, in the space that it began in.
 fn lying(character: &Character, clip: &ActionClip) -> Option<[Vec2; 2]> {
-    let last = clip.keys.last().filter(|_| clip.play == Play::Hold)?;
+    let last =
+        clip.keys.last().filter(|_| clip.play == Play::Hold && clip.cover != Cover::Upper)?;
     let (rig, mut places) = (&character.rig, Vec::new());
     character.skeleton.place(last.hips, &last.rotations().collect::<Vec<_>>(), &[], &mut places);
     let [left, right] = rig.legs.map(|leg| places[leg.ankle].position.xz());
@@ -114,7 +120,10 @@ impl Library {
     /// Whether a clip that plays once, or holds, has the agent, so that asking starts nothing.
     #[inline]
     pub fn is_busy(&self, act: &Act) -> bool {
-        self.clip_of(&act.layers[0]).is_some_and(|clip| clip.play != Play::Loop)
+        self.clip_of(&act.layers[0]).is_some_and(|clip| match clip.play {
+            Play::Hold => act.layers[0].cover(clip) != Cover::Upper,
+            play => play == Play::Once,
+        })
     }
 
     /// Interrupts whatever plays with one of an action's clips, and not the one that it played last.
@@ -133,6 +142,7 @@ impl Library {
         let loops = self.performer().actions[clip].play == Play::Loop;
         let rising = if self.lying(act).is_some() { RISING } else { 0.0 };
         act.push(clip as i32 + 1, if loops { (random >> 4) as u16 } else { 0 }, rising);
+        self.ease_in(act, random);
     }
 
     /// Plays on for `step` seconds, at `playback` times normal speed.
@@ -156,7 +166,8 @@ impl Library {
             match asked {
                 Some(action) => self.start(act, action, random),
                 None => {
-                    act.push(GAIT, 0, self.clip_of(&act.layers[0]).map_or(0.0, |clip| clip.fade))
+                    act.push(GAIT, 0, self.clip_of(&act.layers[0]).map_or(0.0, |clip| clip.fade));
+                    self.ease_in(act, random);
                 }
             }
         }
@@ -201,7 +212,7 @@ impl Library {
     /// From the moment that a fall starts: where the head and the feet will lie, left and ahead of
     /// where the root is now.
     pub fn lying(&self, act: &Act) -> Option<[Vec2; 2]> {
-        let playing = act.playing()?;
+        let playing = act.playing().filter(|_| !act.layers[0].is_confined())?;
         let ends = (*self.repertoire.lying.get(playing.clip)?)?;
         let root = self.performer().actions[playing.clip].travelled(playing.time);
         Some(ends.map(|end| to_own(ahead(root.z), end - root.xy())))
@@ -224,9 +235,10 @@ impl Library {
 impl ActionClip {
     fn progress(&self, before: &Layer, after: &Layer) -> Progress {
         let [from, to] = [before, after].map(|at| at.playing(0.0).map_or(0.0, |at| at.time));
+        let cover = after.cover(self);
         let mut progress = Progress {
-            holds_still: f32::from(self.cover == Cover::Whole),
-            carries: !self.travel.is_empty(),
+            holds_still: f32::from(cover == Cover::Whole),
+            carries: !self.travel.is_empty() && cover != Cover::Upper,
             ..Progress::default()
         };
         if progress.carries && from < self.duration {

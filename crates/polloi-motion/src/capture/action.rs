@@ -103,6 +103,8 @@ pub fn to_action(
         action: action.into(),
         play,
         cover: Cover::usual(action),
+        reaction: None,
+        distance: None,
         duration,
         fade: match action {
             "hit" | "fall" => 0.12,

@@ -28,6 +28,7 @@ pub(super) struct Score {
     pub duration: f32,
     pub fade: f32,
     pub blow: Option<f32>,
+    pub reaction: Option<&'static str>,
     /// Keys a second in the clip.
     pub rate: f32,
     /// Whether left and right change places.
@@ -60,6 +61,8 @@ impl Score {
             duration: self.duration,
             fade: self.fade,
             blow: self.blow,
+            reaction: self.reaction.map(Into::into),
+            distance: None,
             travel: match play {
                 Play::Hold => follow_hips(&keys, headings, self.duration),
                 _ => Vec::new(),

@@ -59,6 +59,8 @@ pub(super) fn held(
         action: action.into(),
         play,
         cover: Cover::usual(action),
+        reaction: None,
+        distance: None,
         duration,
         fade: 0.25,
         blow: None,

@@ -2,6 +2,7 @@
 
 mod acting;
 mod captures;
+mod layering;
 mod sizes;
 pub(crate) mod stage;
 mod timing;

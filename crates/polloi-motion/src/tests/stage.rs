@@ -14,9 +14,12 @@ pub(crate) struct Cue<'a> {
     pub velocity: Vec2,
     pub turn: Option<f32>,
     pub playback: f32,
+    pub upper: bool,
+    pub look: Option<Vec3>,
 }
 
-pub(crate) const STAND: Cue = Cue { asked: None, velocity: Vec2::ZERO, turn: None, playback: 1.0 };
+pub(crate) const STAND: Cue =
+    Cue { asked: None, velocity: Vec2::ZERO, turn: None, playback: 1.0, upper: false, look: None };
 pub(crate) const GUARD: Cue = Cue { asked: Some("guard"), ..STAND };
 
 pub(crate) struct Stage<'a> {
@@ -84,7 +87,9 @@ impl<'a> Stage<'a> {
         for _ in 0..(seconds / STEP).round() as usize {
             let (mut sample, mut act) = self.track[self.track.len() - 1];
             let random = self.style.wrapping_mul(1000).wrapping_add(self.track.len() as u32);
+            self.library.confine(&mut act, asked, cue.upper, random);
             let progress = self.library.advance(&mut act, asked, random, cue.playback, STEP);
+            act.look(cue.look, STEP);
             self.at += cue.velocity * (cue.playback * STEP)
                 + to_world(facing(sample.heading), progress.travel * self.library.scale(self.size));
             let stride = Stride {

@@ -2,13 +2,14 @@
 
 use glam::Vec3;
 use polloi_job::Result;
-use polloi_motion::Play;
+use polloi_motion::{Cover, Play};
 
 use super::declaration::{choices, section};
 use super::field::Names;
 use super::{Data, Field, Kind, Setting, Value};
 use crate::{Space, Units, Up};
 
+choices!(Cover { Whole = "whole" 0, Stance = "stance" 1, Upper = "upper" 2, });
 choices!(Play { Once = "once" 0, Loop = "loop" 1, Hold = "hold" 2, });
 choices!(Axis { X = "x" 0 | "+x", Y = "y" 1 | "+y", Z = "z" 2 | "+z", NegativeX = "-x" 3, NegativeY = "-y" 4, NegativeZ = "-z" 5, });
 
@@ -99,6 +100,13 @@ section! {
         right_contact: Option<[usize; 2]>, "rct".range(0.0, 1e7);
         /// The file's names for HumanIK joints, such as `{ LeftFoot = "lAnkle" }`.
         joints: Option<Names>, "jnt";
+        /// How much of the body an action takes: `whole`, `stance` (all but the feet, which still
+        /// step), or `upper` (from the waist up). With none, a `guard` is a stance and the rest whole.
+        cover: Option<Cover>, "cov";
+        /// The clip or the action that answers this one's blow. The two fighters are then lined up.
+        reaction: Option<String>, "rea";
+        /// Metres between the two at the blow, centre to centre. With none, what the blow reaches.
+        distance: Option<f64>, "dst".range(0.05, 100.0);
         /// How an action ends. With none, `cheer`, `guard` and `sit` loop, `fall` holds its last
         /// pose, and the rest play once.
         play: Option<Play>, "ply";

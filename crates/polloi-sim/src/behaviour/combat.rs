@@ -35,8 +35,14 @@ impl Behaviour<'_> {
         walkers: &mut [Walker],
     ) -> Result<()> {
         let mut struck: Vec<usize> = Vec::new();
-        for &agent in eventful {
-            struck.extend(self.land_blow(scene, agent));
+        let reaction = |&agent: &usize| scene.library(agent).reaction(&self.acts[agent]);
+        for (&agent, reaction) in eventful.iter().zip(Vec::from_iter(eventful.iter().map(reaction)))
+        {
+            struck.extend(self.land_blow(scene, agent, reaction));
+            if self.orders[agent].winds_up {
+                let target = self.conducts[agent].target as usize;
+                self.conducts[target].assailant = agent as u32;
+            }
         }
         for &agent in struck.iter().chain(eventful).chain(left) {
             self.fall_or_rise(scene, agent, &mut walkers[agent]);
@@ -46,7 +52,7 @@ impl Behaviour<'_> {
     }
 
     /// Gives whom an agent's blow lands on, if anybody.
-    fn land_blow(&mut self, scene: Scene, agent: usize) -> Option<usize> {
+    fn land_blow(&mut self, scene: Scene, agent: usize, reaction: Option<&str>) -> Option<usize> {
         let (own, target) = (&scene.samples[agent], self.conducts[agent].target as usize);
         let other = scene
             .samples
@@ -65,8 +71,13 @@ impl Behaviour<'_> {
         self.minds.wound(target, self.conducts[agent].damage);
         self.conducts[target].put(flag::HIT | flag::COMBATANT, true);
         let hit = self.repertoires[scene.traits[target].character as usize].hit;
-        if let Some(hit) = hit.filter(|_| self.minds.energy(target) > 0.0) {
-            scene.library(target).start(&mut self.acts[target], hit, scene.random(target));
+        let (library, act, random) =
+            (scene.library(target), &mut self.acts[target], scene.random(target));
+        if self.minds.energy(target) > 0.0
+            && !reaction.is_some_and(|name| library.react(act, name, random))
+            && let Some(hit) = hit
+        {
+            library.start(act, hit, random);
         }
         Some(target)
     }

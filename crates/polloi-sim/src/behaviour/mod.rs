@@ -77,6 +77,8 @@ struct Conduct {
     /// Whom the attack that plays is meant for, and what it takes.
     target: u32,
     damage: f32,
+    /// Who wound up a paired attack on it in the last step.
+    assailant: u32,
     /// The ends of its body, while it has [`flag::FALLEN`].
     lying: [Vec2; 2],
     flags: u32,
@@ -181,6 +183,7 @@ impl<'a> Behaviour<'a> {
             master: NOBODY,
             opponent: NOBODY,
             target: NOBODY,
+            assailant: NOBODY,
             flags: flag::STEERED | role(number).team.map_or(0, |_| flag::COMBATANT),
             ..Conduct::default()
         };

@@ -132,6 +132,8 @@ fn action((clip, found): (&ActionClip, &ActionFindings)) -> Value {
         "frames": (clip.play != Play::Loop).then_some(found.frames),
         "loop": (clip.play == Play::Loop).then_some(found.frames),
         "blow": found.blow,
+        "cover": clip.cover.name(),
+        "reaction": clip.reaction,
         "travel": rounded(clip.travel.last().map_or(0.0, |root| root.truncate().length())),
     });
     extend(action, performer(&found.performer))

@@ -15,6 +15,7 @@ mod outputs;
 mod overrides;
 mod perception;
 mod placements;
+mod playing;
 mod presets;
 mod preview;
 mod rules;

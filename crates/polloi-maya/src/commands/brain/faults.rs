@@ -47,7 +47,7 @@ fn in_shot(mut brain: Brain, node: &Node) -> Result<Vec<Diagnostic>> {
 fn played(brain: &mut Brain) -> Vec<String> {
     let mut actions = vec!["attack".into()];
     brain.walk(&mut |part| match part {
-        polloi_brain::Node::Output(Output { action: Action::Play(name), .. })
+        polloi_brain::Node::Output(Output { action: Action::Play(name, _), .. })
         | polloi_brain::Node::Condition(Condition::Is(_, Quality::Playing(Some(name)))) => {
             actions.push(name.text.clone());
         }

@@ -29,7 +29,7 @@ const GUARD: Score = Score {
 
 #[rustfmt::skip]
 const JAB: Score = Score {
-    name: "jab", action: "attack", duration: 1.0, fade: 0.2, blow: Some(0.4),
+    name: "jab", action: "attack", duration: 1.0, fade: 0.2, blow: Some(0.4), reaction: Some(CHEST.name),
     hips: &[(0.0, HIPS), (0.14, [-0.035, 0.925, -0.03]), (0.42, [0.01, 0.925, 0.04]), (0.6, [-0.03, 0.93, 0.03]), (0.85, HIPS)],
     pelvis: &[(0.0, PELVIS), (0.16, [7.0, -8.0, 0.0]), (0.38, [10.0, -28.0, 0.0]), (0.8, PELVIS)],
     chest: &[(0.0, TRUNK), (0.2, [10.0, -8.0, 0.0]), (0.41, [12.0, -44.0, 4.0]), (0.75, TRUNK)],
@@ -44,7 +44,7 @@ const JAB: Score = Score {
 
 #[rustfmt::skip]
 const CROSS: Score = Score {
-    name: "cross", action: "attack", duration: 1.15, fade: 0.2, blow: Some(0.5),
+    name: "cross", action: "attack", duration: 1.15, fade: 0.2, blow: Some(0.5), reaction: Some(JAW.name),
     hips: &[(0.0, HIPS), (0.2, [-0.045, 0.915, -0.04]), (0.52, [0.03, 0.91, 0.06]), (0.74, [-0.03, 0.925, 0.03]), (1.0, HIPS)],
     pelvis: &[(0.0, PELVIS), (0.24, [6.0, -28.0, 0.0]), (0.48, [11.0, 18.0, 0.0]), (0.56, [11.0, 20.0, 0.0]), (0.95, PELVIS)],
     chest: &[(0.0, TRUNK), (0.28, [8.0, -46.0, 4.0]), (0.51, [15.0, 38.0, -5.0]), (0.58, [16.0, 40.0, -5.0]), (0.95, TRUNK)],
@@ -59,7 +59,7 @@ const CROSS: Score = Score {
 
 #[rustfmt::skip]
 const OVERHEAD: Score = Score {
-    name: "overhead swing", action: "attack", duration: 1.25, fade: 0.2, blow: Some(0.6),
+    name: "overhead swing", action: "attack", duration: 1.25, fade: 0.2, blow: Some(0.6), reaction: Some(CHEST.name),
     hips: &[(0.0, HIPS), (0.3, [-0.05, 0.955, -0.03]), (0.6, [0.03, 0.905, 0.11]), (0.68, [0.035, 0.885, 0.115]), (0.88, [-0.03, 0.92, 0.03]), (1.1, HIPS)],
     pelvis: &[(0.0, PELVIS), (0.32, [-2.0, -26.0, 0.0]), (0.6, [13.0, 14.0, 0.0]), (0.7, [16.0, 16.0, 0.0]), (1.1, PELVIS)],
     chest: &[(0.0, TRUNK), (0.37, [-12.0, -42.0, -6.0]), (0.6, [19.0, 28.0, -8.0]), (0.71, [30.0, 34.0, -6.0]), (1.1, TRUNK)],
@@ -75,7 +75,7 @@ const OVERHEAD: Score = Score {
 
 #[rustfmt::skip]
 const KICK: Score = Score {
-    name: "front kick", action: "attack", duration: 1.2, fade: 0.2, blow: Some(0.5),
+    name: "front kick", action: "attack", duration: 1.2, fade: 0.2, blow: Some(0.5), reaction: Some(WINDED.name),
     hips: &[(0.0, HIPS), (0.18, [0.07, 0.925, 0.0]), (0.5, [0.085, 0.972, -0.02]), (0.75, [0.08, 0.95, 0.01]), (0.95, [0.03, 0.92, -0.01]), (1.15, HIPS)],
     pelvis: &[(0.0, PELVIS), (0.15, [10.0, -14.0, 0.0]), (0.5, [-28.0, 16.0, -6.0]), (0.95, PELVIS)],
     chest: &[(0.0, TRUNK), (0.2, [16.0, -18.0, -3.0]), (0.52, [-14.0, -8.0, -3.0]), (1.0, [16.0, -20.0, 0.0]), (1.2, TRUNK)],

@@ -20,6 +20,7 @@ const STANDING: Score = Score {
     duration: 1.0,
     fade: 0.3,
     blow: None,
+    reaction: None,
     rate: 20.0,
     mirrored: false,
     swerve: 0.0,

@@ -1,6 +1,7 @@
 //! Turns what rules decided into what steering and the gait are told.
 
 mod aiming;
+mod pairing;
 mod playing;
 mod walking;
 
@@ -38,6 +39,8 @@ pub(crate) struct Order {
     pub bodies: NearBodies,
     /// Whether its blow lands as the step ends.
     pub(super) blow: bool,
+    /// Whether it is lining up a paired attack.
+    pub(super) winds_up: bool,
     /// Whether the last stage has anything to do for it.
     pub(super) is_eventful: bool,
 }
@@ -125,13 +128,21 @@ impl Behaviour<'_> {
                 if has_seat {
                     return driver.keep_seat();
                 }
+                let assailant = std::mem::replace(&mut driver.conduct.assailant, NOBODY);
+                if driver.close_in(act, scene, number, |other| bodies[other].radius, &progress) {
+                    return;
+                }
                 if progress.carries || body.fallen || body.beaten {
-                    return driver.be_carried(&progress);
+                    return driver.be_carried(&progress, driver.sliding());
                 }
                 if let Some(destination) = &intent.destination {
                     driver.conduct.errand.share(gatherings.others(destination), body.radius);
                 }
+                let catching_up = driver.conduct.catching_up;
                 driver.walk(errand, spots, 1.0 - progress.holds_still);
+                if assailant != NOBODY {
+                    driver.square_up(scene, assailant, catching_up);
+                }
                 if avoids {
                     let patience = PATIENCE[usize::from(conduct.opponent == NOBODY)];
                     order.bodies =

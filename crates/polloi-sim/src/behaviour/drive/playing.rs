@@ -1,7 +1,7 @@
 //! An agent's actions, and the movement that their clips give it.
 
-use glam::Vec2;
-use polloi_brain::NOBODY;
+use glam::{Vec2, Vec3, Vec3Swizzles};
+use polloi_brain::{Look, NOBODY};
 use polloi_motion::{Act, Progress, facing};
 
 use super::{Driver, UNSTEERED_LAG, Walking, pace_at, to_world};
@@ -10,6 +10,8 @@ use crate::errand::LAG;
 
 /// Seconds over which the speed that an agent had runs out, once a clip carries it.
 pub(crate) const SLIDE: f32 = 0.2;
+/// The height of the performer's eyes, in metres.
+const EYES: f32 = 1.65;
 
 impl Driver<'_> {
     pub fn play(
@@ -42,8 +44,15 @@ impl Driver<'_> {
         if self.has_seat && asked.is_none() && intent.gait.is_none() {
             asked = library.sitting();
         }
+        library.confine(act, asked.filter(|_| !body.beaten), intent.upper, random);
         let progress =
             library.advance(act, asked.filter(|_| !body.beaten), random, conduct.playback, step);
+        let way = |look: Look| {
+            let eyes = if look.is_agent { 0.0 } else { EYES * scene.scale(number) };
+            let (way, ahead) = (look.at - body.position, facing(self.sample.heading));
+            Vec3::new(way.xz().perp_dot(ahead), way.y - eyes, way.xz().dot(ahead))
+        };
+        act.look(intent.look.filter(|_| !body.fallen).map(way), step);
         conduct.put(flag::HIT, false);
         self.order.blow = progress.blow && conduct.target != NOBODY;
         self.order.is_eventful = self.order.blow
@@ -63,10 +72,14 @@ impl Driver<'_> {
         (self.order.walking, self.order.turn) = (Walking::Seated, Some(0.0));
     }
 
-    /// A clip moves it, or it lies still.
-    pub fn be_carried(&mut self, progress: &Progress) {
+    /// What is left of its own velocity, once a clip carries it.
+    pub fn sliding(&self) -> Vec2 {
+        (self.walker.velocity - self.conduct.carried) * (SLIDE / (SLIDE + self.step))
+    }
+
+    /// A clip moves it, or it lies still. `own` is a velocity besides the clip's.
+    pub fn be_carried(&mut self, progress: &Progress, own: Vec2) {
         let ahead = facing(self.sample.heading);
-        let own = (self.walker.velocity - self.conduct.carried) * (SLIDE / (SLIDE + self.step));
         self.conduct.carried = to_world(ahead, progress.travel) / self.step;
         let velocity = self.conduct.carried + own;
         (self.walker.direction, self.walker.speed) = (Vec2::ZERO, 0.0);
