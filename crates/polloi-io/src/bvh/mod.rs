@@ -6,26 +6,13 @@ use std::path::Path;
 
 use glam::{Quat, Vec3};
 use polloi_job::{Error, Job, Place, Result};
-use polloi_motion::capture::Capture;
 use polloi_motion::model::{Model, Node, Take, Transform};
-use polloi_motion::{Joint, Placed, Skeleton};
 
 pub use self::export::export;
 use crate::model::parts::{EXPORT_AGAIN, MOST_TRANSFORMS};
 
-/// A capture and the warnings about it.
-pub fn read(path: &Path) -> Result<(Capture, Vec<Error>)> {
-    let (model, warnings) = parse(&crate::text::read(path)?, &Place::file(path))?;
-    let joint = |node: Node| Joint::new(node.name, node.parent, node.rest.translation);
-    let skeleton = Skeleton { joints: model.nodes.into_iter().map(joint).collect() };
-    let take = &model.takes[0];
-    let locals =
-        take.locals.iter().map(|own| Placed { position: own.translation, rotation: own.rotation });
-    Ok((Capture::new(skeleton, take.frame_time, locals.collect()), warnings))
-}
-
 /// The joints, and one take named after the file. End sites are not joints, and are left out.
-pub(crate) fn read_model(path: &Path, job: &mut Job) -> Result<Model> {
+pub(crate) fn read(path: &Path, job: &mut Job) -> Result<Model> {
     let (mut model, warnings) = parse(&crate::text::read(path)?, &Place::file(path))?;
     warnings.iter().for_each(|warning| job.warn(warning));
     model.takes[0].name = path.file_stem().unwrap_or_default().to_string_lossy().into();

@@ -20,7 +20,7 @@ pub fn read(path: &Path, job: &mut Job) -> Result<Model> {
     let suffix = path.extension().unwrap_or_default().to_string_lossy().to_lowercase();
     let file = Place::file(path);
     let mut model = match suffix.as_str() {
-        "bvh" => bvh::read_model(path, job),
+        "bvh" => bvh::read(path, job),
         "fbx" => fbx::read(path, job),
         "glb" | "gltf" => gltf::read(path, job),
         "obj" => fbx::read_obj(path, job),

@@ -54,7 +54,12 @@ pub fn bytes(path: &Path) -> Result<Vec<u8>> {
     if !about.is_file() || about.len() > MOST_BYTES {
         return Err(failed(std::io::Error::other("it is not a plain file of up to 2 GB")));
     }
-    std::fs::read(path).map_err(failed)
+    let bytes = std::fs::read(path).map_err(failed)?;
+    if bytes.starts_with(b"version https://git-lfs") {
+        let error = Place::file(path).error("this is a Git LFS pointer, and not the file itself");
+        return Err(error.help("run `git lfs pull`"));
+    }
+    Ok(bytes)
 }
 
 /// The names, with `_2`, `_3` and so on after any that is already taken.

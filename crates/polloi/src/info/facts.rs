@@ -5,8 +5,8 @@ use std::path::Path;
 
 use glam::{DVec3, Vec3};
 use polloi_crowd::{BLOCK, Crowd, Selection};
-use polloi_job::{Job, Place, Result};
-use polloi_motion::capture::{ActionFindings, Findings, Overrides, Performer, to_clip};
+use polloi_job::{Job, Result};
+use polloi_motion::capture::{ActionFindings, Capture, Findings, Overrides, Performer, to_clip};
 use polloi_motion::rigging::RigFindings;
 use polloi_motion::{Action, ActionClip, Play, Skeleton, mannequin};
 use polloi_shot::Shot;
@@ -161,23 +161,12 @@ pub(super) fn character(path: &Path, job: &mut Job) -> Result<Value> {
     }))
 }
 
-pub(super) fn capture(path: &Path, frame: Option<i32>, job: &mut Job) -> Result<Value> {
-    let (capture, warnings) = polloi_io::bvh::read(path)?;
-    warnings.iter().for_each(|warning| job.warn(warning));
-    let (frame, count) = (frame.unwrap_or(0), capture.frame_count());
-    let index = super::model::frame_index(frame, count, &Place::file(path))?;
-    let clip = match to_clip(&capture, "", None, &Overrides::default(), &mannequin::character()) {
+/// What a take would make as a clip of the mannequin's gait.
+pub(super) fn clip(capture: &Capture) -> Value {
+    match to_clip(capture, "", None, &Overrides::default(), &mannequin::character()) {
         Ok((_, found)) => findings(&found),
         Err(fault) => json!({"unusable": fault.message, "help": fault.help}),
-    };
-    Ok(json!({
-        "kind": "capture",
-        "frame_count": count,
-        "fps": rounded((1.0 / capture.frame_time) as f32),
-        "clip": clip,
-        "frame": frame,
-        "joints": joints(&capture.skeleton, capture.places(index).iter().map(|place| place.position)),
-    }))
+    }
 }
 
 fn bounds(points: impl Iterator<Item = DVec3> + Clone) -> Value {

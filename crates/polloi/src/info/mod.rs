@@ -38,9 +38,9 @@ pub fn info(path: &Path, take: Option<&str>, frame: Option<i32>, job: &mut Job) 
     path.metadata().map_err(|cause| Error::reading(path, &cause))?;
     let suffix = path.extension().unwrap_or_default().to_string_lossy().to_lowercase();
     let facts = match suffix.as_str() {
-        "fbx" | "glb" | "gltf" => model::facts(path, take, frame, job),
+        "bvh" | "fbx" | "glb" | "gltf" => model::facts(path, take, frame, job),
         _ if take.is_some() => Err(Place::file(path)
-            .error("only FBX and glTF files have takes to choose from")
+            .error("this kind of file has no takes")
             .help("leave out `--take`")),
         _ if suffix == "polloi" || polloi_cache::is_cache(path) => facts::cache(path, frame),
         "toml" if polloi_io::character::is_character(&polloi_io::settings::read(path)?) => {
@@ -48,7 +48,6 @@ pub fn info(path: &Path, take: Option<&str>, frame: Option<i32>, job: &mut Job) 
         }
         "toml" => Ok(facts::shot(&polloi_io::shot::read(path, None, job)?)),
         "brain" => brain::facts(&polloi_io::text::read(path)?, &Place::file(path), job),
-        "bvh" => facts::capture(path, frame, job),
         "ma" | "mb" => scene::facts(path, frame, job),
         "obj" => facts::mesh(path),
         "png" => facts::height_map(path),

@@ -1,15 +1,17 @@
-//! The facts of an FBX or glTF file.
+//! The facts of a BVH, FBX or glTF file.
 
 use std::path::Path;
 
 use glam::{Affine3, Vec3};
 use polloi_job::{Job, Place, Result};
+use polloi_motion::capture::Capture;
 use polloi_motion::model::{Mesh, Model, Take};
 use serde_json::{Value, json};
 
-use super::facts::{axis_name, rounded, tidy};
+use super::facts::{axis_name, clip, extend, rounded, tidy};
 
-/// The joints are at rest unless a take or a frame is asked for.
+/// A file of one take and no mesh is a capture. Any other is at rest unless a take or a frame is
+/// asked for.
 pub(super) fn facts(
     path: &Path,
     take: Option<&str>,
@@ -17,35 +19,47 @@ pub(super) fn facts(
     job: &mut Job,
 ) -> Result<Value> {
     let (model, file) = (polloi_io::model::read(path, job)?, Place::file(path));
+    let is_capture = model.meshes.is_empty() && model.takes.len() == 1;
     let take = match take {
         Some(name) => Some(polloi_io::model::find_take(&model, name).map_err(|own| own.at(&file))?),
-        None => frame.and(model.takes.first()),
+        None => model.takes.first().filter(|_| is_capture || frame.is_some()),
     };
-    let frame = frame.or(take.map(|_| 0));
     let index =
         frame_index(frame.unwrap_or(0), take.map_or(1, |take| model.frame_count(take)), &file)?;
     let world = take.map_or_else(|| model.at_rest(), |take| model.at(take, index));
 
-    let describe = |take: &Take| json!({"name": take.name, "frame_count": model.frame_count(take), "fps": rounded(take.frame_time.recip() as f32)});
+    let describe = |take: &Take| json!({"name": take.name, "frame_count": model.frame_count(take), "fps": fps(take)});
     let materials = model.paints.iter().map(|paint| {
         let texture = paint.texture.as_ref().map(|texture| &texture.name);
         json!({"name": paint.name, "color": paint.color.to_array().map(rounded), "texture": texture})
     });
-    Ok(json!({
-        "kind": "model",
+    let mut facts = json!({
+        "kind": if is_capture { "capture" } else { "model" },
         "units": model.metres.map(|metres| tidy(metres as f32)),
         "up": model.up.map(axis_name),
         "takes": model.takes.iter().map(describe).collect::<Vec<_>>(),
         "meshes": model.meshes.iter().map(|own| mesh(own, &model, &world)).collect::<Vec<_>>(),
         "materials": materials.collect::<Vec<_>>(),
-        "take": take.map(|take| &take.name),
-        "frame": frame,
-        "joints": joints(&model, &world),
-    }))
+    });
+    if let Some(take) = take {
+        let posed = json!({
+            "take": take.name,
+            "frame_count": model.frame_count(take),
+            "fps": fps(take),
+            "clip": clip(&Capture::of(&model, take)),
+            "frame": index,
+        });
+        facts = extend(facts, posed);
+    }
+    Ok(extend(facts, json!({"joints": joints(&model, &world)})))
+}
+
+fn fps(take: &Take) -> f64 {
+    rounded(take.frame_time.recip() as f32)
 }
 
 /// A frame of a take that has `count` of them.
-pub(super) fn frame_index(frame: i32, count: usize, file: &Place) -> Result<usize> {
+fn frame_index(frame: i32, count: usize, file: &Place) -> Result<usize> {
     usize::try_from(frame).ok().filter(|&index| index < count).ok_or_else(|| {
         let frames = if count == 1 { "1 frame".into() } else { format!("{count} frames") };
         file.error(format!("there is no frame {frame}"))

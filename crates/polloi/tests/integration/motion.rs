@@ -193,8 +193,9 @@ fn bvh_from_other_tools_is_read() {
     let paths: Vec<_> = paths.filter(|path| path.extension() == Some("bvh".as_ref())).collect();
     assert!(!paths.is_empty());
     for path in paths {
-        let (capture, _) = polloi_io::bvh::read(&path).unwrap();
-        let last = capture.places(capture.frame_count() - 1);
-        assert!(last.len() > 3 && last.iter().all(|place| place.position.is_finite()));
+        let job = &mut polloi_job::Job::new(Some(1), polloi_job::Silent).unwrap();
+        let model = polloi_io::model::read(&path, job).unwrap();
+        let last = model.at(&model.takes[0], model.frame_count(&model.takes[0]) - 1);
+        assert!(last.len() > 3 && last.iter().all(|place| place.is_finite()));
     }
 }
