@@ -109,6 +109,8 @@ pub struct Blow {
     pub target: u32,
     /// The energy that it takes.
     pub damage: f32,
+    /// An index into [`crate::Program::actions`].
+    pub action: u32,
 }
 
 /// An action that every character has, and that the stride plays.

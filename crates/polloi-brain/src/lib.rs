@@ -21,7 +21,7 @@ pub use evaluate::Minds;
 pub use intent::{Blow, Destination, Gait, Intent, Look, turned};
 pub use language::{Diagnostic, Parsed, Part, SENTENCES, Sentence, Severity, parse};
 pub use preset::{PRESETS, Preset, preset};
-pub use program::{Column, Labels, Names, Program};
+pub use program::{Column, Labels, Names, Program, Request};
 pub use trace::{Outcome, Sensed, Trace, Verdict};
 pub use walk::Node;
 pub use world::{Body, Cast, Goal, Moment, NOBODY, Set, Sighting};

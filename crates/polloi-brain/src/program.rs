@@ -18,8 +18,10 @@ pub struct Names {
     pub types: Vec<String>,
     /// Teams.
     pub teams: Vec<String>,
-    /// For each brain, the actions that every character that it drives has, besides its gaits.
+    /// For each brain, the actions and groups that every character that it drives has, besides gaits.
     pub actions: Vec<Vec<String>>,
+    /// For each brain, the tags that any clip of each of those has. Both are in lower case.
+    pub tags: Vec<std::collections::BTreeMap<String, Vec<String>>>,
     /// Metres in one of the shot's units.
     pub metres: f64,
     /// Whether the shot's Z is up.
@@ -38,6 +40,15 @@ pub struct Labels {
     /// Its number.
     pub number: i32,
     /// Words that it shares with others of its kind.
+    pub tags: Vec<String>,
+}
+
+/// The clips that a rule asks for.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Request {
+    /// An action or a group, in lower case.
+    pub name: String,
+    /// In lower case and in order.
     pub tags: Vec<String>,
 }
 
@@ -63,7 +74,7 @@ pub struct Program {
     /// Every brain's states.
     pub states: Vec<String>,
     /// The actions that rules name, besides gaits.
-    pub actions: Vec<String>,
+    pub actions: Vec<Request>,
     /// Sentences that cannot be simulated, each with the index of its brain.
     pub unsupported: Vec<(usize, Diagnostic)>,
     pub(crate) brains: Vec<Linked>,

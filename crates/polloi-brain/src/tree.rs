@@ -474,8 +474,8 @@ pub enum Action {
     Keep(Place, Value),
     /// `flee from shape ball as speed 4`.
     Flee(Place, Option<Value>),
-    /// `play action:walk`, and whether `on my upper body`.
-    Play(Name, bool),
+    /// `play action:attack, upper`: an action or a group, its tags, and whether `on my upper body`.
+    Play(Name, Vec<Name>, bool),
     /// `look at them`: with the head.
     Look(Place),
     /// `change all actions playback speed 0.5`.
@@ -500,8 +500,9 @@ pub enum Action {
     Challenge(Person),
     /// `leave my opponent`.
     Disengage,
-    /// `strike my opponent for 20`: plays `attack`, and takes that energy if the blow lands.
-    Strike(Person, Value),
+    /// `strike my opponent for 20 with lower`: plays the action `attack` with those tags, and takes
+    /// that energy if the blow lands.
+    Strike(Person, Value, Name, Vec<Name>),
     /// `switch to ATTACK`, `switch to REST 30% or ROAM 70%`: states, each with its weight.
     Switch(Vec<(Name, Value)>),
 }

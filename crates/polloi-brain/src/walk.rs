@@ -132,7 +132,7 @@ impl Output {
             | Action::Change(_, value)
             | Action::Add(_, value)
             | Action::SetHeading(value)
-            | Action::Strike(_, value) => value.walk(visit),
+            | Action::Strike(_, value, ..) => value.walk(visit),
             Action::TurnBy(angle, speed) => {
                 match angle {
                     Angle::Towards(place) | Angle::Away(place) => place.walk(visit),

@@ -28,6 +28,8 @@ pub struct Body {
     pub opponent: u32,
     /// An index into [`crate::Program::actions`].
     pub playing: u32,
+    /// The same, for the group of the clip that plays.
+    pub group: u32,
     /// Whether it is in the shot.
     pub present: bool,
     /// Whether its energy is 0 or less.

@@ -1,5 +1,7 @@
 //! A shot's brains, linked to the things that they name.
 
+use std::collections::{BTreeMap, BTreeSet};
+
 use polloi_brain::{Diagnostic, Names, Program, parse};
 use polloi_job::{Error, Place, Result};
 
@@ -50,6 +52,7 @@ impl Shot {
         let ways = |ways: &[crate::Way]| {
             ways.iter().map(|own| labels(&own.name, Some(&own.label), 0)).collect()
         };
+        let tags = Vec::from_iter((0..self.behaviour.brains.len()).map(|own| self.actions_of(own)));
         Names {
             objects: [
                 spots.map(|(at, own)| labels(&own.name, self.labels.spots.get(at), at)).collect(),
@@ -61,7 +64,8 @@ impl Shot {
             attributes: self.attributes.iter().map(|own| own.name.clone()).collect(),
             types: self.agent_types.iter().map(|own| own.name.clone()).collect(),
             teams: self.behaviour.teams.clone(),
-            actions: (0..self.behaviour.brains.len()).map(|own| self.actions_of(own)).collect(),
+            actions: tags.iter().map(|own| own.keys().cloned().collect()).collect(),
+            tags,
             metres: self.space.units.metres(),
             z_up: self.space.up == Up::Z,
             origin: self.origin,
@@ -69,20 +73,15 @@ impl Shot {
         }
     }
 
-    /// The actions that every character that a brain drives has.
-    fn actions_of(&self, brain: usize) -> Vec<String> {
+    /// The actions and groups that every character that a brain drives has, each with its tags.
+    fn actions_of(&self, brain: usize) -> BTreeMap<String, Vec<String>> {
         let roles = self.behaviour.roles.iter().filter(|role| role.brain == Some(brain));
-        let mut characters: Vec<usize> = roles.map(|role| role.character).collect();
-        characters.sort_unstable();
-        characters.dedup();
-        let clips = |character: usize| self.characters[character].actions.iter();
-        let mut shared = Vec::new();
-        for clip in characters.first().into_iter().flat_map(|&first| clips(first)) {
-            let has = |&character: &usize| clips(character).any(|own| own.action == clip.action);
-            if characters.iter().all(has) && !shared.contains(&clip.action) {
-                shared.push(clip.action.clone());
-            }
-        }
-        shared
+        let characters: BTreeSet<usize> = roles.map(|role| role.character).collect();
+        let vocabularies = characters.into_iter().map(|own| self.characters[own].vocabulary());
+        let shared = vocabularies.reduce(|mut shared, mut own| {
+            shared.retain(|name, tags| own.remove(name).map(|more| tags.extend(more)).is_some());
+            shared
+        });
+        shared.into_iter().flatten().map(|(name, tags)| (name, Vec::from_iter(tags))).collect()
     }
 }

@@ -100,7 +100,7 @@ impl Task<'_, '_> {
             Action::StartTimer(name) => {
                 self.assign(name, &[view.moment.clock as f32; LANES], firing)
             }
-            Action::Play(name, upper) => match GAITS.get(name.index) {
+            Action::Play(name, _, upper) => match GAITS.get(name.index) {
                 Some(&(_, gait)) => self.choose(
                     Key::Gait,
                     firing,
@@ -119,10 +119,14 @@ impl Task<'_, '_> {
                     );
                 }
             },
-            Action::Strike(target, damage) => {
-                let damage = number(damage);
+            Action::Strike(target, damage, attack, _) => {
+                let (damage, action) = (number(damage), (attack.index - GAITS.len()) as u32);
                 let blow = |lane| {
-                    Some(Blow { target: person(*target, lane)?, damage: finite(damage[lane])? })
+                    Some(Blow {
+                        target: person(*target, lane)?,
+                        damage: finite(damage[lane])?,
+                        action,
+                    })
                 };
                 self.choose(Key::Play, firing, blow, |own, _, blow| {
                     (own.play, own.strike, own.upper) = (None, Some(blow), false)

@@ -157,7 +157,7 @@ impl View<'_> {
             Quality::State(name) => self.memories.states[agent] as usize == name.index,
             Quality::Playing(None) => body.playing != NOBODY,
             Quality::Playing(Some(name)) => match name.index.checked_sub(GAITS.len()) {
-                Some(action) => body.playing as usize == action,
+                Some(action) => [body.playing, body.group].contains(&(action as u32)),
                 None => {
                     let passed =
                         GAIT_SPEEDS.iter().filter(|&&speed| body.velocity.length() > speed);

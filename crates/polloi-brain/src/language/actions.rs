@@ -55,7 +55,7 @@ impl Parser<'_> {
         Ok(action.map(|action| Output { action, smooth, span: self.since(first), memory: 0 }))
     }
 
-    fn action(&mut self) -> Parse<Option<Action>> {
+    pub(super) fn action(&mut self) -> Parse<Option<Action>> {
         let first = self.at;
         if self.python()? {
             return Ok(None);
@@ -219,6 +219,7 @@ impl Parser<'_> {
             }
             let name = self.name("an action")?;
             self.eat("action|animation");
+            let tags = self.tags()?;
             let first = self.at;
             let upper = self.eat("on|with my|the? upper body");
             if upper && crate::link::GAITS.iter().any(|gait| name.text.eq_ignore_ascii_case(gait.0))
@@ -226,7 +227,7 @@ impl Parser<'_> {
                 let message = "a gait cannot play on the upper body alone";
                 return Err(Diagnostic::error(self.since(first), message, "leave these words out"));
             }
-            Action::Play(name, upper)
+            Action::Play(name, tags, upper)
         } else if self.eat("leave my|the? opponent") || self.eat("disengage") {
             Action::Disengage
         } else if self.eat("leave") {
@@ -242,9 +243,11 @@ impl Parser<'_> {
         } else if self.eat("challenge|engage") {
             Action::Challenge(self.other()?)
         } else if self.eat("strike|attack|hit") {
-            let person = self.other()?;
+            let (span, person) = (self.span_of(self.at - 1), self.other()?);
             self.expect("for", "strike my opponent for 20")?;
-            Action::Strike(person, self.value(Dimension::Any)?)
+            let damage = self.value(Dimension::Any)?;
+            let tags = if self.sees("with") { self.tags()? } else { Vec::new() };
+            Action::Strike(person, damage, Name { text: "attack".into(), span, index: 0 }, tags)
         } else if self.eat("switch") {
             Action::Switch(self.targets()?)
         } else {

@@ -17,6 +17,7 @@ mod rules;
 mod searches;
 mod sentences;
 mod slips;
+mod tags;
 #[cfg(test)]
 mod tests;
 mod units;

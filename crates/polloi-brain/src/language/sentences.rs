@@ -102,7 +102,7 @@ pub const SENTENCES: &[Sentence] = sentences! {
             => "`they are`, `my master is` and `my opponent is` work wherever `I am` does.",
         "I am in team red" => "The agent's team.",
         "I am of type walker" => "The agent's type.",
-        "I am playing cheer" => "An action is playing, or the gait is `idle`, `walk` or `run`.",
+        "I am playing cheer" => "An action or a group is playing, or the gait is `idle`, `walk` or `run`.",
         "I am busy" => "Any action is playing.",
         "I am beaten" => "Its energy is 0 or less. The opposite is `alive`.",
         "I am fallen" => "It is falling, or lies on the ground.",
@@ -175,7 +175,9 @@ pub const SENTENCES: &[Sentence] = sentences! {
     }
     Action "Animation" {
         "play action:walk" => "Also `play walk`. `idle`, `walk` and `run` choose the gait.",
-        "play cheer" => "Plays one of the character's actions.",
+        "play cheer" => "Plays a clip of one of the character's actions, or of a group.",
+        "play action:attack, upper, right"
+            => "Also `play attack upper right`. Plays a clip that has the most of these tags.",
         "play cheer on my upper body" => "The legs and the travel stay with the gait.",
         "look at my opponent" => "Turns the head and the neck, over any gait or action.",
         "change all actions playback speed 0.5" => "Scales both the clip and the travel.",
@@ -194,6 +196,7 @@ pub const SENTENCES: &[Sentence] = sentences! {
         "challenge them" => "The two become opponents, if neither has one.",
         "strike my opponent for 20"
             => "Plays `attack`, and takes that much energy if the blow lands.",
+        "strike my opponent for 20 with lower" => "The same, with a clip that has these tags.",
         "leave my opponent" => "They are opponents no more.",
     }
     Action "Not simulated" {

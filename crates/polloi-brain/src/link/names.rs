@@ -1,12 +1,14 @@
 //! Looks up every name in one brain.
 
+use std::collections::BTreeSet;
+
 use polloi_job::one_of;
 
 use crate::tree::{
     Action, Brain, Condition, Name, Object, Output, Person, Place, Quality, Scope, Search, Side,
     Value, Which,
 };
-use crate::{Diagnostic, Gait, Names, Node, Program};
+use crate::{Diagnostic, Gait, Names, Node, Program, Request};
 
 /// As the index of an action's name, these come first and [`Program::actions`] after them.
 pub(crate) const GAITS: [(&str, Gait); 3] =
@@ -30,6 +32,8 @@ pub(super) struct Resolver<'a> {
     names: &'a Names,
     /// The gaits, and the actions that the brain's characters have.
     playable: Vec<&'a str>,
+    /// Which of the shot's brains it is.
+    brain: usize,
     senses: Vec<String>,
     draws: u32,
     /// Each of the brain's variables and timers, and its place in a row.
@@ -57,6 +61,7 @@ impl<'a> Resolver<'a> {
             names,
             playable: GAITS.iter().map(|gait| gait.0).chain(actions).collect(),
             senses: brain.senses.iter().map(|sense| sense.name.text.clone()).collect(),
+            brain: index,
             draws: 0,
             variables,
             memory,
@@ -92,7 +97,7 @@ impl<'a> Resolver<'a> {
             Condition::Is(_, Quality::Playing(Some(name))) => {
                 let others = self.names.actions.iter().flatten().map(String::as_str);
                 let known: Vec<&str> = self.playable.iter().copied().chain(others).collect();
-                self.action(name, &known)
+                self.action(name, &[], &known)
             }
             Condition::Sees(_, sense) => find(sense, "sense", &self.senses),
             Condition::Chance { draw, .. } => {
@@ -129,12 +134,28 @@ impl<'a> Resolver<'a> {
         Ok(())
     }
 
-    fn action(&mut self, name: &mut Name, known: &[&str]) -> Result<(), Diagnostic> {
+    fn action(&mut self, name: &mut Name, tags: &[Name], known: &[&str]) -> Result<(), Diagnostic> {
         find(name, "action", known)?;
+        let word = name.text.to_lowercase();
+        let had = self.names.tags.get(self.brain).and_then(|tags| tags.get(&word));
+        let had = had.filter(|_| name.index >= GAITS.len()).map_or(&[][..], Vec::as_slice);
+        if let Some(tag) = tags.iter().find(|tag| position(&tag.text, had).is_none()) {
+            let help = match had {
+                _ if name.index < GAITS.len() => {
+                    "speed chooses the clips of a gait: leave it out".into()
+                }
+                [] => "they have no tags: give them `tags` in the character file".into(),
+                _ => format!("their tags are `{}`", had.join("`, `")),
+            };
+            let message = format!("no clip of `{word}` has the tag `{}`", tag.text);
+            return Err(Diagnostic::error(tag.span, message, help));
+        }
         if name.index >= GAITS.len() {
-            let (actions, word) = (&mut self.program.actions, known[name.index]);
-            let at = position(word, &*actions).unwrap_or(actions.len());
-            actions.extend((at == actions.len()).then(|| word.to_owned()));
+            let tags: BTreeSet<String> = tags.iter().map(|tag| tag.text.to_lowercase()).collect();
+            let (actions, request) =
+                (&mut self.program.actions, Request { name: word, tags: Vec::from_iter(tags) });
+            let at = actions.iter().position(|own| *own == request).unwrap_or(actions.len());
+            actions.extend((at == actions.len()).then_some(request));
             name.index = GAITS.len() + at;
         }
         Ok(())
@@ -191,11 +212,9 @@ impl<'a> Resolver<'a> {
         self.memory += output.memory_size();
         let playable = self.playable.clone();
         match &mut output.action {
-            Action::Play(name, _) => self.action(name, &playable),
-            Action::Strike(..) => self.action(
-                &mut Name { text: "attack".into(), span: output.span, index: 0 },
-                &playable,
-            ),
+            Action::Play(name, tags, _) | Action::Strike(_, _, name, tags) => {
+                self.action(name, tags, &playable)
+            }
             Action::Set(name, _)
             | Action::Change(name, _)
             | Action::Add(name, _)

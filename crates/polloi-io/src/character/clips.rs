@@ -7,12 +7,14 @@ use std::rc::Rc;
 use glam::Vec3;
 use polloi_job::{Error, Job, Place, Result};
 use polloi_motion::capture::{Capture, Fault, Overrides};
+use polloi_motion::database::{ClipId, Timing};
 use polloi_motion::model::{Model, Take};
 use polloi_motion::rigging::{self, Rigged};
 use polloi_motion::{Action, ActionClip, Character, Clip, Play};
 use polloi_shot::Up;
 use polloi_shot::settings::{CharacterSettings, ClipSettings};
 
+use super::entries::{Entries, Said, word};
 use super::{Found, blame, is_model};
 use crate::{model, settings};
 
@@ -25,6 +27,7 @@ pub(super) struct Gathering {
     clips: Vec<Clip>,
     actions: Vec<ActionClip>,
     found: Found,
+    entries: Entries,
 }
 
 /// What one line of the character file asks of the takes that it names.
@@ -33,6 +36,7 @@ struct Request<'a> {
     place: &'a Place,
     settings: Option<&'a ClipSettings>,
     action: Option<String>,
+    said: Said,
     /// Whether it names many, so that one that does not fit is only a warning.
     is_sweeping: bool,
     /// Whether it names the rig alone, so that a take is left out unless its name says what it is.
@@ -44,7 +48,15 @@ impl Gathering {
         let found = Found { rig: rigged.findings.clone(), ..Found::default() };
         let rig_file = rig.as_ref().map(|rig| rig.0.clone());
         let models = rig.into_iter().map(|(file, model)| (file, Rc::new(model))).collect();
-        Self { rigged, rig_file, models, clips: Vec::new(), actions: Vec::new(), found }
+        Self {
+            rigged,
+            rig_file,
+            models,
+            clips: Vec::new(),
+            actions: Vec::new(),
+            found,
+            entries: Entries::default(),
+        }
     }
 
     /// The character with every clip that its file names, and the rig's takes if it `plays_those`.
@@ -59,15 +71,18 @@ impl Gathering {
             place: own.source.of(key),
             settings: None,
             action: None,
+            said: Said::default(),
             is_sweeping: true,
             is_cautious: false,
         };
         for clip in &own.clip {
-            let (place, action) = (clip.source.of("file"), action_word(clip)?);
+            let (place, said) = (clip.source.of("file"), Said::of(clip)?);
+            let action = clip.action.as_ref().map(|own| word(clip, "action", own)).transpose()?;
             let request = Request {
                 place,
                 settings: Some(clip),
-                action,
+                action: action.or(said.action.clone()),
+                said,
                 is_sweeping: false,
                 is_cautious: false,
             };
@@ -81,7 +96,9 @@ impl Gathering {
         if let Some(file) = self.rig_file.clone().filter(|_| plays_those) {
             self.file(&file, &Request { is_cautious: true, ..sweep("rig") }, job)?;
         }
-        Ok((self.rigged.finish(self.clips, self.actions), self.found))
+        let mut character = self.rigged.finish(self.clips, self.actions);
+        self.entries.apply(&mut character, own.mirror);
+        Ok((character, self.found))
     }
 
     fn path(&mut self, path: &Path, request: &Request, job: &mut Job) -> Result<()> {
@@ -196,7 +213,7 @@ impl Gathering {
                 action = Some(rigging::action_word(name));
                 overrides.play = overrides.play.or(rigging::is_loop(name).then_some(Play::Loop));
             }
-            self.add(&capture, name, action.as_deref(), &overrides)
+            self.add(&capture, name, action.as_deref(), &overrides, &request.said)
         };
         let blamed = |fault: Fault| {
             let message = if is_alone {
@@ -228,32 +245,31 @@ impl Gathering {
         name: &str,
         word: Option<&str>,
         overrides: &Overrides,
+        said: &Said,
     ) -> std::result::Result<(), Fault> {
         let gait = Action::ALL.into_iter().find(|gait| word == Some(gait.name()));
         if let (Some(word), None) = (word, gait) {
             let made = self.rigged.action(capture, name, word, overrides)?;
+            let timing = match made.0.play {
+                Play::Loop => Timing::looping(made.1.frames, None),
+                _ => Timing::once(made.1.frames, capture.frame_time as f32, made.0.duration),
+            };
+            let id = ClipId::Action(self.actions.len());
+            self.entries.add(id, said, timing, capture.frame_count(), None)?;
             self.actions.push(made.0);
             self.found.actions.push(made.1);
         } else {
-            let made = self.rigged.gait(capture, name, gait, overrides)?;
+            let made = self.rigged.gait(capture, name, gait, &said.for_gait(overrides))?;
+            let [left, right] = made.1.contacts;
+            let landings = left.zip(right).map(|(left, right)| [left[0], right[0]]);
+            let (id, timing) =
+                (ClipId::Gait(self.clips.len()), Timing::looping(made.1.cycle, landings));
+            self.entries.add(id, said, timing, capture.frame_count(), Some(&made.1))?;
             self.clips.push(made.0);
             self.found.clips.push(made.1);
         }
         Ok(())
     }
-}
-
-/// A clip's `action` in lower case. It must be a word that a rule can spell.
-fn action_word(clip: &ClipSettings) -> Result<Option<String>> {
-    let Some(word) = &clip.action else { return Ok(None) };
-    let is_word = word.starts_with(|letter: char| letter.is_ascii_alphabetic())
-        && word.chars().all(|letter| letter.is_ascii_alphanumeric() || letter == '_');
-    if is_word {
-        return Ok(Some(word.to_ascii_lowercase()));
-    }
-    let error =
-        clip.source.of("action").error(format!("`action` is {word:?}, which is not one word"));
-    Err(error.help("start with a letter, and use letters, digits and `_`, as in `\"get_up\"`"))
 }
 
 fn overrides(clip: &ClipSettings) -> Overrides {

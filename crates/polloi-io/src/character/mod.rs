@@ -1,6 +1,7 @@
 //! The character file, and the rig and captures that it names.
 
 mod clips;
+mod entries;
 mod playing;
 
 use std::path::Path;
@@ -46,6 +47,7 @@ pub fn read(path: &Path, job: &mut Job) -> Result<(Character, Found)> {
     let (mut character, mut found) = alone(path, &own, job)?;
     if let Some(rider) = &own.rider {
         found.saddle = Some(seat(path, rider, &mut character, job)?);
+        polloi_motion::database::describe(&mut character, &[]);
     }
     playing::check_reactions(&own, &character)?;
     Ok((character, found))

@@ -22,7 +22,7 @@ pub(crate) const GAIT: i32 = -1;
 pub struct Act {
     /// Newest first. Each fades in over those after it, and the last over the gait.
     pub(crate) layers: [Layer; 3],
-    /// A bit for the clip that each action played last.
+    /// The clips that the last few actions played, so that none is drawn twice running.
     pub(crate) recent: i32,
     /// How far the playback speed of the step that led here is above normal.
     pub(crate) haste: i32,

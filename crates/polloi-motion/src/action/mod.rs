@@ -1,6 +1,7 @@
 //! Actions: named clips, such as a punch or a fall, that play over the gait.
 
 mod act;
+mod choice;
 mod clip;
 mod gaze;
 mod likeness;

@@ -23,7 +23,7 @@ const RISING: f32 = 0.8;
 
 /// One of a [`Library`]'s actions. It means nothing to another library.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct ActionId(u32);
+pub struct ActionId(pub(super) u32);
 
 /// What an agent's actions did in one step. Playback speed is already counted in.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -44,10 +44,10 @@ pub struct Progress {
 
 /// A character's actions, and the clips of each.
 pub(crate) struct Repertoire {
-    /// Indices into [`Character::actions`].
-    choices: Vec<Vec<usize>>,
+    /// Indices into [`Character::actions`]: those of each action, and then each selection.
+    pub(super) choices: Vec<Vec<usize>>,
     /// For each clip.
-    actions: Vec<ActionId>,
+    pub(super) actions: Vec<ActionId>,
     lying: Vec<Option<[Vec2; 2]>>,
     pub(super) postures: Postures,
     pub(super) reels: Vec<Reel>,
@@ -129,16 +129,8 @@ impl Library {
     /// Interrupts whatever plays with one of an action's clips, and not the one that it played last.
     /// Before [`Self::advance`] it starts as the step begins, and after it as the step ends.
     pub fn start(&self, act: &mut Act, action: ActionId, random: u32) {
-        let choices = &self.repertoire.choices[action.0 as usize];
-        let bit = |clip: usize| 1_i32 << (clip % 32);
-        let last = choices.iter().position(|&clip| act.recent & bit(clip) != 0);
         let random = random.wrapping_mul(0x9e37_79b1);
-        let pick = |count: usize| ((random >> 16) as usize * count) >> 16;
-        let clip = choices[match last {
-            Some(last) => (last + 1 + pick(choices.len() - 1)) % choices.len(),
-            None => pick(choices.len()),
-        }];
-        act.recent = choices.iter().fold(act.recent, |bits, &clip| bits & !bit(clip)) | bit(clip);
+        let clip = self.draw(act, action, random);
         let loops = self.performer().actions[clip].play == Play::Loop;
         let rising = if self.lying(act).is_some() { RISING } else { 0.0 };
         act.push(clip as i32 + 1, if loops { (random >> 4) as u16 } else { 0 }, rising);
@@ -162,7 +154,7 @@ impl Library {
         let elapsed = act.elapsed(step);
         act.gained = act.gained.wrapping_add(elapsed - whole(step * SECOND));
         let asked = self.by_posture(act, asked);
-        if !self.is_busy(act) && asked != self.playing(act) {
+        if !self.is_busy(act) && !self.obeys(act, asked) {
             match asked {
                 Some(action) => self.start(act, action, random),
                 None => {

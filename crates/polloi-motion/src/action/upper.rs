@@ -35,7 +35,7 @@ impl Library {
         // One who sits has to stand up first.
         let sits = self.sitting().is_some() && self.playing(act) == self.sitting();
         let upper = upper && !sits && !self.character().is_creature();
-        let starts = match asked == self.playing(act) {
+        let starts = match self.obeys(act, asked) {
             true => upper != act.layers[0].is_confined(),
             false => upper,
         };

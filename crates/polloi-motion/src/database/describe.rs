@@ -24,7 +24,8 @@ pub struct Given {
 impl Given {
     /// Refuses frames that the clip does not play. Any of a file's `frame_count` suits a loop, which
     /// may go round there several times. Messages count frames from `base`.
-    pub fn check(&self, loops: bool, frame_count: usize, base: usize) -> Result<(), Fault> {
+    pub fn check(&self, frame_count: usize, base: usize) -> Result<(), Fault> {
+        let loops = self.timing.is_none_or(|timing| timing.loops);
         let played = self.timing.filter(|_| !loops).map(|own| own.frames.map(|at| at as usize));
         let [first, last] = played.unwrap_or([0, frame_count.saturating_sub(1)]);
         let contacts = self.contacts.iter().flatten().flatten();

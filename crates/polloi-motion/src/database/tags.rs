@@ -14,7 +14,7 @@ const OPPOSITES: [&[&str]; 5] = [
     &["straight", "hook"],
 ];
 /// Seconds before a blow over which the limb's approach is measured.
-const APPROACH: f32 = 0.17;
+const APPROACH: f32 = 0.1;
 /// The least cosine between a straight blow's approach and the way to where it lands.
 const STRAIGHT: f32 = 0.8;
 /// The least height of an ankle that kicks, in metres.

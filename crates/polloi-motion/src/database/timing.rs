@@ -12,7 +12,7 @@ const BUILT_IN_RATE: f32 = 30.0;
 pub struct Timing {
     /// The first and the last, which in a loop repeats the first.
     pub(super) frames: [u32; 2],
-    loops: bool,
+    pub(super) loops: bool,
     /// The part of the clip that they fill. Any rest holds the last pose.
     filled: f32,
     /// How far through them each foot lands, in a cycle whose time was bent to put those at 0 and 0.5.

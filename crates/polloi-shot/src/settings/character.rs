@@ -54,6 +54,8 @@ section! {
         rolls: bool = false, "rol";
         /// A folder of clips, or a file of takes. What each is for is guessed.
         clips: Option<String>, "cls";
+        /// Whether every clip is also played with left and right swapped.
+        mirror: bool = false, "mir";
         /// One who rides it.
         rider: Option<RiderSettings>, "rdr";
         /// Its motion. An action that has no clip here keeps the built-in ones.
@@ -112,6 +114,17 @@ section! {
         play: Option<Play>, "ply";
         /// The frame on which an action strikes.
         blow: Option<usize>, "blw".range(0.0, 1e7);
+        /// Its group: `locomotion`, `fight`, `fall`, `bravo`, or any other word.
+        group: Option<String>, "grp";
+        /// Words by which rules ask for it. They are added to those that are detected.
+        tags: Vec<String>, "tgs";
+        /// The frames that a bake prefers for its keys.
+        important_frames: Option<Vec<usize>>, "imp".range(0.0, 1e7);
+        /// Its group, tags, speed, contacts and important frames, with frames that count from 1,
+        /// such as `"Ft Up Hd Rt St L (1 23) R (1 23) K 1 4 12 20 23"`.
+        notation: Option<String>, "ntn";
+        /// Whether it is also played with left and right swapped. With none, as the character says.
+        mirror: Option<bool>, "mir";
     }
 }
 

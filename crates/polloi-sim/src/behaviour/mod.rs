@@ -10,9 +10,9 @@ use std::sync::Arc;
 
 use bytemuck::{Pod, Zeroable, cast_slice, cast_slice_mut};
 use glam::{IVec3, Vec2, Vec3};
-use polloi_brain::{Body, Cast, Goal, Intent, Minds, Moment, NOBODY, Trace};
+use polloi_brain::{Body, Cast, Goal, Intent, Minds, Moment, NOBODY, Request, Trace};
 use polloi_job::Result;
-use polloi_motion::{Act, ActionId, Library, Sample, State, facing};
+use polloi_motion::{Act, ActionClip, ActionId, Library, Sample, State, facing};
 use polloi_nav::Ground;
 use polloi_shot::{Purpose, Shot};
 use polloi_steer::Walker;
@@ -112,10 +112,32 @@ impl Conduct {
 /// One character's clips for the actions that rules name, and for those that combat plays.
 struct Repertoire {
     named: Vec<Option<ActionId>>,
-    attack: Option<ActionId>,
+    /// For each clip, where its action and its group are among those.
+    known_as: Vec<[u32; 2]>,
     hit: Option<ActionId>,
     fall: Option<ActionId>,
     get_up: Option<ActionId>,
+}
+
+impl Repertoire {
+    fn new(library: &mut Library, requests: &[Request]) -> Self {
+        // An action that no rule names still makes an agent busy.
+        let place = |name: &String| {
+            requests.iter().take_while(|own| own.name != *name || !own.tags.is_empty()).count()
+                as u32
+        };
+        let known_as = |clip: &ActionClip| {
+            let is_group = library.action(&clip.entry.group).is_none();
+            [place(&clip.action), if is_group { place(&clip.entry.group) } else { NOBODY }]
+        };
+        Self {
+            known_as: library.character().actions.iter().map(known_as).collect(),
+            named: requests.iter().map(|own| library.select(&own.name, &own.tags)).collect(),
+            hit: library.action("hit"),
+            fall: library.action("fall"),
+            get_up: library.action("get_up"),
+        }
+    }
 }
 
 /// What the simulation has of everybody, for these stages to read.
@@ -149,19 +171,13 @@ impl Scene<'_> {
 }
 
 impl<'a> Behaviour<'a> {
-    pub fn new(shot: &'a Shot, ground: Arc<Ground>, libraries: &[Library]) -> Result<Self> {
+    pub fn new(shot: &'a Shot, ground: Arc<Ground>, libraries: &mut [Library]) -> Result<Self> {
         let (program, own) = (shot.program()?, &shot.behaviour);
         shot.check_supported(&program)?;
         let role = |agent: usize| &own.roles[own.casting[agent] as usize];
         let index = |index: Option<usize>| index.map_or(NOBODY, |index| index as u32);
-        let repertoire = |library: &Library| Repertoire {
-            named: program.actions.iter().map(|name| library.action(name)).collect(),
-            attack: library.action("attack"),
-            hit: library.action("hit"),
-            fall: library.action("fall"),
-            get_up: library.action("get_up"),
-        };
-        let repertoires = libraries.iter().map(repertoire).collect();
+        let repertoires =
+            libraries.iter_mut().map(|own| Repertoire::new(own, &program.actions)).collect();
 
         let agents = || shot.agents.iter().enumerate();
         let cast = |(number, agent): (usize, &polloi_shot::Agent)| Cast {
@@ -225,8 +241,9 @@ impl<'a> Behaviour<'a> {
         let state = (&mut self.bodies, &self.conducts, &self.acts, scene.samples, walkers);
         state.into_par_iter().enumerate().with_min_len(TASK).for_each(
             |(agent, (body, conduct, act, sample, walker))| {
-                let named = &repertoires[scene.traits[agent].character as usize].named;
-                let playing = scene.library(agent).playing(act);
+                let clips = &repertoires[scene.traits[agent].character as usize].known_as;
+                let [playing, group] =
+                    *act.playing().and_then(|own| clips.get(own.clip)).unwrap_or(&[NOBODY; 2]);
                 *body = Body {
                     position: metres(sample.root),
                     velocity: Vec3::new(walker.velocity.x, 0.0, walker.velocity.y),
@@ -238,10 +255,8 @@ impl<'a> Behaviour<'a> {
                     pace: conduct.pace,
                     master: conduct.master,
                     opponent: conduct.opponent,
-                    // An action that no rule names still makes an agent busy.
-                    playing: playing.map_or(NOBODY, |_| {
-                        named.iter().take_while(|&&own| own != playing).count() as u32
-                    }),
+                    playing,
+                    group,
                     present: sample.state() != State::Absent,
                     beaten: conduct.has(flag::COMBATANT) && minds.energy(agent) <= 0.0,
                     fallen: conduct.has(flag::FALLEN),

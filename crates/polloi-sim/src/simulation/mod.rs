@@ -92,9 +92,9 @@ impl<'a> Simulation<'a> {
             bias: facing(shot.random(agent, Purpose::Bias).bits() as u16 as i32) * 5e-4,
         });
         let (count, ground) = (shot.agents.len(), Arc::new(ground));
-        let libraries: Vec<_> = shot.characters.iter().cloned().map(Library::new).collect();
-        let behaviour =
-            (!shot.behaviour.is_empty()).then(|| Behaviour::new(shot, ground.clone(), &libraries));
+        let mut libraries: Vec<_> = shot.characters.iter().cloned().map(Library::new).collect();
+        let behaviour = (!shot.behaviour.is_empty())
+            .then(|| Behaviour::new(shot, ground.clone(), &mut libraries));
         let mut simulation = Self {
             shot,
             walls: ground.walls(steering.reach()),

@@ -7,6 +7,7 @@ use glam::{DVec3, Vec3};
 use polloi_crowd::{BLOCK, Crowd, Selection};
 use polloi_job::{Job, Result};
 use polloi_motion::capture::{ActionFindings, Capture, Findings, Overrides, Performer, to_clip};
+use polloi_motion::database::{Listing, notation};
 use polloi_motion::rigging::RigFindings;
 use polloi_motion::{Action, ActionClip, Play, Skeleton, mannequin};
 use polloi_shot::Shot;
@@ -139,16 +140,22 @@ fn action((clip, found): (&ActionClip, &ActionFindings)) -> Value {
     extend(action, performer(&found.performer))
 }
 
+fn listing(clip: Listing) -> Value {
+    json!({"name": clip.name, "action": clip.action, "notation": notation::print(clip.entry)})
+}
+
 pub(super) fn character(path: &Path, job: &mut Job) -> Result<Value> {
     let (character, found) = polloi_io::character::read(path, job)?;
     let clips = std::iter::zip(&character.clips, &found.clips)
         .map(|(clip, found)| extend(json!({"name": clip.name}), findings(found)));
     let actions = character.actions.iter().zip(&found.actions).map(action);
     let gaits = Action::ALL.into_iter().filter(|&action| {
-        character.clips[found.clips.len()..].iter().any(|clip| clip.action == action)
+        let mut rest = character.clips[found.clips.len()..].iter();
+        rest.any(|clip| clip.action == action && !clip.entry.is_mirrored)
     });
     let mut built_in: Vec<&str> = gaits.map(Action::name).collect();
-    built_in.extend(character.actions[found.actions.len()..].iter().map(|clip| &clip.action[..]));
+    let rest = character.actions[found.actions.len()..].iter();
+    built_in.extend(rest.filter(|clip| !clip.entry.is_mirrored).map(|clip| &clip.action[..]));
     built_in.dedup();
     Ok(json!({
         "kind": "character",
@@ -157,6 +164,7 @@ pub(super) fn character(path: &Path, job: &mut Job) -> Result<Value> {
         "built_in_actions": built_in,
         "clips": clips.collect::<Vec<_>>(),
         "actions": actions.collect::<Vec<_>>(),
+        "library": character.listings().map(listing).collect::<Vec<_>>(),
         "joints": joints(&character.skeleton, character.skeleton.rest_positions().into_iter()),
     }))
 }

@@ -16,6 +16,10 @@ fn a_name_that_the_shot_lacks_is_pointed_at_with_the_fix() {
         ("rule r when my master's faer > 1 then stop", "faer", "did you mean `fear`?"),
         ("rule r when attribute alram > 1 then stop", "alram", "did you mean `alarm`?"),
         ("state A\non entry play cheeer", "cheeer", "did you mean `cheer`?"),
+        ("rule r then play attack, upper, lfet", "lfet", "tags are `upper`, `lower`, `right`"),
+        ("rule r then strike my opponent for 1 with low", "low", "no clip of `attack` has"),
+        ("rule r then play cheer loud", "loud", "they have no tags"),
+        ("rule r then play walk, bold", "bold", "speed chooses"),
         ("share fear = 0", "fear", "shared in some brains and not in others"),
         ("remember x = sqrt(-1)", "x", "does not start at a number"),
     ] {

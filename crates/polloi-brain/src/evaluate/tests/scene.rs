@@ -87,6 +87,7 @@ pub fn names() -> Names {
         types: words(&["walker", "rider"]),
         teams: words(&["red", "blue"]),
         actions: vec![words(&["cheer", "attack"]); 3],
+        tags: vec![[("attack".into(), words(&["upper", "lower", "right"]))].into(); 3],
         metres: 1.0,
         z_up: false,
         origin: DVec3::ZERO,
@@ -114,6 +115,7 @@ pub fn body(x: f32, z: f32) -> Body {
         master: NOBODY,
         opponent: NOBODY,
         playing: NOBODY,
+        group: NOBODY,
         present: true,
         ..Body::default()
     }

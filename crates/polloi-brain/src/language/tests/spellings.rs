@@ -48,6 +48,9 @@ move FORWARD as speed 60 | move forward at 60 | walk forwards at speed 60 | go a
 move BACKWARD as speed 2 | move back at 2
 rotate to LEFT as speed 120 | turn left at 120 | turn to the left at 120 degrees per second | turn left | turn right at -120
 play action:walk | play walk | play action walk | play the walk action | play 'walk'
+play action:attack, upper, right | play attack upper right | play attack with upper and right | play the attack action, 'upper', right
+play attack, upper, stop, turn left | play attack upper and stop then turn left | play attack with upper, stop, turn left
+strike my opponent for 20 with lower, left, move | strike my opponent for 20 with lower left and move
 change all actions playback speed 0.5 | set the playback speed to 50%
 set hp value 11 | set my hp to 11 | set HP = 11 | change hp to 11
 change hp as speed -5 | change hp by -5/s | decrease hp by 5 a second | subtract 5 from hp per second

@@ -1,5 +1,7 @@
 //! What is wrong with a text.
 
+use std::collections::BTreeMap;
+
 use polloi_brain::tree::{Action, Brain, Condition, Output, Quality, Span};
 use polloi_brain::{Diagnostic, Names, Parsed, Program, Severity, parse};
 use polloi_job::{Place, Result};
@@ -23,7 +25,8 @@ fn is_sound(faults: &[Diagnostic]) -> bool {
 }
 
 fn in_shot(mut brain: Brain, node: &Node) -> Result<Vec<Diagnostic>> {
-    let actions = vec![names::actions(node)?.unwrap_or_else(|| played(&mut brain))];
+    let tags = names::actions(node)?.unwrap_or_else(|| played(&mut brain));
+    let (actions, tags) = (vec![tags.keys().cloned().collect()], vec![tags]);
     // Rules may name the variables and the states of the shot's other brains.
     let mut brains = vec![brain];
     for other in &holders(node)?[1..] {
@@ -32,7 +35,7 @@ fn in_shot(mut brain: Brain, node: &Node) -> Result<Vec<Diagnostic>> {
             brains.push(declarations(parse(&origin.text().unwrap_or_default()).brain));
         }
     }
-    Ok(match Program::link(brains, &Names { actions, ..names::of_shot(node)? }) {
+    Ok(match Program::link(brains, &Names { actions, tags, ..names::of_shot(node)? }) {
         Ok(program) => program.unsupported.into_iter().map(|fault| fault.1).collect(),
         Err((0, fault)) => vec![fault],
         // Its words are in the other brain.
@@ -43,13 +46,19 @@ fn in_shot(mut brain: Brain, node: &Node) -> Result<Vec<Diagnostic>> {
     })
 }
 
-/// Every action that a brain names.
-fn played(brain: &mut Brain) -> Vec<String> {
-    let mut actions = vec!["attack".into()];
+/// Every action that a brain names, and the tags that it asks of each.
+fn played(brain: &mut Brain) -> BTreeMap<String, Vec<String>> {
+    let mut actions = BTreeMap::<String, Vec<String>>::new();
     brain.walk(&mut |part| match part {
-        polloi_brain::Node::Output(Output { action: Action::Play(name, _), .. })
-        | polloi_brain::Node::Condition(Condition::Is(_, Quality::Playing(Some(name)))) => {
-            actions.push(name.text.clone());
+        polloi_brain::Node::Output(Output {
+            action: Action::Play(name, tags, _) | Action::Strike(_, _, name, tags),
+            ..
+        }) => {
+            let tags = tags.iter().map(|tag| tag.text.to_lowercase());
+            actions.entry(name.text.to_lowercase()).or_default().extend(tags);
+        }
+        polloi_brain::Node::Condition(Condition::Is(_, Quality::Playing(Some(name)))) => {
+            actions.entry(name.text.to_lowercase()).or_default();
         }
         _ => {}
     });

@@ -1,5 +1,6 @@
 //! What a shot has for rules to name, read without sampling or placing anything.
 
+use std::collections::BTreeMap;
 use std::sync::LazyLock;
 
 use polloi_brain::tree::Scope;
@@ -64,11 +65,12 @@ fn labels(things: &[Node]) -> Result<Vec<Labels>> {
     Ok(labels)
 }
 
-/// The mannequin's actions, or `None` if the shot has another character. That one is not read,
+/// The mannequin's actions and their tags, or `None` if the shot has another character. That one is not read,
 /// since its captures would take longer than a keystroke.
-pub(super) fn actions(node: &Node) -> Result<Option<Vec<String>>> {
-    static ACTIONS: LazyLock<Vec<String>> = LazyLock::new(|| {
-        mannequin::character().actions.into_iter().map(|clip| clip.action).collect()
+pub(super) fn actions(node: &Node) -> Result<Option<BTreeMap<String, Vec<String>>>> {
+    static ACTIONS: LazyLock<BTreeMap<String, Vec<String>>> = LazyLock::new(|| {
+        let words = mannequin::character().vocabulary().into_iter();
+        words.map(|(name, tags)| (name, Vec::from_iter(tags))).collect()
     });
     for holder in holders(node)? {
         if !["", NONE].contains(&&*holder.text("character")?) {
@@ -105,7 +107,7 @@ pub(super) fn rows(text: &str, node: Option<&Node>) -> Result<Vec<[String; 4]>> 
     ] {
         all.iter().for_each(|name| add(group, format!("{word} {}", quoted(name)), ""));
     }
-    for action in node.map(actions).transpose()?.flatten().unwrap_or_default() {
+    for action in node.map(actions).transpose()?.flatten().unwrap_or_default().into_keys() {
         add("Actions", action, "What `play` plays.");
     }
     for variable in brain.variables.iter().filter(|own| own.scope != Scope::Timer) {

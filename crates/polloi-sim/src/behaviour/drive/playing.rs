@@ -32,13 +32,14 @@ impl Driver<'_> {
 
         let mut asked = intent.play.and_then(|action| repertoire.named[action as usize]);
         if let Some(blow) = intent.strike.filter(|_| !library.is_busy(act)) {
-            (asked, conduct.target, conduct.damage) = (repertoire.attack, blow.target, blow.damage);
+            (asked, conduct.target, conduct.damage) =
+                (repertoire.named[blow.action as usize], blow.target, blow.damage);
         } else if !library.is_busy(act) && asked.is_some() {
             conduct.target = NOBODY;
         }
-        if let Some(get_up) =
-            asked.filter(|_| body.fallen && !body.beaten && asked == repertoire.get_up)
-        {
+        if let Some(get_up) = asked.filter(|&own| {
+            body.fallen && !body.beaten && Some(library.whole_action(own)) == repertoire.get_up
+        }) {
             library.start(act, get_up, random);
         }
         if self.has_seat && asked.is_none() && intent.gait.is_none() {
