@@ -115,8 +115,8 @@ impl Task<'_, '_> {
                     speed.as_ref().map_or([TURN_SPEED; LANES], |speed| view.value(speed, active));
                 let angles = view.angle_to(target, active);
                 let push = Push::of(firing, |lane| {
-                    let most = most[lane].abs().min(FASTEST_TURN);
-                    rate((TURN_GAIN * angles[lane]).clamp(-most, most))
+                    let (wanted, most) = (TURN_GAIN * angles[lane], most[lane].abs());
+                    rate(if most.is_nan() { most } else { wanted.clamp(-most, most) })
                 });
                 self.turn(output, firing, push, sums);
             }
@@ -154,7 +154,9 @@ impl Task<'_, '_> {
                     let wanted = mark.direction(own)
                         * (1.2 * (behind - 0.4 * closing)).clamp(0.0, 2.0 * FASTEST)
                         + theirs * (1.0 + behind).clamp(0.0, 1.0);
-                    push.set(firing, lane, wanted.clamp_length_max(most.max(0.0)));
+                    if !most.is_nan() {
+                        push.set(firing, lane, wanted.clamp_length_max(most.max(0.0)));
+                    }
                 });
                 self.seek(output, firing, push, sums);
             }

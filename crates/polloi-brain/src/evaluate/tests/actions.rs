@@ -41,6 +41,8 @@ fn turns_of_one_priority_add_and_a_higher_one_leaves_what_it_does_not_take() {
             (&[(0, 1.0, right), (1, 0.5, left), (2, 0.5, left)], 2.5),
             (&[(0, 1.0, right), (1, 1.0, "move forward")], -50.0),
             (&[(0, 1.0, right), (1, 1.0, "rotate to LEFT as speed sqrt(-hp)")], -50.0),
+            (&[(0, 1.0, right), (1, 1.0, "turn to heading 90 as speed sqrt(-hp)")], -50.0),
+            (&[(0, 1.0, right), (1, 1.0, "follow my start as speed sqrt(-hp)")], -50.0),
         ],
     );
 }
