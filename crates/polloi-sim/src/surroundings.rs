@@ -5,7 +5,7 @@ use polloi_motion::Sample;
 use polloi_nav::WallIndex;
 use polloi_steer::{CORE, MOST_WALLS, Walker, Wall, Walls};
 
-use crate::behaviour::Order;
+use crate::behaviour::BodiesNear;
 use crate::shapes::Shapes;
 use crate::simulation::metres;
 
@@ -13,16 +13,14 @@ use crate::simulation::metres;
 pub(crate) struct Surroundings<'a> {
     pub walls: &'a WallIndex,
     pub samples: &'a [Sample],
-    /// Empty in a shot with no behaviour.
-    pub orders: &'a [Order],
+    pub fallen: BodiesNear<'a>,
 }
 
 impl Walls for Surroundings<'_> {
     #[inline]
     fn near(&self, agent: usize, position: Vec2, found: &mut [Wall; MOST_WALLS]) -> usize {
         let count = self.walls(agent, position, found);
-        let Some(Order { bodies, .. }) = self.orders.get(agent) else { return count };
-        bodies.walls[..bodies.count].iter().fold(count, |count, &body| insert(found, count, body))
+        self.fallen.of(agent).iter().fold(count, |count, &body| insert(found, count, body))
     }
 }
 

@@ -39,13 +39,24 @@ impl Pairs {
     }
 
     /// Those with some truth, each with whoever was found for it, or else the `them` that it had.
+    #[inline(always)]
     pub fn with_truth(&self, truth: &Lanes, found: &Lanes<u32>) -> Self {
-        let mut picked = Self::EMPTY;
+        // The count is kept apart from the pairs, so that it stays in a register.
+        let (mut picked, mut count) = (Self::EMPTY, 0);
         for lane in self.lanes() {
-            let them = if found[lane] == NOBODY { self.them[lane] } else { found[lane] };
-            picked.push_if(truth[lane] > 0.0, self.own[lane], them, lane);
+            let (at, them) =
+                (count % LANES, if found[lane] == NOBODY { self.them[lane] } else { found[lane] });
+            (picked.own[at], picked.them[at], picked.from[at]) = (self.own[lane], them, lane as u8);
+            count += usize::from(truth[lane] > 0.0);
         }
+        picked.count = count;
         picked
+    }
+
+    /// Whether any has some truth.
+    #[inline(always)]
+    pub fn has_truth(&self, truth: &Lanes) -> bool {
+        truth[self.lanes()].iter().fold(false, |any, &own| any | (own > 0.0))
     }
 
     #[inline(always)]

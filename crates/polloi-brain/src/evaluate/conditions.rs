@@ -42,9 +42,7 @@ impl View<'_> {
             Condition::Exists(place) => {
                 self.each_mark(place, pairs, |lane, _, _| truth[lane] = 1.0)
             }
-            Condition::Is(person, quality) => {
-                truth = pairs.map(|lane| truth_of(self.is(*person, quality, pairs, lane)))
-            }
+            Condition::Is(person, quality) => truth = self.is(*person, quality, pairs),
             Condition::Inside(person, object) => {
                 self.each_sighting(object, *person, pairs, &mut |lane, _, seen| {
                     truth[lane] = truth_of(seen.inside);
@@ -65,10 +63,12 @@ impl View<'_> {
                 truth = self.chance(chance, *once, *draw, pairs)
             }
             Condition::Every(period) => {
-                let (period, step) = (self.value(period, pairs), self.moment.step);
+                let (period, mut last) = (self.value(period, pairs), (f32::NAN, 0.0));
                 truth = pairs.map(|lane| {
-                    let (periods, start) =
-                        (step / f64::from(period[lane]), self.random(pairs.own[lane], 0, 0));
+                    if period[lane] != last.0 {
+                        last = (period[lane], self.moment.step / f64::from(period[lane]));
+                    }
+                    let (periods, start) = (last.1, self.random(pairs.own[lane], 0, 0));
                     let count = |clock: u32| (f64::from(clock) * periods + f64::from(start)) as i64;
                     truth_of(
                         periods >= 1.0 || count(self.moment.clock) > count(self.moment.clock - 1),
@@ -84,10 +84,10 @@ impl View<'_> {
         let Some((first, rest)) = parts.split_first() else { return [1.0; LANES] };
         let mut truth = self.truth(first, pairs, found);
         for part in rest {
-            let (alive, mut theirs) = (pairs.with_truth(&truth, found), [NOBODY; LANES]);
-            if alive.count == 0 {
+            if !pairs.has_truth(&truth) {
                 break;
             }
+            let (alive, mut theirs) = (pairs.with_truth(&truth, found), [NOBODY; LANES]);
             let own = self.truth(part, &alive, &mut theirs);
             for lane in alive.lanes() {
                 let at = alive.source(lane);
@@ -117,16 +117,22 @@ impl View<'_> {
                 truth_of((0.0..tick).contains(&(now - f64::from(at[lane]) + 1e-3 * tick)))
             });
         }
-        let [from, to] = [(&range.from, 1.0), (&range.to, -1.0)].map(|(limit, inwards)| {
-            limit.as_ref().map(|limit| Edge::new(self, limit, inwards, pairs))
-        });
         let score = |turn: f32| {
             let mut truth = [1.0; LANES];
-            from.iter().chain(&to).for_each(|edge| edge.cut(&values, turn, &mut truth));
+            for (limit, inwards) in [(&range.from, 1.0), (&range.to, -1.0)] {
+                if let Some(limit) = limit {
+                    self.cut(limit, inwards, (&values, turn), pairs, &mut truth);
+                }
+            }
             truth
         };
         let mut truth = score(0.0);
-        if range.wraps {
+        // A bearing is within half a turn, so a whole turn cannot bring it between such limits.
+        let is_plain = |limit: &Option<Limit>| {
+            matches!(limit, Some(Limit { at: Value::Number(-179.0..=179.0), fuzz: None, .. }))
+        };
+        let is_bearing = matches!(range.value, Value::To(..));
+        if range.wraps && !(is_bearing && is_plain(&range.from) && is_plain(&range.to)) {
             for turned in [score(-360.0), score(360.0)] {
                 truth
                     .iter_mut()
@@ -135,6 +141,41 @@ impl View<'_> {
             }
         }
         truth
+    }
+
+    /// Lowers each truth to a limit's, which is 0 for a number that does not exist. `inwards` is 1
+    /// for a lower limit and -1 for an upper one.
+    fn cut(
+        &self,
+        limit: &Limit,
+        inwards: f32,
+        (values, turn): (&Lanes, f32),
+        pairs: &Pairs,
+        truth: &mut Lanes,
+    ) {
+        // Sums of tenths miss their mark in the last bits, and are still to equal it.
+        let slack = if limit.closed { -2e-6 } else { 2e-6 };
+        let depth = |lane: usize, at: f32| (values[lane] + turn - at) * inwards;
+        let passes =
+            |lane: usize, at: f32| truth_of(depth(lane, at) > slack * (at.abs().min(1e3) + 0.01));
+        match (&limit.at, &limit.fuzz) {
+            (&Value::Number(at), None) => {
+                (0..LANES).for_each(|lane| truth[lane] *= passes(lane, at))
+            }
+            (at, None) => {
+                let at = self.value(at, pairs);
+                (0..LANES).for_each(|lane| truth[lane] *= passes(lane, at[lane]));
+            }
+            (at, Some(fuzz)) => {
+                let (at, fuzz) = (self.value(at, pairs), self.value(fuzz, pairs));
+                for lane in 0..LANES {
+                    let soft = 0.5 + 0.5 * depth(lane, at[lane]) / fuzz[lane];
+                    let own = if fuzz[lane] > 0.0 { soft } else { passes(lane, at[lane]) };
+                    let own = if own > 0.0 { own } else { 0.0 };
+                    truth[lane] = if own < truth[lane] { own } else { truth[lane] };
+                }
+            }
+        }
     }
 
     /// How much a clock gains in a step.
@@ -148,27 +189,40 @@ impl View<'_> {
         }
     }
 
-    #[inline(always)]
-    fn is(&self, person: Person, quality: &Quality, pairs: &Pairs, lane: usize) -> bool {
-        let Some((agent, body)) = self.who(person, pairs, lane) else { return false };
+    fn is(&self, person: Person, quality: &Quality, pairs: &Pairs) -> Lanes {
+        // Each quality has a loop of its own, so that none is chosen again for every lane.
+        macro_rules! each {
+            (|$lane:pat_param, $agent:pat_param, $body:pat_param| $test:expr) => {
+                pairs.map(|lane| {
+                    let ($lane, found) = (lane, self.who(person, pairs, lane));
+                    truth_of(found.is_some_and(|($agent, $body)| $test))
+                })
+            };
+        }
         match quality {
-            Quality::Team(name) => body.team as usize == name.index,
-            Quality::Type(name) => self.casts[agent].agent_type as usize == name.index,
-            Quality::State(name) => self.memories.states[agent] as usize == name.index,
-            Quality::Playing(None) => body.playing != NOBODY,
+            Quality::Team(name) => each!(|_, _, body| body.team as usize == name.index),
+            Quality::Type(name) => {
+                each!(|_, agent, _| self.casts[agent].agent_type as usize == name.index)
+            }
+            Quality::State(name) => {
+                each!(|_, agent, _| self.memories.states[agent] as usize == name.index)
+            }
+            Quality::Playing(None) => each!(|_, _, body| body.playing != NOBODY),
             Quality::Playing(Some(name)) => match name.index.checked_sub(GAITS.len()) {
-                Some(action) => body.playing as usize == action,
-                None => {
+                Some(action) => each!(|_, _, body| body.playing as usize == action),
+                None => each!(|_, _, body| {
                     let passed =
                         GAIT_SPEEDS.iter().filter(|&&speed| body.velocity.length() > speed);
                     !body.fallen && passed.count() == name.index
-                }
+                }),
             },
-            Quality::Beaten => body.beaten,
-            Quality::Fallen => body.fallen,
-            Quality::Hit => body.hit,
-            Quality::Engaged => body.opponent != NOBODY,
-            Quality::Side(side) => side.holds(self.body(pairs, lane).team, body),
+            Quality::Beaten => each!(|_, _, body| body.beaten),
+            Quality::Fallen => each!(|_, _, body| body.fallen),
+            Quality::Hit => each!(|_, _, body| body.hit),
+            Quality::Engaged => each!(|_, _, body| body.opponent != NOBODY),
+            Quality::Side(side) => {
+                each!(|lane, _, body| side.holds(self.body(pairs, lane).team, body))
+            }
         }
     }
 
@@ -194,36 +248,5 @@ impl Side {
     fn holds(self, team: u32, other: &Body) -> bool {
         let fights = team != NOBODY && other.team != NOBODY && !other.beaten;
         self == Self::Anyone || (fights && (other.team == team) == (self == Self::Friend))
-    }
-}
-
-/// One limit of a range, for each lane.
-struct Edge {
-    at: Lanes,
-    fuzz: Option<Lanes>,
-    /// 1 for a lower limit and -1 for an upper one.
-    inwards: f32,
-    closed: bool,
-}
-
-impl Edge {
-    fn new(view: &View, limit: &Limit, inwards: f32, pairs: &Pairs) -> Self {
-        let fuzz = limit.fuzz.as_ref().map(|fuzz| view.value(fuzz, pairs));
-        Self { at: view.value(&limit.at, pairs), fuzz, inwards, closed: limit.closed }
-    }
-
-    /// Lowers each truth to this limit's, which is 0 for a number that does not exist.
-    #[inline(always)]
-    fn cut(&self, values: &Lanes, turn: f32, truth: &mut Lanes) {
-        // Sums of tenths miss their mark in the last bits, and are still to equal it.
-        let slack = if self.closed { -2e-6 } else { 2e-6 };
-        let fuzz = self.fuzz.as_ref().unwrap_or(&[0.0; LANES]);
-        for lane in 0..LANES {
-            let depth = (values[lane] + turn - self.at[lane]) * self.inwards;
-            let crisp = truth_of(depth > slack * (self.at[lane].abs().min(1e3) + 0.01));
-            let own = if fuzz[lane] > 0.0 { 0.5 + 0.5 * depth / fuzz[lane] } else { crisp };
-            let own = if own > 0.0 { own } else { 0.0 };
-            truth[lane] = if own < truth[lane] { own } else { truth[lane] };
-        }
     }
 }

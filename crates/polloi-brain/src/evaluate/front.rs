@@ -14,6 +14,8 @@ pub(super) struct Front {
     corner: Vec2,
     size: f32,
     columns: usize,
+    /// The greatest column and row between which a place is blended.
+    last: Vec2,
     /// X and Z, and the squared distance from the cell's middle. A border of cells lies around them.
     sites: Vec<Vec3>,
 }
@@ -33,7 +35,7 @@ impl Front {
         self.corner = ((low / self.size).floor() - 2.0) * self.size;
         let count = ((high - self.corner) / self.size).as_ivec2() + 3;
         let (columns, rows) = (count.x as usize, count.y as usize);
-        self.columns = columns;
+        (self.columns, self.last) = (columns, count.as_vec2() - 2.001);
         self.sites.resize(columns * rows, Vec3::ZERO);
         for member in members {
             let at = member.position.xz() - self.corner;
@@ -72,12 +74,12 @@ impl Front {
     }
 
     /// Blended between cells, so that a line of agents marches straight at a line of enemies.
+    #[inline(always)]
     pub fn nearest(&self, at: Vec2) -> Option<Vec2> {
         if self.sites.is_empty() {
             return None;
         }
-        let last = Vec2::new(self.columns as f32, (self.sites.len() / self.columns) as f32) - 2.001;
-        let place = ((at - self.corner) * (1.0 / self.size) - 0.5).clamp(Vec2::ONE, last);
+        let place = ((at - self.corner) * (1.0 / self.size) - 0.5).clamp(Vec2::ONE, self.last);
         let cell = place.as_ivec2();
         let (first, part) =
             (cell.y as usize * self.columns + cell.x as usize, place - cell.as_vec2());

@@ -33,12 +33,13 @@ impl View<'_> {
     }
 
     /// Like [`Self::each_mark`], but a random spot is kept until it has been reached.
+    #[inline(always)]
     fn each_errand(
         &self,
         place: &Place,
         memory: usize,
         pairs: &Pairs,
-        each: &mut dyn FnMut(usize, &Body, Mark),
+        mut each: impl FnMut(usize, &Body, Mark),
     ) {
         let Place::Object(Object { kind, which: Which::Random(tag), .. }) = place else {
             return self.each_mark(place, pairs, each);
@@ -253,7 +254,7 @@ impl Task<'_, '_> {
         sums: &mut Sums,
     ) {
         let (view, left, mut push) = (self.view, self.scratch.channels.left(Key::Move), Push::NONE);
-        view.each_errand(place, output.memory, firing.active, &mut |lane, own, mark| {
+        view.each_errand(place, output.memory, firing.active, |lane, own, mark| {
             let (at, speed) = (firing.active.source(lane), speed(lane, own, &mark));
             if speed.is_nan() {
                 return;

@@ -99,12 +99,16 @@ impl Nearby {
         }
     }
 
+    #[inline(always)]
     pub fn enemy_front(&self, own: &Body) -> Option<Vec3> {
-        let at = own.position.xz();
-        let fronts =
-            self.teams_on(Side::Enemy, own.team).filter_map(|(_, front)| front.nearest(at));
-        let nearest =
-            fronts.min_by(|a, b| a.distance_squared(at).total_cmp(&b.distance_squared(at)))?;
+        let (at, mut nearest) = (own.position.xz(), None::<Vec2>);
+        for (_, front) in self.teams_on(Side::Enemy, own.team) {
+            let is_nearer = |found: &Vec2| {
+                nearest.is_none_or(|best| found.distance_squared(at) < best.distance_squared(at))
+            };
+            nearest = front.nearest(at).filter(is_nearer).or(nearest);
+        }
+        let nearest = nearest?;
         Some(Vec3::new(nearest.x, own.position.y, nearest.y))
     }
 }

@@ -56,6 +56,15 @@ impl View<'_> {
         pairs: &Pairs,
         mut each: impl FnMut(usize, &Body, Mark),
     ) {
+        if matches!(place, Place::EnemyFront) {
+            for lane in pairs.lanes() {
+                let own = self.body(pairs, lane);
+                if let Some(at) = self.nearby.enemy_front(own) {
+                    each(lane, own, Mark::point(at, own));
+                }
+            }
+            return;
+        }
         let Place::Person(person) = place else {
             return self.each_far_mark(place, pairs, &mut each);
         };
@@ -104,7 +113,6 @@ impl View<'_> {
                 }
                 (Place::Goal, Goal::Point(at)) => Some(at),
                 (Place::Start, _) => Some(cast.start),
-                (Place::EnemyFront, _) => self.nearby.enemy_front(own),
                 (Place::Point(_), _) => {
                     Some(self.program.space.point(parts.each_ref().map(|part| part[lane])))
                 }

@@ -144,7 +144,10 @@ impl<'a> Task<'a, '_> {
             for &index in level {
                 let (rule, mut found) = (&brain.rules[index], [NOBODY; LANES]);
                 let truth = self.view.truth(&rule.when, batch, &mut found);
-                let active = &batch.with_truth(&truth, &found);
+                let active = match batch.has_truth(&truth) {
+                    true => &batch.with_truth(&truth, &found),
+                    false => &Pairs::EMPTY,
+                };
                 if let Some(notes) = &mut self.notes {
                     notes.rule(rule, truth[0], found[0]);
                 }

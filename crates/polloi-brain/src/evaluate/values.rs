@@ -33,7 +33,12 @@ impl View<'_> {
             Value::Time => [self.moment.time as f32; LANES],
             Value::Count(search) => self.count(search, pairs),
             Value::Left(side) => {
-                pairs.map(|lane| self.nearby.left(*side, self.body(pairs, lane).team) as f32)
+                let mut last = None;
+                pairs.map(|lane| {
+                    let team = self.body(pairs, lane).team;
+                    last = last.filter(|&(known, _)| known == team);
+                    last.get_or_insert_with(|| (team, self.nearby.left(*side, team) as f32)).1
+                })
             }
             Value::Random(ends, draw) => {
                 let (from, to) = (self.value(&ends[0], pairs), self.value(&ends[1], pairs));

@@ -9,11 +9,10 @@ use polloi_job::{Place, Result};
 use polloi_motion::{State, facing};
 use polloi_shot::master_cycle;
 use polloi_steer::Walker;
-use rayon::prelude::*;
 
 use super::drive::to_world;
-use super::{Behaviour, Scene, flag};
-use crate::simulation::{TASK, metres};
+use super::{Behaviour, Scene, flag, mark};
+use crate::simulation::metres;
 
 /// The gap between two bodies that a blow crosses, in metres, and the cosine of its widest angle.
 const REACH: f32 = 0.8;
@@ -22,8 +21,7 @@ const AIM: f32 = 0.5;
 impl Behaviour<'_> {
     /// Those for whom the last stage has something to do.
     pub fn eventful(&self) -> Vec<usize> {
-        let orders = self.orders.par_iter().enumerate().with_min_len(8 * TASK);
-        orders.filter(|(_, order)| order.is_eventful).map(|own| own.0).collect()
+        (0..self.marks.len()).filter(|&agent| self.marks[agent] & mark::EVENTFUL != 0).collect()
     }
 
     /// Ends a step in which `eventful` agents did something, and `left` left the shot.

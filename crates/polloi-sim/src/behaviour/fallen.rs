@@ -11,30 +11,42 @@ use polloi_steer::{Walker, Wall};
 /// Metres at which a body is seen, from the edge of one who is of the usual size.
 const SIGHT: f32 = 2.5;
 /// Metres beyond the end of its walk at which an agent heeds a body.
-const CLOSE: f32 = 0.6;
+const CLOSE: f32 = 0.35;
 /// The side of a cell in metres, and the cells along each side of the table, which wraps round.
-const CELL: f32 = 2.0;
-const CELLS: i32 = 128;
+const CELL: f32 = 1.25;
+const CELLS: i32 = 256;
+/// From the middle of a cell to a corner, and a little for rounding.
+const CORNER: f32 = 0.75 * CELL;
 /// The room in metres that one who goes round a body leaves.
 const BERTH: f32 = 0.14;
 /// The most bodies that one agent heeds.
-const HEEDED: usize = 8;
+const HEEDED: usize = 5;
 /// Seconds for which one who steps over bodies pays them no heed, and its share of its speed.
 const STEPPING: f32 = 2.0;
 const WARY: f32 = 0.75;
 
 #[derive(Clone, Copy, Default)]
 struct Capsule {
-    agent: u32,
     ends: [Vec2; 2],
     height: f32,
     radius: f32,
 }
 
-/// In each cell, in agent order, the bodies that can be seen from it.
+/// A body that can be seen from a cell.
+#[derive(Clone, Copy, PartialEq, PartialOrd)]
+struct Listed {
+    /// From the middle of the cell to its side.
+    gap: f32,
+    agent: u32,
+}
+
+/// Everybody who lies on the ground.
 #[derive(Default)]
 pub(super) struct Fallen {
-    cells: Vec<Vec<Capsule>>,
+    /// Each is in order.
+    cells: Vec<Vec<Listed>>,
+    /// By agent, as far as the last who has fallen.
+    bodies: Vec<Capsule>,
 }
 
 /// What an agent remembers of its way among the fallen.
@@ -56,7 +68,11 @@ pub(crate) struct NearBodies {
 
 fn cell(at: Vec2) -> IVec2 {
     // The offset makes the conversion round down.
-    (at * (1.0 / CELL) + 131_072.0).as_ivec2()
+    (at * (1.0 / CELL) + 131_072.0).as_ivec2() - 131_072
+}
+
+fn middle(cell: IVec2) -> Vec2 {
+    (cell.as_vec2() + 0.5) * CELL
 }
 
 fn slot(cell: IVec2) -> usize {
@@ -70,27 +86,39 @@ fn nearest([from, to]: [Vec2; 2]) -> Vec2 {
     from + along * (-from.dot(along) / along.length_squared().max(1e-9)).clamp(0.0, 1.0)
 }
 
+impl Capsule {
+    /// Those that may list it.
+    fn cells(self) -> impl Iterator<Item = IVec2> {
+        let ([from, to], margin) = (self.ends, SIGHT + self.radius);
+        let (low, high) = (cell(from.min(to) - margin), cell(from.max(to) + margin));
+        let high = high.min(low + CELLS - 1);
+        (low.y..=high.y)
+            .flat_map(move |row| (low.x..=high.x).map(move |column| IVec2::new(column, row)))
+    }
+}
+
 impl Fallen {
     /// `radius` is the agent's own.
     pub fn add(&mut self, agent: usize, ends: [Vec2; 2], height: f32, radius: f32) {
-        let capsule = Capsule { agent: agent as u32, ends, height, radius: 0.8 * radius };
         self.cells.resize_with((CELLS * CELLS) as usize, Vec::new);
-        let margin = SIGHT + capsule.radius;
-        let (low, high) =
-            (cell(ends[0].min(ends[1]) - margin), cell(ends[0].max(ends[1]) + margin));
-        let high = high.min(low + CELLS - 1);
-        for (column, row) in
-            (low.y..=high.y).flat_map(|row| (low.x..=high.x).map(move |column| (column, row)))
-        {
-            let cell = &mut self.cells[slot(IVec2::new(column, row))];
-            cell.insert(cell.partition_point(|other| other.agent < capsule.agent), capsule);
+        self.bodies.resize(self.bodies.len().max(agent + 1), Capsule::default());
+        let body = Capsule { ends, height, radius: 0.8 * radius };
+        self.bodies[agent] = body;
+        for cell in body.cells() {
+            let gap = nearest(ends.map(|end| end - middle(cell))).length() - body.radius;
+            if gap < SIGHT + CORNER {
+                let (list, own) =
+                    (&mut self.cells[slot(cell)], Listed { gap, agent: agent as u32 });
+                list.insert(list.partition_point(|other| *other < own), own);
+            }
         }
     }
 
+    /// Takes away one who was added.
     pub fn remove(&mut self, agent: usize) {
-        self.cells
-            .iter_mut()
-            .for_each(|cell| cell.retain(|capsule| capsule.agent as usize != agent));
+        for cell in self.bodies[agent].cells() {
+            self.cells[slot(cell)].retain(|listed| listed.agent as usize != agent);
+        }
     }
 
     /// Turns a walker aside from any body in its way. It steps over after `patience` seconds.
@@ -103,9 +131,17 @@ impl Fallen {
         patience: f32,
         step: f32,
     ) -> NearBodies {
-        match self.cells.get(slot(cell(at.xz()))) {
-            Some(cell) if !cell.is_empty() => {
-                Around::new(cell, at, walker).heed(walker, picking, patience, step)
+        let (cell, walk) =
+            (cell(at.xz()), if walker.speed > 0.0 { walker.goal_distance } else { 0.0 });
+        let sight = SIGHT.min(walker.radius + walk + CLOSE);
+        match self.cells.get(slot(cell)) {
+            Some(list) if list.first().is_some_and(|body| body.gap < sight + CORNER) => {
+                let mut around = Around { radius: walker.radius, ..Around::default() };
+                let off_middle = at.xz().distance(middle(cell));
+                let bodies =
+                    list.iter().map(|own| (own.gap - off_middle, &self.bodies[own.agent as usize]));
+                around.find(bodies, at, sight);
+                around.heed(walker, picking, patience, step)
             }
             _ => {
                 *picking = Picking::default();
@@ -116,6 +152,7 @@ impl Fallen {
 }
 
 /// The bodies nearest to one agent, nearest first and measured from it.
+#[derive(Default)]
 struct Around {
     count: usize,
     /// Each with the way to it and the distance to its side.
@@ -124,27 +161,36 @@ struct Around {
 }
 
 impl Around {
-    fn new(cell: &[Capsule], at: Vec3, walker: &Walker) -> Self {
-        let mut around = Self { count: 0, bodies: Default::default(), radius: walker.radius };
-        let walk = if walker.speed > 0.0 { walker.goal_distance } else { 0.0 };
-        let mut sight = SIGHT.min(walker.radius + walk + CLOSE);
-        for capsule in cell.iter().filter(|capsule| (capsule.height - at.y).abs() < HEADROOM) {
+    /// `bodies` are in order of a distance that each is no nearer than.
+    fn find<'a>(
+        &mut self,
+        bodies: impl Iterator<Item = (f32, &'a Capsule)>,
+        at: Vec3,
+        mut sight: f32,
+    ) {
+        for (least, capsule) in bodies {
+            if least > sight {
+                break;
+            }
             let ends = capsule.ends.map(|end| end - at.xz());
             let offset = nearest(ends);
-            if offset.length_squared() < (sight + capsule.radius) * (sight + capsule.radius) {
-                let distance = offset.length() - capsule.radius;
-                let rank = around.all().partition_point(|other| other.1.distance <= distance);
-                let rank = rank.min(HEEDED - 1);
-                around.count = HEEDED.min(around.count + 1);
-                around.bodies.copy_within(rank..around.count - 1, rank + 1);
-                let towards = offset.normalize_or((ends[1] - ends[0]).perp().normalize_or(Vec2::X));
-                around.bodies[rank] = (Capsule { ends, ..*capsule }, Wall { towards, distance });
-                if around.count == HEEDED {
-                    sight = around.bodies[HEEDED - 1].1.distance.max(0.0);
-                }
+            let distance = offset.length() - capsule.radius;
+            if distance >= sight || (capsule.height - at.y).abs() >= HEADROOM {
+                continue;
+            }
+            self.count = HEEDED.min(self.count + 1);
+            let mut rank = self.count - 1;
+            while rank > 0 && self.bodies[rank - 1].1.distance > distance {
+                self.bodies[rank] = self.bodies[rank - 1];
+                rank -= 1;
+            }
+            let across = || (ends[1] - ends[0]).perp().normalize_or(Vec2::X);
+            let towards = offset.try_normalize().unwrap_or_else(across);
+            self.bodies[rank] = (Capsule { ends, ..*capsule }, Wall { towards, distance });
+            if self.count == HEEDED {
+                sight = self.bodies[HEEDED - 1].1.distance;
             }
         }
-        around
     }
 
     fn all(&self) -> &[(Capsule, Wall)] {
@@ -167,11 +213,14 @@ impl Around {
             return NearBodies::default();
         }
         let (wanted, length) = (walker.direction, walker.goal_distance.min(SIGHT));
-        if walker.speed > 0.0 && self.first_hit(wanted, length).is_some() {
+        if walker.speed > 0.0
+            && let Some(hit) = self.first_hit(wanted, length)
+        {
             let is_held = gap < 0.5 && walker.velocity.length() < 0.3 * walker.speed;
             picking.held =
                 if is_held { picking.held + step } else { (picking.held - 0.5 * step).max(0.0) };
-            let ways = [1.0, -1.0].map(|side| Some((side, self.way_round(wanted, length, side)?)));
+            let ways =
+                [1.0, -1.0].map(|side| Some((side, self.way_round(hit, wanted, length, side)?)));
             // Keeping to one side is worth a turn of about 50°.
             let worth = |(side, way): &(f32, Vec2)| way.dot(wanted) + 0.4 * side * picking.side;
             match ways.into_iter().flatten().max_by(|a, b| worth(a).total_cmp(&worth(b))) {
@@ -198,33 +247,39 @@ impl Around {
             let [from, to] = capsule.ends;
             // One who is too close already may go along it or away.
             let room = (self.radius + 0.5 * BERTH).min(wall.distance - 0.01) + capsule.radius;
-            let crosses = from.dot(right) * to.dot(right) < 0.0
-                && from.perp_dot(to) * (from - path).perp_dot(to - path) < 0.0;
-            let gaps = [
-                nearest([from - path, to - path]),
-                nearest([-from, path - from]),
-                nearest([-to, path - to]),
-            ];
-            crosses || gaps.iter().any(|gap| gap.length() < room)
+            let [first, second] = [from.dot(right), to.dot(right)];
+            if first.min(second) > room || first.max(second) < -room || wall.towards.dot(way) <= 0.0
+            {
+                return false;
+            }
+            let crosses =
+                first * second < 0.0 && from.perp_dot(to) * (from - path).perp_dot(to - path) < 0.0;
+            let passes = |end: Vec2| end - way * end.dot(way).clamp(0.0, length);
+            let is_close = |gap: Vec2| gap.length_squared() < room * room.max(0.0);
+            crosses
+                || is_close(passes(from))
+                || is_close(passes(to))
+                || is_close(nearest([from - path, to - path]))
         };
         self.all().iter().find(hits).map(|body| &body.0)
     }
 
     /// The first clear way to the left or the right, unless that is back the way that it came.
-    fn way_round(&self, wanted: Vec2, length: f32, side: f32) -> Option<Vec2> {
-        let mut way = wanted;
-        for _ in 0..4 {
-            let Some(capsule) = self.first_hit(way, length) else { return Some(way) };
+    fn way_round(&self, hit: &Capsule, wanted: Vec2, length: f32, side: f32) -> Option<Vec2> {
+        let mut capsule = hit;
+        for _ in 0..3 {
             let room = capsule.radius + self.radius + BERTH;
             let [first, second] = capsule.ends.map(|end| {
                 let (towards, distance) = end.normalize_and_length();
                 let sine = (room / distance.max(1e-3)).min(1.0);
                 Vec2::new((1.0 - sine * sine).sqrt(), -side * sine).rotate(towards)
             });
-            way = if first.perp_dot(second) * side < 0.0 { second } else { first };
+            let way = if first.perp_dot(second) * side < 0.0 { second } else { first };
             if way.dot(wanted) < -0.35 {
                 break;
             }
+            let Some(next) = self.first_hit(way, length) else { return Some(way) };
+            capsule = next;
         }
         None
     }

@@ -15,11 +15,11 @@ use polloi_job::Result;
 use polloi_motion::{Act, ActionId, Library, Sample, State, facing};
 use polloi_nav::Ground;
 use polloi_shot::{Purpose, Shot};
-use polloi_steer::Walker;
+use polloi_steer::{Walker, Wall};
 use rayon::prelude::*;
 
 pub(crate) use drive::{Order, Walking};
-use fallen::{Fallen, Picking};
+use fallen::{Fallen, NearBodies, Picking};
 use gathering::Gatherings;
 
 use crate::errand::Errand;
@@ -43,6 +43,10 @@ pub(crate) struct Behaviour<'a> {
     bodies: Vec<Body>,
     intents: Vec<Intent>,
     pub orders: Vec<Order>,
+    /// Bits of [`mark`]. They are apart from the orders so that a pass over everybody reads little.
+    marks: Vec<u8>,
+    /// Only for those with [`mark::NEAR_BODIES`].
+    near_bodies: Vec<NearBodies>,
     gatherings: Gatherings,
     fallen: Fallen,
 }
@@ -95,6 +99,14 @@ mod flag {
     pub const FALLEN: u32 = 16;
 }
 
+/// What is true of a few agents in a step.
+mod mark {
+    /// The last stage has something to do for it.
+    pub const EVENTFUL: u8 = 1;
+    /// It heeds some of the fallen.
+    pub const NEAR_BODIES: u8 = 2;
+}
+
 impl Conduct {
     #[inline]
     fn has(&self, flag: u32) -> bool {
@@ -137,6 +149,25 @@ impl Scene<'_> {
     fn random(&self, agent: usize) -> u32 {
         let mixed = (self.traits[agent].style ^ self.now as u32).wrapping_mul(0x85eb_ca6b);
         mixed ^ (mixed >> 15)
+    }
+}
+
+/// The fallen that each agent heeds. The default has none.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct BodiesNear<'a> {
+    marks: &'a [u8],
+    bodies: &'a [NearBodies],
+}
+
+impl BodiesNear<'_> {
+    #[inline]
+    pub fn of(&self, agent: usize) -> &[Wall] {
+        match self.marks.get(agent) {
+            Some(marks) if marks & mark::NEAR_BODIES != 0 => {
+                &self.bodies[agent].walls[..self.bodies[agent].count]
+            }
+            _ => &[],
+        }
     }
 }
 
@@ -200,6 +231,8 @@ impl<'a> Behaviour<'a> {
             bodies: agents().map(body).collect(),
             intents: vec![Intent::IDLE; count],
             orders: vec![Order::default(); count],
+            marks: vec![0; count],
+            near_bodies: vec![NearBodies::default(); count],
             gatherings: Gatherings::default(),
             fallen: Fallen::default(),
         })
@@ -248,6 +281,11 @@ impl<'a> Behaviour<'a> {
     /// What one agent's rules would do, after [`Self::sense`].
     pub fn trace(&mut self, now: i64, agent: usize) -> Option<(Trace, Intent)> {
         self.minds.trace(&moment(self.shot, &self.bodies, &self.perception, now), agent)
+    }
+
+    /// The fallen that each agent heeds in this step.
+    pub fn bodies_near(&self) -> BodiesNear<'_> {
+        BodiesNear { marks: &self.marks, bodies: &self.near_bodies }
     }
 
     pub fn minds(&self) -> &Minds {

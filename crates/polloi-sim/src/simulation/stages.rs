@@ -9,7 +9,7 @@ use polloi_steer::{MOST_WALLS, Wall, Walls};
 use rayon::prelude::*;
 
 use super::{Simulation, TASK, metres, units};
-use crate::behaviour::{Behaviour, Order, Scene, Walking};
+use crate::behaviour::{Behaviour, BodiesNear, Order, Scene, Walking};
 use crate::errand::{Target, spot_targets};
 use crate::shapes::{Intent, Scratch};
 use crate::surroundings::{AmongShapes, Surroundings, slide};
@@ -20,6 +20,10 @@ const EDGE: i32 = 1 << 30;
 /// Empty in a shot with no behaviour.
 fn orders<'a>(behaviour: &'a Option<Behaviour>) -> &'a [Order] {
     behaviour.as_ref().map_or(&[], |behaviour| &behaviour.orders)
+}
+
+fn fallen<'a>(behaviour: &'a Option<Behaviour>) -> BodiesNear<'a> {
+    behaviour.as_ref().map(Behaviour::bodies_near).unwrap_or_default()
 }
 
 /// What behaviour reads of a simulation, borrowed field by field.
@@ -96,8 +100,8 @@ impl Simulation<'_> {
 
     /// Each chooses a velocity among its neighbours, the walls, the fallen and the shapes.
     pub fn avoid(&mut self) {
-        let (walkers, orders) = (&self.walkers, orders(&self.behaviour));
-        let surroundings = Surroundings { walls: &self.walls, samples: &self.samples, orders };
+        let (walkers, fallen) = (&self.walkers, fallen(&self.behaviour));
+        let surroundings = Surroundings { walls: &self.walls, samples: &self.samples, fallen };
         match &self.shapes {
             Some(shapes) => {
                 self.steering.steer(walkers, &AmongShapes { surroundings, shapes, walkers })
@@ -109,7 +113,8 @@ impl Simulation<'_> {
     /// Each moves over the ground, pushed by any shape. One who would step off it stays.
     pub fn advance(&mut self) {
         let (step, orders) = (self.shot.timing.step as f32, orders(&self.behaviour));
-        let surroundings = Surroundings { walls: &self.walls, samples: &self.samples, orders };
+        let fallen = fallen(&self.behaviour);
+        let surroundings = Surroundings { walls: &self.walls, samples: &self.samples, fallen };
         let state = (&mut self.roots, &mut self.walkers, &self.samples).into_par_iter();
         state.enumerate().with_min_len(TASK).for_each(|(agent, (root, walker, sample))| {
             *root = sample.root;

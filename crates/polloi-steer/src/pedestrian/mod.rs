@@ -112,8 +112,11 @@ impl Pedestrians<'_> {
         let goal_distance = load(simd, &block.goal_distance, lane);
         let surroundings =
             wish::Surroundings { others: &others, walls: &walls, flow: self.counterflow };
-        let wish = wish::velocity(simd, &own, &surroundings, impatience, goal_distance);
-        let wish = Vectors::select(own.walking, wish, Vectors::load(simd, &block.drift, lane));
+        let mut wish = Vectors::load(simd, &block.drift, lane);
+        if own.walking.any_true() {
+            let walk = wish::velocity(simd, &own, &surroundings, impatience, goal_distance);
+            wish = Vectors::select(own.walking, walk, wish);
+        }
         let velocity = solve::soften(simd, &own, wish, &others, &walls, self.step).at_most(load(
             simd,
             &block.top_speed,

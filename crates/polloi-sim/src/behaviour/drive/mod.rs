@@ -13,8 +13,7 @@ use rayon::prelude::*;
 
 pub(super) use playing::SLIDE;
 
-use super::fallen::NearBodies;
-use super::{Behaviour, Conduct, Scene};
+use super::{Behaviour, Conduct, Scene, mark};
 use crate::errand::{Errand, Target};
 use crate::simulation::TASK;
 
@@ -22,6 +21,9 @@ use crate::simulation::TASK;
 const UNSTEERED_LAG: f32 = 0.12;
 /// Seconds that the fallen hold one up before it steps over them: a fighter, and anybody else.
 const PATIENCE: [f32; 2] = [0.6, 2.5];
+/// One who stands, slower than this in metres a second, looks at the fallen once in so many steps.
+const STILL: f32 = 0.05;
+const GLANCE: i64 = 8;
 
 /// What the later stages of a step need of one agent's behaviour.
 #[derive(Clone, Copy, Default)]
@@ -35,11 +37,8 @@ pub(crate) struct Order {
     pub turn: Option<f32>,
     /// The spot that its rules send it to.
     pub spot: Option<u32>,
-    pub bodies: NearBodies,
     /// Whether its blow lands as the step ends.
     pub(super) blow: bool,
-    /// Whether the last stage has anything to do for it.
-    pub(super) is_eventful: bool,
 }
 
 /// What decides an agent's velocity.
@@ -78,6 +77,7 @@ struct Driver<'a> {
     conduct: &'a mut Conduct,
     walker: &'a mut Walker,
     order: &'a mut Order,
+    marks: &'a mut u8,
 }
 
 impl Behaviour<'_> {
@@ -92,20 +92,38 @@ impl Behaviour<'_> {
         self.gatherings.count(&self.intents);
         let Self { shot, intents, bodies, avoiders, repertoires, gatherings, fallen, .. } = self;
         let step = shot.timing.step as f32;
-        let state = (&mut self.conducts, &mut self.acts, &mut self.orders, walkers, errands);
+        let state = (
+            &mut self.conducts,
+            &mut self.acts,
+            &mut self.orders,
+            &mut self.marks,
+            &mut self.near_bodies,
+            walkers,
+            errands,
+        );
         state.into_par_iter().enumerate().with_min_len(TASK / 2).for_each(
-            |(number, (conduct, act, order, walker, errand))| {
+            |(number, (conduct, act, order, marks, near_bodies, walker, errand))| {
                 let (body, intent, traits) =
                     (&bodies[number], &intents[number], &scene.traits[number]);
-                *order = Order::default();
+                (*order, *marks) = (Order::default(), 0);
                 if !body.present {
                     return;
                 }
                 walker.position = body.position.xz() + traits.bias;
                 let (agent, sample, avoids) =
                     (&shot.agents[number], &scene.samples[number], avoiders[number]);
-                let mut driver =
-                    Driver { agent, sample, body, intent, avoids, step, conduct, walker, order };
+                let mut driver = Driver {
+                    agent,
+                    sample,
+                    body,
+                    intent,
+                    avoids,
+                    step,
+                    conduct,
+                    walker,
+                    order,
+                    marks,
+                };
                 let progress =
                     driver.play(act, scene, number, &repertoires[traits.character as usize]);
                 if progress.carries || body.fallen || body.beaten {
@@ -115,10 +133,12 @@ impl Behaviour<'_> {
                     driver.conduct.errand.share(gatherings.others(destination), body.radius);
                 }
                 driver.walk(errand, spots, 1.0 - progress.holds_still);
-                if avoids {
+                let is_still = walker.speed == 0.0 && walker.velocity.length() < STILL;
+                if avoids && (!is_still || (number as i64 + scene.now) % GLANCE == 0) {
                     let patience = PATIENCE[usize::from(conduct.opponent == NOBODY)];
-                    order.bodies =
+                    *near_bodies =
                         fallen.heed(body.position, walker, &mut conduct.picking, patience, step);
+                    *marks |= if near_bodies.count > 0 { mark::NEAR_BODIES } else { 0 };
                 }
             },
         );

@@ -5,7 +5,7 @@ use polloi_brain::NOBODY;
 use polloi_motion::{Act, Progress, facing};
 
 use super::{Driver, UNSTEERED_LAG, Walking, pace_at, to_world};
-use crate::behaviour::{Repertoire, Scene, flag};
+use crate::behaviour::{Repertoire, Scene, flag, mark};
 use crate::errand::LAG;
 
 /// Seconds over which the speed that an agent had runs out, once a clip carries it.
@@ -43,7 +43,7 @@ impl Driver<'_> {
             library.advance(act, asked.filter(|_| !body.beaten), random, conduct.playback, step);
         conduct.put(flag::HIT, false);
         self.order.blow = progress.blow && conduct.target != NOBODY;
-        self.order.is_eventful = self.order.blow
+        let is_eventful = self.order.blow
             || (body.fallen != (body.beaten || library.lying(act).is_some()))
             || (intent.challenge.is_some() && body.opponent == NOBODY)
             || intent.master.is_some_and(|master| master != body.master)
@@ -51,6 +51,7 @@ impl Driver<'_> {
                 | intent.leave
                 | intent.position.is_some()
                 | intent.heading.is_some());
+        *self.marks |= if is_eventful { mark::EVENTFUL } else { 0 };
         progress
     }
 

@@ -37,7 +37,14 @@ impl Driver<'_> {
         self.conduct.carried = Vec2::ZERO;
 
         let scale = self.conduct.playback * freedom;
-        let is_plain = sought.is_alone
+        let is_at_rest = sought.velocity == Vec2::ZERO
+            && spare == 0.0
+            && intent.destination.is_none()
+            && self.walker.velocity.length() < 0.05;
+        if is_at_rest {
+            (self.walker.direction, self.walker.top_speed) = (Vec2::ZERO, top_speed(0.0));
+        }
+        let is_plain = (sought.is_alone || is_at_rest)
             && own == Vec2::ZERO
             && (intent.turn, intent.pull) == (0.0, 1.0)
             && self.conduct.swerve == 0.0;
