@@ -33,12 +33,13 @@ impl View<'_> {
     }
 
     /// Like [`Self::each_mark`], but a random spot is kept until it has been reached.
+    #[inline(always)]
     fn each_errand(
         &self,
         place: &Place,
         memory: usize,
         pairs: &Pairs,
-        each: &mut dyn FnMut(usize, &Body, Mark),
+        mut each: impl FnMut(usize, &Body, Mark),
     ) {
         let Place::Object(Object { kind, which: Which::Random(tag), .. }) = place else {
             return self.each_mark(place, pairs, each);
@@ -115,8 +116,8 @@ impl Task<'_, '_> {
                     speed.as_ref().map_or([TURN_SPEED; LANES], |speed| view.value(speed, active));
                 let angles = view.angle_to(target, active);
                 let push = Push::of(firing, |lane| {
-                    let most = most[lane].abs().min(FASTEST_TURN);
-                    rate((TURN_GAIN * angles[lane]).clamp(-most, most))
+                    let (wanted, most) = (TURN_GAIN * angles[lane], most[lane].abs());
+                    rate(if most.is_nan() { most } else { wanted.clamp(-most, most) })
                 });
                 self.turn(output, firing, push, sums);
             }
@@ -154,7 +155,9 @@ impl Task<'_, '_> {
                     let wanted = mark.direction(own)
                         * (1.2 * (behind - 0.4 * closing)).clamp(0.0, 2.0 * FASTEST)
                         + theirs * (1.0 + behind).clamp(0.0, 1.0);
-                    push.set(firing, lane, wanted.clamp_length_max(most.max(0.0)));
+                    if !most.is_nan() {
+                        push.set(firing, lane, wanted.clamp_length_max(most.max(0.0)));
+                    }
                 });
                 self.seek(output, firing, push, sums);
             }
@@ -251,7 +254,7 @@ impl Task<'_, '_> {
         sums: &mut Sums,
     ) {
         let (view, left, mut push) = (self.view, self.scratch.channels.left(Key::Move), Push::NONE);
-        view.each_errand(place, output.memory, firing.active, &mut |lane, own, mark| {
+        view.each_errand(place, output.memory, firing.active, |lane, own, mark| {
             let (at, speed) = (firing.active.source(lane), speed(lane, own, &mark));
             if speed.is_nan() {
                 return;

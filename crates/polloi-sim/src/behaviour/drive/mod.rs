@@ -14,8 +14,7 @@ use rayon::prelude::*;
 
 pub(super) use playing::SLIDE;
 
-use super::fallen::NearBodies;
-use super::{Behaviour, Conduct, Scene};
+use super::{Behaviour, Conduct, Scene, mark};
 use crate::errand::{Errand, Target};
 use crate::simulation::TASK;
 
@@ -23,6 +22,9 @@ use crate::simulation::TASK;
 const UNSTEERED_LAG: f32 = 0.12;
 /// Seconds that the fallen hold one up before it steps over them: a fighter, and anybody else.
 const PATIENCE: [f32; 2] = [0.6, 2.5];
+/// One who stands, slower than this in metres a second, looks at the fallen once in so many steps.
+const STILL: f32 = 0.05;
+const GLANCE: i64 = 8;
 
 /// What the later stages of a step need of one agent's behaviour.
 #[derive(Clone, Copy, Default)]
@@ -36,13 +38,10 @@ pub(crate) struct Order {
     pub turn: Option<f32>,
     /// The spot that its rules send it to.
     pub spot: Option<u32>,
-    pub bodies: NearBodies,
     /// Whether its blow lands as the step ends.
     pub(super) blow: bool,
     /// Whether it is lining up a paired attack.
     pub(super) winds_up: bool,
-    /// Whether the last stage has anything to do for it.
-    pub(super) is_eventful: bool,
 }
 
 /// What decides an agent's velocity.
@@ -84,6 +83,7 @@ struct Driver<'a> {
     conduct: &'a mut Conduct,
     walker: &'a mut Walker,
     order: &'a mut Order,
+    marks: &'a mut u8,
 }
 
 impl Behaviour<'_> {
@@ -98,12 +98,20 @@ impl Behaviour<'_> {
         self.gatherings.count(&self.intents);
         let Self { shot, intents, bodies, avoiders, repertoires, gatherings, fallen, .. } = self;
         let step = shot.timing.step as f32;
-        let state = (&mut self.conducts, &mut self.acts, &mut self.orders, walkers, errands);
+        let state = (
+            &mut self.conducts,
+            &mut self.acts,
+            &mut self.orders,
+            &mut self.marks,
+            &mut self.near_bodies,
+            walkers,
+            errands,
+        );
         state.into_par_iter().enumerate().with_min_len(TASK / 2).for_each(
-            |(number, (conduct, act, order, walker, errand))| {
+            |(number, (conduct, act, order, marks, near_bodies, walker, errand))| {
                 let (body, intent, traits) =
                     (&bodies[number], &intents[number], &scene.traits[number]);
-                *order = Order::default();
+                (*order, *marks) = (Order::default(), 0);
                 if !body.present {
                     return;
                 }
@@ -122,6 +130,7 @@ impl Behaviour<'_> {
                     conduct,
                     walker,
                     order,
+                    marks,
                 };
                 let progress =
                     driver.play(act, scene, number, &repertoires[traits.character as usize]);
@@ -143,10 +152,12 @@ impl Behaviour<'_> {
                 if assailant != NOBODY {
                     driver.square_up(scene, assailant, catching_up);
                 }
-                if avoids {
+                let is_still = walker.speed == 0.0 && walker.velocity.length() < STILL;
+                if avoids && (!is_still || (number as i64 + scene.now) % GLANCE == 0) {
                     let patience = PATIENCE[usize::from(conduct.opponent == NOBODY)];
-                    order.bodies =
+                    *near_bodies =
                         fallen.heed(body.position, walker, &mut conduct.picking, patience, step);
+                    *marks |= if near_bodies.count > 0 { mark::NEAR_BODIES } else { 0 };
                 }
             },
         );

@@ -49,7 +49,8 @@ impl Driver<'_> {
         let closing = own + (closing - own).clamp_length_max(CLOSING[1] * step);
         let turn = progress.turn + self.turn_to(way, seconds) * step;
         self.be_carried(&Progress { turn, ..*progress }, closing);
-        (self.order.winds_up, self.order.is_eventful) = (true, true);
+        self.order.winds_up = true;
+        *self.marks |= crate::behaviour::mark::EVENTFUL;
         true
     }
 
