@@ -25,6 +25,8 @@ pub(super) struct Cycle {
     pub duration: f32,
     /// At the mannequin's size.
     pub speed: f32,
+    /// Whether it walks on the spot, as an animator's cycle does.
+    pub is_on_the_spot: bool,
 }
 
 impl Cycle {
@@ -33,7 +35,8 @@ impl Cycle {
         let figures = &take.figures[span[0]..=span[1]];
         let duration = (span[1] - span[0]) as f32 * take.frame_time;
         let mut velocity = travel(figures).with_y(0.0) / duration;
-        if velocity.length() < SLOWEST {
+        let is_on_the_spot = velocity.length() < SLOWEST;
+        if is_on_the_spot {
             velocity -= floor_velocity(take, span);
         }
         let ahead = velocity.normalize_or_zero();
@@ -51,7 +54,13 @@ impl Cycle {
             ));
         }
         let figures = blurred(&closed(figures, ahead, STRIDE_FIGURES), BLUR);
-        Ok(Self { figures, frames: span.map(|index| take.first + index), duration, speed })
+        Ok(Self {
+            figures,
+            frames: span.map(|index| take.first + index),
+            duration,
+            speed,
+            is_on_the_spot,
+        })
     }
 
     /// An idle. A single frame is held.
@@ -60,7 +69,13 @@ impl Cycle {
         let duration = ((span[1] - span[0]) as f32 * take.frame_time).clamp(0.5, 600.0);
         let figures = closed(figures, mean_ahead(figures), (duration * 40.0) as usize);
         let figures = blurred(&figures, 0.04 / duration);
-        Self { figures, frames: span.map(|index| take.first + index), duration, speed: 0.0 }
+        Self {
+            figures,
+            frames: span.map(|index| take.first + index),
+            duration,
+            speed: 0.0,
+            is_on_the_spot: false,
+        }
     }
 
     /// The figure at any phase.

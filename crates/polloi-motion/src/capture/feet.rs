@@ -9,13 +9,18 @@ use super::take::Figure;
 use crate::clip::FOOT_KEYS;
 use crate::curve::lerp;
 use crate::foot::Sole;
-use crate::mannequin::outwards;
+use crate::mannequin::{self, outwards};
 use crate::{Action, Character, FootTrack, SwingKey};
 
 /// The least distance of a footprint from the line of travel, so that the shoes pass each other.
 const NARROWEST: f32 = 0.055;
 /// The most that a walker or one who stands is raised to straighten the knees, in metres.
 const MOST_STRAIGHTENING: f32 = 0.02;
+/// An animator's foot is down when its heel or its ball is this low, in metres, however it slides.
+const TOUCHING: f32 = 0.03;
+/// An animator's foot that is down for the first part of a cycle walks, and stays for the second.
+/// Such walks often change feet in an instant, which any blend or longer stride would make a hop.
+const WALKING: [f32; 2] = [0.42, 0.6];
 
 pub(super) struct Steps {
     pub feet: [FootTrack; 2],
@@ -157,16 +162,32 @@ fn speeds(cycle: &Cycle, point: impl Fn(&Figure) -> Vec3) -> Vec<f32> {
 
 /// The phases that begin and end the longest time for which some part of a foot is still.
 fn stance(cycle: &Cycle, flat: &Flat, onto: &Character) -> [f32; 2] {
-    let ball = onto.skeleton.joints[onto.rig.legs[0].ball].offset;
-    let on_sole = |offset: Vec3| {
-        speeds(cycle, |figure| figure.at(ANKLE[flat.side]) + flat.rotation(figure) * offset)
+    let on_sole = |figure: &Figure, offset: Vec3| {
+        figure.at(ANKLE[flat.side]) + flat.rotation(figure) * offset
     };
-    let points = [on_sole(onto.rig.heel), on_sole(ball), speeds(cycle, |f| f.at(TOE[flat.side]))];
+    // An actor's foot is more like the mannequin's than like a rig's.
+    let usual =
+        [mannequin::rig().heel, mannequin::skeleton().joints[mannequin::LEGS[0].ball].offset];
+    let [heel, ball] = usual.map(|offset| speeds(cycle, |figure| on_sole(figure, offset)));
+    let points = [heel, ball, speeds(cycle, |figure| figure.at(TOE[flat.side]))];
     let (count, limit) = (cycle.figures.len(), 0.15 + 0.25 * cycle.speed);
-    let is_still = |index: &usize| points.iter().any(|speeds| speeds[index % count] < limit);
-    let length = |start: usize| (start..start + count).take_while(is_still).count();
+    let touches = |index: usize| {
+        let ends = [onto.rig.heel, onto.skeleton.joints[onto.rig.legs[0].ball].offset];
+        let is_low =
+            |end: &Vec3| on_sole(&cycle.figures[index], *end).y - end.y < flat.ankle.y + TOUCHING;
+        cycle.is_on_the_spot && points[2][index] < 1.3 * cycle.speed && ends.iter().any(is_low)
+    };
+    let is_down = |index: &usize| {
+        touches(index % count) || points.iter().any(|speeds| speeds[index % count] < limit)
+    };
+    let length = |start: usize| (start..start + count).take_while(is_down).count();
     let start = (0..count).max_by_key(|&start| length(start)).unwrap_or(0);
-    [start, start + length(start)].map(|index| (index as f32 - 0.5) / count as f32)
+    let mut duty = length(start) as f32 / count as f32;
+    if cycle.is_on_the_spot && duty > WALKING[0] {
+        duty = duty.max(WALKING[1]);
+    }
+    let lands = (start as f32 - 0.5) / count as f32;
+    [lands, lands + duty]
 }
 
 fn track(cycle: &Cycle, flat: &Flat, duty: f32, sole: &Sole) -> FootTrack {

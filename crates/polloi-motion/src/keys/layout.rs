@@ -69,6 +69,8 @@ impl Layout {
 
     /// Studies a character that is to be keyed on a rig with these joints.
     pub fn on_rig(character: &Character, links: Vec<Link>) -> Self {
+        let sampled = character.sampled();
+        let character = sampled.as_ref().unwrap_or(character);
         let (skeleton, rest) = (&character.skeleton, character.skeleton.rest_positions());
         let orders = links.iter().map(|link| link.rotate_order(character)).collect();
         let (nodes, channels) = (Vec::new(), Vec::new());

@@ -5,7 +5,13 @@ use glam::{Quat, Vec3};
 use super::{Build, OwnTrack, Puppet, Turn};
 use crate::curve::slerp;
 use crate::moment::Moment;
-use crate::{Library, Placed, Playing, Pose, Root, Track, Walk};
+use crate::{
+    ActionKey, Character, Library, Placed, Playing, Pose, Root, Skeleton, State, Track, Walk,
+    mannequin,
+};
+
+/// Poses of each clip that [`Character::sampled`] keeps.
+const SAMPLES: usize = 12;
 
 /// Moves each joint that has a track `weight` of the way to it.
 fn play(own: &mut [Placed], tracks: &[OwnTrack], part: f32, weight: f32) {
@@ -48,7 +54,8 @@ impl<T: Track + ?Sized> Walk<'_, T> {
             Build::Biped { .. } => (self.perform(time, ground), Placed::default()),
             Build::Creature { base, .. } => self.creature(puppet, base, &moment, time, ground),
         };
-        self.library.carry(puppet, performed, &self.own_tracks(puppet, &moment, time), body)
+        let own = self.own_tracks(puppet, &moment, time);
+        puppet.carry(&self.library.character().skeleton, performed, &own, body)
     }
 
     /// Each joint's shift and rotation, as the own tracks of all that plays have them.
@@ -98,7 +105,7 @@ impl Library {
                 self.riding(puppet, performed.root, 0.0, [(Some(playing), 1.0)].into_iter())
             }
         };
-        self.carry(puppet, performed, &own, Placed::default())
+        puppet.carry(&character.skeleton, performed, &own, Placed::default())
     }
 
     /// The same for an idle, a walk or a run.
@@ -115,19 +122,65 @@ impl Library {
             Build::Biped { .. } => performed,
             Build::Creature { .. } => self.riding(puppet, performed.root, 0.0, std::iter::empty()),
         };
-        self.carry(puppet, performed, &own, Placed::default())
+        puppet.carry(&self.character().skeleton, performed, &own, Placed::default())
     }
+}
 
+impl Character {
+    /// A stand-in whose clips hold a few poses of the rig's own joints, for studying how those turn.
+    pub(crate) fn sampled(&self) -> Option<Self> {
+        let (puppet, skeleton) = (self.puppet.as_ref()?, &self.skeleton);
+        let root = Root {
+            position: glam::DVec3::ZERO,
+            heading: 0.0,
+            state: State::Idle,
+            action: None,
+            cuts: 0,
+        };
+        let pose = |hips: Vec3, rotations: Vec<Quat>, tracks: &[OwnTrack], part: f32| {
+            let mut own = puppet.relaxed(skeleton.joints.len());
+            play(&mut own, tracks, part, 1.0);
+            puppet.carry(
+                skeleton,
+                Pose { hips, rotations, ..Pose::empty(root) },
+                &own,
+                Placed::default(),
+            )
+        };
+        let parts = || (0..SAMPLES).map(|index| index as f32 / SAMPLES as f32);
+        let mut sampled = Self { puppet: None, ..self.clone() };
+        for clip in &mut sampled.clips {
+            let keys: Vec<&[Quat]> = clip.rotations.chunks(mannequin::JOINTS).collect();
+            let at = |part: f32| (part * keys.len() as f32) as usize;
+            let poses: Vec<Pose> = parts()
+                .map(|part| pose(clip.hips[at(part)], keys[at(part)].into(), &clip.own, part))
+                .collect();
+            clip.hips = poses.iter().map(|pose| pose.hips).collect();
+            clip.rotations = poses.into_iter().flat_map(|pose| pose.rotations).collect();
+        }
+        for clip in &mut sampled.actions {
+            let key = |part: f32| {
+                let key = &clip.keys[(part * clip.keys.len() as f32) as usize];
+                let pose = pose(key.hips, key.rotations().collect(), &clip.own, part);
+                ActionKey::new(pose.hips, &pose.rotations, key.planted)
+            };
+            (clip.keys, clip.travel) = (parts().map(key).collect(), Vec::new());
+        }
+        Some(sampled)
+    }
+}
+
+impl Puppet {
     /// The rig's pose. `own` has the shift and rotation of each joint that does not follow the
     /// performer, and `body` is where the whole skeleton is in the agent's space.
-    fn carry(&self, puppet: &Puppet, performed: Pose, own: &[Placed], body: Placed) -> Pose {
-        let joints = &self.character().skeleton.joints;
+    fn carry(&self, skeleton: &Skeleton, performed: Pose, own: &[Placed], body: Placed) -> Pose {
+        let joints = &skeleton.joints;
         let Pose { hips, rotations: mut leading, .. } = performed;
-        for (index, joint) in puppet.performer.joints.iter().enumerate().take(leading.len()) {
+        for (index, joint) in self.performer.joints.iter().enumerate().take(leading.len()) {
             leading[index] = joint.parent.map_or(Quat::IDENTITY, |at| leading[at]) * leading[index];
         }
         let mut places = vec![Placed::default(); joints.len()];
-        for link in &puppet.links {
+        for link in &self.links {
             let (leader, own) = (link.leader.map_or(body, |at| places[at]), own[link.joint]);
             let mut position = leader.point(link.offset + own.position);
             let rotation = match link.turn {
@@ -138,9 +191,9 @@ impl Library {
                     (if weight == 0.0 { from } else { slerp(from, to, weight) }) * fix
                 }
             };
-            match puppet.build {
+            match self.build {
                 Build::Biped { hips: joint, offset } if joint == link.joint => {
-                    position = hips * puppet.stature + leading[0] * offset;
+                    position = hips * self.stature + leading[0] * offset;
                 }
                 Build::Creature { saddle: Some((joint, _)), .. } if joint == link.joint => {
                     let sway = super::creature::sway(rotation);
@@ -160,7 +213,7 @@ impl Library {
                 shifts.push(if joint.slides { local.position - joint.offset } else { Vec3::ZERO });
             }
         }
-        let size = performed.size / puppet.stature;
+        let size = performed.size / self.stature;
         Pose { hips: places[0].position, rotations, shifts, size, ..performed }
     }
 }

@@ -118,6 +118,20 @@ impl Character {
         self.puppet.as_ref().is_some_and(|puppet| matches!(puppet.build, Build::Creature { .. }))
     }
 
+    /// Whether it carries a rider, who sits in one of its actions.
+    pub fn has_rider(&self) -> bool {
+        let build = self.puppet.as_ref().map(|puppet| puppet.build);
+        matches!(build, Some(Build::Creature { saddle: Some(_), .. }))
+    }
+
+    /// The joint that carries its body, which in a rig need not be the first.
+    pub fn hips(&self) -> usize {
+        match self.puppet.as_ref().map(|puppet| puppet.build) {
+            Some(Build::Biped { hips, .. }) => hips,
+            _ => 0,
+        }
+    }
+
     /// The character as its clips know it, with the performer's skeleton and nothing to wear.
     pub fn performer(&self) -> Self {
         let (skeleton, rig) = match &self.puppet {

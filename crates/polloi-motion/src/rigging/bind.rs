@@ -2,6 +2,7 @@
 
 use glam::{Affine3, Mat3, Quat, Vec3};
 
+use crate::capture::landmarks::{ANKLE, COUNT, HEAD, HIP, KNEE};
 use crate::capture::source::unscaled;
 use crate::model::Model;
 
@@ -39,6 +40,32 @@ pub(super) fn pose(model: &Model) -> Vec<Affine3> {
         places.push(bound.unwrap_or(parent * node.rest.matrix()));
     }
     places
+}
+
+/// Every node in the world, in the pose in which a biped with no skin stands straightest. Its file
+/// may be saved in mid-leap, or with every bone along one axis. `nodes` are those of its landmarks.
+pub(super) fn standing(model: &Model, nodes: &[usize; COUNT]) -> Vec<Affine3> {
+    let straightness = |places: &Vec<Affine3>| {
+        let at = |landmark: usize| places[nodes[landmark]].translation;
+        let up = model.up.unwrap_or_else(|| nearest_axis(at(HEAD) - at(ANKLE[0])));
+        let legs = [0, 1]
+            .into_iter()
+            .flat_map(|side| [(HIP[side], KNEE[side]), (KNEE[side], ANKLE[side])]);
+        let bones = legs.chain([(HEAD, HIP[0]), (HEAD, HIP[1])]);
+        bones.map(|(from, to)| (at(from) - at(to)).normalize_or_zero().dot(up)).sum::<f32>() / 6.0
+    };
+    let saved = model.at_rest();
+    if straightness(&saved) > 0.93 {
+        return saved;
+    }
+    let frames = model.takes.iter().flat_map(|take| {
+        let count = model.frame_count(take);
+        (0..count).step_by(count / 200 + 1).map(move |frame| model.at(take, frame))
+    });
+    frames
+        .chain([saved])
+        .max_by(|a, b| straightness(a).total_cmp(&straightness(b)))
+        .unwrap_or_default()
 }
 
 /// Whether two matrices turn and scale alike, to within a part of their size.

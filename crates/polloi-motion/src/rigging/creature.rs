@@ -13,7 +13,7 @@ use crate::{
 };
 
 /// Body lengths that one with no feet on the ground goes in a cycle of its walk, and of its run.
-const LENGTHS_A_CYCLE: [f32; 2] = [0.7, 1.0];
+const LENGTHS_A_CYCLE: [f32; 2] = [0.7, 1.5];
 /// About how far a ball rolls in its clip, in metres. That is many turns of a small one, so that
 /// each step of the simulation is a small part of a cycle.
 const ROLLED: f32 = 3.0;
@@ -188,7 +188,8 @@ impl Matched<'_> {
         }
         speeds.sort_by(f32::total_cmp);
         let speed = speeds.get(speeds.len() / 2)? / self.capture.frame_time as f32;
-        (speed > 0.1 * height).then_some(speed)
+        let stride = speed * (last - first) as f32 * self.capture.frame_time as f32;
+        (speed > 0.05 * height && stride > 0.2 * height).then_some(speed)
     }
 
     /// A loop as one of the gaits, and the frames that it was made of.

@@ -18,7 +18,7 @@ use self::own::Matched;
 pub use self::rider::seat;
 use self::space::Survey;
 pub use self::takes::{action_word, guess_action, is_loop, is_reference};
-use crate::capture::landmarks::{ANKLE, Landmarks};
+use crate::capture::landmarks::{ANKLE, HEAD, HIPS, Landmarks};
 use crate::capture::source::{joint_nodes, skeleton_of, unscaled};
 use crate::capture::{
     ActionFindings, Capture, Fault, Findings, Overrides, Performer, to_action, to_clip,
@@ -146,12 +146,8 @@ impl Rigged {
             Err(fault) if is_biped == Some(true) => return Err(fault),
             found => found.ok().filter(|_| is_biped != Some(false)),
         };
-        // Some BVH files have every bone along one axis until a frame turns it.
-        if let Some(take) = model.takes.first().filter(|take| model.frame_count(take) > 0)
-            && model.meshes.is_empty()
-            && landmarks.as_ref().is_some_and(|own| !space::is_upright(&skeleton, own))
-        {
-            places = model.at(take, 0);
+        if let Some(landmarks) = landmarks.as_ref().filter(|_| model.meshes.is_empty()) {
+            places = bind::standing(model, &landmarks.joints.map(|joint| nodes[joint]));
             skeleton = skeleton_of(model, &nodes, &places);
         }
         landmarks = landmarks.filter(|own| is_biped.is_some() || space::is_upright(&skeleton, own));
@@ -177,9 +173,8 @@ impl Rigged {
         warnings.extend(more);
         name_apart(&mut skeleton);
         if wardrobe.pieces.is_empty() {
-            let top =
-                landmarks.as_ref().map_or(0, |own| own.joints[crate::capture::landmarks::HIPS]);
-            wardrobe = sticks::wardrobe(&skeleton, top);
+            let [top, head] = [HIPS, HEAD].map(|at| landmarks.as_ref().map(|own| own.joints[at]));
+            wardrobe = sticks::wardrobe(&skeleton, top.unwrap_or(0), head);
         }
         let (biped, character) = match landmarks {
             Some(landmarks) => {

@@ -137,6 +137,11 @@ fn names_match_after_any_prefix_and_a_missing_one_says_how_to_map_it() {
     for joint in &mut capture.skeleton.joints {
         joint.name = format!("mixamorig:{}", joint.name.replace("LeftFoot", "paw").to_uppercase());
     }
+    let by_shape = convert(&capture, &Overrides::default()).unwrap().1;
+    assert!(by_shape.performer.joints.contains(&("LeftFoot".into(), "mixamorig:PAW".into())));
+    // With one shin twice as long, the legs are not twins.
+    let paw = capture.skeleton.find("mixamorig:PAW").unwrap();
+    capture.skeleton.joints[paw].offset *= 2.0;
     let fault = convert(&capture, &Overrides::default()).unwrap_err();
     assert!(fault.help.contains("joints = { LeftFoot = \"...\" }"), "{fault:?}");
     let joints = vec![("LeftFoot".into(), "paw".into())];

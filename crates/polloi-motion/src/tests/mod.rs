@@ -4,6 +4,7 @@ mod acting;
 mod captures;
 mod layering;
 mod sizes;
+mod rigs;
 pub(crate) mod stage;
 mod timing;
 mod walking;
