@@ -95,7 +95,9 @@ pub fn to_action(
         }
         _ => 0.0,
     };
-    let away = keys[keys.len() - 1].hips.xz().length();
+    // An animator's stance may have the hips far from between the feet.
+    let from = keys[0].hips * f32::from(take.is_kin);
+    let away = (keys[keys.len() - 1].hips - from).xz().length();
     let travels = play != Play::Loop && (away > ON_THE_SPOT[0] || turned.abs() > ON_THE_SPOT[1]);
     let headings = (0..).map(|key| turned * smoothstep(key as f32 * spacing / duration));
     let clip = ActionClip {

@@ -16,7 +16,7 @@ use crate::{Action, Character, FootTrack, SwingKey};
 const NARROWEST: f32 = 0.055;
 /// The most that a walker or one who stands is raised to straighten the knees, in metres.
 const MOST_STRAIGHTENING: f32 = 0.02;
-/// An animator's foot is down when its heel or its ball is this low, in metres, however it slides.
+/// An animator's foot is down when its heel or its ball is this low, in metres, and going back.
 const TOUCHING: f32 = 0.03;
 /// An animator's foot that is down for the first part of a cycle walks, and stays for the second.
 /// Such walks often change feet in an instant, which any blend or longer stride would make a hop.
@@ -175,7 +175,8 @@ fn stance(cycle: &Cycle, flat: &Flat, onto: &Character) -> [f32; 2] {
         let ends = [onto.rig.heel, onto.skeleton.joints[onto.rig.legs[0].ball].offset];
         let is_low =
             |end: &Vec3| on_sole(&cycle.figures[index], *end).y - end.y < flat.ankle.y + TOUCHING;
-        cycle.is_on_the_spot && points[2][index] < 1.3 * cycle.speed && ends.iter().any(is_low)
+        let [from, to] = [index, (index + 1) % count].map(|at| cycle.figures[at].at(TOE[flat.side]));
+        cycle.is_on_the_spot && to.z < from.z && ends.iter().any(is_low)
     };
     let is_down = |index: &usize| {
         touches(index % count) || points.iter().any(|speeds| speeds[index % count] < limit)

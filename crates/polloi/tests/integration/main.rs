@@ -18,6 +18,7 @@ mod placements;
 mod playing;
 mod presets;
 mod preview;
+mod rigs;
 mod rules;
 mod scene_brains;
 mod scenes;

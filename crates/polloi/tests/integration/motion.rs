@@ -10,7 +10,7 @@ use serde_json::Value;
 use crate::stage::{Stage, WALKER};
 
 /// A long-legged walk at 1.25 m/s in centimetres with Z up, 75 frames a cycle, arms down at rest.
-fn synthetic_walk() -> String {
+pub fn synthetic_walk() -> String {
     let chain = |links: &[(String, [i32; 3])]| {
         let open = links.iter().map(|(name, [x, y, z])| {
             format!("JOINT rig:{name}\n{{\nOFFSET {x} {y} {z}\nCHANNELS 1 Xrotation\n")
@@ -50,7 +50,7 @@ fn synthetic_walk() -> String {
 }
 
 /// A folder of data made by others, which is not part of the repository.
-fn shared(folder: &str) -> Option<PathBuf> {
+pub fn shared(folder: &str) -> Option<PathBuf> {
     let path = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../../shared/data").join(folder);
     if !path.is_dir() {
         eprintln!("skipped: {} is absent", path.display());
@@ -136,7 +136,10 @@ fn a_truncated_capture_names_its_own_line_and_the_character_file() {
 #[test]
 fn a_joint_with_another_name_can_be_mapped_as_the_error_says() {
     let stage = Stage::new();
-    stage.write("walk.bvh", synthetic_walk().replace("rig:LeftFoot", "left paw"));
+    // A claw on one side only keeps the legs from being found by their shape.
+    let foot = "\n{\nOFFSET 0 0 -43\nCHANNELS 1 Xrotation\n";
+    let paw = format!("left paw{foot}JOINT claw\n{{\nOFFSET 0 -9 0\nCHANNELS 0\n}}\n");
+    stage.write("walk.bvh", synthetic_walk().replace(&format!("rig:LeftFoot{foot}"), &paw));
     let clip = "[[clip]]\nfile = \"walk.bvh\"\n";
     stage.write("character.toml", clip);
     assert!(stage.remarks("lint character.toml", 1).contains("joints = { LeftFoot = "));
