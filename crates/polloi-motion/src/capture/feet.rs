@@ -175,7 +175,8 @@ fn stance(cycle: &Cycle, flat: &Flat, onto: &Character) -> [f32; 2] {
         let ends = [onto.rig.heel, onto.skeleton.joints[onto.rig.legs[0].ball].offset];
         let is_low =
             |end: &Vec3| on_sole(&cycle.figures[index], *end).y - end.y < flat.ankle.y + TOUCHING;
-        let [from, to] = [index, (index + 1) % count].map(|at| cycle.figures[at].at(TOE[flat.side]));
+        let [from, to] =
+            [index, (index + 1) % count].map(|at| cycle.figures[at].at(TOE[flat.side]));
         cycle.is_on_the_spot && to.z < from.z && ends.iter().any(is_low)
     };
     let is_down = |index: &usize| {

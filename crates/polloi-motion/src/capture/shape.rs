@@ -6,8 +6,8 @@ use super::landmarks::{ANKLE, CHEST, ELBOW, HEAD, HIP, HIPS, KNEE, SHOULDER, TOE
 use super::names::mentions;
 use crate::Skeleton;
 
-/// Twin limbs differ in length by less than this part.
-const ALIKE: f32 = 0.1;
+/// The first bones of twin limbs differ in length by less than this part.
+const ALIKE: f32 = 0.05;
 /// More children than this of one joint are a face or a cloth, and the rest are not compared.
 const MOST_CHILDREN: usize = 32;
 
@@ -92,18 +92,26 @@ impl<'a> Tree<'a> {
         std::iter::successors(Some(from), |&at| self.longest(at)).collect()
     }
 
+    /// The lengths of a branch's first three bones. Further out, one side may hold a prop.
+    fn bones(&self, from: usize) -> Option<Vec3> {
+        let second = self.longest(from)?;
+        let bones = [from, second, self.longest(second)?];
+        Some(bones.map(|at| self.skeleton.joints[at].offset.length()).into())
+    }
+
     /// Longest first.
     fn twins(&self) -> Vec<Twins> {
         let mut twins = Vec::new();
         for (parent, children) in self.children.iter().enumerate() {
             let children = &children[..children.len().min(MOST_CHILDREN)];
             for (index, &one) in children.iter().enumerate() {
-                let length = self.chain(one).len();
+                let own = self.bones(one);
                 let is_twin = |other: &&usize| {
-                    (self.reach[one] - self.reach[**other]).abs() < ALIKE * self.reach[one]
-                        && self.chain(**other).len() == length
+                    own.zip(self.bones(**other)).is_some_and(|(own, other)| {
+                        (own - other).abs().element_sum() < ALIKE * own.element_sum()
+                    })
                 };
-                let others = children[index + 1..].iter().filter(is_twin).filter(|_| length > 2);
+                let others = children[index + 1..].iter().filter(is_twin);
                 twins.extend(others.map(|&other| Twins { parent, branches: [one, other] }));
             }
         }

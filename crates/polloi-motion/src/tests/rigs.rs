@@ -147,7 +147,7 @@ fn block() -> Mesh {
 /// A body on one foot, which goes back at 0.8 m/s for half of its second on the ground.
 fn hopper() -> Character {
     let mut model = Model { meshes: vec![block()], ..Model::default() };
-    add(&mut model, "body", None, Affine3::from_translation(Vec3::Y * 0.5));
+    add(&mut model, "body", None, Affine3::IDENTITY);
     add(&mut model, "hoof", Some(0), Affine3::IDENTITY);
     let walk = take(&model, |node, part, local| {
         let lift = (-libm::sinf(TAU * part)).max(0.0);

@@ -136,11 +136,10 @@ fn a_truncated_capture_names_its_own_line_and_the_character_file() {
 #[test]
 fn a_joint_with_another_name_can_be_mapped_as_the_error_says() {
     let stage = Stage::new();
-    // A claw on one side only keeps the legs from being found by their shape.
-    let foot = "\n{\nOFFSET 0 0 -43\nCHANNELS 1 Xrotation\n";
-    let paw = format!("left paw{foot}JOINT claw\n{{\nOFFSET 0 -9 0\nCHANNELS 0\n}}\n");
-    stage.write("walk.bvh", synthetic_walk().replace(&format!("rig:LeftFoot{foot}"), &paw));
-    let clip = "[[clip]]\nfile = \"walk.bvh\"\n";
+    // Legs of different lengths cannot be found by their shape.
+    let lame = synthetic_walk().replacen("OFFSET 0 0 -43", "OFFSET 0 0 -33", 1);
+    stage.write("walk.bvh", lame.replace("rig:LeftFoot", "left paw"));
+    let clip = "[[clip]]\nfile = \"walk.bvh\"\naction = \"idle\"\n";
     stage.write("character.toml", clip);
     assert!(stage.remarks("lint character.toml", 1).contains("joints = { LeftFoot = "));
     stage.write("character.toml", format!("{clip}joints = {{ LeftFoot = \"left paw\" }}\n"));

@@ -66,7 +66,10 @@ fn a_missing_take_a_single_frame_and_a_misplaced_key_say_what_is_wrong() {
     let (stage, walk) = (Stage::new(), synthetic_walk());
     stage.write("walk.bvh", &walk);
     let lines: Vec<&str> = walk.lines().collect();
-    stage.write("pose.bvh", lines[..lines.len() - 199].join("\n").replace("Frames: 200", "Frames: 1"));
+    stage.write(
+        "pose.bvh",
+        lines[..lines.len() - 199].join("\n").replace("Frames: 200", "Frames: 1"),
+    );
     let cases = [
         ("[[clip]]\nfile = \"walk.bvh\"\ntake = \"Stroll\"", 1, "its takes are"),
         ("[[clip]]\nfile = \"pose.bvh\"", 0, "only one frame"),
@@ -91,7 +94,10 @@ fn skinned_rigs_walk_on_planted_feet_with_their_own_takes() {
     let stage = Stage::new();
     for (file, take) in rigs {
         let file = folder.join(file).display().to_string();
-        stage.write("character.toml", format!("rig = '{file}'\n[[clip]]\nfile = '{file}'\ntake = '{take}'"));
+        stage.write(
+            "character.toml",
+            format!("rig = '{file}'\n[[clip]]\nfile = '{file}'\ntake = '{take}'"),
+        );
         let slid = sliding(&stage, "character.toml", 1.1);
         assert!(slid < 0.06, "{take}: {slid}");
     }
