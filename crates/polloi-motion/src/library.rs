@@ -17,6 +17,8 @@ const BAND: f32 = 1.25;
 const SHUFFLE_CADENCE: f32 = 0.9;
 /// People break into a run at about this speed, in metres a second.
 const FASTEST_WALK: f32 = 2.2;
+/// The widest range of speeds over which a walk and a run blend, in metres a second.
+const WIDEST_CHANGE: f32 = 0.6;
 
 /// A character, ready to play.
 pub struct Library {
@@ -85,7 +87,7 @@ impl Library {
             splines: character.clips.iter().map(spline).collect(),
             ladders: (0..LADDERS)
                 .map(|index| Ladder::new(&character.clips, &bands, index))
-                .map(|ladder| Ladder { stature: shown.stature(), ..ladder })
+                .map(|ladder| ladder.at_stature(shown.stature()))
                 .map(|ladder| if shown.is_creature() { ladder.for_a_creature() } else { ladder })
                 .collect(),
             repertoire: Repertoire::of(character),
@@ -171,8 +173,9 @@ impl Ladder {
         let mut part = (speed - slower) / (faster - slower);
         if above == self.first_run {
             // Half a walk and half a run is neither, so the change is quick.
-            let switch = ((FASTEST_WALK - slower) / (faster - slower)).clamp(0.15, 0.6);
-            part = smoothstep((part - switch) / 0.3 + 0.5);
+            let width = (WIDEST_CHANGE / (faster - slower)).min(0.3);
+            let switch = ((FASTEST_WALK - slower) / (faster - slower)).max(0.5 * width).min(0.6);
+            part = smoothstep((part - switch) / width + 0.5);
         }
         (above - 1) as f32 + part
     }

@@ -20,10 +20,20 @@ impl Scale {
 
 impl Ladder {
     /// Legs swing as pendulums do, so bodies of any size move alike at equal Froude numbers
-    /// (Alexander, 1976). A rig's own clips already have the timing that suits its stature.
+    /// (Alexander, 1976).
     #[inline]
     pub(crate) fn scale(&self, size: f32) -> Scale {
-        Scale { length: size * self.stature, clock: 1.0 / size.sqrt() }
+        let length = size * self.stature;
+        Scale { length, clock: 1.0 / length.sqrt() }
+    }
+
+    /// A rig's clips have the timing that it plays them at, and its gait goes by a scaled clock.
+    pub(crate) fn at_stature(mut self, stature: f32) -> Self {
+        for (_, tread) in &mut self.rungs[1..] {
+            tread.speed *= stature.sqrt();
+            tread.cadence *= stature.sqrt();
+        }
+        Self { stature, ..self }
     }
 }
 

@@ -11,7 +11,7 @@ use crate::capture::{Capture, Fault, Kinship};
 use crate::curve::smoothstep;
 use crate::mannequin::{self, ARMS, LEGS, SPINE, for_side, outwards};
 use crate::puppet::{Build, Puppet};
-use crate::{ActionClip, ActionKey, Character, Clip, Leg, Rig, Skeleton, Wardrobe};
+use crate::{Action, ActionClip, ActionKey, Character, Clip, Leg, Rig, Skeleton, Wardrobe};
 
 /// What is kept of a biped's rig to make clips for it.
 pub(super) struct Biped {
@@ -19,6 +19,7 @@ pub(super) struct Biped {
     fixes: [Quat; COUNT],
     /// Radians by which an arm must hang further out than the mannequin's, to clear the trunk.
     spread: f32,
+    stature: f32,
     /// The joint that carries the whole body.
     pub top: usize,
 }
@@ -114,9 +115,9 @@ impl Biped {
         let built_in = mannequin::performer(performer.clone(), rig.clone());
         let puppet = Some(Puppet { performer, rig, stature, links, build });
         let mut character = Character { skeleton, rig: shown, wardrobe, puppet, ..built_in };
-        let biped = Self { landmarks, fixes, spread, top };
-        character.clips.iter_mut().for_each(|clip| biped.spread_gait(clip));
-        character.actions.iter_mut().for_each(|clip| biped.spread_action(clip));
+        let biped = Self { landmarks, fixes, spread, stature, top };
+        character.clips.iter_mut().for_each(|clip| biped.adopt_gait(clip));
+        character.actions.iter_mut().for_each(|clip| biped.adopt_action(clip));
         Ok((biped, character))
     }
 
@@ -157,11 +158,16 @@ impl Biped {
         }
     }
 
-    pub fn spread_gait(&self, clip: &mut Clip) {
+    /// Suits another body's gait to the rig. Short legs swing faster, as pendulums do.
+    pub fn adopt_gait(&self, clip: &mut Clip) {
+        if clip.action != Action::Idle {
+            clip.duration *= self.stature.sqrt();
+            clip.speed /= self.stature.sqrt();
+        }
         clip.rotations.chunks_mut(mannequin::JOINTS).for_each(|pose| self.spread_arms(pose));
     }
 
-    pub fn spread_action(&self, clip: &mut ActionClip) {
+    pub fn adopt_action(&self, clip: &mut ActionClip) {
         for key in &mut clip.keys {
             let mut pose: Vec<Quat> = key.rotations().collect();
             self.spread_arms(&mut pose);

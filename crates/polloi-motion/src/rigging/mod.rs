@@ -217,7 +217,7 @@ impl Rigged {
             let frame = |part: f32| first + (start + part * frames) % frames.max(1e-3);
             clip.own = self.own_tracks(capture, clip.duration, frame);
         } else if let Some(biped) = &self.biped {
-            biped.spread_gait(&mut clip);
+            biped.adopt_gait(&mut clip);
         }
         Ok((clip, found))
     }
@@ -247,7 +247,7 @@ impl Rigged {
             let frame = |part: f32| (first + part * clip.duration / frame_time).min(last);
             clip.own = self.own_tracks(capture, clip.duration, frame);
         } else if let Some(biped) = &self.biped {
-            biped.spread_action(&mut clip);
+            biped.adopt_action(&mut clip);
         }
         Ok((clip, found))
     }
