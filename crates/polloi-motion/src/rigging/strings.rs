@@ -118,12 +118,14 @@ pub(super) fn links(
                     before == Some(top) && above.is_some_and(|own| pelvis.contains(&own));
                 if in_pelvis || above == before { parent } else { before }
             }
-            // A control goes with the part of the body that it is nearest to.
+            // A control goes with the joint that it is beside. One that is far off, as a knee's pole
+            // is, would be flung about by any but the hips.
             None if above.is_none() && parent.is_none_or(is_root) => {
                 let gap = |own: &usize| rest[*own].distance(rest[joint]);
                 let body = (0..rest.len()).filter(|&own| strings.tied[own].is_some());
                 body.filter(|&own| !skeleton.is_within(own, joint))
                     .min_by(|a, b| gap(a).total_cmp(&gap(b)))
+                    .map(|own| if gap(&own) < 0.7 * rest[at[KNEE[0]]].y { own } else { top })
             }
             None => parent,
         };

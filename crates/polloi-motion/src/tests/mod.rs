@@ -3,8 +3,8 @@
 mod acting;
 mod captures;
 mod layering;
-mod sizes;
 mod rigs;
+mod sizes;
 pub(crate) mod stage;
 mod timing;
 mod walking;
