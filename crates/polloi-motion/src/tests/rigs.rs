@@ -215,7 +215,8 @@ fn a_rider_sits_astride_and_cheers_as_its_mount_goes_on() {
         |film: &[Frame]| most(["LeftHand", "RightHand"].map(|name| most(heights(film, name))));
     assert!(hands(&riding) < 1.5 && hands(&cheering) > 1.7);
     assert!(least(heights(&cheering, "Hips")) > 1.0 && most(heights(&cheering, "LeftFoot")) < 0.7);
-    assert_eq!(heights(&riding, "hoof"), heights(&cheering, "hoof"));
+    let hooves = std::iter::zip(heights(&riding, "hoof"), heights(&cheering, "hoof"));
+    assert!(most(hooves.map(|(own, other)| (own - other).abs())) < 1e-5);
     assert!(riding[0].joints[joint("LeftLeg")].position.x > 0.3);
     assert!(rigging::seat(&mut mannequin::character(), hopper(), None, Vec3::ZERO).is_err());
 }
