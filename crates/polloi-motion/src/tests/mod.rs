@@ -3,6 +3,7 @@
 mod acting;
 mod captures;
 mod layering;
+mod rigs;
 mod sizes;
 pub(crate) mod stage;
 mod timing;
