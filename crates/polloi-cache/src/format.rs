@@ -146,5 +146,6 @@ sections!(
     roads,
     paths,
     attributes,
-    labels
+    labels,
+    cast
 );

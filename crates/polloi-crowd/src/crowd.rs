@@ -10,14 +10,11 @@ use polloi_motion::{Character, Library, Pose, Root, Walk};
 use polloi_nav::Ground;
 use polloi_shot::Shot;
 
-use crate::bodies::Bodies;
-
 /// An open cache, ready to pose. Any number of threads may share it.
 pub struct Crowd {
     cache: Cache,
     ground: Ground,
     libraries: Vec<Library>,
-    pub(crate) bodies: Bodies,
 }
 
 /// One agent over a range of frames. A frame outside that range gives the nearest within it.
@@ -35,12 +32,7 @@ impl Crowd {
     pub fn open(path: &Path) -> Result<Self> {
         let cache = Cache::open(path)?;
         let libraries = cache.shot().characters.iter().cloned().map(Library::new).collect();
-        Ok(Self {
-            ground: Ground::new(&cache.shot().ground),
-            libraries,
-            bodies: Bodies::default(),
-            cache,
-        })
+        Ok(Self { ground: Ground::new(&cache.shot().ground), libraries, cache })
     }
 
     /// The file.

@@ -3,15 +3,18 @@
 //! Internal to Polloi. Programs use the `polloi` crate.
 
 mod bake;
-mod bodies;
+mod cast;
 mod conduct;
 mod crowd;
 mod selection;
+mod shades;
 mod worn;
 
 pub use bake::{Bake, Baker, GROUND_COLOR, Take};
+pub use cast::{Cast, cast};
 pub use conduct::Conduct;
 pub use crowd::{Actor, Crowd};
 pub use polloi_cache::{BLOCK, Cursor, Detail};
 pub use selection::{Selection, range};
+pub use shades::{Pictures, Shades};
 pub use worn::{Finish, Outfit, Shade, Worn};

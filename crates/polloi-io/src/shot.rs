@@ -6,7 +6,7 @@ use polloi_brain::PRESETS;
 use polloi_job::{Error, Job, Place, Result, nearest};
 use polloi_motion::Character;
 use polloi_shot::settings::ShotSettings;
-use polloi_shot::{Assets, Faces, Picture, Shot, Table, resolve};
+use polloi_shot::{Assets, CastTable, Faces, Picture, Shot, Table, resolve};
 
 use crate::settings::beside;
 use crate::{character, height_map, obj, settings, table, text};
@@ -63,6 +63,10 @@ impl Assets for Files<'_, '_> {
             return Err(no_such_brain(name, &path));
         }
         Ok((Place::file(&path), text::read(&path)?))
+    }
+
+    fn cast(&mut self, name: &str) -> Result<CastTable> {
+        crate::cast::read(&beside(self.shot, name))
     }
 
     fn warn(&mut self, warning: Error) {

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use glam::{Vec2, Vec3, Vec3Swizzles, vec2, vec3};
+use glam::{Affine3, Vec2, Vec3, Vec3Swizzles, vec2, vec3};
 
 use crate::figure::Figure;
 use crate::guides::{Paint, Patch, Wire};
@@ -81,15 +81,24 @@ impl<'a> Band<'a> {
 
     /// Lays a body flat on its own piece of ground, which keeps the edge crisp at any distance.
     pub fn shadow(&mut self, figure: &Figure) {
-        figure.shadow_body.skin(&figure.build.rest, &figure.places, &mut self.points);
+        let (reach, matrices) = (0.6 * figure.height(), figure.moves());
+        figure
+            .look
+            .pieces
+            .iter()
+            .for_each(|&piece| self.piece_shadow(figure, piece, &matrices, reach));
+    }
+
+    fn piece_shadow(&mut self, figure: &Figure, piece: usize, matrices: &[Affine3], reach: f32) {
+        let body = &figure.wardrobe.pieces[piece].levels[figure.shadow_level];
+        body.skin_by(matrices, &mut self.points);
         for point in &mut self.points {
             *point = self.lens.project(figure.shadow_of(*point));
         }
-        let reach = 0.6 * figure.build.height;
-        for triangle in &figure.shadow_body.triangles {
+        for triangle in &body.triangles {
             let points = triangle.map(|at| self.points[at as usize]);
             // Either side of a closed body covers the whole of its shadow.
-            if !faces_eye(points) {
+            if !faces_eye(points) && !figure.build.finishes[piece].is_open {
                 continue;
             }
             self.darken(points, reach);
@@ -144,27 +153,32 @@ impl<'a> Band<'a> {
     }
 
     pub fn body(&mut self, figure: &Figure) {
-        let body = &figure.body;
-        body.skin(&figure.build.rest, &figure.places, &mut self.points);
+        let matrices = figure.moves();
+        figure.look.pieces.iter().for_each(|&piece| self.piece(figure, piece, &matrices));
+    }
+
+    fn piece(&mut self, figure: &Figure, piece: usize, matrices: &[Affine3]) {
+        let body = &figure.wardrobe.pieces[piece].levels[figure.level];
+        body.skin_by(matrices, &mut self.points);
         smooth_normals(&self.points, &body.triangles, &mut self.lighting);
         let (clear, haze) = self.light.air(figure.base.length());
         let to_eye = -figure.places[0].position.normalize_or_zero();
         for (point, lighting) in self.points.iter_mut().zip(&mut self.lighting) {
             let normal = *lighting;
             // Less sky reaches the legs, and a fill from the eye keeps the shaded side round.
-            let open = 0.6 + 0.4 * (point.y - figure.base.y) / figure.build.height;
+            let open = 0.6 + 0.4 * (point.y - figure.base.y) / figure.height();
             let fill = 0.2 * normal.dot(to_eye).max(0.0);
             let ambient = (self.light.ambient(normal) + fill) * open;
             *lighting = (ambient + self.light.direct(normal)) * clear;
             *point = self.lens.project(*point);
         }
-        for (triangle, &material) in body.triangles.iter().zip(&body.materials) {
+        for (index, triangle) in body.triangles.iter().enumerate() {
             let corners = triangle.map(|at| (self.points[at as usize], self.lighting[at as usize]));
-            if !faces_eye(corners.map(|corner| corner.0)) {
+            if !faces_eye(corners.map(|corner| corner.0)) && !figure.build.finishes[piece].is_open {
                 continue;
             }
             // Even black cloth scatters a little, which is what shows its form.
-            let color = figure.palette[material as usize] + 0.012;
+            let color = figure.color(piece, index) + 0.012;
             self.window.triangle(corners, |index, nearness, lighting| {
                 if nearness > self.samples[index].nearness {
                     self.samples[index] = Sample::of_body(nearness, color * lighting + haze);
@@ -177,10 +191,10 @@ impl<'a> Band<'a> {
     pub fn marker(&mut self, figure: &Figure) {
         // The fallen are dark, and under those who stand.
         let (rise, shade) = if figure.is_down() { (0.3, 0.25) } else { (1.0, 1.0) };
-        let head = self.lens.project(figure.base + Vec3::Y * rise * figure.build.height);
-        let shoulders = 0.14 * figure.build.height / self.lens.pixel_at(head.z);
+        let head = self.lens.project(figure.base + Vec3::Y * rise * figure.height());
+        let shoulders = 0.14 * figure.height() / self.lens.pixel_at(head.z);
         if shoulders < 2.5 * MARKER {
-            let color = shade * figure.marker;
+            let color = shade * figure.marker();
             let dot = Sample::of_body(head.z.recip(), color);
             let radius = shoulders.max(MARKER) * SAMPLES as f32;
             self.window.disc(head, radius, |index| self.samples[index] = dot);

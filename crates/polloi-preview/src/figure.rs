@@ -1,14 +1,14 @@
 //! An agent posed for one picture. It holds joints only: a whole crowd's vertices would not fit.
 
 use std::ops::Range;
-use std::sync::Arc;
 
-use glam::{Quat, Vec3};
+use glam::{Affine3, Quat, Vec3};
 use polloi_crowd::{Actor, Crowd};
-use polloi_motion::{Body, Character, Placed, State};
+use polloi_motion::{Look, Placed, State, Wardrobe};
 
 use crate::director::Setup;
 use crate::lens::Lens;
+pub use crate::physique::Build;
 
 /// How far a body may stray from the finest, in pixels.
 const TOLERANCE: f32 = 0.7;
@@ -19,22 +19,18 @@ const STEEPEST: f32 = 0.6;
 /// The grey that others fade to, so that a followed agent's outline stands out.
 const BACKGROUND: Vec3 = Vec3::new(0.4, 0.41, 0.43);
 
-/// What a character measures at rest.
-pub struct Build {
-    pub rest: Vec<Vec3>,
-    pub height: f32,
-    head: usize,
-}
-
 /// One agent in view, or whose shadow is. Points are from the eye.
 pub struct Figure<'a> {
-    pub body: Arc<Body>,
-    pub shadow_body: Arc<Body>,
+    pub wardrobe: &'a Wardrobe,
+    pub look: Look,
+    /// The levels of detail of its body, and of the one that casts its shadow.
+    pub level: usize,
+    pub shadow_level: usize,
     pub build: &'a Build,
+    /// Its joints, which are already as far apart as its size makes them.
     pub places: Vec<Placed>,
-    pub palette: Vec<Vec3>,
-    /// The colour of the dot that stands for it from afar.
-    pub marker: Vec3,
+    /// How far its colours are towards the background's grey.
+    fade: f32,
     /// The ground under it.
     pub base: Vec3,
     /// A point's dot product with this is its distance along the sunlight from the local ground.
@@ -42,13 +38,6 @@ pub struct Figure<'a> {
     sun: Vec3,
     pub rows: Option<Range<usize>>,
     pub shadow_rows: Option<Range<usize>>,
-}
-
-impl Build {
-    pub fn new(character: &Character) -> Self {
-        let rest = character.skeleton.rest_positions();
-        Self { rest, height: character.height(), head: character.rig.head }
-    }
 }
 
 impl<'a> Figure<'a> {
@@ -66,13 +55,16 @@ impl<'a> Figure<'a> {
         }
         let position = lens.relative(root.position);
         // The longest shadow is about three times its owner's height.
-        lens.rows_round([position], 3.5 * build.height)?;
+        lens.rows_round([position], 3.5 * build.reach * crowd.shot().size(actor.number))?;
 
         let (pose, character, mut places) = (actor.pose(setup.frame), actor.character(), vec![]);
         character.skeleton.place(pose.hips, &pose.rotations, &pose.shifts, &mut places);
         let turn = Quat::from_rotation_y((root.heading % std::f64::consts::TAU) as f32);
         let stance = Placed { position, rotation: turn };
-        places.iter_mut().for_each(|place| *place = stance.then(*place));
+        let size = pose.size;
+        for place in &mut places {
+            *place = stance.then(Placed { position: place.position * size, ..*place });
+        }
 
         let ground = actor.ground_under(&root);
         let slope = |axis: Vec3| {
@@ -84,28 +76,14 @@ impl<'a> Figure<'a> {
         let normal = Vec3::new(-slope(Vec3::X), 0.0, -slope(Vec3::Z));
         let normal = normal.clamp_length_max(STEEPEST) + Vec3::Y;
         let pixel = lens.pixel_at(lens.project(position).z);
-        let look = crowd.shot().look(actor.number);
-        let body = |tolerance: f32| {
-            crowd.body(
-                crowd.shot().character_of(actor.number),
-                &look.pieces,
-                character.body_within(tolerance * pixel),
-            )
-        };
-        let mut palette = look.colors.clone();
-        if setup.is_background(actor.number) {
-            palette.iter_mut().for_each(|color| *color = color.lerp(BACKGROUND, 0.8));
-        }
         let mut figure = Self {
-            body: body(TOLERANCE),
-            shadow_body: body(SHADOW_TOLERANCE),
+            wardrobe: &character.wardrobe,
+            level: character.body_within(TOLERANCE * pixel / size),
+            shadow_level: character.body_within(SHADOW_TOLERANCE * pixel / size),
             build,
             places,
-            marker: palette
-                .get(character.wardrobe.tinted.unwrap_or(0))
-                .copied()
-                .unwrap_or(BACKGROUND),
-            palette,
+            look: Look { size, ..crowd.shot().look(actor.number) },
+            fade: if setup.is_background(actor.number) { 0.8 } else { 0.0 },
             base: lens.relative(ground),
             fall: normal / normal.dot(sun).max(0.3),
             sun,
@@ -113,7 +91,7 @@ impl<'a> Figure<'a> {
             shadow_rows: None,
         };
         // Flesh reaches past the joints, and a marker past the flesh.
-        let margin = 0.17 * build.height + 2.0 * pixel;
+        let margin = build.flesh * size + 2.0 * pixel;
         let joints = figure.places.iter().map(|place| place.position);
         figure.rows = lens.rows_round(joints.clone(), margin);
         let shadows = joints.map(|joint| figure.shadow_of(joint));
@@ -121,11 +99,47 @@ impl<'a> Figure<'a> {
         (figure.rows.is_some() || figure.shadow_rows.is_some()).then_some(figure)
     }
 
+    /// Its height when it stands.
+    pub fn height(&self) -> f32 {
+        self.build.height * self.look.size
+    }
+
+    /// The way that each joint moves the vertices of its pieces.
+    pub fn moves(&self) -> Vec<Affine3> {
+        let size = self.look.size;
+        let matrix = |(&rest, place): (&Vec3, &Placed)| {
+            let origin = place.point(-rest * size);
+            Affine3::from_scale_rotation_translation(Vec3::splat(size), place.rotation, origin)
+        };
+        self.build.rest.iter().zip(&self.places).map(matrix).collect()
+    }
+
+    /// The colour of a triangle of one of its pieces, at its level of detail.
+    #[inline]
+    pub fn color(&self, piece: usize, triangle: usize) -> Vec3 {
+        let material =
+            usize::from(self.wardrobe.pieces[piece].levels[self.level].materials[triangle]);
+        let shade = self.look.textures[material].map_or(Vec3::ONE, |texture| {
+            self.build.finishes[piece].shades[self.level][texture][triangle]
+        });
+        (self.look.colors[material] * shade).lerp(BACKGROUND, self.fade)
+    }
+
+    /// The colour of the dot that stands for it from afar: that of its tinted material if it can.
+    pub fn marker(&self) -> Vec3 {
+        let tinted = self.look.pieces.iter().find_map(|&piece| {
+            let materials = &self.wardrobe.pieces[piece].levels[self.level].materials;
+            let is_tinted =
+                |&own: &u16| self.wardrobe.tinted.is_none_or(|at| at == usize::from(own));
+            Some(self.color(piece, materials.iter().position(is_tinted)?))
+        });
+        tinted.unwrap_or(BACKGROUND)
+    }
+
     /// Whether it is lying on the ground.
     pub fn is_down(&self) -> bool {
-        self.places[self.build.head].position.y - self.places[0].position.y
-            < 0.15 * self.build.height
-            && self.places[0].position.y - self.base.y < 0.25 * self.build.height
+        self.places[self.build.head].position.y - self.places[0].position.y < 0.15 * self.height()
+            && self.places[0].position.y - self.base.y < 0.25 * self.height()
     }
 
     /// Where a point's shadow falls on the plane of the ground under the figure.

@@ -15,6 +15,7 @@ mod lens;
 mod light;
 mod movie;
 mod pattern;
+mod physique;
 mod picture;
 mod raster;
 mod scene;

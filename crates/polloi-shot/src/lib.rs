@@ -7,6 +7,7 @@
 
 mod behaviour;
 mod camera;
+mod cast;
 mod identity;
 mod keyed;
 mod looks;
@@ -21,12 +22,13 @@ mod space;
 
 pub use behaviour::{Behaviour, BrainText, Role};
 pub use camera::{Camera, FILM_WIDTH, View};
+pub use cast::{Aspect, Part};
 pub use identity::master_cycle;
 pub use keyed::Keyed;
 pub use perceived::{Attribute, Bound, Label, Labels, Profile, Transform, Way};
 pub use random::{Purpose, Random};
 pub use resolve::{
-    Assets, Faces, Picture, Row, Stage, Table, resolve, resolve_camera, resolve_timing,
+    Assets, CastTable, Faces, Picture, Row, Stage, Table, resolve, resolve_camera, resolve_timing,
 };
 pub use shape::{Form, RotateOrder, Shape, ShapePose};
 pub use shot::{Agent, AgentType, Goal, Placement, Shot, Spot, Timing};

@@ -10,7 +10,7 @@ use polloi_nav::Surface;
 use serde::{Deserialize, Serialize};
 
 use crate::{
-    Attribute, Behaviour, Bound, Camera, Keyed, Labels, Purpose, Random, Shape, Space, Way,
+    Attribute, Behaviour, Bound, Camera, Keyed, Labels, Part, Purpose, Random, Shape, Space, Way,
 };
 
 /// Everything that a simulation needs.
@@ -52,6 +52,8 @@ pub struct Shot {
     pub attributes: Vec<Attribute>,
     /// The numbers and tags of the spots and the shapes.
     pub labels: Labels,
+    /// What a cast file gives each agent. Empty if there is none.
+    pub cast: Vec<Part>,
 }
 
 /// When a shot happens. Time is in seconds from the first frame, which is also step 0.
@@ -76,6 +78,8 @@ pub struct AgentType {
     pub name: String,
     /// An index into [`Shot::characters`].
     pub character: usize,
+    /// The least and greatest scale of its agents, which multiplies the character's.
+    pub size: [f32; 2],
 }
 
 /// A group of agents who start together.
@@ -178,11 +182,6 @@ impl Shot {
         Random::new(placement.key, agent - placement.first, purpose)
     }
 
-    /// The random number that chooses an agent's clips.
-    pub fn style(&self, agent: usize) -> u32 {
-        self.random(agent, Purpose::Style).bits() as u32
-    }
-
     /// Whether every index and count is usable, as in a shot read from a cache it may not be.
     pub fn is_sound(&self) -> bool {
         let (camera, timing) = (&self.camera, &self.timing);
@@ -212,5 +211,7 @@ impl Shot {
             && self.roads.iter().chain(&self.paths).all(Way::is_sound)
             && self.attributes.iter().all(|attribute| !attribute.value.0.is_empty())
             && self.behaviour.is_sound(self.agents.len(), self.characters.len())
+            && self.agent_types.iter().flat_map(|kind| kind.size).all(f32::is_finite)
+            && self.cast_is_sound()
     }
 }

@@ -11,7 +11,7 @@ use polloi_motion::State;
 use crate::Explanation;
 
 /// An open cache.
-pub struct Crowd(polloi_crowd::Crowd);
+pub struct Crowd(pub(crate) polloi_crowd::Crowd);
 
 /// One joint of a posed agent.
 #[derive(Clone, Copy, Debug, PartialEq)]

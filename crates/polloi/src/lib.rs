@@ -23,12 +23,14 @@
 //! # }
 //! ```
 
+mod cast;
 mod crowd;
 mod example;
 mod explanation;
 mod info;
 mod shot;
 
+pub use cast::LookAlikes;
 pub use crowd::{Crowd, ExportOptions, Exported, Joint, KeyBand, PreviewOptions, Viewpoint};
 pub use example::Example;
 pub use explanation::Explanation;

@@ -63,6 +63,13 @@ def bake(
     return shortest(call("polloiBake", keep=keep or None, cache=chosen("cache", cache), **flags))
 
 
+def cast(file: File, *, cache: str | None = None) -> tuple[int, int]:
+    """Writes a cast file that keeps look-alikes apart in a cache's camera. Give it to the solver's
+    `cast`, and simulate again. Returns the number of look-alike pairs before and after."""
+    before, after = call("polloiCast", file=os.fspath(file), cache=chosen("cache", cache))
+    return int(before), int(after)
+
+
 def export(
     file: File,
     *,

@@ -109,6 +109,7 @@ def create_solver(
     preroll: float | None = None,
     units: Units | None = None,
     up: Up | None = None,
+    cast: File | None = None,
     camera: str | None = None,
 ) -> str:
     """A shot: its frames, its camera and its nodes. Returns its transform.
@@ -121,6 +122,7 @@ def create_solver(
     units: The unit of bare lengths in its rules and variables, of its tables, and of its shot file,
         CSV and USD.
     up: The up axis that the scene was made with.
+    cast: A file from `polloi cast`, with the looks and gaits of agents. With none they are random.
     camera: With none, a camera that frames the crowd.
     """
     node = Draft("solver", name)
@@ -130,6 +132,7 @@ def create_solver(
     node.numbers("preroll", "preroll", preroll)
     node.choice("units", "units", units, UNITS_NUMBERS)
     node.choice("up", "up", up, UP_NUMBERS)
+    node.file("cast", cast)
     node.link("camera", "camera", camera, "camera")
     return node.create()
 
@@ -140,6 +143,7 @@ def create_agent_type(
     radius: float | Sequence[float] | None = None,
     speed: float | Sequence[float] | None = None,
     character: File | None = None,
+    size: float | Sequence[float] | None = None,
     movement: Movement | None = None,
     avoid: bool | None = None,
     brain: File | None = None,
@@ -154,6 +158,8 @@ def create_agent_type(
     radius: The radius that others and walls keep out of. One number, or (min, max).
     speed: The length that it prefers to cover in a second. One number, or (min, max).
     character: A character file. With none, the built-in mannequin.
+    size: Its scale, which multiplies its character's `size`. Its `radius` and `speed` stay as
+        given. One number, or (min, max).
     movement: How it moves among others.
     avoid: Whether it steers round others without being told to by rules.
     brain: A `.brain` file, or the name of a preset. With no brain, it walks to its goal.
@@ -167,6 +173,7 @@ def create_agent_type(
     node.span("radius", "radius", radius)
     node.span("speed", "speed", speed)
     node.file("character", character)
+    node.span("size", "size", size)
     node.choice("movement", "movement", movement, MOVEMENT_NUMBERS)
     node.flag("avoid", "avoid", avoid)
     node.path("brain", "brain", brain)

@@ -3,6 +3,7 @@
 mod clips;
 mod entries;
 mod playing;
+mod variety;
 
 use std::path::Path;
 
@@ -75,6 +76,13 @@ fn blame(fault: Fault, file: &Path, place: &Place) -> Error {
 
 /// The character without any rider.
 fn alone(path: &Path, own: &CharacterSettings, job: &mut Job) -> Result<(Character, Found)> {
+    let (mut character, found) = uniform(path, own, job)?;
+    variety::apply(path, own, &mut character, job)?;
+    Ok((character, found))
+}
+
+/// The character as its rig has it, with its clips.
+fn uniform(path: &Path, own: &CharacterSettings, job: &mut Job) -> Result<(Character, Found)> {
     let Some(rig) = &own.rig else {
         let keys = ["units", "up", "facing", "height", "biped", "joints", "rolls"];
         if let Some(key) = keys.into_iter().find(|key| own.source.has(key)) {

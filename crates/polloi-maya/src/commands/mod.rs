@@ -3,6 +3,7 @@
 mod bake;
 mod brain;
 mod call;
+mod cast;
 mod connect;
 mod create;
 mod explain;
@@ -27,6 +28,7 @@ pub(crate) fn run(command: &str, call: &mut Call) -> Result<Reply> {
         "polloiPick" => pick::run(call),
         "polloiQuery" => query::run(call),
         "polloiBrain" => brain::run(call),
+        "polloiCast" => cast::run(call),
         "polloiExplain" => explain::run(call),
         _ => Err(Error::new(format!("there is no command `{command}`"))),
     }

@@ -233,6 +233,16 @@ pub const COMMANDS: &[Command] = &[
         flags: super::brain::FLAGS,
     },
     Command {
+        name: "polloiCast",
+        help: "Writes a cast file that keeps look-alikes apart in a cache's camera, for the solver's \
+               `cast`. Returns the number of look-alike pairs before and after.",
+        flags: &[
+            flag("file", "f", &[Text], "The file to write."),
+            flag("threads", "th", &[Whole], "With none, one for each core."),
+            CACHE,
+        ],
+    },
+    Command {
         name: "polloiExplain",
         help: "Replays a cache up to a frame. Returns what one agent sensed, how true each of its \
                rules was, and what won.",

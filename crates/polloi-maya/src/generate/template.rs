@@ -39,6 +39,7 @@ const OF_A_BRAIN: [&str; 3] = ["brain", "rules", "variables"];
 /// The file dialog's filter for each attribute that names a file.
 fn filter(attribute: &Attribute) -> &'static str {
     match attribute.long.as_str() {
+        "cast" => "Casts (*.csv)",
         "character" => "Characters (*.toml)",
         "points" => "Tables (*.csv)",
         "heightMap" => "Height maps (*.png)",

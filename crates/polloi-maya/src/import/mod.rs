@@ -66,6 +66,9 @@ impl Import {
         solver.set(edit, "preroll", &[settings.preroll])?;
         solver.choose_as(edit, "units", &settings.units)?;
         solver.choose_as(edit, "up", &up)?;
+        if let Some(cast) = &settings.cast {
+            solver.set_text(edit, "cast", &self.path(cast))?;
+        }
 
         let space = Space { units: Units::Centimetres, up };
         let mut maker = Maker { import: self, edit, solver, space };
@@ -186,6 +189,7 @@ impl Maker<'_> {
         let made = self.member(&AGENT_TYPE, &own.name, Under::World)?;
         self.lengths(&made, "radius", &[own.radius.0, own.radius.1])?;
         self.lengths(&made, "speed", &[own.speed.0, own.speed.1])?;
+        made.set(self.edit, "size", &[own.size.0, own.size.1])?;
         made.choose_as(self.edit, "movement", &own.movement)?;
         if !own.avoid {
             made.set(self.edit, "avoid", &[0.0])?;

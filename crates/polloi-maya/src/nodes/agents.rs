@@ -64,6 +64,7 @@ pub static AGENT_TYPE: LazyLock<NodeType> = LazyLock::new(|| {
         of("radius", Number).parts(MIN_MAX),
         of("speed", Number).parts(MIN_MAX).help("The length that it prefers to cover in a second."),
         of("character", File),
+        of("size", Number).parts(MIN_MAX),
         of("movement", Number),
         of("avoid", Flag),
     ];

@@ -100,6 +100,7 @@ pub static SOLVER: LazyLock<NodeType> = LazyLock::new(|| {
         of("preroll", Number).help("Seconds simulated before the first frame."),
         of("units", Number).help("The unit of bare lengths in its rules and variables, of its tables, and of its shot file, CSV and USD."),
         of("up", Number).help("The up axis that the scene was made with."),
+        of("cast", File),
         of("camera", Link),
         Attribute::new("cache", "cah", Link).help("The node that plays its simulations."),
         of("agent_type", Link).many(),

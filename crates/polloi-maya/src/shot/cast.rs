@@ -106,7 +106,7 @@ impl<'a> Cast<'a> {
 
     fn agent_type(&self, node: &Node) -> Result<Value> {
         let mut entries = named(node, &self.types, self.ruler)?;
-        entries.copy(&["radius", "speed", "movement"])?;
+        entries.copy(&["radius", "speed", "size", "movement"])?;
         if !self.is_preview {
             behaviour::of_type(&mut entries)?;
         }

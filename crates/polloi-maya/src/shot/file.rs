@@ -12,7 +12,7 @@ use super::{Reading, is_preset};
 use crate::node::{leaf, parent};
 
 /// The settings that name files.
-const FILES: [&str; 5] = ["mesh", "height_map", "points", "character", "brain"];
+const FILES: [&str; 6] = ["mesh", "height_map", "points", "character", "brain", "cast"];
 
 impl Reading {
     /// Writes a shot file that simulates to the same cache as the scene.

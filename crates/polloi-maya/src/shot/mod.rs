@@ -79,6 +79,8 @@ impl Reading {
             &top.clone().finish(),
         )?)?);
 
+        top.copy(&["cast"])?;
+
         let (mut held, mut warnings) = (Held::default(), Vec::new());
         if setup.up.is_some_and(|up| up != space.up) {
             let warning = solver.place_of("up").error("the solver's up axis is not Maya's");
@@ -193,6 +195,10 @@ impl Assets for Sources<'_, '_> {
 
     fn brain(&mut self, name: &str) -> Result<(Place, String)> {
         self.files.brain(name)
+    }
+
+    fn cast(&mut self, name: &str) -> Result<polloi_shot::CastTable> {
+        self.files.cast(name)
     }
 
     fn warn(&mut self, warning: Error) {

@@ -4,8 +4,8 @@
 //! |---|---|---|
 //! | The nearest `skinned` | Exact | Skinned meshes, made afresh each time |
 //! | The rest of the nearest `posed` | Exact | An instance of a rigid part for each joint |
-//! | The next few thousand | Shared | An instance for each garment, in their own colours |
-//! | The rest | Shared | Two instances: their own shirt, and the crowd's mean colours |
+//! | The next few thousand | Shared | An instance for each of four colours, in the usual pieces |
+//! | The rest | Shared | Two instances: their own main colour, and the crowd's mean ones |
 //!
 //! Geometry is in centimetres with Y up, near its own origin. Instances carry it to the scene.
 
@@ -16,6 +16,7 @@ mod skinned;
 mod stills;
 mod surface;
 mod survey;
+mod swatches;
 mod wardrobe;
 
 use std::ops::RangeInclusive;

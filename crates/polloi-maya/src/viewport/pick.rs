@@ -153,12 +153,17 @@ impl Side {
 fn sphere(survey: &Survey, seen: &Seen) -> (DVec3, f64) {
     let costume = &survey.wardrobe.costumes[seen.character as usize];
     let above = if survey.up == Up::Y { DVec3::Y } else { DVec3::Z };
-    (seen.position + above * f64::from(0.5 * costume.height), costume.reach.into())
+    (
+        seen.position + above * f64::from(0.5 * costume.height * seen.size),
+        (costume.reach * seen.size).into(),
+    )
 }
 
 fn triangles<'a>(figure: &'a Figure) -> impl Iterator<Item = [DVec3; 3]> + 'a {
-    let surface = &figure.costume.surfaces[figure.level];
-    let in_world = |(position, _): (glam::Vec3, _)| figure.seen.position + position.as_dvec3();
-    let points: Vec<DVec3> = surface.skin(&figure.joints).map(in_world).collect();
-    surface.triangles.iter().map(move |triangle| triangle.map(|at| points[at as usize]))
+    let matrices = figure.matrices();
+    figure.surfaces().flat_map(move |surface| {
+        let in_world = |(position, _): (glam::Vec3, _)| figure.seen.position + position.as_dvec3();
+        let points: Vec<DVec3> = surface.skin(&matrices).map(in_world).collect();
+        surface.triangles.iter().map(move |triangle| triangle.map(|at| points[at as usize]))
+    })
 }

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use glam::{DMat4, DVec4, IVec3, Vec2, Vec3};
+use glam::{Affine3, DMat4, DVec4, IVec3, Vec2, Vec3};
 use polloi_motion::{
     Character, Glance, Library, METRE, Placed, Pose, Sample, State, Stride, Walk, follow_roots,
 };
@@ -12,7 +12,7 @@ use rayon::prelude::*;
 use super::skinned::light;
 use super::surface::{Builder, Point, Surface};
 use super::survey::{Seen, Survey, TOLERANCE, Tiers};
-use super::wardrobe::Palette;
+use super::swatches::{Swatches, nearest};
 use crate::drawing::{Batch, Geometry, Style};
 
 /// The speeds of a slow walk, a walk and a run, in metres a second.
@@ -23,8 +23,8 @@ const PHASES: usize = 16;
 const IDLES: usize = 6;
 /// The poses of the gait. Those of actions come after them.
 pub const POSES: usize = GAITS.len() * PHASES + IDLES;
-/// What has a colour of its own. Shoes go with trousers.
-const GARMENTS: [u16; 4] = [2, 0, 1, 3];
+/// How many colours an agent keeps. The rest of it takes the nearest of them.
+const GARMENTS: usize = 4;
 /// About how far away the nearest who share poses are in a dense crowd, in metres.
 const NEAREST: f32 = 40.0;
 /// Seconds between the samples of a straight walk, and how many it takes to settle.
@@ -33,11 +33,22 @@ const SETTLING: usize = 80;
 /// The mean cosine between a cylinder's normals and the eye, over its outline.
 const MEAN_COSINE: f32 = std::f32::consts::FRAC_PI_4;
 
-/// A character in one pose.
+/// What stands for all of a character's agents at a distance: its commonest outfit.
+pub struct StandIn<'a> {
+    /// The pieces at the level of the nearest who share poses, and at the plainest.
+    near: Vec<&'a Surface>,
+    plain: Vec<&'a Surface>,
+    /// The crowd's mean colour for each swatch.
+    mean: &'a [Vec3],
+    /// The swatches that agents keep, the main one first.
+    garments: Vec<usize>,
+}
+
+/// A character in one pose. Each geometry is with the swatch that colours it.
 pub struct SharedPose {
-    garments: [Arc<Geometry>; GARMENTS.len()],
-    /// The plainest body's shirt, and the rest of it painted in the crowd's mean colours.
-    shirt: Arc<Geometry>,
+    garments: Vec<(usize, Arc<Geometry>)>,
+    /// The plainest body's main garment, and the rest of it painted in the crowd's mean colours.
+    main: Option<(usize, Arc<Geometry>)>,
     remainder: Arc<Geometry>,
 }
 
@@ -105,51 +116,83 @@ fn straight(library: &Library, style: u32, speed: f32) -> Vec<Sample> {
     (1..=2 * SETTLING).map(step).collect()
 }
 
-impl SharedPose {
+impl<'a> StandIn<'a> {
+    /// `pieces` has each level of each piece that it wears.
     pub fn new(
         character: &Character,
-        surfaces: &[Surface],
-        joints: &[Placed],
-        mean: &Palette,
+        pieces: &[&'a [Surface]],
+        swatches: &Swatches,
+        mean: &'a [Vec3],
     ) -> Self {
-        let scaled = |joint: &Placed| Placed { position: joint.position * 100.0, ..*joint };
-        let joints: Vec<Placed> = joints.iter().map(scaled).collect();
-        let plainest = &surfaces[surfaces.len() - 1];
-        let is_shirt = |triangle: &&[u32; 3]| plainest.corners(triangle)[0].material == GARMENTS[0];
-        let paint =
-            |point: &Point| (mean[point.material as usize] * light(MEAN_COSINE)).extend(1.0);
-        let remainder = Geometry {
-            positions: plainest.skin(&joints).map(|(position, _)| position).collect(),
-            colors: plainest.points.iter().map(paint).collect(),
-            indices: plainest
-                .triangles
-                .iter()
-                .filter(|own| !is_shirt(own))
-                .flatten()
-                .copied()
-                .collect(),
-            ..Geometry::default()
-        };
-        let [shirt, ..] = garments(plainest, &joints);
-        let garments = garments(&surfaces[character.body_within(TOLERANCE * NEAREST)], &joints);
-        Self { garments, shirt, remainder: remainder.finish() }
+        let level = |level: usize| Vec::from_iter(pieces.iter().map(|levels| &levels[level]));
+        let near = level(character.body_within(TOLERANCE * NEAREST));
+        // What is higher shows more in a crowd.
+        let mut shown = vec![0.0; mean.len()];
+        for surface in &near {
+            for [a, b, c] in surface.triangles.iter().map(|triangle| surface.corners(triangle)) {
+                let area = (b.position - a.position).cross(c.position - a.position).length();
+                shown[a.swatch] += area * a.position.y.max(1.0);
+            }
+        }
+        let mut garments: Vec<usize> = (0..mean.len()).filter(|&own| shown[own] > 0.0).collect();
+        garments.sort_by(|&a, &b| shown[b].total_cmp(&shown[a]));
+        garments.sort_by_key(|&own| Some(swatches.0[own].material) != character.wardrobe.tinted);
+        garments.truncate(GARMENTS);
+        Self { near, plain: level(character.wardrobe.errors.len() - 1), mean, garments }
     }
 
-    /// The batches of those in all their own colours, and of those in only their own shirt.
+    /// In the pose that these matrices give.
+    pub fn pose(&self, matrices: &[Affine3]) -> SharedPose {
+        let garment_of = |swatch: usize| {
+            let colors = self.garments.iter().map(|&own| self.mean[own]);
+            let own = self.garments.iter().position(|&own| own == swatch);
+            own.unwrap_or_else(|| nearest(colors, self.mean[swatch]))
+        };
+        let homes: Vec<usize> = (0..self.mean.len()).map(garment_of).collect();
+        let mut garments: [Builder; GARMENTS] = Default::default();
+        for surface in &self.near {
+            let skinned: Vec<(Vec3, Vec3)> = surface.skin(matrices).collect();
+            for triangle in &surface.triangles {
+                let garment = homes[surface.corners(triangle)[0].swatch];
+                garments[garment].add(triangle.map(|at| skinned[at as usize]));
+            }
+        }
+        let (mut main, mut remainder) = (Builder::default(), Geometry::default());
+        for surface in &self.plain {
+            let skinned: Vec<(Vec3, Vec3)> = surface.skin(matrices).collect();
+            let paint = |point: &Point| (self.mean[point.swatch] * light(MEAN_COSINE)).extend(1.0);
+            let first = remainder.positions.len() as u32;
+            remainder.positions.extend(skinned.iter().map(|point| point.0));
+            remainder.colors.extend(surface.points.iter().map(paint));
+            for triangle in &surface.triangles {
+                if self.garments.first() == Some(&surface.corners(triangle)[0].swatch) {
+                    main.add(triangle.map(|at| skinned[at as usize]));
+                } else {
+                    remainder.indices.extend(triangle.map(|at| first + at));
+                }
+            }
+        }
+        SharedPose {
+            garments: self.garments.iter().copied().zip(garments.map(Builder::finish)).collect(),
+            main: self.garments.first().map(|&swatch| (swatch, main.finish())),
+            remainder: remainder.finish(),
+        }
+    }
+}
+
+impl SharedPose {
+    /// The batches of those in all their own colours, and of those in only their main one.
     fn draw(&self, survey: &Survey, [dressed, plain]: &[Vec<&Seen>; 2]) -> Vec<Batch> {
         let stances =
             |all: &[&Seen]| Vec::from_iter(all.iter().map(|seen| stance(seen, survey.up)));
-        let lit = |geometry: &Arc<Geometry>, material: u16, all: &[&Seen], instances| {
-            let color = |seen: &&Seen| survey.palette(seen)[material as usize].extend(1.0);
-            let colors = all.iter().map(color).collect();
+        let lit = |(swatch, geometry): &(usize, Arc<Geometry>), all: &[&Seen], instances| {
+            let colors = all.iter().map(|seen| survey.color(seen, *swatch).extend(1.0)).collect();
             Batch { key: 0, style: Style::Lit, geometry: geometry.clone(), instances, colors }
         };
         let (near, instances) = (stances(dressed), stances(plain));
-        let garments = self.garments.iter().zip(GARMENTS);
-        let mut batches: Vec<Batch> = garments
-            .map(|(geometry, material)| lit(geometry, material, dressed, near.clone()))
-            .collect();
-        batches.push(lit(&self.shirt, GARMENTS[0], plain, instances.clone()));
+        let mut batches: Vec<Batch> =
+            self.garments.iter().map(|garment| lit(garment, dressed, near.clone())).collect();
+        batches.extend(self.main.as_ref().map(|main| lit(main, plain, instances.clone())));
         let geometry = self.remainder.clone();
         batches.push(Batch {
             key: 0,
@@ -158,22 +201,10 @@ impl SharedPose {
             instances,
             colors: Vec::new(),
         });
-        // A character may have no hair, or no shirt.
+        // A character may be all one colour.
         batches.retain(|batch| !batch.geometry.indices.is_empty());
         batches
     }
-}
-
-fn garments(surface: &Surface, joints: &[Placed]) -> [Arc<Geometry>; GARMENTS.len()] {
-    let skinned: Vec<(Vec3, Vec3)> = surface.skin(joints).collect();
-    let mut garments = GARMENTS.map(|_| Builder::default());
-    for triangle in &surface.triangles {
-        let material = surface.corners(triangle)[0].material;
-        let garment = GARMENTS.iter().position(|&garment| garment == material);
-        garments[garment.unwrap_or(GARMENTS.len() - 1)]
-            .add(triangle.map(|at| skinned[at as usize]));
-    }
-    garments.map(Builder::finish)
 }
 
 /// From an agent's own space to the world.
@@ -187,7 +218,8 @@ fn stance(seen: &Seen, up: Up) -> DMat4 {
     let above = if up == Up::Y { DVec4::Y } else { DVec4::Z };
     let left = level(cosine, -sine) + above * f64::from(seen.slope.x);
     let ahead = level(sine, cosine) + above * f64::from(seen.slope.y);
-    DMat4::from_cols(left, above, ahead, seen.position.extend(1.0))
+    let size = f64::from(seen.size);
+    DMat4::from_cols(left * size, above * size, ahead * size, seen.position.extend(1.0))
 }
 
 /// The batches of every pose of every character.

@@ -1,94 +1,88 @@
-//! A body made ready to draw: in centimetres, with normals, and with one material at each point.
+//! A body made ready to draw: in centimetres, with normals, and with one swatch at each point.
 
 use std::collections::HashMap;
 use std::ops::Range;
 use std::sync::Arc;
 
-use glam::{Affine3, Mat3, Vec3};
+use glam::{Affine3, Mat3, Vec3, Vec4};
+use polloi_crowd::Shades;
 use polloi_motion::{Body, Placed, Vertex};
 
 use crate::drawing::Geometry;
 
-/// One level of detail of a character, at rest.
+/// One level of detail of a piece, at rest.
 pub struct Surface {
     pub points: Vec<Point>,
     pub triangles: Vec<[u32; 3]>,
-    /// Where each joint is.
-    pub rest: Vec<Vec3>,
-    /// The points, in runs that have one material and the same weights.
+    /// For each texture, a colour for each point. Empty for one that it cannot have.
+    pub shades: Shades,
+    /// The points, in runs that have one swatch and the same weights.
     runs: Vec<Range<usize>>,
 }
 
-/// A vertex of a body. One where materials meet is a point for each.
+/// A vertex of a body. One where swatches meet is a point for each.
 #[derive(Clone, Copy)]
 pub struct Point {
     pub position: Vec3,
     pub normal: Vec3,
-    pub material: u16,
-    /// Its index in the body.
+    pub swatch: usize,
+    /// The first vertex of the body that is in its place.
     pub vertex: u32,
     pub joints: [u16; 4],
     pub weights: [f32; 4],
 }
 
 impl Surface {
-    pub fn new(body: &Body, rest: &[Vec3]) -> Self {
-        let mut normals = vec![Vec3::ZERO; body.vertices.len()];
-        for triangle in &body.triangles {
-            let corners = triangle.map(|at| body.vertices[at as usize].position);
-            for (index, &vertex) in triangle.iter().enumerate() {
-                let [to, from] = [1, 2].map(|next| corners[(index + next) % 3] - corners[index]);
-                // Weighting by angle makes a normal the same however its faces are split.
-                if let Some(normal) = to.cross(from).try_normalize() {
-                    normals[vertex as usize] += normal * to.angle_between(from);
-                }
-            }
-        }
-        let faces = || std::iter::zip(&body.triangles, body.materials.iter().copied());
-        let mut corners: Vec<(u32, u16)> =
-            faces().flat_map(|(triangle, material)| triangle.map(|at| (at, material))).collect();
-        let order = |&(vertex, material): &(u32, u16)| (material, vertex);
-        corners.sort_unstable_by_key(order);
+    /// `swatches` has one for each triangle.
+    pub fn new(body: &Body, swatches: &[usize], shades: &Shades) -> Self {
+        let (normals, welds) = (body.normals(), body.welds());
+        let faces = || std::iter::zip(&body.triangles, swatches.iter().copied());
+        let mut corners: Vec<(usize, u32)> =
+            faces().flat_map(|(triangle, swatch)| triangle.map(|at| (swatch, at))).collect();
+        corners.sort_unstable();
         corners.dedup();
-        let number = |corner| corners.partition_point(|other| order(other) < order(&corner)) as u32;
-        let triangles =
-            faces().map(|(triangle, material)| triangle.map(|at| number((at, material)))).collect();
-        let point = |&(vertex, material): &(u32, u16)| {
+        let number = |corner| corners.partition_point(|other| *other < corner) as u32;
+        let triangles: Vec<[u32; 3]> =
+            faces().map(|(triangle, swatch)| triangle.map(|at| number((swatch, at)))).collect();
+        let point = |&(swatch, vertex): &(usize, u32)| {
             let Vertex { position, joints, weights } = body.vertices[vertex as usize];
-            let normal = normals[vertex as usize].normalize_or(Vec3::Y);
-            Point { position: 100.0 * position, normal, material, vertex, joints, weights }
+            let (normal, vertex) = (normals[vertex as usize], welds[vertex as usize]);
+            Point { position: 100.0 * position, normal, swatch, vertex, joints, weights }
         };
         let points: Vec<Point> = corners.iter().map(point).collect();
-        let kind = |point: &Point| (point.material, point.joints, point.weights);
+        let at_points = |shades: &Vec<Vec3>| {
+            let mut sums = vec![Vec4::ZERO; if shades.is_empty() { 0 } else { points.len() }];
+            for (triangle, shade) in triangles.iter().zip(shades) {
+                triangle.iter().for_each(|&at| sums[at as usize] += shade.extend(1.0));
+            }
+            sums.iter().map(|sum| sum.truncate() / sum.w).collect()
+        };
+        let shades = shades.iter().map(at_points).collect();
+        let kind = |point: &Point| (point.swatch, point.joints, point.weights);
         let runs = points.chunk_by(|a, b| kind(a) == kind(b)).scan(0, |end, run| {
             *end += run.len();
             Some(*end - run.len()..*end)
         });
-        let rest = rest.iter().map(|&joint| 100.0 * joint).collect();
-        Self { runs: runs.collect(), points, triangles, rest }
+        Self { runs: runs.collect(), points, triangles, shades }
     }
 
-    /// Runs of points of one material, in order, each with the way that these joints move it.
+    /// Runs of points of one swatch, in order, each with the way that the joints' [`matrices`] move it.
     #[inline]
-    pub fn moves(&self, joints: &[Placed]) -> impl Iterator<Item = (&[Point], Affine3)> {
-        let matrix = |(rest, joint): (&Vec3, &Placed)| {
-            Affine3::from_rotation_translation(joint.rotation, joint.point(-*rest))
-        };
-        let matrices: Vec<Affine3> = self.rest.iter().zip(joints).map(matrix).collect();
+    pub fn moves(&self, matrices: &[Affine3]) -> impl Iterator<Item = (Range<usize>, Affine3)> {
         self.runs.iter().map(move |run| {
             let (mut turn, mut offset) = (Mat3::ZERO, Vec3::ZERO);
             for (joint, weight) in self.points[run.start].influences() {
                 turn += matrices[joint].matrix3 * weight;
                 offset += matrices[joint].translation * weight;
             }
-            (&self.points[run.clone()], Affine3::from_mat3_translation(turn, offset))
+            (run.clone(), Affine3::from_mat3_translation(turn, offset))
         })
     }
 
-    /// Each point's position and normal, as these joints move it. A normal may be a little short.
-    pub fn skin(&self, joints: &[Placed]) -> impl Iterator<Item = (Vec3, Vec3)> {
-        self.moves(joints).flat_map(|(points, matrix)| {
-            points.iter().map(move |point| {
+    /// Each point's position and normal, as the joints move it. A normal may have any length.
+    pub fn skin(&self, matrices: &[Affine3]) -> impl Iterator<Item = (Vec3, Vec3)> {
+        self.moves(matrices).flat_map(|(run, matrix)| {
+            self.points[run].iter().map(move |point| {
                 (matrix.transform_point3(point.position), matrix.transform_vector3(point.normal))
             })
         })
@@ -97,6 +91,15 @@ impl Surface {
     pub fn corners(&self, triangle: &[u32; 3]) -> [&Point; 3] {
         triangle.map(|at| &self.points[at as usize])
     }
+}
+
+/// The way that each joint moves points, from its place at rest to one that is already to size.
+pub fn matrices(rest: &[Vec3], joints: &[Placed], size: f32) -> Vec<Affine3> {
+    let matrix = |(rest, joint): (&Vec3, &Placed)| {
+        let origin = joint.point(-size * *rest);
+        Affine3::from_scale_rotation_translation(Vec3::splat(size), joint.rotation, origin)
+    };
+    rest.iter().zip(joints).map(matrix).collect()
 }
 
 impl Point {

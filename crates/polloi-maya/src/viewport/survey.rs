@@ -3,14 +3,15 @@
 use std::f64::consts::{FRAC_1_SQRT_2, TAU};
 use std::ops::RangeInclusive;
 
-use glam::{DVec3, Quat, Vec2, Vec3};
+use glam::{Affine3, DVec3, Quat, Vec2, Vec3};
 use polloi_crowd::{BLOCK, Crowd, Cursor, Detail};
 use polloi_job::{Error, Result};
 use polloi_motion::{Glance, Placed, State, facing};
 use polloi_shot::{Space, Units, Up};
 use rayon::prelude::*;
 
-use super::wardrobe::{Costume, Palette, Wardrobe};
+use super::surface::{self, Surface};
+use super::wardrobe::{Costume, Outfit, Wardrobe};
 use super::{Show, shared};
 
 /// Of those who share poses, how many wear all their own colours.
@@ -19,8 +20,8 @@ const DRESSED: usize = 4000;
 pub const TOLERANCE: f32 = 0.001;
 /// The slope past which ground is taken for a step, and a body tilts no further.
 const STEEPEST: f32 = 0.6;
-/// The colours of a picked agent: Maya's green for what is selected, in linear RGB.
-const PICKED: Palette = [Vec3::new(0.056, 1.0, 0.366); 5];
+/// The colour of a picked agent: Maya's green for what is selected, in linear RGB.
+const PICKED: Vec3 = Vec3::new(0.056, 1.0, 0.366);
 
 /// One agent who is shown.
 #[derive(Clone, Copy)]
@@ -33,6 +34,7 @@ pub struct Seen {
     pub slope: Vec2,
     /// From the eye, in metres.
     pub distance: f32,
+    pub size: f32,
     pub agent: u32,
     pub character: u32,
     /// The shared pose that is most like its own.
@@ -44,6 +46,7 @@ pub struct Seen {
 pub struct Figure<'a> {
     pub seen: Seen,
     pub costume: &'a Costume,
+    pub outfit: &'a Outfit,
     /// The level of detail that suits its distance.
     pub level: usize,
     /// Each joint, from the root, in the world's axes and in centimetres.
@@ -52,7 +55,7 @@ pub struct Figure<'a> {
 
 /// Everybody who is shown on one frame.
 pub struct Survey<'a> {
-    crowd: &'a Crowd,
+    pub crowd: &'a Crowd,
     pub wardrobe: &'a Wardrobe,
     frame: f64,
     pub up: Up,
@@ -76,6 +79,18 @@ impl Seen {
     #[inline]
     pub fn rank(&self) -> u64 {
         u64::from(self.distance.to_bits()) << 32 | u64::from(self.agent)
+    }
+}
+
+impl Figure<'_> {
+    /// Those of its pieces, at its level of detail.
+    pub fn surfaces(&self) -> impl Iterator<Item = &Surface> {
+        self.outfit.pieces.iter().map(|&piece| &self.costume.surfaces[piece][self.level])
+    }
+
+    /// The way that each joint moves its surfaces.
+    pub fn matrices(&self) -> Vec<Affine3> {
+        surface::matrices(&self.costume.rest, &self.joints, self.seen.size)
     }
 }
 
@@ -119,6 +134,7 @@ impl<'a> Survey<'a> {
                         Vec2::ZERO
                     },
                     distance: 0.01 * position.distance(show.eye) as f32,
+                    size: look.size,
                     agent: agent as u32,
                     character: look.character,
                     pose: match still {
@@ -140,8 +156,9 @@ impl<'a> Survey<'a> {
     }
 
     #[inline]
-    pub fn palette(&self, seen: &Seen) -> &Palette {
-        if seen.picked { &PICKED } else { &self.wardrobe.palettes[seen.agent as usize] }
+    pub fn color(&self, seen: &Seen, swatch: usize) -> Vec3 {
+        let Wardrobe { colors, swatches, .. } = self.wardrobe;
+        if seen.picked { PICKED } else { colors[seen.agent as usize * swatches + swatch] }
     }
 
     pub fn tiers(&self, posed: usize, skinned: usize) -> Tiers {
@@ -179,15 +196,17 @@ impl<'a> Survey<'a> {
         let figure = |seen: &Seen| {
             let agent = seen.agent as usize;
             let actor = self.crowd.actor_at(&cursors[agent / BLOCK], agent, self.frame);
-            let (mut pose, character) = (actor.pose(self.frame), actor.character());
+            let (pose, character) = (actor.pose(self.frame), actor.character());
             let turn = upright * Quat::from_rotation_y((pose.root.heading % TAU) as f32);
-            pose.rotations[0] = turn * pose.rotations[0];
             let mut joints = Vec::new();
-            character.skeleton.place(turn * pose.hips, &pose.rotations, &pose.shifts, &mut joints);
-            joints.iter_mut().for_each(|joint| joint.position *= 100.0);
+            character.skeleton.place(pose.hips, &pose.rotations, &pose.shifts, &mut joints);
+            for Placed { position, rotation } in &mut joints {
+                (*position, *rotation) = (turn * *position * (100.0 * seen.size), turn * *rotation);
+            }
             let costume = &self.wardrobe.costumes[seen.character as usize];
-            let level = character.body_within(TOLERANCE * seen.distance);
-            Figure { seen: *seen, costume, level, joints }
+            let level = character.body_within(TOLERANCE * seen.distance / seen.size);
+            let outfit = &costume.outfits[self.wardrobe.looks[agent].outfit as usize];
+            Figure { seen: *seen, costume, outfit, level, joints }
         };
         Ok(agents.par_iter().with_min_len(16).map(figure).collect())
     }

@@ -1,12 +1,14 @@
-//! The built-in character: 23 joints with HumanIK names, a skinned body, and its own clips.
+//! The built-in character: 23 joints with HumanIK names, three bodies with clothes, and its own clips.
 //!
 //! It is 1.78 m tall, and rests in a T-pose with its palms down.
 
 mod actions;
 mod body;
 mod clips;
+mod clothes;
 mod colors;
 mod score;
+mod tube;
 
 use glam::{Quat, Vec2, Vec3};
 

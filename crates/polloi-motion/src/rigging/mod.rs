@@ -3,6 +3,7 @@
 mod bind;
 mod biped;
 mod creature;
+mod garments;
 mod guess;
 mod own;
 mod rider;
@@ -14,6 +15,7 @@ mod takes;
 use glam::{Affine3, Vec3};
 
 use self::biped::Biped;
+pub use self::garments::add_garments;
 use self::own::Matched;
 pub use self::rider::seat;
 use self::space::Survey;

@@ -5,10 +5,12 @@ use std::collections::BTreeMap;
 use glam::{Affine3, Vec2, Vec3};
 use serde::{Deserialize, Serialize};
 
+use super::packing::Packed;
 use crate::Placed;
 
 /// A skinned mesh in the rest pose. A vertex is split where its UVs are.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(into = "Packed", try_from = "Packed")]
 pub struct Body {
     /// The vertices.
     pub vertices: Vec<Vertex>,
@@ -21,7 +23,7 @@ pub struct Body {
 }
 
 /// A skinned vertex.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Vertex {
     /// In the character's space.
     pub position: Vec3,

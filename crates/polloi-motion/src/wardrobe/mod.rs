@@ -3,7 +3,10 @@
 mod body;
 mod gather;
 mod graft;
+mod packing;
 mod simplify;
+#[cfg(test)]
+mod tests;
 
 use glam::Vec3;
 use serde::{Deserialize, Serialize};

@@ -16,6 +16,8 @@ pub trait Assets {
     fn character(&mut self, name: &str) -> Result<Character>;
     /// Where the brain with this name is, and its text. The name is not a preset's.
     fn brain(&mut self, name: &str) -> Result<(Place, String)>;
+    /// The cast file with this name.
+    fn cast(&mut self, name: &str) -> Result<CastTable>;
     /// Hears of something suspect.
     fn warn(&mut self, warning: Error);
 }
@@ -38,6 +40,15 @@ pub struct Picture {
     pub width: u32,
     /// From 0 for black to 1 for white, top row first.
     pub values: Vec<f32>,
+}
+
+/// The cells of a cast file.
+#[derive(Clone, Debug)]
+pub struct CastTable {
+    /// Its file.
+    pub place: Place,
+    /// Each row's line and cells. The first is the header, and has `identity`.
+    pub rows: Vec<(usize, Vec<String>)>,
 }
 
 /// A table of starts.

@@ -2,6 +2,7 @@
 
 mod assets;
 mod brains;
+mod cast;
 mod casting;
 mod characters;
 mod curve;
@@ -21,7 +22,7 @@ mod shapes;
 mod stage;
 mod variables;
 
-pub use assets::{Assets, Faces, Picture, Row, Table};
+pub use assets::{Assets, CastTable, Faces, Picture, Row, Table};
 use glam::DVec3;
 use polloi_job::{Place, Result, one_of};
 
@@ -77,8 +78,13 @@ pub fn resolve(settings: &ShotSettings, assets: &mut dyn Assets) -> Result<Shot>
         paths,
         attributes,
         labels,
+        cast: Vec::new(),
     };
     casting::resolve(settings, &mut shot, characters, assets)?;
+    if let Some(file) = &settings.cast {
+        let table = assets.cast(file).map_err(|error| error.at(settings.source.of("cast")))?;
+        shot.cast = cast::resolve(&table, &shot, assets)?;
+    }
     Ok(shot)
 }
 
@@ -113,7 +119,11 @@ fn agent_types(
     for kind in &settings.agent_type {
         let file = kind.character.as_deref().unwrap_or_default();
         let character = characters.read(file, &kind.source, assets)?;
-        types.push(AgentType { name: kind.name.clone(), character });
+        types.push(AgentType {
+            name: kind.name.clone(),
+            character,
+            size: [kind.size.0 as f32, kind.size.1 as f32],
+        });
     }
     Ok((types, characters))
 }

@@ -40,6 +40,8 @@ section! {
         speed: Span = Span(1.3, 1.3), "spd".unit(Speed).range(0.0, 50.0);
         /// A character file. With none, the built-in mannequin.
         character: Option<String>, "chr";
+        /// Its scale, which multiplies its character's `size`. Its `radius` and `speed` stay as given.
+        size: Span = Span(1.0, 1.0), "siz".range(0.05, 20.0);
         /// How it moves among others.
         movement: Movement = Movement::Pedestrian, "mvt";
         /// A `.brain` file, or the name of a preset. With no brain, it walks to its goal.

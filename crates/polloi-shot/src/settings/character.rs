@@ -6,7 +6,7 @@ use polloi_motion::{Cover, Play};
 
 use super::declaration::{choices, section};
 use super::field::Names;
-use super::{Data, Field, Kind, Setting, Value};
+use super::{ChoiceSettings, Data, Field, Kind, MaterialSettings, Setting, Span, Value};
 use crate::{Space, Units, Up};
 
 choices!(Cover { Whole = "whole" 0, Stance = "stance" 1, Upper = "upper" 2, });
@@ -56,6 +56,18 @@ section! {
         clips: Option<String>, "cls";
         /// Whether every clip is also played with left and right swapped.
         mirror: bool = false, "mir";
+        /// The scale of its agents. Their strides match it.
+        size: Span = Span(1.0, 1.0), "siz".range(0.05, 20.0);
+        /// Further FBX or glTF files whose meshes are skinned to the same skeleton.
+        wardrobe: Vec<String>, "wrd";
+        /// Meshes that nobody wears. In a name, `*` stands for anything.
+        hide: Vec<String>, "hid";
+        /// The material that takes a placement's `color`. The mannequin's is `shirt`.
+        tint: Option<String>, "tnt";
+        /// What its agents may wear. With none, they wear every mesh.
+        choice: Vec<ChoiceSettings>, "cho";
+        /// How its materials vary.
+        material: Vec<MaterialSettings>, "mat";
         /// One who rides it.
         rider: Option<RiderSettings>, "rdr";
         /// Its motion. An action that has no clip here keeps the built-in ones.

@@ -9,6 +9,7 @@ mod reference;
 mod set;
 mod shot;
 mod value;
+mod variety;
 
 pub use agents::*;
 pub use character::{CharacterSettings, ClipSettings, ClipUnits, RiderSettings};
@@ -18,3 +19,4 @@ pub use reference::{reference, snapshot};
 pub use set::*;
 pub use shot::*;
 pub use value::{Data, Value};
+pub use variety::*;

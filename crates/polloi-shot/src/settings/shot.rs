@@ -47,6 +47,8 @@ section! {
         units: Units = Units::Metres, "unt";
         /// The up axis of the shot, its meshes, its tables and its exports.
         up: Up = Up::Y, "upa";
+        /// A file from `polloi cast`, with the looks and gaits of agents. With none they are random.
+        cast: Option<String>, "cst";
         /// What agents walk on. With none, an endless floor at height 0.
         ground: Vec<GroundSettings>, "grd";
         /// The kinds of agent.

@@ -134,7 +134,7 @@ impl<'a> Simulation<'a> {
             let under_way = to_goal.normalize_or_zero().dot(ahead) > 0.7 && to_goal.length() > 0.5;
             let velocity =
                 if under_way { ahead * agent.speed.min(to_goal.length()) } else { Vec2::ZERO };
-            let phase = shot.random(number, Purpose::Phase).between(0.0, 0.9999) as f32;
+            let phase = shot.phase(number);
             (*sample, *motion) =
                 ladder.start_sized(traits.size, agent.position, agent.heading, velocity, phase);
             *walker = Walker { velocity, radius: agent.radius, ..Walker::default() };
@@ -155,7 +155,7 @@ impl<'a> Simulation<'a> {
                 let Some((velocity, playback)) = behaviour.set_off(number) else { continue };
                 let traits = &self.traits[number];
                 let ladder = self.libraries[traits.character as usize].ladder(traits.style);
-                let phase = shot.random(number, Purpose::Phase).between(0.0, 0.9999) as f32;
+                let phase = shot.phase(number);
                 (self.samples[number], self.motions[number]) = ladder.start_sized(
                     traits.size,
                     agent.position,

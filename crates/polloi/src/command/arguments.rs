@@ -56,6 +56,15 @@ pub enum Command {
         polloi preview crowd.polloi -o map.png --top --frame 100\n  \
         polloi preview crowd.polloi -o walk.png --follow 7 --frames 1-12")]
     Preview(Preview),
+    /// Choose looks and gaits so that look-alikes are far apart on screen, and out of step
+    #[command(after_help = "Example:\n  polloi cast crowd.polloi -o cast.csv")]
+    Cast {
+        /// The cache to read, with its camera
+        cache: PathBuf,
+        /// The cast file to write, for the shot's `cast`
+        #[arg(short, long, value_name = "FILE")]
+        output: PathBuf,
+    },
     /// Say what an agent sensed on a frame, how true each of its rules was, and what won
     #[command(after_help = "Examples:\n  polloi explain crowd.polloi --agent 7 --frame 100\n  \
         polloi explain crowd.polloi --agent north/12 --frame 100 --json")]

@@ -39,6 +39,7 @@ fn obey(command: Command, job: &mut Job) -> Result<()> {
         Command::Simulate(arguments) => simulate(arguments, job)?,
         Command::Export(arguments) => export(arguments, job)?,
         Command::Preview(arguments) => preview(arguments, job)?,
+        Command::Cast { cache, output } => cast(&cache, &output, job)?,
         Command::Explain { cache, agent, frame, json } => {
             let crowd = Crowd::open(&cache)?;
             let explanation = crowd.explain(crowd.agent(&agent)?, frame, job)?;
@@ -108,6 +109,18 @@ fn export(arguments: Export, job: &mut Job) -> Result<()> {
             band.keys / band.agents as u64
         ));
     }
+    Ok(())
+}
+
+fn cast(cache: &Path, output: &Path, job: &mut Job) -> Result<()> {
+    let crowd = Crowd::open(cache)?;
+    let pairs = crowd.cast(output, job)?;
+    say(format_args!("Wrote {}: {}.", output.display(), agents(crowd.agent_count())));
+    say(format_args!(
+        "Look-alike pairs close together on screen, over {} moments: {} before, {} after.",
+        pairs.moments, pairs.before, pairs.after
+    ));
+    say("Name it as `cast` at the top of the shot, and simulate again.");
     Ok(())
 }
 

@@ -157,7 +157,7 @@ pub(super) fn character(path: &Path, job: &mut Job) -> Result<Value> {
     let rest = character.actions[found.actions.len()..].iter();
     built_in.extend(rest.filter(|clip| !clip.entry.is_mirrored).map(|clip| &clip.action[..]));
     built_in.dedup();
-    Ok(json!({
+    let facts = json!({
         "kind": "character",
         "rig": found.rig.as_ref().map(rig),
         "rider_joint": found.saddle.map(|joint| &character.skeleton.joints[joint].name),
@@ -166,7 +166,8 @@ pub(super) fn character(path: &Path, job: &mut Job) -> Result<Value> {
         "actions": actions.collect::<Vec<_>>(),
         "library": character.listings().map(listing).collect::<Vec<_>>(),
         "joints": joints(&character.skeleton, character.skeleton.rest_positions().into_iter()),
-    }))
+    });
+    Ok(extend(facts, super::wardrobe::facts(&character)))
 }
 
 /// What a take would make as a clip of the mannequin's gait.

@@ -5,6 +5,7 @@ mod facts;
 mod layout;
 mod model;
 mod scene;
+mod wardrobe;
 
 use std::fmt;
 use std::path::Path;

@@ -30,4 +30,5 @@ mod steering_rules;
 mod thesis;
 mod threads;
 mod trial;
+mod variety;
 mod viewport;

@@ -242,6 +242,8 @@ fn batches_are_well_formed_and_keep_their_geometry() {
         .map(|(frame, skinned)| playback.draw(&Show { frame, skinned, ..SHOW }, &pool).unwrap());
     let keys = BTreeSet::from_iter(second.batches.iter().map(|batch| batch.key));
     assert_eq!(keys.len(), second.batches.len());
+    let most = 2 * (300 + 6 * 54) + 5;
+    assert!(keys.len() <= most, "{} items for two characters", keys.len());
     let mut fresh = 0;
     for (old, new) in first.batches.iter().zip(&second.batches) {
         assert_eq!((old.key, old.style), (new.key, new.style));
@@ -255,7 +257,7 @@ fn batches_are_well_formed_and_keep_their_geometry() {
         assert!(count > 0 && geometry.indices.iter().all(|&index| (index as usize) < count));
         assert!(geometry.normals.iter().all(|normal| normal.is_normalized()));
         assert!(geometry.positions.iter().all(|at| at.length() < 3000.0));
-        assert!(instances.iter().all(|matrix| (matrix.determinant() - 1.0).abs() < 1e-3));
+        assert!(instances.iter().all(|matrix| (0.5..2.0).contains(&matrix.determinant())));
     }
 }
 

@@ -1,0 +1,171 @@
+//! Deals the crowd's looks out again so that look-alikes are apart on screen, and out of step.
+//!
+//! McDonnell and others found that twins in looks are spotted sooner than twins in motion, and that
+//! distance and being out of step hide them ("Clone Attack!", 2008). docs/variety.md has the measure.
+
+mod company;
+mod likeness;
+
+use std::collections::BTreeMap;
+use std::f32::consts::TAU;
+
+use glam::Vec2;
+use polloi_job::{Job, Result};
+use polloi_shot::{Part, Purpose, Shot};
+
+use crate::Crowd;
+use company::Company;
+use likeness::{ALIKE, Appearances};
+
+/// The most passes over those who are beside a look-alike, and the looks that each tries in a pass.
+const PASSES: usize = 24;
+const TRIES: usize = 24;
+/// The most companions that a pass compares, so that a huge crowd takes seconds too.
+const EFFORT: usize = 1 << 24;
+/// Companions who differ by less than this are put out of step.
+const SIMILAR: f32 = 2.0 * ALIKE;
+/// Gaits whose numbers are this near have nearly one tempo.
+const NEAR_GAIT: u8 = 32;
+
+/// A part for every agent, and how well they hide twins.
+pub struct Cast {
+    /// For each agent.
+    pub parts: Vec<Part>,
+    /// The look-alike pairs close together on screen, summed over the moments, in the cache.
+    pub before: u64,
+    /// The same with these parts.
+    pub after: u64,
+    /// How many moments of the shot were looked at.
+    pub moments: usize,
+}
+
+/// Who has whose look.
+struct Deal<'a> {
+    company: &'a Company,
+    appearances: Appearances,
+    /// For each agent, the one whose look it has.
+    looks: Vec<usize>,
+}
+
+/// Casts a crowd for its shot's camera.
+pub fn cast(crowd: &Crowd, job: &mut Job) -> Result<Cast> {
+    let (shot, company) = (crowd.shot(), Company::new(crowd, job)?);
+    let agents = || 0..shot.agents.len();
+    let deal = |appearances| Deal { company: &company, appearances, looks: agents().collect() };
+    let before = deal(job.run(|| Appearances::new(shot, |agent| shot.look(agent)))).pairs();
+    let own: Vec<Part> = agents().map(|agent| shot.part(agent)).collect();
+    let mut deal =
+        deal(job.run(|| Appearances::new(shot, |agent| shot.look_in(agent, &own[agent]))));
+    let groups = groups(shot, &company);
+    let tries = (EFFORT / company.size().max(1)).clamp(4, TRIES);
+    for pass in 0..PASSES {
+        job.progress("Casting", pass, PASSES)?;
+        groups.iter().for_each(|group| deal.improve(shot, group, pass, tries));
+    }
+    job.progress("Casting", PASSES, PASSES)?;
+    let part = |agent: usize| Part {
+        gait: own[agent].gait,
+        phase: own[agent].phase,
+        ..own[deal.looks[agent]].clone()
+    };
+    let mut parts: Vec<Part> = agents().map(part).collect();
+    deal.break_step(&mut parts);
+    Ok(Cast { parts, before, after: deal.pairs(), moments: company.moments })
+}
+
+/// Those who may swap looks: of one character and one placement colour. Those who are never beside
+/// anybody stay out, or the common looks would all be dealt to them.
+fn groups(shot: &Shot, company: &Company) -> Vec<Vec<usize>> {
+    let mut groups: BTreeMap<_, Vec<usize>> = BTreeMap::new();
+    for agent in (0..shot.agents.len()).filter(|&agent| !company.of[agent].is_empty()) {
+        let color = shot.placement_of(agent).color.map(|own| own.to_array().map(f32::to_bits));
+        groups.entry((shot.character_of(agent), color)).or_default().push(agent);
+    }
+    groups.into_values().collect()
+}
+
+impl Deal<'_> {
+    fn difference(&self, agent: usize, other: u32) -> f32 {
+        self.appearances.difference(self.looks[agent], self.looks[other as usize], SIMILAR)
+    }
+
+    /// The measure.
+    fn pairs(&self) -> u64 {
+        let of = |agent: usize| {
+            let alike = self.company.of[agent]
+                .iter()
+                .filter(|own| self.difference(agent, own.agent) < ALIKE);
+            alike.map(|own| u64::from(own.moments)).sum::<u64>()
+        };
+        (0..self.looks.len()).map(of).sum::<u64>() / 2
+    }
+
+    /// How badly an agent's look suits its company. It stops counting at `limit`.
+    fn cost(&self, agent: usize, limit: f32) -> f32 {
+        let mut cost = 0.0;
+        for other in &self.company.of[agent] {
+            let difference = self.appearances.difference(
+                self.looks[agent],
+                self.looks[other.agent as usize],
+                ALIKE,
+            );
+            if difference < ALIKE {
+                // Where look-alikes cannot be avoided, the less alike the better.
+                cost += f32::from(other.moments) * (1.5 - 0.5 * difference / ALIKE);
+                if cost >= limit {
+                    break;
+                }
+            }
+        }
+        cost
+    }
+
+    /// Swaps looks within a group wherever that costs less.
+    fn improve(&mut self, shot: &Shot, group: &[usize], pass: usize, tries: usize) {
+        for &agent in group {
+            let mut cost = self.cost(agent, f32::MAX);
+            let salt = shot.random(agent, Purpose::Looks).bits();
+            let mut random = polloi_shot::Random::new(salt, pass, Purpose::Looks);
+            for _ in 0..tries {
+                if cost == 0.0 {
+                    break;
+                }
+                let other = group[(random.bits() % group.len() as u64) as usize];
+                self.looks.swap(agent, other);
+                let own = self.cost(agent, cost);
+                let theirs = if own < cost { self.cost(other, f32::MAX) } else { f32::MAX };
+                self.looks.swap(agent, other);
+                if own < cost && own + theirs < cost + self.cost(other, theirs) {
+                    self.looks.swap(agent, other);
+                    cost = own;
+                }
+            }
+        }
+    }
+
+    /// Starts each agent where it is most out of step with those who are like it, and gives another
+    /// gait to one who still has a look-alike beside it.
+    fn break_step(&self, parts: &mut [Part]) {
+        // Each agent's change of phase, as a point on the unit circle.
+        let mut shifts = vec![Vec2::X; parts.len()];
+        for agent in (0..3).flat_map(|_| 0..parts.len()) {
+            let pulls = self.company.of[agent].iter().map(|other| {
+                let likeness = (SIMILAR - self.difference(agent, other.agent)).max(0.0);
+                shifts[other.agent as usize].rotate(other.lead) * likeness
+            });
+            shifts[agent] = (-pulls.sum::<Vec2>()).normalize_or(shifts[agent]);
+        }
+        for (agent, shift) in shifts.into_iter().enumerate() {
+            let hundredths = (libm::atan2f(shift.y, shift.x) / TAU * 100.0).round() as i32;
+            parts[agent].phase =
+                parts[agent].phase.map(|own| (i32::from(own) + hundredths).rem_euclid(100) as u8);
+            let gait = parts[agent].gait.unwrap_or(0);
+            let shares_gait = self.company.of[agent].iter().any(|other| {
+                let theirs = parts[other.agent as usize].gait.unwrap_or(0);
+                theirs.abs_diff(gait) < NEAR_GAIT && self.difference(agent, other.agent) < ALIKE
+            });
+            // An odd step changes the clips too, wherever there are two or four to choose from.
+            parts[agent].gait = Some(if shares_gait { gait.wrapping_add(127) } else { gait });
+        }
+    }
+}
