@@ -22,8 +22,10 @@ const PASSES: usize = 24;
 const TRIES: usize = 24;
 /// The most companions that a pass compares, so that a huge crowd takes seconds too.
 const EFFORT: usize = 1 << 24;
-/// Companions who differ by less than this are put out of step.
+/// Companions matter more to put out of step the less they differ, from this down.
 const SIMILAR: f32 = 2.0 * ALIKE;
+/// How much it matters for the rest, since twins in motion show whatever they wear.
+const UNLIKE: f32 = 0.1;
 /// Gaits whose numbers are this near have nearly one tempo.
 const NEAR_GAIT: u8 = 32;
 
@@ -143,14 +145,14 @@ impl Deal<'_> {
         }
     }
 
-    /// Starts each agent where it is most out of step with those who are like it, and gives another
+    /// Starts each agent where it is most out of step with its company, and gives another
     /// gait to one who still has a look-alike beside it.
     fn break_step(&self, parts: &mut [Part]) {
         // Each agent's change of phase, as a point on the unit circle.
         let mut shifts = vec![Vec2::X; parts.len()];
         for agent in (0..3).flat_map(|_| 0..parts.len()) {
             let pulls = self.company.of[agent].iter().map(|other| {
-                let likeness = (SIMILAR - self.difference(agent, other.agent)).max(0.0);
+                let likeness = UNLIKE + (SIMILAR - self.difference(agent, other.agent)).max(0.0);
                 shifts[other.agent as usize].rotate(other.lead) * likeness
             });
             shifts[agent] = (-pulls.sum::<Vec2>()).normalize_or(shifts[agent]);

@@ -56,10 +56,16 @@ fn agent([x, z]: [f64; 2], settings: &str) -> String {
     format!("[[placement]]\ntype = \"walker\"\n{place}\n{settings}\n")
 }
 
-/// Simulates 48 frames.
+/// Simulates 48 frames. Everybody is in a jumper and bareheaded, so that the tinted part is known.
 fn staged(sections: &[&str]) -> Stage {
     let stage = Stage::new();
-    stage.simulate(&format!("format = 1\nframes = [1, 48]\n{WALKER}{CAMERA}{}", sections.concat()));
+    let only = |(choice, option)| {
+        format!("[[choice]]\nname = \"{choice}\"\noption = [{{ name = \"{option}\" }}]\n")
+    };
+    let choices = [("body", "average"), ("top", "jumper"), ("hairstyle", "short_hair")];
+    stage.write("plain.toml", choices.map(only).concat());
+    let walker = format!("{WALKER}character = \"plain.toml\"\n");
+    stage.simulate(&format!("format = 1\nframes = [1, 48]\n{walker}{CAMERA}{}", sections.concat()));
     stage
 }
 
