@@ -10,7 +10,6 @@ use polloi_shot::{FILM_WIDTH, View};
 use rayon::prelude::*;
 
 use crate::Viewpoint;
-use crate::figure::Build;
 use crate::light::Light;
 use crate::terrain::Face;
 
@@ -132,7 +131,7 @@ impl<'a> Plan<'a> {
             let message = format!("agent {agent} is not in the shot on frame {}", frames.start());
             return Err(Error::new(message).help("choose an earlier frame, or another agent"));
         }
-        let height = Build::new(actor.character()).height.into();
+        let height = f64::from(actor.character().height() * crowd.shot().size(actor.number));
         let acts = frames.clone().any(|frame| actor.root(frame.into()).action.is_some());
         Ok(Self::Follow { actor, height, angle: degrees.to_radians(), acts })
     }
