@@ -102,6 +102,19 @@ def test_a_bvh_is_in_the_shots_units_and_axes_and_a_glb_is_not(tmp_path):
     assert np.abs(joints(crowd, [17], *EXACT) - upright).max() < 2e-4
 
 
+def test_a_studios_rig_keeps_its_joints_and_its_texture(tmp_path):
+    if not CHARACTERS.exists():
+        pytest.skip("../shared/data is absent")
+    (tmp_path / "knight.toml").write_text(f"rig = '{CHARACTERS / 'kaykit/Knight.glb'}'")
+    shot = shots.circling().replace("[1, 400]", "[1, 12]")
+    crowd = shots.Crowd(tmp_path, shot.replace("speed = 2", 'character = "knight.toml"'))
+    assert np.abs(joints(crowd, [9], *EXACT) - crowd.exact[:, [8]]).max() < 2e-4
+    assert info(crowd.export("glb"))["materials"][0]["texture"] == "knight_texture.png"
+    read = np.array([own["position"] for own in info(crowd.export("bvh"), "--frame", 8)["joints"]])
+    assert np.linalg.norm(crowd.exact[0, 8, :, None] - read, axis=-1).min(axis=1).max() < 1e-4
+    assert validate(crowd.export("glb")) == []
+
+
 def test_a_bvh_of_several_agents_says_how_to_choose_one(leaving):
     with pytest.raises(AssertionError, match="--agents 7"):
         leaving.export("bvh")
