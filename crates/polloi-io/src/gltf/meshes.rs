@@ -229,10 +229,12 @@ fn add_points(mesh: &mut Mesh, source: Source, buffers: &Buffers) -> Result<()> 
 }
 
 fn triangles(corners: &[u32], mode: u32) -> Vec<[u32; 3]> {
-    let threes = corners.windows(3).enumerate();
+    let threes = corners.windows(3);
     let mut triangles: Vec<[u32; 3]> = match mode {
-        5 => threes.map(|(at, own)| [own[0], own[1 + at % 2], own[2 - at % 2]]).collect(),
-        6 => threes.map(|(_, own)| [own[1], own[2], corners[0]]).collect(),
+        5 => {
+            threes.enumerate().map(|(at, own)| [own[0], own[1 + at % 2], own[2 - at % 2]]).collect()
+        }
+        6 => threes.map(|own| [own[1], own[2], corners[0]]).collect(),
         _ => corners.as_chunks().0.to_vec(),
     };
     // Strips are joined by triangles with no area.
