@@ -155,7 +155,7 @@ fn each_fault_is_an_error_that_names_the_file() {
         (ARM[..ARM.rfind("C:").unwrap()].into(), "cut short"),
         (ARM.replace("0,1,2,-4", "0,1,9,-4"), "damaged"),
         (ARM.replace("4,0,1", "4,nan,1"), "`rig:hand`"),
-        (ARM.replace("92372316000", "9237231600000000000"), "limit"),
+        (ARM.replace("92372316000", "9000000000000000000"), "limit"),
         (ARM.replace(r#""OO",1,0"#, r#""OO",1,3"#), "damaged"),
         ("version https://git-lfs.github.com/spec/v1\n".into(), "git lfs pull"),
         (String::new(), "cut short"),
