@@ -104,7 +104,7 @@ public:
         return guarded([&] { about(row().name, [&] { history.redo(); }); });
     }
 
-    bool isUndoable() const override { return !history.empty(); }
+    bool isUndoable() const override { return history.undoable(); }
 
 private:
     CommandRow& row() const { return loaded->tables.commands[slot]; }

@@ -3,6 +3,7 @@
 #include <maya/MAngle.h>
 #include <maya/MDistance.h>
 #include <maya/MDoubleArray.h>
+#include <maya/MFloatArray.h>
 #include <maya/MFnAnimCurve.h>
 #include <maya/MFnComponentListData.h>
 #include <maya/MFnDagNode.h>
@@ -170,7 +171,7 @@ void MayaEdit::keys(rust::Str name, Doubles frames, Doubles values, bool stepped
 }
 
 rust::String MayaEdit::mesh(rust::Str name, rust::Str parent, Floats points, Indices corners,
-                            bool smooth) {
+                            const Uvs& uvs, bool smooth) {
     MPointArray vertices;
     for (std::size_t at = 0; at < points.size(); at += 3) {
         vertices.append(MPoint(points[at], points[at + 1], points[at + 2]));
@@ -185,6 +186,13 @@ rust::String MayaEdit::mesh(rust::Str name, rust::Str parent, Floats points, Ind
                     vertices, counts, connects, findPath(parent).node(), &status);
     check(status);
     history.adopt(shape);
+    if (!uvs.us.empty()) {
+        const auto count = static_cast<unsigned>(uvs.us.size());
+        MIntArray assigned;
+        for (const std::uint32_t corner : uvs.corners) assigned.append(static_cast<int>(corner));
+        check(mesh.setUVs(MFloatArray(uvs.us.data(), count), MFloatArray(uvs.vs.data(), count)));
+        check(mesh.assignUVs(counts, assigned));
+    }
     for (int edge = 0, edges = mesh.numEdges(); edge < edges; ++edge) {
         check(mesh.setEdgeSmoothing(edge, smooth));
     }
@@ -236,5 +244,11 @@ void MayaEdit::select(rust::Slice<const rust::String> nodes) {
     }
     history.select(list);
 }
+
+void MayaEdit::reference(rust::Str file, rust::Str space) {
+    history.reference(toMaya(file), toMaya(space));
+}
+
+void MayaEdit::unreference(rust::Str space) { history.unreference(toMaya(space)); }
 
 }  // namespace polloi

@@ -21,11 +21,13 @@ public:
     void disconnect(const Plug& plug) override;
     void keys(rust::Str curve, Doubles frames, Doubles values, bool stepped) override;
     rust::String mesh(rust::Str name, rust::Str parent, Floats points, Indices corners,
-                      bool smooth) override;
+                      const Uvs& uvs, bool smooth) override;
     rust::String curve(rust::Str name, rust::Str parent, const Curve& curve,
                        bool periodic) override;
     void weights(rust::Str cluster, Indices counts, Indices influences, Doubles weights) override;
     void select(rust::Slice<const rust::String> nodes) override;
+    void reference(rust::Str file, rust::Str space) override;
+    void unreference(rust::Str space) override;
 
 private:
     rust::String rename(const MObject& node, rust::Str name, rust::Str parent);

@@ -2,6 +2,7 @@
 
 #include <utility>
 
+#include "references.h"
 #include "status.h"
 
 namespace polloi {
@@ -31,7 +32,28 @@ void History::select(const MSelectionList& nodes) {
     check(MGlobal::setActiveSelectionList(after));
 }
 
+// Earlier commands hold nodes that this one may take away for good.
+void History::forgetEarlier() {
+    if (!std::exchange(lasting, true)) check(MGlobal::executeCommand("flushUndo"));
+}
+
+void History::reference(const MString& file, const MString& space) {
+    forgetEarlier();
+    spaces.push_back(space);
+    addReference(file, space);
+}
+
+void History::unreference(const MString& space) {
+    forgetEarlier();
+    removeReference(space);
+}
+
 void History::undo() {
+    undoStages();
+    for (const MString& space : spaces) removeReference(space);
+}
+
+void History::undoStages() {
     if (stages.empty()) return;
     // As much is undone as can be, before any failure is reported.
     MStatus outcome;

@@ -4,6 +4,7 @@
 #include <maya/MDagModifier.h>
 #include <maya/MObject.h>
 #include <maya/MSelectionList.h>
+#include <maya/MString.h>
 
 #include <memory>
 #include <vector>
@@ -19,8 +20,11 @@ public:
     // Records a shape that a function set made, as no modifier can.
     void adopt(const MObject& shape);
     void select(const MSelectionList& nodes);
+    // After either of these, `undo` serves only to take back a command that failed.
+    void reference(const MString& file, const MString& space);
+    void unreference(const MString& space);
 
-    bool empty() const { return stages.empty(); }
+    bool undoable() const { return !stages.empty() && !lasting; }
     void undo();
     void redo();
 
@@ -33,9 +37,14 @@ private:
         bool used = false;
     };
 
+    void forgetEarlier();
+    void undoStages();
+
     std::vector<Stage> stages;
+    // The namespaces of the references that were made.
+    std::vector<MString> spaces;
     MSelectionList before, after;
-    bool selects = false;
+    bool selects = false, lasting = false;
 };
 
 }  // namespace polloi

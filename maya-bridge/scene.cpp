@@ -7,6 +7,7 @@
 #include <maya/MDistance.h>
 #include <maya/MDoubleArray.h>
 #include <maya/MFileIO.h>
+#include <maya/MFloatArray.h>
 #include <maya/MFnAttribute.h>
 #include <maya/MFnDagNode.h>
 #include <maya/MFnMatrixData.h>
@@ -16,6 +17,7 @@
 #include <maya/MIntArray.h>
 #include <maya/MItDependencyNodes.h>
 #include <maya/MMatrix.h>
+#include <maya/MObjectArray.h>
 #include <maya/MPointArray.h>
 #include <maya/MSelectionList.h>
 #include <maya/MTime.h>
@@ -248,6 +250,50 @@ rust::Vec<double> MayaScene::vectors(const Plug& plug) const {
         add(numbers, {vectors[at].x, vectors[at].y, vectors[at].z});
     }
     return numbers;
+}
+
+Surface MayaScene::surface(rust::Str shape) const {
+    const MDagPath path = findPath(shape);
+    MStatus status;
+    MObject node = path.node();
+    const MFnMesh mesh(node, &status);
+    check(status);
+    MFloatArray us, vs;
+    MIntArray counts, corners, members;
+    MObjectArray groups;
+    if (mesh.numUVs() > 0) {
+        check(mesh.getUVs(us, vs));
+        check(mesh.getAssignedUVs(counts, corners));
+    }
+    check(mesh.getConnectedShaders(path.instanceNumber(), groups, members));
+    Surface read{};
+    for (unsigned at = 0; at < us.length(); ++at) {
+        read.us.push_back(us[at]);
+        read.vs.push_back(vs[at]);
+    }
+    for (unsigned at = 0; at < groups.length(); ++at) read.groups.push_back(nameOf(groups[at]));
+    add(read.counts, counts);
+    add(read.corners, corners);
+    add(read.members, members);
+    return read;
+}
+
+rust::Vec<Weight> MayaScene::weights(rust::Str cluster) const {
+    MStatus status;
+    const Found found = findNode(cluster);
+    const MFnDependencyNode node(found.node);
+    const MPlug list = node.findPlug("weightList", false, &status);
+    check(status);
+    MObject attribute = node.attribute("weights");
+    rust::Vec<Weight> read;
+    for (unsigned row = 0, rows = list.numElements(); row < rows; ++row) {
+        const MPlug point = list.elementByPhysicalIndex(row), own = point.child(attribute);
+        for (unsigned at = 0, count = own.numElements(); at < count; ++at) {
+            const MPlug weight = own.elementByPhysicalIndex(at);
+            read.push_back({point.logicalIndex(), weight.logicalIndex(), weight.asDouble()});
+        }
+    }
+    return read;
 }
 
 }  // namespace polloi

@@ -25,6 +25,8 @@ public:
     Mesh mesh(const Plug& plug, Doubles frames) const override;
     Curve curve(const Plug& plug, Doubles frames) const override;
     rust::Vec<double> vectors(const Plug& plug) const override;
+    Surface surface(rust::Str shape) const override;
+    rust::Vec<Weight> weights(rust::Str cluster) const override;
 };
 
 }  // namespace polloi

@@ -99,6 +99,9 @@ class Scene:
         for letter in ORDERS[int(self.numbers(name, "ro", [0])[0])]:
             axis = "xyz".index(letter)
             matrices = matrices @ turn(axis, self.value(f"{name}.r{letter}", frames, rotate[axis]))
+        for axis, degrees in enumerate(self.numbers(name, "jo", [0, 0, 0])):
+            matrices = matrices @ turn(axis, np.array([degrees]))
+        matrices = np.diag([*self.numbers(name, "s", [1, 1, 1]), 1]) @ matrices
         for axis, letter in enumerate("xyz"):
             matrices[:, 3, axis] = self.value(f"{name}.t{letter}", frames, translate[axis])
         inherits = node.parent and node.attributes.get("it") != ["no"]
@@ -127,9 +130,17 @@ class Scene:
         source = self.source(f"{shape}.{plugs[self.nodes[shape].kind]}")
         return [shape] + (self.history(source) if source else [])
 
+    def _faces(self, shape: str, opening: str) -> np.ndarray:
+        text = " ".join(self.nodes[shape].attributes["fc"])
+        return np.array(re.findall(rf"{opening} (\S+) (\S+) (\S+)", text), int)
+
+    def uvs(self, shape: str) -> np.ndarray:
+        """[triangle, corner, 2]"""
+        return self.numbers(shape, "uvst[0].uvsp").reshape(-1, 2)[self._faces(shape, "mu 0 3")]
+
     def triangles(self, shape: str) -> np.ndarray:
         edges = self.numbers(shape, "ed").reshape(-1, 3)[:, :2].astype(int)
-        faces = np.array(self.nodes[shape].attributes["fc"]).reshape(-1, 5)[:, 2:].astype(int)
+        faces = self._faces(shape, "f 3")
         ends = np.where(faces[..., None] >= 0, edges[faces], edges[~faces][..., ::-1])
         assert (ends[..., 1] == np.roll(ends[..., 0], -1, 1)).all(), "edges must join up"
         return ends[..., 0]

@@ -88,7 +88,11 @@ impl Edit for LiveEdit<'_> {
         {
             return Err(Place::named(name).error("a mesh needs faces, and a point at each corner"));
         }
-        let made = self.0.as_mut().mesh(name, names::node(parent)?, points, corners, mesh.smooth);
+        let (uvs, triangles) = mesh.uvs.map(|uvs| (uvs.points, uvs.triangles)).unwrap_or_default();
+        let (us, vs): (Vec<f32>, Vec<f32>) = uvs.iter().map(|uv| (uv.x, uv.y)).unzip();
+        let uvs = ffi::Uvs { us: &us, vs: &vs, corners: triangles.as_flattened() };
+        let parent = names::node(parent)?;
+        let made = self.0.as_mut().mesh(name, parent, points, corners, &uvs, mesh.smooth);
         made.map_err(|cause| failed(name, "create a mesh", &cause))
     }
 
@@ -114,6 +118,16 @@ impl Edit for LiveEdit<'_> {
         nodes.iter().try_for_each(|node| names::node(node).map(drop))?;
         let selected = self.0.as_mut().select(nodes);
         selected.map_err(|cause| Error::new(format!("cannot select: {}", cause.what())))
+    }
+
+    fn reference(&mut self, file: &str, namespace: &str) -> Result<()> {
+        let made = self.0.as_mut().reference(file, namespace);
+        made.map_err(|cause| Error::new(format!("cannot reference {file}: {}", cause.what())))
+    }
+
+    fn remove_reference(&mut self, namespace: &str) -> Result<()> {
+        let removed = self.0.as_mut().unreference(namespace);
+        removed.map_err(|cause| failed(namespace, "remove its reference", &cause))
     }
 }
 

@@ -152,6 +152,30 @@ mod bridge {
         colors: Vec<f32>,
     }
 
+    struct Surface {
+        us: Vec<f32>,
+        vs: Vec<f32>,
+        /// How many UVs each face has: one for each corner, or none.
+        counts: Vec<u32>,
+        corners: Vec<u32>,
+        groups: Vec<String>,
+        /// For each face an index into `groups`, or else past their end.
+        members: Vec<u32>,
+    }
+
+    struct Weight {
+        point: u32,
+        influence: u32,
+        weight: f64,
+    }
+
+    /// Empty for a mesh that has none.
+    struct Uvs<'a> {
+        us: &'a [f32],
+        vs: &'a [f32],
+        corners: &'a [u32],
+    }
+
     struct Curve {
         degree: u32,
         knots: Vec<f64>,
@@ -245,6 +269,8 @@ mod bridge {
         fn mesh(self: &Scene, plug: &Plug, frames: &[f64]) -> Result<Mesh>;
         fn curve(self: &Scene, plug: &Plug, frames: &[f64]) -> Result<Curve>;
         fn vectors(self: &Scene, plug: &Plug) -> Result<Vec<f64>>;
+        fn surface(self: &Scene, shape: &str) -> Result<Surface>;
+        fn weights(self: &Scene, cluster: &str) -> Result<Vec<Weight>>;
 
         type Edit;
         /// An empty `parent` is the world.
@@ -286,6 +312,7 @@ mod bridge {
             parent: &str,
             points: &[f32],
             corners: &[u32],
+            uvs: &Uvs,
             smooth: bool,
         ) -> Result<String>;
         fn curve(
@@ -304,6 +331,8 @@ mod bridge {
             weights: &[f64],
         ) -> Result<()>;
         fn select(self: Pin<&mut Edit>, nodes: &[String]) -> Result<()>;
+        fn reference(self: Pin<&mut Edit>, file: &str, space: &str) -> Result<()>;
+        fn unreference(self: Pin<&mut Edit>, space: &str) -> Result<()>;
 
         type Console;
         /// False once Esc has been pressed.

@@ -3,11 +3,11 @@
 use std::collections::HashSet;
 use std::path::PathBuf;
 
-use glam::{DMat4, DVec3, DVec4};
+use glam::{DMat4, DVec3, DVec4, Vec2};
 use polloi_job::{Error, Result};
 use polloi_maya::attribute::{Attribute, Kind};
 use polloi_maya::nodes;
-use polloi_maya::scene::{Nurbs, Scene, Setup, Source};
+use polloi_maya::scene::{Binding, Nurbs, Scene, Setup, Source, Surface};
 use polloi_shot::{Faces, Up};
 
 use crate::ffi;
@@ -118,6 +118,34 @@ impl Scene for LiveScene<'_> {
     fn particles(&self, node: &str) -> Result<Vec<DVec3>> {
         let numbers = read(node, "position0", |plug| self.0.vectors(plug))?;
         Ok(numbers.chunks_exact(3).map(DVec3::from_slice).collect())
+    }
+
+    fn matrix(&self, node: &str, plug: &str) -> Result<DMat4> {
+        Ok(DMat4::from_cols_slice(&read(node, plug, |plug| self.0.matrices(plug, &[]))?))
+    }
+
+    fn surface(&self, node: &str) -> Result<Surface> {
+        let read = self.0.surface(names::node(node)?);
+        let read = read.map_err(|cause| failed(node, "read its UVs and materials", &cause))?;
+        let mut corners = read.corners.iter().copied();
+        let face = |&count: &u32| corners.by_ref().take(count as usize).collect();
+        Ok(Surface {
+            uvs: std::iter::zip(read.us, read.vs).map(Vec2::from).collect(),
+            corners: read.counts.iter().map(face).collect(),
+            groups: read.members.iter().map(|&at| read.groups.get(at as usize).cloned()).collect(),
+        })
+    }
+
+    fn binding(&self, cluster: &str) -> Result<Binding> {
+        let mesh = read(cluster, "input[0].inputGeometry", |plug| self.0.mesh(plug, &[]))?;
+        let points = faces(&mesh).points;
+        let mut weights = vec![Vec::new(); points.len()];
+        for own in read(cluster, "weightList", |_| self.0.weights(cluster))? {
+            if let Some(weights) = weights.get_mut(own.point as usize) {
+                weights.push((own.influence, own.weight));
+            }
+        }
+        Ok(Binding { points, weights })
     }
 }
 

@@ -30,6 +30,11 @@ pub fn write(shot: &Value) -> String {
     text
 }
 
+/// Any text as a string on one line.
+pub fn quoted(text: &str) -> String {
+    TomlStringBuilder::new(text).as_basic().to_toml_value()
+}
+
 fn entries(table: &Value) -> &[(String, Value)] {
     if let Data::Table(entries) = &table.data { entries } else { &[] }
 }
@@ -53,7 +58,7 @@ fn inline(value: &Value) -> String {
     match &value.data {
         Data::Number(number) => number.to_string().to_lowercase(),
         Data::Flag(flag) => flag.to_string(),
-        Data::Text(text) => TomlStringBuilder::new(text).as_basic().to_toml_value(),
+        Data::Text(text) => quoted(text),
         Data::List(items) => {
             format!("[{}]", items.iter().map(inline).collect::<Vec<_>>().join(", "))
         }

@@ -6,7 +6,7 @@
 use std::ops::Range;
 
 use glam::{DMat4, Vec2, Vec3};
-use polloi_job::Result;
+use polloi_job::{Error, Result};
 
 use crate::scene::Nurbs;
 
@@ -45,6 +45,18 @@ pub trait Edit {
 
     /// Selects these nodes alone.
     fn select(&mut self, nodes: &[String]) -> Result<()>;
+
+    /// References a scene under a namespace that is free. As in Maya itself, nothing up to here
+    /// can then be undone, but a command that fails takes the reference away again.
+    fn reference(&mut self, _file: &str, _namespace: &str) -> Result<()> {
+        Err(Error::new("only Maya can reference a scene"))
+    }
+
+    /// Removes the reference that has a namespace, if there is one. It comes before any other
+    /// change, and nothing up to here can then be undone.
+    fn remove_reference(&mut self, _namespace: &str) -> Result<()> {
+        Err(Error::new("only Maya can remove a reference"))
+    }
 }
 
 /// Where a new node goes.

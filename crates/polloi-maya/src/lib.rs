@@ -10,6 +10,7 @@
 pub mod ascii;
 pub mod attribute;
 pub mod bake;
+mod character;
 pub mod commands;
 pub mod drawing;
 pub mod edit;

@@ -135,6 +135,11 @@ pub(crate) fn parent(path: &str) -> &str {
     path.rsplit_once('|').map_or("", |(parent, _)| parent)
 }
 
+/// A DAG node, and then each one above it.
+pub(crate) fn ancestors(path: &str) -> impl Iterator<Item = &str> {
+    std::iter::successors(Some(path), |path| Some(parent(path))).take_while(|path| !path.is_empty())
+}
+
 /// A node's own name, with no namespace.
 pub(crate) fn bare(path: &str) -> &str {
     path.rsplit(['|', ':']).next().unwrap_or(path)

@@ -7,8 +7,8 @@
 
 use std::path::PathBuf;
 
-use glam::{DMat4, DVec3, DVec4};
-use polloi_job::Result;
+use glam::{DMat4, DVec3, DVec4, Vec2};
+use polloi_job::{Error, Place, Result};
 use polloi_shot::{Faces, Up};
 
 use crate::attribute::Attribute;
@@ -55,6 +55,46 @@ pub trait Scene {
 
     /// A particle shape's initial state, in its own space.
     fn particles(&self, node: &str) -> Result<Vec<DVec3>>;
+
+    /// The matrix in a plug, such as `bindPreMatrix[2]`, on the current frame.
+    fn matrix(&self, node: &str, _plug: &str) -> Result<DMat4> {
+        Err(only_in_maya(node))
+    }
+
+    /// A mesh's current UV set and its shading groups.
+    fn surface(&self, node: &str) -> Result<Surface> {
+        Err(only_in_maya(node))
+    }
+
+    /// What a skin cluster deforms, and its weights.
+    fn binding(&self, cluster: &str) -> Result<Binding> {
+        Err(only_in_maya(cluster))
+    }
+}
+
+fn only_in_maya(node: &str) -> Error {
+    let error = Place::named(node).error("a rig cannot be read from a saved scene");
+    error.help("open the scene in Maya, and use `polloiCharacter`")
+}
+
+/// How a mesh is shaded.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Surface {
+    /// With V upwards.
+    pub uvs: Vec<Vec2>,
+    /// For each face, an index into those for each corner, or none.
+    pub corners: Vec<Vec<u32>>,
+    /// For each face, its shading group.
+    pub groups: Vec<Option<String>>,
+}
+
+/// The mesh that goes into a skin cluster.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Binding {
+    /// In its own space.
+    pub points: Vec<DVec3>,
+    /// For each point, elements of the cluster's `matrix` and their weights.
+    pub weights: Vec<Vec<(u32, f64)>>,
 }
 
 /// What holds for a whole scene.

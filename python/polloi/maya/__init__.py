@@ -18,6 +18,7 @@ from ._brains import (
     set_rules,
     set_variable,
 )
+from ._characters import add_clip, make_character
 from ._commands import (
     CacheInfo,
     bake,
@@ -31,6 +32,7 @@ from ._commands import (
     nodes,
     pick,
     problems,
+    remove_bake,
     simulate,
     starts,
     version,
@@ -56,6 +58,7 @@ __all__ = [
     "CacheInfo",
     "Fault",
     "Setting",
+    "add_clip",
     "bake",
     "brain",
     "brain_settings",
@@ -83,10 +86,12 @@ __all__ = [
     "import_shot",
     "import_stage",
     "joints",
+    "make_character",
     "nodes",
     "pick",
     "presets",
     "problems",
+    "remove_bake",
     "set_rules",
     "set_variable",
     "simulate",

@@ -46,6 +46,7 @@ def bake(
     lod_pixels: float | None = None,
     bodies: bool = True,
     keep: bool = False,
+    rig: File | None = None,
     cache: str | None = None,
 ) -> str:
     """Bakes to joints, skins and curves, in place of the cache's last bake. Returns their group.
@@ -58,8 +59,10 @@ def bake(
     lod_pixels: The most that a joint may be off on screen: 1 by default, and 0 for every key.
     bodies: Whether to add skinned bodies.
     keep: Whether to leave the last bake in the scene, as plain nodes.
+    rig: A scene to reference for each agent, whose joints take the keys. It cannot be undone.
     """
     flags = choice(agents, picked, nearest, frames, camera, lod_pixels, bodies)
+    flags["rig"] = None if rig is None else os.fspath(rig)
     return shortest(call("polloiBake", keep=keep or None, cache=chosen("cache", cache), **flags))
 
 
@@ -68,6 +71,11 @@ def cast(file: File, *, cache: str | None = None) -> tuple[int, int]:
     `cast`, and simulate again. Returns the number of look-alike pairs before and after."""
     before, after = call("polloiCast", file=os.fspath(file), cache=chosen("cache", cache))
     return int(before), int(after)
+
+
+def remove_bake(cache: str | None = None) -> None:
+    """Takes a cache's last bake away, with any references that it made."""
+    call("polloiBake", remove=True, cache=chosen("cache", cache))
 
 
 def export(

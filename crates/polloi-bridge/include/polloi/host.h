@@ -28,6 +28,9 @@ struct Curve;
 struct Mesh;
 struct Plug;
 struct Setup;
+struct Surface;
+struct Uvs;
+struct Weight;
 enum class Number : std::uint8_t;
 enum class Style : std::uint8_t;
 
@@ -54,6 +57,8 @@ public:
     virtual Mesh mesh(const Plug& plug, Doubles frames) const = 0;
     virtual Curve curve(const Plug& plug, Doubles frames) const = 0;
     virtual rust::Vec<double> vectors(const Plug& plug) const = 0;
+    virtual Surface surface(rust::Str shape) const = 0;
+    virtual rust::Vec<Weight> weights(rust::Str cluster) const = 0;
 };
 
 class Edit {
@@ -70,12 +75,14 @@ public:
     virtual void disconnect(const Plug& plug) = 0;
     virtual void keys(rust::Str curve, Doubles frames, Doubles values, bool stepped) = 0;
     virtual rust::String mesh(rust::Str name, rust::Str parent, Floats points, Indices corners,
-                              bool smooth) = 0;
+                              const Uvs& uvs, bool smooth) = 0;
     virtual rust::String curve(rust::Str name, rust::Str parent, const Curve& curve,
                                bool periodic) = 0;
     virtual void weights(rust::Str cluster, Indices counts, Indices influences,
                          Doubles weights) = 0;
     virtual void select(rust::Slice<const rust::String> nodes) = 0;
+    virtual void reference(rust::Str file, rust::Str space) = 0;
+    virtual void unreference(rust::Str space) = 0;
 };
 
 class Console {

@@ -59,6 +59,10 @@ impl Agent {
         self.curves.iter().map(|curve| curve.len() as u64).filter(|&count| count > 1).sum()
     }
 
+    pub fn is_ever_hidden(&self) -> bool {
+        self.visibility.iter().any(|key| key.1 == 0.0)
+    }
+
     /// The channels of a link or of the agent's own transform, and their curves.
     pub fn curves_of<'a>(
         &'a self,

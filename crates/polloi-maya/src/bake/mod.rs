@@ -4,7 +4,9 @@ mod agent;
 mod builder;
 mod camera;
 mod export;
+mod matching;
 mod materials;
+mod referenced;
 mod report;
 mod skin;
 #[cfg(test)]
@@ -29,6 +31,8 @@ use agent::Agent;
 use builder::Builder;
 pub use export::export;
 use materials::Materials;
+pub(crate) use referenced::namespace;
+pub use referenced::onto_rigs;
 pub use report::{Band, Report};
 use skin::Skin;
 
@@ -41,6 +45,8 @@ pub struct Baked {
     pub group: String,
     /// Every node that it made, parents first, but for the materials, which bakes share.
     pub nodes: Vec<String>,
+    /// A joint of each copy of a rig that it referenced.
+    pub copies: Vec<String>,
     /// Its keys.
     pub report: Report,
 }
@@ -71,7 +77,7 @@ pub fn into_scene(
         report.add(agent.nearest, agent.keys());
         plan.add_agent(&mut builder, &agent, baker.layout(agent.outfit.character))
     })?;
-    Ok(Baked { group: plan.group, nodes: builder.made, report })
+    Ok(Baked { group: plan.group, nodes: builder.made, copies: Vec::new(), report })
 }
 
 /// Creates a shot's camera over all its frames, in a scene whose up axis is `up`. Returns its shape.

@@ -3,9 +3,11 @@
 use std::collections::HashSet;
 
 use polloi_crowd::{Bake, Crowd, Selection};
+use polloi_io::settings::beside;
 use polloi_job::{Error, Place, Result};
 
 use super::{Call, Reply};
+use crate::bake::{into_scene, namespace, onto_rigs};
 use crate::edit::Value;
 use crate::node::Node;
 use crate::nodes::CACHE;
@@ -14,6 +16,11 @@ use crate::{numbering, solver};
 
 pub(super) fn run(call: &mut Call) -> Result<Reply> {
     let cache = call.cache()?;
+    if call.has("remove") {
+        forget_last(call, &cache)?;
+        call.edit.set(&cache.path, &CACHE.attribute("bakedAgents").short, Value::Text(""))?;
+        return Ok(Reply::Text(String::new()));
+    }
     let crowd = call.views.crowd(&cache)?;
     let (bake, setup) = (plan(call, &cache, &crowd)?, call.scene.setup()?);
     if bake.selection.agents.is_empty() {
@@ -22,15 +29,25 @@ pub(super) fn run(call: &mut Call) -> Result<Reply> {
     if let Some(warning) = crate::views::other_rate(&cache, &crowd, &setup) {
         call.job.warn(&warning);
     }
+    let named = |name: &str| beside(&scene_file(&setup), name);
+    let rig = call.text("rig").filter(|name| !name.is_empty()).map(named);
+    if let Some(rig) = rig.as_ref().filter(|rig| !rig.is_file()) {
+        let error = Error::new(format!("there is no file {}", rig.display()));
+        return Err(error.help("give `rig` the scene of the character's rig"));
+    }
+    let file = named(&cache.text("file")?);
     forget_last(call, &cache)?;
     let up = setup.up.unwrap_or(crowd.shot().space.up);
-    let file = scene_file(&setup).with_file_name("").join(cache.text("file")?);
-    let baked =
-        crate::bake::into_scene((&crowd, &file), &bake, up, (call.scene, call.edit), call.job)?;
+    let baked = match rig {
+        Some(rig) => onto_rigs((&crowd, &rig), &bake, up, (call.scene, call.edit), call.job)?,
+        None => into_scene((&crowd, &file), &bake, up, (call.scene, call.edit), call.job)?,
+    };
 
-    let record = CACHE.attribute("baked");
-    for (node, index) in baked.nodes.iter().zip(0..) {
-        call.edit.connect((node, "msg"), (&cache.path, &record.plug(index)))?;
+    for (record, nodes) in [("baked", &baked.nodes), ("bakedRigs", &baked.copies)] {
+        for (node, index) in nodes.iter().zip(0..) {
+            call.edit
+                .connect((node, "msg"), (&cache.path, &CACHE.attribute(record).plug(index)))?;
+        }
     }
     call.edit
         .connect((&baked.group, "msg"), (&cache.path, &CACHE.attribute("bakedGroup").short))?;
@@ -79,11 +96,15 @@ pub(super) fn plan(call: &mut Call, cache: &Node, crowd: &Crowd) -> Result<Bake>
 
 /// Deletes the last bake, or with `keep` lets go of it.
 fn forget_last(call: &mut Call, cache: &Node) -> Result<()> {
-    let record = CACHE.attribute("baked");
-    let last = call.scene.sources(&cache.path, record)?;
+    let records = ["baked", "bakedRigs"].map(|name| CACHE.attribute(name));
+    let [last, copies] = records.map(|record| call.scene.sources(&cache.path, record));
+    let (last, copies) = (last?, copies?);
     if call.has("keep") {
-        let mut plugs = last.iter().map(|source| record.plug(source.index));
-        return plugs.try_for_each(|plug| call.edit.disconnect(&cache.path, &plug));
+        for (record, sources) in records.into_iter().zip([last, copies]) {
+            let mut plugs = sources.iter().map(|source| record.plug(source.index));
+            plugs.try_for_each(|plug| call.edit.disconnect(&cache.path, &plug))?;
+        }
+        return Ok(());
     }
     let own: HashSet<&str> = last.iter().map(|source| source.node.as_str()).collect();
     let (dag, others): (Vec<&str>, Vec<&str>) =
@@ -96,6 +117,9 @@ fn forget_last(call: &mut Call, cache: &Node) -> Result<()> {
                 Place::named(child).error("this is under the last bake, and would be deleted");
             return Err(error.help("move it out, or bake with `keep`"));
         }
+    }
+    for space in copies.iter().filter_map(|copy| namespace(&copy.node)) {
+        call.edit.remove_reference(space)?;
     }
     let tops = dag.iter().filter(|node| !own.contains(crate::node::parent(node)));
     tops.chain(&others).try_for_each(|node| call.edit.delete(node))

@@ -4,6 +4,7 @@ mod bake;
 mod brain;
 mod call;
 mod cast;
+mod character;
 mod connect;
 mod create;
 mod explain;
@@ -23,6 +24,7 @@ pub(crate) fn run(command: &str, call: &mut Call) -> Result<Reply> {
         "polloiConnect" => connect::run(call),
         "polloiSimulate" => simulate::run(call),
         "polloiBake" => bake::run(call),
+        "polloiCharacter" => character::run(call),
         "polloiExport" => files::export(call),
         "polloiImport" => files::import(call),
         "polloiPick" => pick::run(call),

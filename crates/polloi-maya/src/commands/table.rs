@@ -161,7 +161,38 @@ pub const COMMANDS: &[Command] = &[
             LOD_PIXELS,
             BODIES,
             flag("keep", "k", &[], "Leave the last bake in the scene, as plain nodes."),
+            flag(
+                "rig",
+                "rg",
+                &[Text],
+                "A scene to reference for each agent, whose joints take the keys. It cannot be undone.",
+            ),
+            flag("remove", "rm", &[], "Only take the last bake away, with any references."),
             CACHE,
+        ],
+    },
+    Command {
+        name: "polloiCharacter",
+        help: "Makes a character of the given or selected rig, or adds a clip of its animation to \
+               one. Returns the character file.",
+        flags: &[
+            flag(
+                "file",
+                "f",
+                &[Text],
+                "The character file. With none it is beside the scene, or for a clip the agent type's.",
+            ),
+            flag("agentType", "at", &[Text], "With none, those selected, or the only one."),
+            flag("clip", "cl", &[Text], "Add a clip with this name."),
+            flag("frames", "fr", &[Whole, Whole], "The clip's. With none, the playback range."),
+            flag("action", "act", &[Text], "What the clip is for, such as `walk` or `cheer`."),
+            flag(
+                "tags",
+                "tg",
+                &[Text],
+                "Words that rules ask for the clip by, such as `upper, right`.",
+            ),
+            flag("force", "frc", &[], "Replace files that exist."),
         ],
     },
     Command {

@@ -134,6 +134,7 @@ pub static CACHE: LazyLock<NodeType> = LazyLock::new(|| {
         Attribute::new("bakedAgents", "bka", Text).hidden(),
         Attribute::new("bakedGroup", "bkg", Link).hidden(),
         Attribute::new("baked", "bkd", Link).many().hidden(),
+        Attribute::new("bakedRigs", "bkr", Link).many().hidden(),
     ];
     let help = "Shows a cache in the viewport, where it was simulated, whatever its transform.";
     node(("polloiCache", "cache", 6), help, attributes)

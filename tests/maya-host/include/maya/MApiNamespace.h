@@ -47,6 +47,7 @@ class MFnNumericAttribute;
 class MFnNumericData;
 class MFnNurbsCurve;
 class MFnPlugin;
+class MFnReference;
 class MFnSingleIndexedComponent;
 class MFnTypedAttribute;
 class MFnUnitAttribute;

@@ -8,6 +8,8 @@ namespace Autodesk::Maya::StandIn {
 class MFileIO {
 public:
     static MString currentFile();
+    static MStatus reference(const MString& file, bool deferred = false, bool locked = false,
+                             const char* space = nullptr);
 };
 
 }  // namespace Autodesk::Maya::StandIn

@@ -17,6 +17,7 @@ public:
         kNurbsCurve,
         kCamera,
         kAnimCurve,
+        kReference,
         kPluginLocatorNode,
         kMeshPolygonComponent,
         kMeshVertComponent

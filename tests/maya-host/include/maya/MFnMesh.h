@@ -21,6 +21,12 @@ public:
     MStatus getVertices(MIntArray& counts, MIntArray& corners) const;
     MStatus getVertexColors(MColorArray& colors, const MString* set = nullptr,
                             const MColor* unpainted = nullptr);
+    int numUVs(MStatus* status = nullptr) const;
+    MStatus getUVs(MFloatArray& us, MFloatArray& vs, const MString* set = nullptr) const;
+    MStatus getAssignedUVs(MIntArray& counts, MIntArray& ids, const MString* set = nullptr) const;
+    MStatus setUVs(const MFloatArray& us, const MFloatArray& vs, const MString* set = nullptr);
+    MStatus assignUVs(const MIntArray& counts, const MIntArray& ids, const MString* set = nullptr);
+    MStatus getConnectedShaders(unsigned instance, MObjectArray& groups, MIntArray& members) const;
     MStatus setEdgeSmoothing(int edge, bool smooth = true);
     MStatus cleanupEdgeSmoothing();
     MStatus updateSurface();

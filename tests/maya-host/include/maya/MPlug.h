@@ -17,10 +17,12 @@ public:
     bool isDestination(MStatus* status = nullptr) const;
     unsigned logicalIndex(MStatus* status = nullptr) const;
     unsigned numChildren(MStatus* status = nullptr) const;
+    unsigned numElements(MStatus* status = nullptr) const;
     unsigned numConnectedElements(MStatus* status = nullptr) const;
     MPlug child(MObject& attribute, MStatus* status = nullptr) const;
     MPlug child(unsigned index, MStatus* status = nullptr) const;
     MPlug elementByLogicalIndex(unsigned index, MStatus* status = nullptr) const;
+    MPlug elementByPhysicalIndex(unsigned index, MStatus* status = nullptr) const;
     MPlug connectionByPhysicalIndex(unsigned index, MStatus* status = nullptr) const;
     MPlug source(MStatus* status = nullptr) const;
     MPlug sourceWithConversion(MStatus* status = nullptr) const;

@@ -10,6 +10,7 @@ NODES = {
     "time1": "time",
     "renderPartition": "partition",
     "defaultShaderList1": "defaultShaderList",
+    "defaultTextureList1": "defaultTextureList",
     "lambert1": "lambert",
     "initialShadingGroup": "shadingEngine",
     "defaultLightSet": "objectSet",

@@ -195,6 +195,8 @@ _OUTPUTS = {
     "groupParts": lambda node: get(node, "inputGeometry"),
     "groupId": lambda node: list(scene.nodes).index(node),
     "lambert": lambda node: get(node, "color"),
+    "file": lambda node: get(node, "colorGain"),
+    "multMatrix": lambda node: product(*map(value, node.plug("matrixIn").elements())),
     "pointConstraint": _constrained,
 }
 

@@ -14,6 +14,9 @@ class Mesh:
     colors: dict = field(default_factory=dict)
     #: The numbers of the soft edges.
     soft: set = field(default_factory=set)
+    uvs: list = field(default_factory=list)
+    #: An index into those for each corner, by face.
+    mapped: dict = field(default_factory=dict)
 
     def moved(self, matrix) -> "Mesh":
         return replace(self, points=[matrices.apply(point, matrix) for point in self.points])

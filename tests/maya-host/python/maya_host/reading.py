@@ -24,9 +24,10 @@ VALUED = {
     "rename": "-uid",
     "playbackOptions": "-min -max -ast -aet",
 }
+UV_SET = {"uvst[0].uvsp": 2, "uvst[0].uvsn": 1, "cuvs": 1}
 #: Attributes that are gathered, to become a mesh or keys, and the numbers in each element.
 GATHERED = {
-    "mesh": {"vt": 3, "ed": 3, "clst[0].clsp": 4, "clst[0].clsn": 1, "fc": 0},
+    "mesh": {"vt": 3, "ed": 3, "clst[0].clsp": 4, "clst[0].clsn": 1, "fc": 0} | UV_SET,
     "animCurve": {"ktv": 2, "kit": 1, "kot": 1, "tan": 1, "wgt": 1},
 }
 
@@ -211,6 +212,7 @@ class Reader:
 
     def _finish_mesh(self, node: Node, parts: dict) -> None:
         scale, edges, faces, colors = scene.units.scale("floatLinear"), parts["ed"], [], {}
+        uvs, mapped = list(parts.get("uvst[0].uvsp", {}).values()), {}
         words = iter(word for run in parts["fc"].values() for word in run)
         for word in words:
             if word != "f":
@@ -221,13 +223,15 @@ class Reader:
                 if [end for _, end in ends] != [start for start, _ in ends[1:] + ends[:1]]:
                     raise Failure(f"The edges of a face of {node.name} do not join up.")
                 faces.append([start for start, _ in ends])
+            elif word == "mu":
+                mapped[len(faces) - 1] = own
             elif word == "mc":
                 painted = (
                     (vertex, at) for vertex, at in zip(faces[-1], own, strict=True) if at >= 0
                 )
                 colors |= {(len(faces) - 1, own): parts["clst[0].clsp"][at] for own, at in painted}
         points = [tuple(part * scale for part in point) for point in parts["vt"].values()]
-        mesh = Mesh(points, faces, colors)
+        mesh = Mesh(points, faces, colors, uvs=uvs, mapped=mapped)
         numbers = mesh.edges
         soft = set(numbers[min(a, b), max(a, b)] for a, b, smooth in edges.values() if smooth)
         edits.store(node.plug("cachedInMesh"), replace(mesh, soft=soft))

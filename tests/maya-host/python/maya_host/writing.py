@@ -54,6 +54,7 @@ def _mesh(mesh: Mesh) -> list[str]:
     if colors:
         lines.append('setAttr ".clst[0].clsn" -type "string" "colorSet1";')
         lines += _rows("clst[0].clsp", [numbers("float", color) for color in mesh.colors.values()])
+    lines += _rows("uvst[0].uvsp", [numbers("float", uv) for uv in mesh.uvs], ' -type "float2"')
     lines += _rows("vt", [numbers("floatLinear", point) for point in mesh.points])
     lines += _rows("ed", [f"{a} {b} {int(at in mesh.soft)}" for (a, b), at in edges.items()])
     faces = ""
@@ -61,6 +62,8 @@ def _mesh(mesh: Mesh) -> list[str]:
         pairs = zip(face, [*face[1:], face[0]], strict=True)
         around = (edges[a, b] if a < b else ~edges[b, a] for a, b in pairs)
         faces += f"\n\t\tf {len(face)} {numbers('long', around)}"
+        if at in mesh.mapped:
+            faces += f"\n\t\tmu 0 {len(face)} {numbers('long', mesh.mapped[at])}"
         painted = [colors.get((at, vertex), -1) for vertex in face]
         if max(painted) >= 0:
             faces += f"\n\t\tmc 0 {len(face)} {numbers('long', painted)}"

@@ -2,12 +2,13 @@
 
 import math
 
-from .. import edits, evaluation, units, viewport
+from .. import edits, evaluation, references, units, viewport
 from ..errors import Failure, require
 from ..graph import scene
+from ..history import history
 from ..native import Reply, exposed
 from ..session import session
-from .nodes import valid
+from .nodes import live, valid
 
 RATES = dict(
     zip(
@@ -86,6 +87,20 @@ class MFileIO:
     def currentFile():
         return scene.file or f"{session.project}/untitled"
 
+    @staticmethod
+    def reference(file, deferred, locked, namespace):
+        require(not deferred and not locked, "the stand-in's references are loaded and unlocked")
+        references.add(file, namespace)
+
+
+@exposed
+class MFnReference:
+    def new(peer):
+        return live(peer, "reference")
+
+    def associatedNamespace(self, short):
+        return self.namespace
+
 
 @exposed
 class MGlobal:
@@ -98,9 +113,13 @@ class MGlobal:
         edits.select([valid(path) for path in selection or ()])
 
     @staticmethod
-    def executeCommand(command, result, echo, undoable):
+    def executeCommand(command, result, echo, undoable=None):
         drawing = any(own.updating for own in viewport.state.overrides.values())
         require(not drawing, "MEL is run inside a draw")
+        if command == "flushUndo":
+            return history.flush()
+        if command.startswith("file -removeReference -referenceNode "):
+            return references.remove(live(scene.one(command.split()[-1]), "reference"))
         require(
             command == "workspace -query -rootDirectory", f"the stand-in cannot run `{command}`"
         )

@@ -1,9 +1,11 @@
 """Function sets over data, geometry and animation curves."""
 
+import re
 from dataclasses import dataclass, replace
 from itertools import groupby, islice
 
 from .. import edits, evaluation
+from ..commands.modelling import grouped
 from ..errors import Failure, invalid, require
 from ..geometry import Curve, Mesh
 from ..keys import Key
@@ -139,6 +141,42 @@ class MFnMesh:
             corners[vertex].append(color)
         means = ([sum(part) / len(own) for part in zip(*own, strict=True)] for own in corners)
         return Reply(colors=[mean or unpainted or [-1] * 4 for mean in means])
+
+    def numUVs(self):
+        return len(_geometry(self, "mesh").uvs)
+
+    def getUVs(self, us, vs, uv_set):
+        uvs = _geometry(self, "mesh").uvs
+        return Reply(us=[u for u, _ in uvs], vs=[v for _, v in uvs])
+
+    def getAssignedUVs(self, counts, ids, uv_set):
+        mesh = _geometry(self, "mesh")
+        faces = [mesh.mapped.get(face, ()) for face in range(len(mesh.faces))]
+        return Reply(counts=list(map(len, faces)), ids=[own for face in faces for own in face])
+
+    def setUVs(self, us, vs, uv_set):
+        evaluation.get(live(self, "mesh"), "cachedInMesh").uvs[:] = zip(us, vs, strict=True)
+
+    def assignUVs(self, counts, ids, uv_set):
+        mesh, each = evaluation.get(live(self, "mesh"), "cachedInMesh"), iter(ids)
+        if counts != list(map(len, mesh.faces)) or max(ids) >= len(mesh.uvs):
+            raise invalid("the UVs do not match the faces")
+        mesh.mapped.update(enumerate(list(islice(each, count)) for count in counts))
+
+    def getConnectedShaders(self, instance, groups, members):
+        groups, members = [], [-1] * len(_geometry(self, "mesh").faces)
+        for plug, targets in live(self, "mesh").outputs.items():
+            for target in targets:
+                if target.attribute.long != "dagSetMembers" or not target.node.is_a("shadingEngine"):
+                    continue
+                if plug.indices[0] != instance:
+                    continue
+                whole = plug.attribute.long == "instObjGroups"
+                for part in [f"f[0:{len(members) - 1}]"] if whole else grouped(plug):
+                    ends = [int(end) for end in re.findall(r"\d+", part)]
+                    members[ends[0] : ends[-1] + 1] = [len(groups)] * (ends[-1] + 1 - ends[0])
+                groups.append(target.node)
+        return Reply(groups=groups, members=members)
 
     def setEdgeSmoothing(self, edge, smooth):
         mesh = evaluation.get(live(self, "mesh"), "cachedInMesh")

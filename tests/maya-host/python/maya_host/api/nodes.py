@@ -14,6 +14,7 @@ FUNCTION_SETS = {
     "kNurbsCurve": "nurbsCurve",
     "kCamera": "camera",
     "kAnimCurve": "animCurve",
+    "kReference": "reference",
     "kShape": "shape",
     "kDagNode": "dagNode",
     "kDependencyNode": "node",

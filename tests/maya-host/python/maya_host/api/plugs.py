@@ -2,6 +2,7 @@
 
 from .. import edits, evaluation
 from ..errors import Failure, Fault, invalid, require
+from ..geometry import Mesh
 from ..graph import Plug
 from ..native import exposed
 from ..schema import NUMERIC, WHOLE
@@ -75,6 +76,12 @@ class MPlug:
     def numChildren(self):
         return len(known(self).attribute.children)
 
+    def numElements(self):
+        return len(_array(self).elements())
+
+    def elementByPhysicalIndex(self, index):
+        return item(_array(self).elements(), index)
+
     def numConnectedElements(self):
         return len(_connected(self))
 
@@ -98,6 +105,9 @@ class MPlug:
 
     def asMObject(self):
         kinds = {"matrix", "mesh", "nurbsCurve", "vectorArray", "componentList", "string"}
+        if self and self.attribute.kind == "geometry":
+            value = evaluation.value(resolved(self))
+            return Data("mesh" if isinstance(value, Mesh) else "nurbsCurve", value)
         if (value := evaluation.value(holding(self, kinds))) is None:
             raise Failure(f"{self} holds no data")
         return Data(self.attribute.kind, value)

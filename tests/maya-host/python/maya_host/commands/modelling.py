@@ -146,7 +146,7 @@ def polyEvaluate(name, *, face):
     return len(evaluation.shape_geometry(naming.paths([name])[0].shapes()[0].node).faces)
 
 
-def _grouped(group: Plug) -> list[str]:
+def grouped(group: Plug) -> list[str]:
     """The components that a mesh's history gives to one of its object groups."""
     node, wanted = group.node, evaluation.get(group.node, f"{group.path()}.gid")
     while source := node.inputs.get(node.plug("i" if node.is_a("mesh") else _input(node))):
@@ -168,7 +168,7 @@ def sets(name, *, query):
     for member in filter(None, map(node.inputs.get, node.plug("dsm").elements())):
         path = member.node.paths()[member.indices[0]]
         if member.attribute.long == "objectGroups":
-            members += (f"{path.parent.partial}.{part}" for part in _grouped(member))
+            members += (f"{path.parent.partial}.{part}" for part in grouped(member))
         else:
             members.append(path.partial)
     return members or None
