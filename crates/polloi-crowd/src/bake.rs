@@ -1,5 +1,7 @@
 //! What every keyed export shares: the choice of detail, and agents baked in bounded batches.
 
+use std::ops::RangeInclusive;
+
 use glam::{DVec3, Vec3};
 use polloi_job::{Error, Job, Result};
 use polloi_motion::keys::{Curve, Layout, Performance, Sight, Span};
@@ -231,6 +233,10 @@ impl Take<'_> {
 impl Performance for Take<'_> {
     fn pose(&self, frame: i32) -> Pose {
         self.actor.pose(frame.into())
+    }
+
+    fn important(&self, frames: RangeInclusive<i32>) -> Vec<i32> {
+        self.actor.important_frames(frames)
     }
 
     fn sight(&self, frame: f64) -> Sight {

@@ -126,6 +126,14 @@ impl<'a> Actor<'a> {
         places.iter().map(|place| pose.root.position + turn * place.position.as_dvec3()).collect()
     }
 
+    /// Those of these frames that are nearest to when it passes an important frame of a clip.
+    pub(crate) fn important_frames(&self, frames: RangeInclusive<i32>) -> Vec<i32> {
+        let [from, to] = [frames.start(), frames.end()].map(|&frame| self.seconds(frame.into()));
+        let frame = |time: f64| ((time - from) * self.crowd.shot().timing.fps).round() as i32;
+        let times = self.walk().important_times(from, to).into_iter();
+        times.map(|time| frames.start() + frame(time)).collect()
+    }
+
     fn seconds(&self, frame: f64) -> f64 {
         self.crowd.shot().timing.seconds(frame.clamp(self.frames.0, self.frames.1))
     }
