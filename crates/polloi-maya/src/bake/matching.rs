@@ -34,9 +34,8 @@ pub(super) struct Target {
     pub unit: f64,
     /// Its translation and its rotation, where no curve drives them.
     pub held: [[Option<f64>; 3]; 2],
-    /// If it hangs from the agent's root: from its parent's space to the agent's, and from the
-    /// world to its parent's.
-    pub spaces: Option<[DMat4; 2]>,
+    /// Whether it hangs from the agent's root.
+    pub is_top: bool,
 }
 
 impl Target {
@@ -108,9 +107,7 @@ impl Matched {
                 origin,
                 unit,
                 held: held(scene, node, &mut driven)?,
-                spaces: link
-                    .is_none()
-                    .then(|| [DMat4::from_scale(DVec3::splat(unit)), holder.inverse()]),
+                is_top: link.is_none(),
             };
             let miss = |axis: usize| {
                 let wanted = target.translation(axis, target.offset[axis]);

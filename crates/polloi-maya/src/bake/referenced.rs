@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 use std::path::Path;
 
-use glam::DMat4;
+use glam::{DMat4, DVec3};
 use polloi_crowd::{Bake, Baker, Crowd};
 use polloi_job::{Error, Job, Result};
 use polloi_motion::keys::{Kind, Layout};
@@ -69,8 +69,8 @@ pub fn onto_rigs(
         for (link, target) in targets[character].iter().enumerate() {
             let node = own(&target.node);
             let name = format!("agent{}_{}", agent.number, crate::node::bare(&node));
-            if let Some(spaces) = &target.spaces {
-                carry(&mut builder, (&node, &name), &transform, spaces)?;
+            if target.is_top {
+                carry(&mut builder, (&node, &name), &transform, target.unit)?;
             }
             key(&mut builder, (&node, &name), target, (&agent, baker.layout(character), link))?;
         }
@@ -105,12 +105,14 @@ fn carry(
     builder: &mut Builder,
     (node, name): (&str, &str),
     transform: &str,
-    [inner, outer]: &[DMat4; 2],
+    scale: f64,
 ) -> Result<()> {
     let product = builder.create("multMatrix", &format!("{name}Space"), Under::Nothing)?;
-    builder.edit.set(&product, "i[0]", Value::Matrix(inner))?;
+    builder.edit.set(&product, "i[0]", Value::Matrix(&DMat4::from_scale(DVec3::splat(scale))))?;
     builder.edit.connect((transform, "wm[0]"), (&product, "i[1]"))?;
-    builder.edit.set(&product, "i[2]", Value::Matrix(outer))?;
+    if !parent(node).is_empty() {
+        builder.edit.connect((parent(node), "wim[0]"), (&product, "i[2]"))?;
+    }
     builder.edit.connect((&product, "o"), (node, "opm"))
 }
 

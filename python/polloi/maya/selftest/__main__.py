@@ -13,11 +13,11 @@ from maya import cmds, standalone
 
 import polloi.maya as crowd
 
-from . import baking, bodies, brains, files, rules, workflow
+from . import baking, bodies, brains, characters, files, rules, workflow
 from .scenes import Check, new_scene
 
 CHECKS: list[Check] = [
-    check for part in (workflow, baking, bodies, files, brains, rules) for check in part.CHECKS
+    check for part in (workflow, baking, bodies, files, brains, rules, characters) for check in part.CHECKS
 ]
 
 

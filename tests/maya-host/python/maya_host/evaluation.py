@@ -134,6 +134,8 @@ def _computed(plug: Plug):
         if name == "parentInverseMatrix":
             return matrices.inverse(parent_matrix(path))
         matrix = world_matrix(path)
+        if name == "worldInverseMatrix":
+            return matrices.inverse(matrix)
         return matrix if name == "worldMatrix" else shape_geometry(node).moved(matrix)
     if name == "matrix":
         return local_matrix(node)
