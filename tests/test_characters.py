@@ -1,12 +1,11 @@
 """A studio's rig through Maya's commands, into exports, and back onto the rig."""
 
 import numpy as np
+import polloi.maya as crowd
 import pytest
 import shots
 import studio
 from pxr import UsdGeom, UsdShade, UsdSkel
-
-import polloi.maya as crowd
 
 EXACT = ("--lod-pixels", 0)
 SHOT = """format = 1

@@ -62,7 +62,7 @@ def bake(
     rig: A scene to reference for each agent, whose joints take the keys. It cannot be undone.
     """
     flags = choice(agents, picked, nearest, frames, camera, lod_pixels, bodies)
-    flags["rig"] = None if rig is None else os.fspath(rig)
+    flags["rigFile"] = None if rig is None else os.fspath(rig)
     return shortest(call("polloiBake", keep=keep or None, cache=chosen("cache", cache), **flags))
 
 

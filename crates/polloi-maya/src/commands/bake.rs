@@ -30,10 +30,10 @@ pub(super) fn run(call: &mut Call) -> Result<Reply> {
         call.job.warn(&warning);
     }
     let named = |name: &str| beside(&scene_file(&setup), name);
-    let rig = call.text("rig").filter(|name| !name.is_empty()).map(named);
+    let rig = call.text("rigFile").filter(|name| !name.is_empty()).map(named);
     if let Some(rig) = rig.as_ref().filter(|rig| !rig.is_file()) {
         let error = Error::new(format!("there is no file {}", rig.display()));
-        return Err(error.help("give `rig` the scene of the character's rig"));
+        return Err(error.help("give the scene of the character's rig"));
     }
     let file = named(&cache.text("file")?);
     forget_last(call, &cache)?;

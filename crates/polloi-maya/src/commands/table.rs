@@ -162,8 +162,8 @@ pub const COMMANDS: &[Command] = &[
             BODIES,
             flag("keep", "k", &[], "Leave the last bake in the scene, as plain nodes."),
             flag(
+                "rigFile",
                 "rig",
-                "rg",
                 &[Text],
                 "A scene to reference for each agent, whose joints take the keys. It cannot be undone.",
             ),

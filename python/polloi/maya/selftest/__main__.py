@@ -17,7 +17,9 @@ from . import baking, bodies, brains, characters, files, rules, workflow
 from .scenes import Check, new_scene
 
 CHECKS: list[Check] = [
-    check for part in (workflow, baking, bodies, files, brains, rules, characters) for check in part.CHECKS
+    check
+    for part in (workflow, baking, bodies, files, brains, rules, characters)
+    for check in part.CHECKS
 ]
 
 

@@ -167,7 +167,9 @@ class MFnMesh:
         groups, members = [], [-1] * len(_geometry(self, "mesh").faces)
         for plug, targets in live(self, "mesh").outputs.items():
             for target in targets:
-                if target.attribute.long != "dagSetMembers" or not target.node.is_a("shadingEngine"):
+                if target.attribute.long != "dagSetMembers" or not target.node.is_a(
+                    "shadingEngine"
+                ):
                     continue
                 if plug.indices[0] != instance:
                     continue
