@@ -83,3 +83,28 @@ fn the_mannequin_wears_one_top_and_one_bottom_of_its_build() {
         assert!(Body::try_from(Packed::from(body.clone())).as_ref() == Ok(body));
     }
 }
+
+#[test]
+fn a_hat_from_a_file_in_other_units_and_axes_lands_on_the_head() {
+    let mut character = mannequin::character();
+    let node = |joint: &Joint| Node {
+        name: format!("hats:{}", joint.name),
+        parent: joint.parent,
+        rest: Transform {
+            translation: 100.0 * vec3(joint.offset.x, -joint.offset.z, joint.offset.y),
+            ..Transform::IDENTITY
+        },
+        is_joint: true,
+    };
+    let (head, mut model) = (character.rig.head, Model::default());
+    model.nodes = character.skeleton.joints.iter().map(node).collect();
+    model.meshes.push(Mesh { node: head, ..triangle([20.0 * Vec3::Z, Vec3::X, Vec3::Y]) });
+    crate::rigging::add_garments(&mut character, &model).unwrap();
+    let hat = character.wardrobe.pieces.last().unwrap();
+    let crown = character.skeleton.rest_positions()[head] + 0.2 * Vec3::Y;
+    assert!(hat.joint == Some(head) && hat.levels[0].vertices[0].position.distance(crown) < 1e-4);
+
+    model.nodes[head].rest.translation.z += 30.0;
+    let fault = crate::rigging::add_garments(&mut character, &model).unwrap_err();
+    assert!(fault.message.contains("from where the rig has it"), "{}", fault.message);
+}
