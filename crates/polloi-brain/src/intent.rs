@@ -29,6 +29,8 @@ pub struct Intent {
     pub upper: bool,
     /// What it turns its head to.
     pub look: Option<Look>,
+    /// A bit for each of [`crate::Program::props`] that it drops.
+    pub drops: u32,
     /// Whom it strikes.
     pub strike: Option<Blow>,
     /// Whom it challenges.
@@ -60,6 +62,7 @@ impl Intent {
         play: None,
         upper: false,
         look: None,
+        drops: 0,
         strike: None,
         challenge: None,
         disengage: false,

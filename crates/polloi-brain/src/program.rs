@@ -75,6 +75,8 @@ pub struct Program {
     pub states: Vec<String>,
     /// The actions that rules name, besides gaits.
     pub actions: Vec<Request>,
+    /// The props that rules drop, of which there are at most 32. `None` is all of an agent's.
+    pub props: Vec<Option<String>>,
     /// Sentences that cannot be simulated, each with the index of its brain.
     pub unsupported: Vec<(usize, Diagnostic)>,
     pub(crate) brains: Vec<Linked>,

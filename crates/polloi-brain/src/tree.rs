@@ -492,6 +492,8 @@ pub enum Action {
     SetPosition(Place),
     /// `set heading to 90`.
     SetHeading(Value),
+    /// `drop sword`, or with `None`, `drop my props`.
+    Drop(Option<Name>),
     /// `leave the shot`.
     Leave,
     /// `make them my master`, or with `None`, `forget my master`.

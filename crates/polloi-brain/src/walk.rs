@@ -164,6 +164,7 @@ impl Output {
             Action::Stop
             | Action::Play(..)
             | Action::StartTimer(_)
+            | Action::Drop(_)
             | Action::Leave
             | Action::SetMaster(_)
             | Action::Challenge(_)

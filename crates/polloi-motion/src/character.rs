@@ -14,6 +14,8 @@ pub struct Character {
     pub rig: Rig,
     /// Its meshes and materials, and how they vary.
     pub wardrobe: Wardrobe,
+    /// Its props and chains.
+    pub attachments: crate::Attachments,
     /// How a studio's rig follows the clips, which are made for [`Self::performer`]. The mannequin
     /// has none.
     pub puppet: Option<Puppet>,
@@ -216,6 +218,7 @@ impl Character {
             && self.rig.is_sound(joints)
             && self.puppet.as_ref().is_none_or(|puppet| puppet.is_sound(self))
             && self.wardrobe.is_sound(joints)
+            && self.attachments.is_sound(&self.skeleton)
             && self.clips.iter().all(|clip| clip.is_sound(performing))
             && self.actions.iter().all(|clip| clip.is_sound(performing))
             && has(Action::Idle)

@@ -6,6 +6,7 @@
 //! Internal to Polloi. Programs use the `polloi` crate.
 
 mod action;
+mod attachments;
 pub mod capture;
 mod changes;
 mod character;
@@ -34,6 +35,7 @@ mod wardrobe;
 pub use action::{
     Act, ActionClip, ActionId, ActionKey, Cover, FASTEST_PLAYBACK, Play, Playing, Progress, WindUp,
 };
+pub use attachments::{Attachments, Chain, MOST_PROPS, Prop};
 pub use character::{Character, Joint, Leg, Placed, Rig, Skeleton};
 pub use clip::{Action, Clip, FootTrack, SwingKey};
 pub use gait::{Stride, facing, follow_roots};

@@ -105,10 +105,11 @@ impl<T: Track + ?Sized> Walk<'_, T> {
     /// The agent's pose, `time` seconds after its first sample. `ground` gives the height to stand
     /// on near a point.
     pub fn pose(&self, time: f64, ground: impl Fn(Vec3) -> f32) -> Pose {
-        match &self.library.character().puppet {
+        let pose = match &self.library.character().puppet {
             Some(puppet) => self.carried(puppet, time, &ground),
-            None => self.perform(time, ground),
-        }
+            None => self.perform(time, &ground),
+        };
+        self.attached(pose, time, &ground)
     }
 
     /// The performer's pose.

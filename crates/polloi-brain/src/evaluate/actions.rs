@@ -161,6 +161,13 @@ impl Task<'_, '_> {
                     own.heading = Some(heading)
                 });
             }
+            Action::Drop(name) => {
+                let bit = 1 << name.as_ref().map_or(0, |name| name.index);
+                self.choose(Key::Drop, firing, |_| Some(()), |own, _, ()| own.drops |= bit);
+                // Drops do not compete, so the next finds the channel as this one did.
+                let channel = self.scratch.channels.get(Key::Drop);
+                (channel.best, channel.claim) = ([0.0; LANES], [0.0; LANES]);
+            }
             Action::Leave => {
                 self.choose(Key::Leave, firing, |_| Some(()), |own, _, ()| own.leave = true)
             }

@@ -18,6 +18,7 @@ pub(super) enum Key {
     Pairing,
     Leave,
     Look,
+    Drop,
     /// A variable or a timer, by its place in a row.
     Memory(usize),
 }
@@ -38,7 +39,8 @@ impl Key {
             Self::Pairing => 10,
             Self::Leave => 11,
             Self::Look => 12,
-            Self::Memory(column) => 13 + column,
+            Self::Drop => 13,
+            Self::Memory(column) => 14 + column,
         }
     }
 }

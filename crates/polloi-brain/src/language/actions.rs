@@ -233,6 +233,12 @@ impl Parser<'_> {
         } else if self.eat("leave") {
             self.expect("the? shot", "leave the shot")?;
             Action::Leave
+        } else if self.eat("drop") {
+            if self.eat("all? my|the? props") {
+                return Ok(Some(Action::Drop(None)));
+            }
+            self.eat_before("my|the", Self::starts_name);
+            Action::Drop(Some(self.name("a prop")?))
         } else if self.eat("make") {
             let person = self.other()?;
             self.expect("my master", "make them my master")?;

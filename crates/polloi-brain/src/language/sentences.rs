@@ -180,6 +180,8 @@ pub const SENTENCES: &[Sentence] = sentences! {
             => "Also `play attack upper right`. Plays a clip that has the most of these tags.",
         "play cheer on my upper body" => "The legs and the travel stay with the gait.",
         "look at my opponent" => "Turns the head and the neck, over any gait or action.",
+        "drop sword" => "Lets go of each prop that has that name, or that word in its name.",
+        "drop my props" => "Lets go of all that can be dropped.",
         "change all actions playback speed 0.5" => "Scales both the clip and the travel.",
     }
     Action "Variables" {

@@ -161,6 +161,21 @@ impl<'a> Resolver<'a> {
         Ok(())
     }
 
+    /// Only the shot knows its characters' props, so this only numbers the name.
+    fn prop(&mut self, name: Option<&mut Name>) -> Result<(), Diagnostic> {
+        let props = &mut self.program.props;
+        props.extend(props.is_empty().then_some(None));
+        let Some(name) = name else { return Ok(()) };
+        let own = Some(name.text.to_lowercase());
+        name.index = props.iter().position(|known| *known == own).unwrap_or(props.len());
+        if name.index == u32::BITS as usize {
+            let help = "drop several by a word that their names share";
+            return Err(Diagnostic::error(name.span, "rules name more than 31 props", help));
+        }
+        props.extend((name.index == props.len()).then_some(own));
+        Ok(())
+    }
+
     fn search(&mut self, search: &mut Search) -> Result<(), Diagnostic> {
         let needs = &mut self.program.needs;
         *if search.side == Side::Anyone { &mut needs.everybody } else { &mut needs.teams } = true;
@@ -215,6 +230,7 @@ impl<'a> Resolver<'a> {
             Action::Play(name, tags, _) | Action::Strike(_, _, name, tags) => {
                 self.action(name, tags, &playable)
             }
+            Action::Drop(name) => self.prop(name.as_mut()),
             Action::Set(name, _)
             | Action::Change(name, _)
             | Action::Add(name, _)

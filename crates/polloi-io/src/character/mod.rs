@@ -1,5 +1,6 @@
 //! The character file, and the rig and captures that it names.
 
+mod attachments;
 mod clips;
 mod entries;
 mod playing;
@@ -77,6 +78,7 @@ fn blame(fault: Fault, file: &Path, place: &Place) -> Error {
 /// The character without any rider.
 fn alone(path: &Path, own: &CharacterSettings, job: &mut Job) -> Result<(Character, Found)> {
     let (mut character, found) = uniform(path, own, job)?;
+    attachments::attach(path, own, &mut character, job)?;
     variety::apply(path, own, &mut character, job)?;
     Ok((character, found))
 }

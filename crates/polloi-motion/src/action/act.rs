@@ -30,6 +30,7 @@ pub struct Act {
     pub(crate) gained: i32,
     pub(crate) cuts: i32,
     pub(crate) gaze: Gaze,
+    pub(crate) dropped: [crate::attachments::Dropped; 2],
 }
 
 /// One clip that plays.

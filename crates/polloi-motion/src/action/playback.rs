@@ -151,6 +151,7 @@ impl Library {
         step: f32,
     ) -> Progress {
         act.set_playback(playback);
+        act.age_drops(step);
         let elapsed = act.elapsed(step);
         act.gained = act.gained.wrapping_add(elapsed - whole(step * SECOND));
         let asked = self.by_posture(act, asked);

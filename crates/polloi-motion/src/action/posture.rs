@@ -50,13 +50,14 @@ impl Library {
     #[inline]
     pub(super) fn by_posture(&self, act: &Act, asked: Option<ActionId>) -> Option<ActionId> {
         let Postures { sit, stand_up, sit_down, wave } = self.repertoire.postures;
-        let needs_seat = asked.is_some() && [sit, sit_down, wave].contains(&asked);
+        let action = asked.map(|asked| self.whole_action(asked));
+        let needs_seat = action.is_some() && [sit, sit_down, wave].contains(&action);
         match (sit.is_some() && self.playing(act) == sit, needs_seat) {
-            (true, true) if asked == wave => wave,
+            (true, true) if action != sit_down => asked,
             (true, true) => sit,
             (true, false) => stand_up.or(asked),
             (false, true) => sit_down.or(asked),
-            (false, false) => asked.filter(|_| asked != stand_up),
+            (false, false) => asked.filter(|_| action != stand_up),
         }
     }
 

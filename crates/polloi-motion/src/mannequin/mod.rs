@@ -39,7 +39,15 @@ pub fn character() -> Character {
 /// The built-in clips, on a skeleton that is the mannequin's but for its pelvis, knees and feet.
 pub(crate) fn performer(skeleton: Skeleton, rig: Rig) -> Character {
     let (clips, wardrobe) = (clips::all(&skeleton, &rig), Default::default());
-    let mut character = Character { wardrobe, clips, actions: vec![], skeleton, rig, puppet: None };
+    let mut character = Character {
+        wardrobe,
+        clips,
+        actions: vec![],
+        skeleton,
+        rig,
+        attachments: Default::default(),
+        puppet: None,
+    };
     character.actions = actions::all(&character);
     character
 }

@@ -138,6 +138,13 @@ impl Character {
             Some(puppet) => (puppet.performer.clone(), puppet.rig.clone()),
             None => (self.skeleton.clone(), self.rig.clone()),
         };
-        Self { skeleton, rig, puppet: None, wardrobe: Default::default(), ..self.clone() }
+        Self {
+            skeleton,
+            rig,
+            puppet: None,
+            attachments: Default::default(),
+            wardrobe: Default::default(),
+            ..self.clone()
+        }
     }
 }

@@ -104,7 +104,15 @@ pub(super) fn character(mut skeleton: Skeleton, wardrobe: Wardrobe, rolls: bool)
         links,
         build: Build::Creature { base, saddle: None },
     };
-    Character { skeleton, rig, wardrobe, clips, actions: Vec::new(), puppet: Some(puppet) }
+    Character {
+        skeleton,
+        rig,
+        wardrobe,
+        clips,
+        actions: Vec::new(),
+        attachments: Default::default(),
+        puppet: Some(puppet),
+    }
 }
 
 /// A ball's gaits, at a metre a second.

@@ -18,6 +18,7 @@ use self::biped::Biped;
 pub use self::garments::add_garments;
 use self::own::Matched;
 pub use self::rider::seat;
+pub(crate) use self::rider::unrigged;
 use self::space::Survey;
 pub use self::takes::{action_word, guess_action, is_loop, is_reference};
 use crate::capture::landmarks::{ANKLE, HEAD, HIPS, Landmarks};

@@ -54,7 +54,7 @@ fn straddle(spread: f32) -> Vec<Quat> {
 }
 
 /// The mannequin as its own performer.
-fn unrigged(rider: &Character) -> Puppet {
+pub(crate) fn unrigged(rider: &Character) -> Puppet {
     let link = |(joint, own): (usize, &crate::Joint)| {
         let turn = Turn::Follows { joints: [joint as u8; 2], weight: 0.0, fix: Quat::IDENTITY };
         Link { joint, leader: own.parent, offset: own.offset, turn }
@@ -133,6 +133,7 @@ pub fn seat(
         links.push(Link { joint: first + link.joint, leader: Some(leader), offset, ..*link });
     }
     graft(&mut mount.skeleton, &rider.skeleton, saddle, shift - under);
+    mount.attachments.graft(rider.attachments, first);
     mount.wardrobe.graft(rider.wardrobe, first, shift);
 
     let spread =

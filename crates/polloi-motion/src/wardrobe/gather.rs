@@ -121,7 +121,7 @@ impl Wardrobe {
 }
 
 /// A name that is not among `taken`, with a number before any suffix if it needs one.
-pub(super) fn unused<'a>(
+pub(crate) fn unused<'a>(
     name: &str,
     blank: &str,
     taken: impl Iterator<Item = &'a String> + Clone,

@@ -12,6 +12,7 @@ use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
 pub use body::{Body, Vertex};
+pub(crate) use gather::unused;
 
 use crate::model::Texture;
 

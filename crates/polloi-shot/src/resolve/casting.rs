@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use polloi_brain::Program;
-use polloi_job::Result;
+use polloi_job::{Error, Result};
 
 use super::brains::{Brains, Written};
 use super::characters::Characters;
@@ -178,6 +178,12 @@ fn link(shot: &Shot, brains: &[&Written], assets: &mut dyn Assets) -> Result<Pro
         .map_err(|(brain, fault)| brains[brain].report(&fault))?;
     for (brain, fault) in &program.unsupported {
         assets.warn(brains[*brain].report(fault));
+    }
+    for name in program.props.iter().flatten() {
+        if shot.characters.iter().all(|own| own.attachments.props_named(name) == 0) {
+            let warning = Error::new(format!("rules drop `{name}`, which no character carries"));
+            assets.warn(warning.help("add a `[[prop]]` of that name to the character file"));
+        }
     }
     Ok(program)
 }

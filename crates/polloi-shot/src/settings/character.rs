@@ -70,6 +70,10 @@ section! {
         material: Vec<MaterialSettings>, "mat";
         /// One who rides it.
         rider: Option<RiderSettings>, "rdr";
+        /// What it carries.
+        prop: Vec<super::PropSettings>, "prp";
+        /// Its joints that follow through.
+        chain: Vec<super::ChainSettings>, "chn";
         /// Its motion. An action that has no clip here keeps the built-in ones.
         clip: Vec<ClipSettings>, "clp";
     }

@@ -2,6 +2,7 @@
 //! come from the declarations.
 
 mod agents;
+mod attachments;
 mod character;
 mod declaration;
 mod field;
@@ -12,6 +13,7 @@ mod value;
 mod variety;
 
 pub use agents::*;
+pub use attachments::{ChainSettings, PropSettings};
 pub use character::{CharacterSettings, ClipSettings, ClipUnits, RiderSettings};
 pub use declaration::{Kind, Section, Setting, Source, Unit};
 pub use field::{AgentName, Color, Field, Span, Variable, Variables};

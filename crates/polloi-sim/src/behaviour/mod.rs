@@ -10,7 +10,7 @@ use std::sync::Arc;
 
 use bytemuck::{Pod, Zeroable, cast_slice, cast_slice_mut};
 use glam::{IVec3, Vec2, Vec3};
-use polloi_brain::{Body, Cast, Goal, Intent, Minds, Moment, NOBODY, Request, Trace};
+use polloi_brain::{Body, Cast, Goal, Intent, Minds, Moment, NOBODY, Program, Trace};
 use polloi_job::Result;
 use polloi_motion::{Act, ActionClip, ActionId, Library, Sample, State, facing};
 use polloi_nav::Ground;
@@ -126,13 +126,16 @@ struct Repertoire {
     named: Vec<Option<ActionId>>,
     /// For each clip, where its action and its group are among those.
     known_as: Vec<[u32; 2]>,
+    /// For each name that rules drop, a bit for each of its props that has it.
+    props: Vec<u16>,
     hit: Option<ActionId>,
     fall: Option<ActionId>,
     get_up: Option<ActionId>,
 }
 
 impl Repertoire {
-    fn new(library: &mut Library, requests: &[Request]) -> Self {
+    fn new(library: &mut Library, program: &Program) -> Self {
+        let requests = &program.actions;
         // An action that no rule names still makes an agent busy.
         let place = |name: &String| {
             requests.iter().take_while(|own| own.name != *name || !own.tags.is_empty()).count()
@@ -145,6 +148,7 @@ impl Repertoire {
         Self {
             known_as: library.character().actions.iter().map(known_as).collect(),
             named: requests.iter().map(|own| library.select(&own.name, &own.tags)).collect(),
+            props: props_named(&program.props, library),
             hit: library.action("hit"),
             fall: library.action("fall"),
             get_up: library.action("get_up"),
@@ -208,7 +212,7 @@ impl<'a> Behaviour<'a> {
         let role = |agent: usize| &own.roles[own.casting[agent] as usize];
         let index = |index: Option<usize>| index.map_or(NOBODY, |index| index as u32);
         let repertoires =
-            libraries.iter_mut().map(|own| Repertoire::new(own, &program.actions)).collect();
+            libraries.iter_mut().map(|own| Repertoire::new(own, &program)).collect();
 
         let agents = || shot.agents.iter().enumerate();
         let cast = |(number, agent): (usize, &polloi_shot::Agent)| Cast {
@@ -386,6 +390,12 @@ impl<'a> Behaviour<'a> {
             }
         }
     }
+}
+
+fn props_named(names: &[Option<String>], library: &Library) -> Vec<u16> {
+    let own = &library.character().attachments;
+    let all = ((1_u32 << own.props.len()) - 1) as u16;
+    names.iter().map(|name| name.as_ref().map_or(all, |name| own.props_named(name))).collect()
 }
 
 fn moment<'a>(shot: &Shot, bodies: &'a [Body], set: &'a Perception, now: i64) -> Moment<'a> {

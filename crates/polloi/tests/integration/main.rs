@@ -1,5 +1,6 @@
 //! Drives the `polloi` command and library as users do.
 
+mod attachments;
 mod cache;
 mod combat;
 mod commands;

@@ -42,6 +42,12 @@ impl Driver<'_> {
         }) {
             library.start(act, get_up, random);
         }
+        if intent.drops != 0 {
+            let named = repertoire.props.iter().enumerate();
+            let named = named.filter(|(name, _)| intent.drops >> name & 1 == 1);
+            let props = named.fold(0, |all, (_, props)| all | props);
+            act.drop_props(props, self.sample, self.walker.velocity);
+        }
         if self.has_seat && asked.is_none() && intent.gait.is_none() {
             asked = library.sitting();
         }

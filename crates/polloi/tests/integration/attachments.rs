@@ -1,0 +1,86 @@
+//! Props, dropping them, and chains.
+
+use glam::DVec3;
+use polloi_crowd::Crowd;
+
+use crate::stage::Stage;
+
+/// A blade that is thinnest from side to side.
+const SWORD: &str = "v 0 .04 0\nv 0 -.04 0\nv .01 0 .8\nv -.01 0 .8\nf 1 2 3\nf 2 1 4\n";
+const ARMED: &str = r#"
+[[prop]]
+name = "long_sword"
+file = "sword.obj"
+joint = "RightHand"
+[[prop]]
+name = "dagger"
+file = "sword.obj"
+joint = "LeftHand"
+scale = 0.4
+"#;
+
+fn shot(rules: &str) -> String {
+    format!(
+        "fps = 24\nframes = [1, 120]\n[[ground]]\npolygon = [[-9, -9], [9, -9], [9, 30], [-9, 30]]\n\
+         [[agent_type]]\nname = \"a\"\ncharacter = \"own.toml\"\nrules = \"\"\"{rules}\"\"\"\n\
+         [[placement]]\ntype = \"a\"\ncount = 1\nformation = \"grid\"\nat = [0, 0, 0]\n"
+    )
+}
+
+/// Where two joints are on each frame.
+fn paths(character: &str, rules: &str, joints: [&str; 2]) -> Vec<[DVec3; 2]> {
+    let stage = Stage::new();
+    stage.write("sword.obj", SWORD);
+    stage.write("own.toml", character);
+    stage.simulate(&shot(rules));
+    let crowd = Crowd::open(&stage.path("crowd.polloi")).unwrap();
+    let actor = &crowd.actors(&[0], 1..=120).unwrap()[0];
+    let joints = joints.map(|name| actor.character().skeleton.find(name).unwrap());
+    let frames = (1..=120).map(|frame| actor.joints(&actor.pose(frame.into())));
+    frames.map(|all| joints.map(|joint| all[joint])).collect()
+}
+
+#[test]
+fn a_dropped_prop_falls_from_the_hand_and_stays_where_it_lies() {
+    let rules = "rule go then move forward\nrule turn when time > 2 then turn left at 40\n\
+                 rule let_go when time > 1 then drop sword";
+    let path = paths(ARMED, rules, ["long_sword", "RightHand"]);
+    assert!(path[..24].iter().all(|[sword, hand]| sword.distance(*hand) < 1e-3));
+    assert!(path.windows(2).all(|pair| pair[0][0].distance(pair[1][0]) < 0.25));
+    let [lying, hand] = path[119];
+    assert!((0.0..0.05).contains(&lying.y) && lying.distance(hand) > 2.0, "{lying}");
+    assert!(lying.distance(path[26][1]) < 2.0);
+    assert!(path[45..].iter().all(|[sword, _]| sword.distance(lying) < 1e-3));
+
+    let kept = paths(ARMED, rules, ["dagger", "LeftHand"]);
+    assert!(kept.iter().all(|[dagger, hand]| dagger.distance(*hand) < 1e-3));
+}
+
+#[test]
+fn one_rule_can_drop_two_props() {
+    let path = paths(ARMED, "rule r then drop sword and drop dagger", ["long_sword", "dagger"]);
+    assert!(path[119].iter().all(|prop| prop.y < 0.05));
+}
+
+#[test]
+fn a_chain_hangs_then_trails_with_no_pop() {
+    let chain = "[[chain]]\njoints = [\"LeftArm\"]\nstiffness = 0.1\n";
+    let path = paths(chain, "rule r when time > 1 then move forward at 3", ["LeftArm", "LeftHand"]);
+    let reach: Vec<DVec3> = path.iter().map(|[base, tip]| tip - base).collect();
+    assert!(reach[10].y < -0.5 && reach[10].z.abs() < 0.1, "{}", reach[10]);
+    assert!(reach[90..].iter().all(|reach| reach.z < -0.15), "{reach:?}");
+    assert!(reach.windows(2).all(|pair| pair[0].distance(pair[1]) < 0.15));
+}
+
+#[test]
+fn a_wrong_joint_or_prop_is_named() {
+    let stage = Stage::new();
+    stage.write("sword.obj", SWORD);
+    stage.write("own.toml", ARMED.replace("RightHand", "RigthHand"));
+    stage.refuses(&shot("rule r then stop"), &["no joint `RigthHand`", "`RightHand`"]);
+    stage.write("own.toml", "[[chain]]\njoints = [\"Hips\", \"Head\"]");
+    stage.refuses(&shot("rule r then stop"), &["`Head` is not a child of `Hips`"]);
+    stage.write("own.toml", ARMED);
+    stage.write("shot.toml", shot("rule r then drop axe"));
+    assert!(stage.remarks("lint shot.toml", 0).contains("`axe`, which no character carries"));
+}
