@@ -211,8 +211,7 @@ impl<'a> Behaviour<'a> {
         shot.check_supported(&program)?;
         let role = |agent: usize| &own.roles[own.casting[agent] as usize];
         let index = |index: Option<usize>| index.map_or(NOBODY, |index| index as u32);
-        let repertoires =
-            libraries.iter_mut().map(|own| Repertoire::new(own, &program)).collect();
+        let repertoires = libraries.iter_mut().map(|own| Repertoire::new(own, &program)).collect();
 
         let agents = || shot.agents.iter().enumerate();
         let cast = |(number, agent): (usize, &polloi_shot::Agent)| Cast {

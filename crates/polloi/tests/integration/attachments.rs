@@ -84,3 +84,32 @@ fn a_wrong_joint_or_prop_is_named() {
     stage.write("shot.toml", shot("rule r then drop axe"));
     assert!(stage.remarks("lint shot.toml", 0).contains("`axe`, which no character carries"));
 }
+
+#[test]
+fn a_beaten_knight_drops_its_sword() {
+    let Some(data) = crate::motion::shared("") else { return };
+    let (stage, data) = (Stage::new(), data.display().to_string().replace('\\', "/"));
+    let knight = include_str!("../../../../examples/battle/knight.toml")
+        .replace("\"kaykit/", &format!("\"{data}/characters/kaykit/"))
+        .replace("\"cmu/", &format!("\"{data}/mocap/cmu/"));
+    stage.write("knight.toml", knight);
+    let side = |team: &str, z: i32, energy: i32| {
+        format!(
+            "[[placement]]\ntype = \"a\"\nteam = \"{team}\"\ncount = 1\nformation = \"grid\"\n\
+             at = [0, 0, {z}]\nvariables = {{ energy = {energy} }}\n"
+        )
+    };
+    stage.simulate(&format!(
+        "fps = 24\nframes = [1, 400]\n[[agent_type]]\nname = \"a\"\nbrain = \"fight\"\n\
+         character = \"knight.toml\"\n{}{}",
+        side("red", 0, 900),
+        side("blue", 3, 10)
+    ));
+    let crowd = Crowd::open(&stage.path("crowd.polloi")).unwrap();
+    let heights = crowd.actors(&[0, 1], 400..=400).unwrap().into_iter().map(|actor| {
+        let sword = actor.character().attachments.props[0].joint;
+        actor.joints(&actor.pose(400.0))[sword].y
+    });
+    let heights: Vec<f64> = heights.collect();
+    assert!(heights[0] > 0.3 && heights[1] < 0.1, "{heights:?}");
+}
