@@ -50,7 +50,7 @@ pub fn synthetic_walk() -> String {
 }
 
 /// A folder of data made by others, which is not part of the repository.
-pub pub fn shared(folder: &str) -> Option<PathBuf> {
+pub fn shared(folder: &str) -> Option<PathBuf> {
     let path = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../../shared/data").join(folder);
     if !path.is_dir() {
         eprintln!("skipped: {} is absent", path.display());
