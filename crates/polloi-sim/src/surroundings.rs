@@ -88,3 +88,20 @@ impl Walls for AmongShapes<'_> {
         self.surroundings.with_shapes(self.shapes, agent, self.walkers[agent].velocity, found)
     }
 }
+
+/// As much of the way from the `steered` velocity to the `wanted` one as crowds no neighbour. Each
+/// may take a third of the room between them in a step.
+pub(crate) fn short_of(
+    neighbours: impl Iterator<Item = (Vec2, f32, Vec2)>,
+    [steered, wanted]: [Vec2; 2],
+    radius: f32,
+    step: f32,
+) -> Vec2 {
+    let extra = wanted - steered;
+    let parts = neighbours.map(|(offset, other, _)| {
+        let (towards, distance) = offset.normalize_and_length();
+        let limit = (distance - radius - other) / (3.0 * step) - towards.dot(steered);
+        (limit.max(0.0) + 1e-3) / towards.dot(extra).max(1e-6)
+    });
+    steered + extra * parts.fold(1.0, f32::min)
+}

@@ -113,12 +113,14 @@ impl<'a> Survey<'a> {
             cursor.seek(crowd.cache(), frame, Detail::Roots)?;
             let mut block = Vec::with_capacity(BLOCK);
             for agent in cursor.agents().filter(|&agent| !hidden[agent]) {
-                let glance = Glance::at(&cursor.lane(agent), timing.step, time);
+                let mut glance = Glance::at(&cursor.lane(agent), timing.step, time);
                 if glance.root.state == State::Absent {
                     continue;
                 }
                 let position = space.point_out(glance.root.position + shot.origin);
                 let look = &wardrobe.looks[agent];
+                // The shared poses are those of size 1, whose gait is alike at this speed.
+                glance.speed /= look.size.sqrt();
                 let character = look.character as usize;
                 let still = glance.root.action.and_then(|_| {
                     wardrobe.costumes[character].stills.of(&shot.characters[character], &glance)

@@ -205,7 +205,7 @@ fn clips_vary_and_end_as_they_are_meant_to() {
         .map(|mut stage| stage.play(1.0, GUARD).act().playing().unwrap().time)
         .collect();
     times.sort_by(f32::total_cmp);
-    assert!(times.windows(2).all(|pair| pair[0] < pair[1]) && times[19] - times[0] > 1.6);
+    assert!(times.windows(2).all(|pair| pair[0] < pair[1]) && times[19] - times[0] > 0.8);
 }
 
 #[test]

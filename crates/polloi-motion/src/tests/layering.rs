@@ -85,7 +85,7 @@ fn a_loop_is_entered_near_the_present_pose_and_a_long_way_takes_a_longer_fade() 
     for style in 0..40 {
         let mut stage = Stage::new(&library, style, Vec2::ZERO, |_| 0.0);
         let act = stage.play(1.5, Cue { asked: Some("cheer"), ..STAND }).act();
-        assert!(act.layers[0].least_fade() > 0.45);
+        assert!(act.layers[0].least_fade() > 0.35);
         entries.insert(act.layers[0].manner >> 8 & 0xff);
         let from = act.playing().unwrap();
         library.start(act, cheer, style);

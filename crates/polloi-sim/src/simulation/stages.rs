@@ -12,7 +12,7 @@ use super::{Simulation, TASK, metres, units};
 use crate::behaviour::{Behaviour, BodiesNear, Order, Scene, Walking};
 use crate::errand::{Target, spot_targets};
 use crate::shapes::{Intent, Scratch};
-use crate::surroundings::{AmongShapes, Surroundings, slide};
+use crate::surroundings::{AmongShapes, Surroundings, short_of, slide};
 
 /// An endless floor ends this far from the origin, in a sample's units, so that they cannot overflow.
 const EDGE: i32 = 1 << 30;
@@ -124,7 +124,13 @@ impl Simulation<'_> {
             let mut velocity = match orders.get(agent).map(|order| order.walking) {
                 Some(Walking::Seated) => return,
                 Some(Walking::At(Vec2::ZERO)) => Vec2::ZERO,
-                Some(Walking::At(velocity)) => {
+                Some(Walking::At(mut velocity)) => {
+                    if orders[agent].winds_up && walker.radius > 0.0 {
+                        let (steered, others) =
+                            (self.steering.steered(agent), self.steering.neighbours_of(agent));
+                        velocity =
+                            short_of(others, [steered.velocity, velocity], walker.radius, step);
+                    }
                     let mut found = [Wall::default(); MOST_WALLS];
                     let count = match &self.shapes {
                         Some(shapes) => {

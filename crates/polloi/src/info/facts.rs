@@ -148,7 +148,12 @@ pub(super) fn character(path: &Path, job: &mut Job) -> Result<Value> {
     let (character, found) = polloi_io::character::read(path, job)?;
     let clips = std::iter::zip(&character.clips, &found.clips)
         .map(|(clip, found)| extend(json!({"name": clip.name}), findings(found)));
-    let actions = character.actions.iter().zip(&found.actions).map(action);
+    let performer = character.performer();
+    let actions = character.actions.iter().zip(&found.actions).map(|own @ (clip, _)| {
+        let distance = clip.reaction.as_ref().and(clip.striking_distance(&performer));
+        let distance = distance.map(|metres| rounded(metres * character.stature()));
+        extend(action(own), json!({"distance": distance}))
+    });
     let gaits = Action::ALL.into_iter().filter(|&action| {
         let mut rest = character.clips[found.clips.len()..].iter();
         rest.any(|clip| clip.action == action && !clip.entry.is_mirrored)

@@ -1,4 +1,4 @@
-//! Sizes, the upper body, the gaze and paired attacks, from the shot file to the pose.
+//! Sizes, the upper body, the gaze, pairs and changes of pace, from the shot file to the pose.
 
 use glam::{Vec3, Vec3Swizzles};
 use polloi_motion::{Act, Library, METRE, Placed, Sample, Walk, facing};
@@ -6,6 +6,7 @@ use polloi_shot::Shot;
 use polloi_sim::Simulation;
 use polloi_steer::InstructionSet;
 
+use crate::motion::shared;
 use crate::stage::Stage;
 
 /// Each agent's track.
@@ -79,8 +80,85 @@ fn a_paired_attack_lines_the_two_up_and_gets_its_own_reaction() {
             let angles = [way.angle_to(facing(one.heading)), way.angle_to(-facing(other.heading))];
             [way.length() - made_for, angles[0], angles[1]].map(f32::abs)
         });
-        println!("{paired:?} against {unpaired:?}");
-        assert!(paired[0] < 0.05 && paired[1] < 0.1 && paired[2] < 0.2, "{paired:?}");
+        assert!(paired[0] < 0.08 && paired[1] < 0.1 && paired[2] < 0.2, "{paired:?}");
         assert!(unpaired[0] > 0.15 && unpaired[1] > 0.4 && unpaired[2] > 0.6, "{unpaired:?}");
     }
+}
+
+#[test]
+fn real_stops_and_turns_play_with_no_brain_and_do_not_jolt() {
+    let Some(folder) = shared("mocap/cmu") else { return };
+    let stage = Stage::new();
+    let clip = |(take, action): (&str, &str)| {
+        format!(
+            "[[clip]]\nfile = {:?}\naction = \"{action}\"\n",
+            folder.join(format!("{take}.bvh"))
+        )
+    };
+    let clips = [("16_33", "stop"), ("16_57", "stop"), ("16_17", "turn"), ("16_41", "turn")];
+    stage.write("extra.toml", clips.map(clip).concat());
+    let kind = "frames = [1, 240]\n[[agent_type]]\nname = \"extra\"\ncharacter = \"extra.toml\"\n";
+    for speed in [1.3, 3.0] {
+        let walker = one("all", [0.0; 2], 90, &format!("speed = {speed}\ngoal_offset = [0, 0, 7]"));
+        let shot = stage.resolve(&format!("{kind}{walker}"));
+        let mut simulation = Simulation::new(&shot, InstructionSet::best()).unwrap();
+        let track = Vec::from_iter(
+            (0..90).map(|_| simulation.step().map(|()| simulation.samples()[0]).unwrap()),
+        );
+        let [film, plain] = [shot.characters[0].clone(), polloi_motion::mannequin::character()]
+            .map(|character| {
+                let library = Library::new(character);
+                let walk = Walk {
+                    library: &library,
+                    style: shot.style(0),
+                    size: 1.0,
+                    track: &track[..],
+                    step: 0.1,
+                };
+                Vec::from_iter((0..500).map(|frame| {
+                    let (pose, mut joints) =
+                        (walk.pose(f64::from(frame) / 60.0, |_| 0.0), Vec::new());
+                    library.character().skeleton.place(
+                        pose.hips,
+                        &pose.rotations,
+                        &[],
+                        &mut joints,
+                    );
+                    joints
+                }))
+            });
+        // The joints above the legs.
+        let moved =
+            |frame: usize, joint: usize| film[frame][joint].position - plain[frame][joint].position;
+        let most = |of: &dyn Fn(usize, usize) -> Vec3| {
+            (15..499 * 15).map(|at| of(at / 15, at % 15).length()).fold(0.0, f32::max)
+        };
+        let bend = |frame, joint| {
+            moved(frame - 1, joint) + moved(frame + 1, joint) - 2.0 * moved(frame, joint)
+        };
+        let (furthest, jolt) = (most(&moved), 3600.0 * most(&bend));
+        assert!((0.03..0.4).contains(&furthest) && jolt < 100.0, "{furthest} {jolt}");
+    }
+}
+
+#[test]
+fn a_clip_takes_its_cover_and_its_pair_from_the_character_file() {
+    let Some(folder) = shared("mocap/cmu") else { return };
+    let stage = Stage::new();
+    let write = |rest: &str| {
+        let clip = format!("[[clip]]\nfile = {:?}\nframes = [10, 60]\n", folder.join("16_33.bvh"));
+        stage.write("extra.toml", clip + rest);
+    };
+    let shot = "[[agent_type]]\nname = \"extra\"\ncharacter = \"extra.toml\"\n";
+    let shot = format!("frames = [1, 2]\n{shot}{}", one("all", [0.0; 2], 0, ""));
+    write("action = \"attack\"\ncover = \"upper\"\nreaction = \"Winded\"\ndistance = 1.5");
+    let clip = stage.resolve(&shot).characters[0].actions[0].clone();
+    assert_eq!(
+        (clip.cover.name(), clip.reaction.as_deref(), clip.distance),
+        ("upper", Some("Winded"), Some(1.5))
+    );
+    write("action = \"attack\"\nreaction = \"ouch\"");
+    stage.refuses(&shot, &["no clip or action `ouch`"]);
+    write("action = \"attack\"\ndistance = 1");
+    stage.refuses(&shot, &["no `reaction`"]);
 }

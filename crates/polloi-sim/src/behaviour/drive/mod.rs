@@ -41,7 +41,7 @@ pub(crate) struct Order {
     /// Whether its blow lands as the step ends.
     pub(super) blow: bool,
     /// Whether it is lining up a paired attack.
-    pub(super) winds_up: bool,
+    pub winds_up: bool,
 }
 
 /// What decides an agent's velocity.
