@@ -8,10 +8,12 @@
 
 mod animation;
 mod band;
+mod clips;
 mod director;
 mod figure;
 mod guides;
 mod lens;
+mod lettering;
 mod light;
 mod movie;
 mod pattern;
@@ -29,6 +31,7 @@ use std::path::Path;
 use polloi_crowd::{Crowd, Selection};
 use polloi_job::{Error, Job, Output, Result};
 
+pub use crate::clips::{SheetOptions, write_character, write_model};
 use crate::director::Director;
 use crate::scene::Scene;
 use crate::sheet::Sheet;
@@ -85,12 +88,7 @@ pub fn write(crowd: &Crowd, options: &Options, path: &Path, job: &mut Job) -> Re
         let middle = frames.start().midpoint(*frames.end());
         frames = middle..=middle;
     }
-    let size = options.size.unwrap_or_else(|| format.size(crowd, options.viewpoint));
-    if !size.iter().all(|side| SIDES.contains(side)) {
-        let help = format!("give a size from {} to {} each way", SIDES.start(), SIDES.end());
-        let message = format!("cannot draw a picture of {}x{} pixels", size[0], size[1]);
-        return Err(Error::new(message).help(help));
-    }
+    let size = checked(options.size.unwrap_or_else(|| format.size(crowd, options.viewpoint)))?;
 
     let director = job.run(|| Director::new(crowd, options.viewpoint, &frames, size))?;
     let scene = job.run(|| Scene::new(crowd, director));
@@ -101,6 +99,15 @@ pub fn write(crowd: &Crowd, options: &Options, path: &Path, job: &mut Job) -> Re
         Format::Gif => animation::write(&scene, frames, fps, path, job),
         Format::Mp4 => movie::write(&scene, frames, fps, Output::create(path)?, job),
     }
+}
+
+/// The size, if a picture may have it.
+fn checked(size: [u32; 2]) -> Result<[u32; 2]> {
+    if size.iter().all(|side| SIDES.contains(side)) {
+        return Ok(size);
+    }
+    let help = format!("give a size from {} to {} each way", SIDES.start(), SIDES.end());
+    Err(Error::new(format!("cannot draw a picture of {}x{} pixels", size[0], size[1])).help(help))
 }
 
 impl Format {

@@ -4,30 +4,16 @@ use std::ops::RangeInclusive;
 
 use polloi_job::{Error, Job, Result};
 
+use crate::lettering::PITCH;
 use crate::picture::{Picture, Pixel};
 use crate::scene::Scene;
 
 const MOST_TILES: u64 = 120;
-const MOST_PIXELS: u64 = 64_000_000;
+pub const MOST_PIXELS: u64 = 64_000_000;
 /// The pixels between tiles.
 const GUTTER: u32 = 2;
-const PAPER: Pixel = [24, 26, 30];
-const INK: Pixel = [240; 3];
-
-/// The digits and the minus sign, as seven rows of five bits.
-const GLYPHS: [[u8; 7]; 11] = [
-    [14, 17, 17, 17, 17, 17, 14],
-    [4, 12, 4, 4, 4, 4, 14],
-    [14, 17, 1, 2, 4, 8, 31],
-    [30, 1, 1, 14, 1, 1, 30],
-    [2, 6, 10, 18, 31, 2, 2],
-    [31, 16, 30, 1, 1, 17, 14],
-    [6, 8, 16, 30, 17, 17, 14],
-    [31, 1, 2, 4, 4, 4, 4],
-    [14, 17, 17, 14, 17, 17, 14],
-    [14, 17, 17, 15, 1, 2, 12],
-    [0, 0, 0, 14, 0, 0, 0],
-];
+pub const PAPER: Pixel = [24, 26, 30];
+pub const INK: Pixel = [240; 3];
 
 /// The layout of a sheet.
 pub struct Sheet {
@@ -81,15 +67,8 @@ impl Sheet {
 /// A frame's number, with `scale` pixels to each bit of a glyph.
 fn label(frame: i32, scale: u32) -> Picture {
     let text = frame.to_string();
-    let mut label = Picture::new([(6 * text.len() as u32 + 3) * scale, 11 * scale], PAPER);
-    let dot = Picture::new([scale; 2], INK);
-    for (place, character) in (0..).zip(text.chars()) {
-        for (row, bits) in (0..).zip(GLYPHS[character.to_digit(10).unwrap_or(10) as usize]) {
-            for column in (0..5).filter(|column| bits & (16 >> column) != 0) {
-                label.paste(&dot, [(6 * place + column + 2) * scale, (row + 2) * scale]);
-            }
-        }
-    }
+    let mut label = Picture::new([(PITCH * text.len() as u32 + 3) * scale, 11 * scale], PAPER);
+    label.write(&text, [2 * scale; 2], scale, INK);
     label
 }
 

@@ -28,6 +28,7 @@ mod crowd;
 mod example;
 mod explanation;
 mod info;
+mod sheet;
 mod shot;
 
 pub use cast::LookAlikes;
@@ -36,4 +37,5 @@ pub use example::Example;
 pub use explanation::Explanation;
 pub use info::{Info, info, lint};
 pub use polloi_job::{Error, Job, Observer, Result, Silent};
+pub use sheet::{SheetOptions, contact_sheet, has_contact_sheet};
 pub use shot::{Shot, SimulateOptions, instruction_sets};

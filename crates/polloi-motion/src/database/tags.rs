@@ -17,7 +17,7 @@ const OPPOSITES: [&[&str]; 5] = [
 const APPROACH: f32 = 0.1;
 /// The least cosine between a straight blow's approach and the way to where it lands.
 const STRAIGHT: f32 = 0.8;
-/// The least height of an ankle that kicks, in metres.
+/// The least that an ankle that kicks is above the other, in metres.
 const KICK_HEIGHT: f32 = 0.3;
 
 /// The group of a clip that is given none.
@@ -68,7 +68,8 @@ fn strike(before: &[Vec3], landed: &[Vec3]) -> Vec<&'static str> {
     let reach = |tip: usize| (landed[tip] - landed[0]).xz().length();
     let vigour = |tip: usize| reach(tip) + 0.5 * landed[tip].distance(before[tip]);
     let feet = LEGS.map(|leg| leg.ankle);
-    let kicks = |tip: usize| landed[tip].y > KICK_HEIGHT && reach(tip) > 0.45;
+    let standing = landed[feet[0]].y.min(landed[feet[1]].y);
+    let kicks = |tip: usize| landed[tip].y - standing > KICK_HEIGHT && reach(tip) > 0.45;
     let is_kick = feet.into_iter().any(kicks);
     let (tips, scores) = match is_kick {
         true => (feet, feet.map(|tip| f32::from(kicks(tip)) * vigour(tip))),

@@ -51,10 +51,11 @@ pub enum Command {
         polloi export crowd.polloi -o tracks.csv --variables energy,hp\n  \
         polloi export crowd.polloi -o joints.csv --joints --frames 1-24")]
     Export(Export),
-    /// Draw a cache as a picture (.png) or a movie (.gif, or .mp4 with ffmpeg)
+    /// Draw a cache as a picture (.png) or a movie (.gif, or .mp4 with ffmpeg), or a character's clips
     #[command(after_help = "Examples:\n  polloi preview crowd.polloi -o shot.gif\n  \
         polloi preview crowd.polloi -o map.png --top --frame 100\n  \
-        polloi preview crowd.polloi -o walk.png --follow 7 --frames 1-12")]
+        polloi preview crowd.polloi -o walk.png --follow 7 --frames 1-12\n  \
+        polloi preview knight.toml -o sheet.png --clips attack")]
     Preview(Preview),
     /// Choose looks and gaits so that look-alikes are far apart on screen, and out of step
     #[command(after_help = "Example:\n  polloi cast crowd.polloi -o cast.csv")]
@@ -155,8 +156,8 @@ pub struct Export {
 
 #[derive(Args)]
 pub struct Preview {
-    /// The cache to read
-    pub cache: PathBuf,
+    /// A cache; or a character, FBX, glTF or BVH file, for a contact sheet of its clips
+    pub file: PathBuf,
     /// The file to write; its suffix chooses the format
     #[arg(short, long, value_name = "FILE")]
     pub output: PathBuf,
@@ -181,6 +182,9 @@ pub struct Preview {
         allow_negative_numbers = true
     )]
     pub angle: f64,
+    /// Only the clips with this in their name, or with this action, group or tag
+    #[arg(long, value_name = "PATTERN")]
+    pub clips: Option<String>,
     /// The size of a frame in pixels
     #[arg(long, value_name = "WxH", value_parser = size)]
     pub size: Option<[u32; 2]>,

@@ -133,7 +133,20 @@ fn preview(arguments: Preview, job: &mut Job) -> Result<()> {
         None if arguments.top => Viewpoint::Top,
         None => Viewpoint::Camera,
     };
-    Crowd::open(&arguments.cache)?.preview(&arguments.output, &options, job)?;
+    if polloi::has_contact_sheet(&arguments.file) {
+        if options.frames.is_some() || !matches!(options.viewpoint, Viewpoint::Camera) {
+            let error = polloi::Error::new("only a cache has frames and views to choose from");
+            return Err(error.help("for a contact sheet, give only `--clips` and `--size`"));
+        }
+        let mut options = polloi::SheetOptions::default();
+        (options.clips, options.size) = (arguments.clips, arguments.size);
+        polloi::contact_sheet(&arguments.file, &arguments.output, &options, job)?;
+    } else if arguments.clips.is_some() {
+        let error = polloi::Error::new("`--clips` is for a contact sheet of a character");
+        return Err(error.help("leave it out, or name a character, FBX, glTF or BVH file"));
+    } else {
+        Crowd::open(&arguments.file)?.preview(&arguments.output, &options, job)?;
+    }
     say(format_args!("Wrote {}.", arguments.output.display()));
     Ok(())
 }

@@ -9,6 +9,7 @@ mod explain;
 mod generated;
 mod input;
 mod language;
+mod library;
 mod mel;
 mod motion;
 mod movement;
