@@ -15,7 +15,7 @@
 namespace polloi {
 
 void addReference(const MString& file, const MString& space) {
-    check(MFileIO::reference(file, /* deferred */ false, /* locked */ false, space.asUTF8()));
+    check(MFileIO::reference(file, /* deferred */ false, /* locked */ false, space));
 }
 
 void removeReference(const MString& space) {

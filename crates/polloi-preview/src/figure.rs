@@ -138,8 +138,8 @@ impl<'a> Figure<'a> {
 
     /// Whether it is lying on the ground.
     pub fn is_down(&self) -> bool {
-        self.places[self.build.head].position.y - self.places[0].position.y < 0.15 * self.height()
-            && self.places[0].position.y - self.base.y < 0.25 * self.height()
+        let [head, hips] = [self.build.head, self.build.hips].map(|at| self.places[at].position.y);
+        head - hips < 0.15 * self.height() && hips - self.base.y < 0.25 * self.height()
     }
 
     /// Where a point's shadow falls on the plane of the ground under the figure.

@@ -13,6 +13,7 @@ pub struct Build {
     /// The farthest that its flesh stands out from its joints.
     pub flesh: f32,
     pub head: usize,
+    pub hips: usize,
     /// For each piece.
     pub finishes: Vec<Finish>,
 }
@@ -50,6 +51,7 @@ impl Build {
                 .fold(height, f32::max),
             flesh: wardrobe.vertices().map(flesh).fold(0.17 * height, f32::max),
             head: character.rig.head,
+            hips: character.hips(),
             finishes: wardrobe.pieces.iter().map(finish).collect(),
             rest,
         }

@@ -98,7 +98,9 @@ pub fn to_action(
     // An animator's stance may have the hips far from between the feet.
     let from = keys[0].hips * f32::from(take.is_kin);
     let away = (keys[keys.len() - 1].hips - from).xz().length();
-    let travels = play != Play::Loop && (away > ON_THE_SPOT[0] || turned.abs() > ON_THE_SPOT[1]);
+    // The hips go to a seat and back while the root stays at the feet.
+    let stays = play == Play::Loop || ["sit_down", "stand_up", "wave"].contains(&action);
+    let travels = !stays && (away > ON_THE_SPOT[0] || turned.abs() > ON_THE_SPOT[1]);
     let headings = (0..).map(|key| turned * smoothstep(key as f32 * spacing / duration));
     let clip = ActionClip {
         name: name.into(),

@@ -34,6 +34,19 @@ fn back(mount: &Character) -> Vec3 {
     )
 }
 
+/// How far a mount's side stands out beside a seat. A plain mesh may have no vertex near it, so
+/// edges are followed to where they come nearest.
+fn flank(mount: &Character, seat: Vec3) -> f32 {
+    let body = mount.wardrobe.body(&mount.wardrobe.usual(), 0);
+    let edges = body.triangles.iter().flat_map(|&[a, b, c]| [[a, b], [b, c], [c, a]]);
+    let nearest = edges.map(|ends| {
+        let [from, to] = ends.map(|at| body.vertices[at as usize].position - seat);
+        let part = if from.z == to.z { 0.0 } else { from.z / (from.z - to.z) };
+        from.lerp(to, part.clamp(0.0, 1.0))
+    });
+    nearest.filter(|at| at.z.abs() < 0.3 && at.y > -0.5).map(|at| at.x).fold(0.0, f32::max)
+}
+
 /// Astride, with the hands at the reins.
 fn straddle(spread: f32) -> Vec<Quat> {
     let mut pose = vec![Quat::IDENTITY; mannequin::JOINTS];
@@ -98,9 +111,7 @@ pub fn seat(
             })?
         }
     };
-    let flanks = mount.wardrobe.vertices().map(|vertex| vertex.position - seat);
-    let width =
-        flanks.filter(|at| at.z.abs() < 0.3 && at.y > -0.5).map(|at| at.x).fold(0.0, f32::max);
+    let width = flank(mount, seat);
     let riding = rider.puppet.clone().unwrap_or_else(|| unrigged(&rider));
     let (
         Some(Puppet {

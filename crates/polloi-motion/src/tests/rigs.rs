@@ -217,6 +217,7 @@ fn a_rider_sits_astride_and_cheers_as_its_mount_goes_on() {
     assert!(least(heights(&cheering, "Hips")) > 1.0 && most(heights(&cheering, "LeftFoot")) < 0.7);
     let hooves = std::iter::zip(heights(&riding, "hoof"), heights(&cheering, "hoof"));
     assert!(most(hooves.map(|(own, other)| (own - other).abs())) < 1e-5);
-    assert!(riding[0].joints[joint("LeftLeg")].position.x > 0.3);
+    let knees = ["LeftLeg", "RightLeg"].map(|name| riding[0].joints[joint(name)].position.x);
+    assert!(knees[0] > 0.3, "{knees:?}");
     assert!(rigging::seat(&mut mannequin::character(), hopper(), None, Vec3::ZERO).is_err());
 }

@@ -160,7 +160,10 @@ fn a_capture_with_any_other_word_is_an_action_and_the_rest_stay_built_in() {
     let [attack, march] = [0, 1].map(|at| &facts["actions"][at]);
     assert!(attack["action"] == "attack" && attack["play"] == "once" && attack["blow"] == 40);
     assert!(attack["travel"].as_f64() > Some(0.5) && march["play"] == "loop", "{facts}");
-    let built_in = ["idle", "walk", "run", "guard", "hit", "fall", "cheer"];
+    let built_in = [
+        "idle", "walk", "run", "guard", "hit", "fall", "cheer", "sit", "stand_up", "sit_down",
+        "wave",
+    ];
     assert_eq!(facts["built_in_actions"], Value::from(&built_in[..]));
 
     for (rest, said) in [("action = \"get up\"", "not one word"), ("blow = 4", "name the action")] {

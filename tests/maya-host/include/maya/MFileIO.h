@@ -9,7 +9,7 @@ class MFileIO {
 public:
     static MString currentFile();
     static MStatus reference(const MString& file, bool deferred = false, bool locked = false,
-                             const char* space = nullptr);
+                             const MString& space = "");
 };
 
 }  // namespace Autodesk::Maya::StandIn
