@@ -198,6 +198,9 @@ impl Gathering {
             return Ok(());
         }
         let mut overrides = request.settings.map_or_else(Overrides::default, overrides);
+        // One who lies or swims throughout a take gives no sign of which way is up.
+        overrides.up =
+            overrides.up.or(self.found.rig.as_ref().filter(|_| is_rig).map(|rig| rig.up));
         let capture = Capture::of(model, take);
         let mut add = || {
             if action.is_none() && is_alone && request.is_sweeping {

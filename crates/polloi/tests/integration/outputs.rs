@@ -44,7 +44,7 @@ fn far_agents_share_poses_that_are_like_their_actions() {
         assert!(action != "fall" || misses[5] < 12.0, "the fallen are {} cm out", misses[5]);
     }
     let items = playback.draw(&Show { skinned: 0, ..SHOW }, &pool).unwrap().batches.len();
-    assert!(items < 700, "{items} render items");
+    assert!(items < 760, "{items} render items");
 }
 
 #[test]

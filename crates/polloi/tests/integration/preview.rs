@@ -58,7 +58,10 @@ fn agent([x, z]: [f64; 2], settings: &str) -> String {
 
 /// Simulates 48 frames. Everybody is in a jumper and bareheaded, so that the tinted part is known.
 fn staged(sections: &[&str]) -> Stage {
-    let stage = Stage::new();
+    staged_on(Stage::new(), sections)
+}
+
+fn staged_on(stage: Stage, sections: &[&str]) -> Stage {
     let only = |(choice, option)| {
         format!("[[choice]]\nname = \"{choice}\"\noption = [{{ name = \"{option}\" }}]\n")
     };
@@ -162,8 +165,7 @@ fn neither_a_neighbour_nor_a_wall_hides_a_followed_agent() {
     let floor = "v -9 0 -9\nv 9 0 -9\nv 9 0 9\nv -9 0 9\nf 1 2 3 4\n";
     stage.write("set.obj", format!("{floor}v 2 0 -9\nv 2 0 9\nv 2 3 9\nv 2 3 -9\nf 5 6 7 8\n"));
     let set = "[[ground]]\nmesh = \"set.obj\"\n";
-    stage.simulate(&format!("format = 1\nframes = [1, 48]\n{WALKER}{CAMERA}{set}{subject}"));
-    for seen in [beside, shirt(&stage)] {
+    for seen in [beside, shirt(&staged_on(stage, &[set, &subject]))] {
         assert!(alone > 500 && seen.abs_diff(alone) < alone / 20, "{seen} of {alone}");
     }
 }

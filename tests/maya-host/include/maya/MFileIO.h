@@ -9,7 +9,7 @@ class MFileIO {
 public:
     static MString currentFile();
     static MStatus reference(const MString& file, bool deferred = false, bool locked = false,
-                             const MString& space = "");
+                             const MString& space = MString());
 };
 
 }  // namespace Autodesk::Maya::StandIn
