@@ -204,3 +204,15 @@ def test_simulating_again_says_that_a_bake_is_out_of_date(cmds, host, crowd):
     cmds.polloiSimulate()
     [warning] = host.record().warnings
     assert group in warning
+
+
+def test_a_cast_is_written_and_the_solver_reads_it(cmds, crowd, tmp_path):
+    before, after = cmds.polloiCast(file=str(tmp_path / "cast.csv"))
+    rows = (tmp_path / "cast.csv").read_text().splitlines()
+    assert after <= before and sum("/" in row.split(",")[0] for row in rows) == 4
+    (solver,) = cmds.ls(type="polloiSolver")
+    cmds.setAttr(f"{solver}.cast", "cast.csv", type="string")
+    cmds.polloiSimulate()
+    (tmp_path / "cast.csv").unlink()
+    with pytest.raises(RuntimeError, match="cast.csv"):
+        cmds.polloiSimulate()

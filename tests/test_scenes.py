@@ -47,7 +47,9 @@ def test_far_agents_have_plainer_bodies_in_every_range(crossing):
     counts = [len(scene.points(f"body{agent}Shape", 1)) for agent in crossing.agents]
     assert counts == [len(stage.points(f"agent{agent}/body", 1)) for agent in crossing.agents]
     assert counts[0] > 3 * counts[-1]
-    assert len(crossing.read("ma", *EXACT).points("body4Shape", 1)) == counts[0]
+    exact = crossing.read("ma", *EXACT)
+    assert len(exact.points("body0Shape", 1)) == counts[0]
+    assert len(exact.points("body4Shape", 1)) > 3 * counts[4]
 
 
 def test_each_face_has_the_same_colour_in_both(crossing):

@@ -123,7 +123,8 @@ impl<'a> Actor<'a> {
     pub fn joints(&self, pose: &Pose) -> Vec<DVec3> {
         let (mut places, turn) = (Vec::new(), DQuat::from_rotation_y(pose.root.heading));
         self.character().skeleton.place(pose.hips, &pose.rotations, &pose.shifts, &mut places);
-        places.iter().map(|place| pose.root.position + turn * place.position.as_dvec3()).collect()
+        let offsets = places.iter().map(|place| turn * (place.position * pose.size).as_dvec3());
+        offsets.map(|offset| pose.root.position + offset).collect()
     }
 
     /// Those of these frames that are nearest to when it passes an important frame of a clip.

@@ -21,6 +21,8 @@ const TAIL: f32 = 0.2;
 const SLOWEST_BLOW: f32 = 3.0;
 /// Seconds.
 const LONGEST: f32 = 600.0;
+/// Words in the names of actions that fling a limb out and strike nothing.
+const HARMLESS: [&str; 7] = ["hit", "dodge", "roll", "strafe", "jump", "walking", "running"];
 /// A clip that ends this near to its start, in metres and in radians, plays on the spot.
 const ON_THE_SPOT: [f32; 2] = [0.2, 0.6];
 
@@ -78,7 +80,8 @@ pub fn to_action(
         Some(frame) => Some(((frame - frames[0]) as f32 * take.frame_time).min(duration)),
         None => {
             let (key, gain) = blow(&figures);
-            let is_sharp = play == Play::Once && action != "hit" && gain > SLOWEST_BLOW * spacing;
+            let is_harmless = action.split('_').any(|word| HARMLESS.contains(&word));
+            let is_sharp = play == Play::Once && !is_harmless && gain > SLOWEST_BLOW * spacing;
             (is_sharp || action == "attack").then_some((key as f32 * spacing).min(duration))
         }
     };

@@ -113,3 +113,22 @@ fn a_beaten_knight_drops_its_sword() {
     let heights: Vec<f64> = heights.collect();
     assert!(heights[0] > 0.3 && heights[1] < 0.1, "{heights:?}");
 }
+
+#[test]
+fn a_take_of_the_rigs_own_that_lies_throughout_stays_down() {
+    let Some(folder) = crate::motion::shared("characters/kaykit") else { return };
+    let knight = folder.join("Knight.glb");
+    let stage = Stage::new();
+    let clip = format!("[[clip]]\nfile = {knight:?}\ntake = \"Lie_Idle\"\naction = \"lie\"\n");
+    stage.write("knight.toml", format!("rig = {knight:?}\n{clip}"));
+    stage.simulate(
+        "[[agent_type]]\nname = \"a\"\ncharacter = \"knight.toml\"\n\
+         rules = \"rule rest\\nwhen always\\nthen play action:lie\"\n\
+         [[placement]]\ntype = \"a\"\ncount = 1\nformation = \"grid\"\nat = [0, 0, 0]\n",
+    );
+    let crowd = Crowd::open(&stage.path("crowd.polloi")).unwrap();
+    let actor = crowd.actors(&[0], 1..=40).unwrap().remove(0);
+    let head = actor.character().skeleton.find("head").unwrap();
+    let [standing, lying] = [1.0, 40.0].map(|frame| actor.joints(&actor.pose(frame))[head].y);
+    assert!(lying < 0.6 * standing, "{lying} and {standing}");
+}

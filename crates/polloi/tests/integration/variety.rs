@@ -147,3 +147,24 @@ fn a_stale_cast_is_a_warning_and_a_broken_one_an_error() {
         stage.refuses(&shot, &words);
     }
 }
+
+#[test]
+fn the_joints_of_a_large_agent_are_as_large_and_keep_its_feet_planted() {
+    let stage = Stage::new();
+    let walker = "[[placement]]\ntype = \"walker\"\nformation = \"grid\"\ncount = 1\n\
+        at = [0, 0, 0]\ngoal_offset = [0, 0, 30]\n";
+    let [usual, large] = [1.0, 1.4].map(|size| {
+        stage.simulate(&format!("frames = [1, 72]\n{WALKER}size = {size}\n{walker}"));
+        let crowd = Crowd::open(&stage.path("crowd.polloi")).unwrap();
+        let actor = crowd.actors(&[0], 1..=72).unwrap().remove(0);
+        let film = Vec::from_iter((1..=72).map(|frame| actor.joints(&actor.pose(frame.into()))));
+        let rig = &actor.character().rig;
+        let feet = rig.legs.map(|leg| [leg.ankle, leg.ball]).concat();
+        let stillest = film.windows(2).map(|pair| {
+            feet.iter().map(|&at| pair[0][at].distance(pair[1][at])).fold(f64::MAX, f64::min)
+        });
+        assert!(stillest.sum::<f64>() / 3.0 < 0.08, "at size {size}");
+        film[0][rig.head].y
+    });
+    assert!((large / usual - 1.4).abs() < 0.05, "{large} and {usual}");
+}

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <maya/MStatus.h>
+#include <maya/MString.h>
 
 namespace Autodesk::Maya::StandIn {
 
