@@ -12,7 +12,8 @@ use crate::column::Column;
 use crate::conduct::{ACT, Acts, BRAIN_STATE, VARIABLES};
 use crate::{Cache, Stretch, Values};
 
-/// Decoded blocks kept for the next reader: about 85 MB, or two chunks of 32,000 agents.
+/// Decoded blocks kept for the next reader: two chunks of 32,000 agents. That is about 85 MB, or
+/// three times as much in a shot with behaviour.
 const KEPT_BLOCKS: usize = 256;
 
 /// One block in one chunk, one step after another.

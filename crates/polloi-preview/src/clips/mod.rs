@@ -94,8 +94,8 @@ impl Row<'_> {
             row.paste(&Picture::new(size, ink), [left, LABEL + height + top]);
         };
         for part in (0..=span).map(|column| column as f32 / span as f32) {
-            for side in 0..2 {
-                let ink = if entry.is_planted(side, part) { FEET[side] } else { [48, 52, 58] };
+            for (side, color) in FEET.into_iter().enumerate() {
+                let ink = if entry.is_planted(side, part) { color } else { [48, 52, 58] };
                 mark(part, 7 + 5 * side as u32, [1, 4], ink);
             }
         }
