@@ -69,6 +69,17 @@ impl Grid {
         &self.items[self.starts[cell] as usize..self.starts[cell + 1] as usize]
     }
 
+    /// Every item within the margin of a rectangle, and perhaps others, some more than once.
+    pub fn within(&self, low: Vec2, high: Vec2) -> impl Iterator<Item = u32> {
+        let cells = (!self.items.is_empty()).then(|| (self.cell(low), self.cell(high)));
+        cells.into_iter().flat_map(move |((left, top), (right, bottom))| {
+            (top..=bottom).flat_map(move |row| {
+                let [start, end] = [left, right + 1].map(|at| self.starts[row * self.columns + at]);
+                self.items[start as usize..end as usize].iter().copied()
+            })
+        })
+    }
+
     /// Every item within the margin of a straight line, and perhaps others, some more than once.
     #[inline]
     pub fn along(&self, from: Vec2, to: Vec2) -> impl Iterator<Item = usize> {

@@ -4,7 +4,7 @@ use glam::{Vec2, Vec3, Vec3Swizzles};
 
 use crate::grid::Grid;
 use crate::walls::{self, Wall, WallIndex};
-use crate::{HEADROOM, HeightMap, STEEPEST, STEP_HEIGHT, Surface};
+use crate::{HeightMap, Limits, Surface};
 
 /// How far from the ground a foot still finds the height of its edge, in metres.
 const OVERHANG: f32 = 1.5;
@@ -12,26 +12,28 @@ const OVERHANG: f32 = 1.5;
 /// Surfaces made ready for queries. With none, it is an endless floor at height 0.
 pub struct Ground {
     endless: bool,
+    limits: Limits,
     /// Each map, and whether any of it is too steep to be ground.
     maps: Vec<(HeightMap, bool)>,
-    triangles: Vec<[Vec3; 3]>,
+    pub(crate) triangles: Vec<[Vec3; 3]>,
     grid: Grid,
     pub(crate) edges: WallIndex,
 }
 
 impl Ground {
     /// Indexes the surfaces and finds their walls.
-    pub fn new(surfaces: &[Surface]) -> Self {
+    pub fn new(surfaces: &[Surface], limits: Limits) -> Self {
         let maps = surfaces.iter().filter_map(|surface| match surface {
             Surface::HeightMap(map) => {
-                Some((map.clone(), map.halves().any(|half| map.is_steep(half))))
+                Some((map.clone(), map.halves().any(|half| map.is_steep(half, limits.slope))))
             }
             Surface::Mesh(_) => None,
         });
         let (mut steep, triangles): (Vec<_>, Vec<_>) =
-            surfaces.iter().flat_map(Surface::mesh_faces).partition(is_steep);
+            surfaces.iter().flat_map(Surface::mesh_faces).partition(|face| limits.is_steep(face));
         let mut ground = Self {
             endless: surfaces.is_empty(),
+            limits,
             maps: maps.collect(),
             grid: index(&triangles),
             triangles,
@@ -40,10 +42,10 @@ impl Ground {
 
         let mut edges = walls::open_edges(&ground.triangles);
         for (map, has_cliffs) in &ground.maps {
-            edges.extend(map.open_edges(*has_cliffs));
+            edges.extend(map.open_edges(*has_cliffs, limits.slope));
             // A map's own edges fence its cliffs off, so only other ground needs them as walls.
             if *has_cliffs && surfaces.len() > 1 {
-                let cliffs = map.halves().filter(|&half| map.is_steep(half));
+                let cliffs = map.halves().filter(|&half| map.is_steep(half, limits.slope));
                 let cliffs = cliffs.map(|half| map.corners(half));
                 steep.extend(
                     cliffs.filter(|&[a, b, c]| ground.nearest((a + b + c) / 3.0).is_some()),
@@ -60,15 +62,29 @@ impl Ground {
             ground.triangles.extend(strips);
             ground.grid = index(&ground.triangles);
         }
-        ground.edges = WallIndex::new(walls, OVERHANG);
+        ground.edges = WallIndex::new(walls, OVERHANG, limits);
         ground
+    }
+
+    /// What was taken to be walkable.
+    #[inline]
+    pub fn limits(&self) -> Limits {
+        self.limits
+    }
+
+    /// Whether it is a floor at height 0 with no edge.
+    pub fn is_endless(&self) -> bool {
+        self.endless
     }
 
     /// Whether there is anything to stand on.
     pub fn is_walkable(&self) -> bool {
         self.endless
             || !self.triangles.is_empty()
-            || self.maps.iter().any(|(map, _)| map.halves().any(|half| !map.is_steep(half)))
+            || self
+                .maps
+                .iter()
+                .any(|(map, _)| map.halves().any(|half| !map.is_steep(half, self.limits.slope)))
     }
 
     /// The walls, indexed for searches up to `reach` metres.
@@ -83,8 +99,9 @@ impl Ground {
 
     /// [`Self::nearest`], or the ground on top of that where it leaves no room to stand up.
     pub fn with_headroom(&self, at: Vec3) -> Option<f32> {
-        let above =
-            |&height: &f32| self.above(at.with_y(height)).filter(|top| top - height < HEADROOM);
+        let above = |&height: &f32| {
+            self.above(at.with_y(height)).filter(|top| top - height < self.limits.headroom)
+        };
         std::iter::successors(self.nearest(at), above).last()
     }
 
@@ -98,16 +115,16 @@ impl Ground {
     #[inline]
     pub fn shares_storey(&self, point: Vec3, feet: Vec3) -> bool {
         let apart = (point.y - feet.y).abs();
-        let is_own = |height: f32| (height - feet.y).abs() < HEADROOM;
-        apart < HEADROOM
-            || apart < HEADROOM + STEEPEST * point.xz().distance(feet.xz())
+        let is_own = |height: f32| (height - feet.y).abs() < self.limits.headroom;
+        apart < self.limits.headroom
+            || apart < self.limits.headroom + self.limits.slope * point.xz().distance(feet.xz())
                 && self.nearest(feet.with_y(point.y)).is_none_or(is_own)
     }
 
     /// The height that one at `at` stands on: the highest within a step, or else the next above.
     #[inline]
     pub fn footing(&self, at: Vec3) -> Option<f32> {
-        let limit = at.y + STEP_HEIGHT;
+        let limit = at.y + self.limits.step;
         self.best(at, |height| if height <= limit { limit - height } else { 1e3 + height - limit })
     }
 
@@ -134,7 +151,7 @@ impl Ground {
             triangles.filter_map(move |&index| height_in(&self.triangles[index as usize], at));
         heights.chain(self.maps.iter().filter_map(move |(map, has_cliffs)| {
             let (height, half) = map.height(at)?;
-            (!(*has_cliffs && map.is_steep(half))).then_some(height)
+            (!(*has_cliffs && map.is_steep(half, self.limits.slope))).then_some(height)
         }))
     }
 }
@@ -142,11 +159,6 @@ impl Ground {
 fn index(triangles: &[[Vec3; 3]]) -> Grid {
     let outlines: Vec<[Vec2; 3]> = triangles.iter().map(|face| face.map(Vec3::xz)).collect();
     Grid::new(&outlines, 1e-3, 2 * outlines.len() + 64)
-}
-
-pub(crate) fn is_steep(&[a, b, c]: &[Vec3; 3]) -> bool {
-    let normal = (b - a).cross(c - a);
-    normal.xz().length() > STEEPEST * normal.y.abs()
 }
 
 /// In double precision, so that no point slips between two long triangles.

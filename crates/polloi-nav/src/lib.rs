@@ -4,9 +4,11 @@
 //!
 //! Internal to Polloi. Programs use the `polloi` crate.
 
+mod floor;
 mod footprint;
 mod grid;
 mod ground;
+mod limits;
 mod line;
 mod polygon;
 mod sight;
@@ -18,9 +20,11 @@ mod tests;
 mod volume;
 mod walls;
 
+pub use floor::{Face, Floor, Place, Side, WALL, Walked};
 pub use footprint::Footprint;
 pub use grid::RectangleIndex;
 pub use ground::Ground;
+pub use limits::Limits;
 pub use line::{Line, Probe, Station};
 pub use polygon::{contains, triangulate, triangulate_faces};
 pub use sight::Screens;

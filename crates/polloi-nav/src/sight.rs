@@ -2,8 +2,8 @@
 
 use glam::{Vec3, Vec3Swizzles};
 
+use crate::Ground;
 use crate::grid::Grid;
-use crate::{Ground, HEADROOM};
 
 /// How high the ground's edge hides what is behind it, in metres: a storey.
 const STOREY: f32 = 2.6;
@@ -25,7 +25,9 @@ impl Screens {
             }
             let middle = wall.ends[0].midpoint(wall.ends[1]);
             let beyond = middle + 0.05 * Vec3::new(wall.outwards.x, 0.0, wall.outwards.y);
-            let is_ledge = ground.nearest(beyond).is_some_and(|y| (y - middle.y).abs() < HEADROOM);
+            let is_ledge = ground
+                .nearest(beyond)
+                .is_some_and(|y| (y - middle.y).abs() < ground.limits().headroom);
             (!is_ledge).then_some((wall.ends, STOREY))
         });
         let screens: Vec<_> = screens.collect();

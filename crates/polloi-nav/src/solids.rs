@@ -3,9 +3,9 @@
 use glam::{Vec3, Vec3Swizzles};
 
 use crate::grid::Grid;
-use crate::ground::{height_in, is_steep};
+use crate::ground::height_in;
 use crate::walls::name;
-use crate::{Ground, STEP_HEIGHT, Surface};
+use crate::{Ground, Limits, Surface};
 
 /// Keeps a round-numbered point off the edges of round-numbered faces, where it would count twice.
 const NUDGE: Vec3 = Vec3::new(1.37e-3, 0.0, 0.59e-3);
@@ -24,7 +24,7 @@ impl Solids {
     /// Finds the shells.
     pub fn new(surfaces: &[Surface]) -> Self {
         let faces: Vec<[Vec3; 3]> = surfaces.iter().flat_map(Surface::mesh_faces).collect();
-        if !faces.iter().any(is_steep) {
+        if !faces.iter().any(|face| Limits::default().is_steep(face)) {
             return Self::default();
         }
         let mut edges = Vec::with_capacity(3 * faces.len());
@@ -63,8 +63,8 @@ impl Solids {
             let (face, shell) = &self.faces[index as usize];
             Some((*shell, height_in(face, at)?))
         });
-        let knee = at.y + STEP_HEIGHT;
-        let underfoot = |height: &f32| (height - at.y).abs() <= STEP_HEIGHT;
+        let knee = at.y + ground.limits().step;
+        let underfoot = |height: &f32| (height - at.y).abs() <= ground.limits().step;
         crossings.clone().any(|(shell, height)| {
             let own = crossings.clone().filter(|other| other.0 == shell).map(|other| other.1);
             height > knee

@@ -3,8 +3,6 @@
 use glam::{Vec2, Vec3, Vec3Swizzles};
 use serde::{Deserialize, Serialize};
 
-use crate::STEEPEST;
-
 /// One piece of ground.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Surface {
@@ -124,18 +122,20 @@ impl HeightMap {
     }
 
     #[inline]
-    pub(crate) fn is_steep(&self, half: Half) -> bool {
+    pub(crate) fn is_steep(&self, half: Half, steepest: f32) -> bool {
         let [corner, across, along] = self.corners(half);
         let slope = Vec2::new(across.y - corner.y, along.y - corner.y) / self.cell;
-        slope.length_squared() > STEEPEST * STEEPEST
+        slope.length_squared() > steepest * steepest
     }
 
     /// The edges where the map's ground ends, at its border or at a cliff, each with the direction
     /// that leads off it.
-    pub(crate) fn open_edges(&self, has_cliffs: bool) -> Vec<([Vec3; 2], Vec2)> {
+    pub(crate) fn open_edges(&self, has_cliffs: bool, steepest: f32) -> Vec<([Vec3; 2], Vec2)> {
         let (columns, rows) = self.size();
         let is_ground = |half: Half| {
-            half.0 < columns - 1 && half.1 < rows - 1 && !(has_cliffs && self.is_steep(half))
+            half.0 < columns - 1
+                && half.1 < rows - 1
+                && !(has_cliffs && self.is_steep(half, steepest))
         };
         let diagonal = self.cell.recip().normalize_or_zero();
         let mut edges = Vec::new();

@@ -3,7 +3,7 @@
 use glam::{Vec2, Vec3, Vec3Swizzles};
 
 use crate::grid::Grid;
-use crate::{Ground, HEADROOM, STEEPEST, STEP_HEIGHT};
+use crate::{Ground, Limits};
 
 /// How high the ground's edge counts as a wall, in metres.
 const FENCE: f32 = 1.0;
@@ -75,7 +75,7 @@ pub(crate) fn open_edges(triangles: &[[Vec3; 3]]) -> Vec<([Vec3; 2], Vec2)> {
 /// The height of the ground that carries on from a point of an edge, across at most a gap.
 fn carries_on(ground: &Ground, at: Vec3, outwards: Vec2) -> Option<f32> {
     let beyond = at + Vec3::new(outwards.x, 0.0, outwards.y) * GAP;
-    ground.nearest(beyond).filter(|height| (height - at.y).abs() <= STEP_HEIGHT)
+    ground.nearest(beyond).filter(|height| (height - at.y).abs() <= ground.limits().step)
 }
 
 /// Adds a wall along each stretch of an open edge where no other ground carries on.
@@ -101,7 +101,7 @@ pub(crate) fn bridge(
     let has_gap = |at: Vec3| {
         carries_on(ground, at, outwards).is_some_and(|far| {
             let near = ground.nearest((at + across * CRACK).with_y(far));
-            near.is_none_or(|near| (near - far).abs() > STEEPEST * GAP)
+            near.is_none_or(|near| (near - far).abs() > ground.limits().slope * GAP)
         })
     };
     stretches(edge, has_gap, |[from, to]| {
@@ -146,17 +146,23 @@ fn stretches(
 pub struct WallIndex {
     pub(crate) walls: Vec<Wall>,
     reach: f32,
+    limits: Limits,
     grid: Grid,
 }
 
 impl WallIndex {
-    pub(crate) fn new(walls: Vec<Wall>, reach: f32) -> Self {
+    pub(crate) fn new(walls: Vec<Wall>, reach: f32, limits: Limits) -> Self {
         let outlines: Vec<[Vec2; 2]> = walls.iter().map(|wall| wall.ends.map(Vec3::xz)).collect();
-        Self { grid: Grid::new(&outlines, reach, (4 * walls.len()).max(1 << 16)), walls, reach }
+        Self {
+            grid: Grid::new(&outlines, reach, (4 * walls.len()).max(1 << 16)),
+            walls,
+            reach,
+            limits,
+        }
     }
 
     pub(crate) fn with_reach(&self, reach: f32) -> Self {
-        Self::new(self.walls.clone(), reach)
+        Self::new(self.walls.clone(), reach, self.limits)
     }
 
     /// True only where no wall of any storey is within reach. It is much quicker than a search.
@@ -202,7 +208,8 @@ impl WallIndex {
             let mut nearest = (self.reach * self.reach, None);
             for (wall, offset) in self.around(at) {
                 let squared = offset.xz().length_squared();
-                let blocks = offset.y < HEADROOM && offset.y + wall.rise > STEP_HEIGHT;
+                let blocks =
+                    offset.y < self.limits.headroom && offset.y + wall.rise > self.limits.step;
                 if squared < nearest.0 && blocks && !hidden(wall) {
                     nearest = (
                         squared,

@@ -2,8 +2,8 @@
 
 use glam::{DVec3, Mat3, Quat, Vec3, Vec3Swizzles, dvec3, vec3};
 
-use super::{floor, rectangle};
-use crate::{Ground, Line, Mesh, Primitive, Probe, Screens, Surface, Volume, smooth};
+use super::{floor, ground_of, rectangle};
+use crate::{Line, Mesh, Primitive, Probe, Screens, Surface, Volume, smooth};
 
 /// Points spread evenly through a box about the origin, by Roberts's sequence.
 fn spread(count: u32, half: Vec3) -> impl Iterator<Item = Vec3> {
@@ -68,7 +68,7 @@ fn the_index_of_screens_misses_none() {
         rectangle(at.x, at.y, at.x + 1.5, at.y + 0.7)
     };
     let holes: Vec<_> = spread(60, Vec3::splat(35.0)).map(hole).collect();
-    let ground = Ground::new(&[floor(&rectangle(-40.0, -40.0, 40.0, 40.0), &holes, 0.0)]);
+    let ground = ground_of(&[floor(&rectangle(-40.0, -40.0, 40.0, 40.0), &holes, 0.0)]);
     let (screens, mut hidden) = (Screens::new(&ground), 0);
     for (from, reach) in
         spread(3000, Vec3::splat(44.0)).zip(spread(3500, Vec3::splat(25.0)).skip(500))
@@ -92,7 +92,7 @@ fn a_block_hides_only_if_it_reaches_the_eyes() {
         let quads = [[0, 1, 5, 4], [1, 3, 7, 5], [3, 2, 6, 7], [2, 0, 4, 6], [4, 5, 7, 6]];
         let triangles = quads.iter().flat_map(|&[a, b, c, d]| [[a, b, c], [a, c, d]]).collect();
         let block = Surface::Mesh(Mesh { points: (0..8).map(corner).collect(), triangles });
-        let ground = Ground::new(&[floor(&rectangle(-9.0, -9.0, 9.0, 9.0), &[], 0.0), block]);
+        let ground = ground_of(&[floor(&rectangle(-9.0, -9.0, 9.0, 9.0), &[], 0.0), block]);
         Screens::new(&ground).hide(vec3(-3.0, eyes, 0.5), vec3(3.0, eyes, 0.5))
     };
     assert_eq!([hides(0.9, 1.6), hides(2.0, 1.6), hides(0.9, 0.5)], [false, true, true]);

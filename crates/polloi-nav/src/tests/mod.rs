@@ -5,7 +5,11 @@ mod lines;
 use glam::{DVec2, DVec3, Vec2, Vec3, vec3};
 
 use crate::polygon::triangulate_face;
-use crate::{Ground, HeightMap, Mesh, Solids, Surface, triangulate};
+use crate::{Ground, HeightMap, Limits, Mesh, Solids, Surface, triangulate};
+
+fn ground_of(surfaces: &[Surface]) -> Ground {
+    Ground::new(surfaces, Limits::default())
+}
 
 fn rectangle(left: f64, top: f64, right: f64, bottom: f64) -> Vec<DVec2> {
     [[left, top], [right, top], [right, bottom], [left, bottom]].map(DVec2::from).into()
@@ -28,7 +32,7 @@ fn wall_distances(ground: &Ground, at: Vec3) -> Vec<f32> {
 #[test]
 fn a_hole_has_no_ground_and_its_edge_is_a_wall() {
     let holes = [rectangle(8.0, 8.0, 12.0, 12.0), rectangle(11.0, 11.0, 14.0, 14.0)];
-    let ground = Ground::new(&[floor(&rectangle(0.0, 0.0, 20.0, 20.0), &holes, 2.0)]);
+    let ground = ground_of(&[floor(&rectangle(0.0, 0.0, 20.0, 20.0), &holes, 2.0)]);
     assert_eq!(ground.nearest(vec3(5.0, 0.0, 5.0)), Some(2.0));
     assert_eq!(ground.nearest(vec3(11.5, 0.0, 11.5)), None);
     assert_eq!(wall_distances(&ground, vec3(7.0, 2.0, 10.0)), [1.0]);
@@ -41,7 +45,7 @@ fn a_hole_has_no_ground_and_its_edge_is_a_wall() {
 fn two_floors_that_meet_have_a_door_between_them() {
     let hall = floor(&rectangle(0.0, 0.0, 20.0, 20.0), &[], 0.0);
     let passage = floor(&rectangle(20.005, 9.0, 30.0, 11.0), &[], 0.1);
-    let ground = Ground::new(&[hall, passage]);
+    let ground = ground_of(&[hall, passage]);
     assert_eq!(wall_distances(&ground, vec3(20.0, 0.0, 10.0)), [1.0, 1.0]);
     assert_eq!(wall_distances(&ground, vec3(19.5, 0.0, 5.0)), [0.5]);
 }
@@ -49,7 +53,7 @@ fn two_floors_that_meet_have_a_door_between_them() {
 #[test]
 fn each_storey_has_its_own_height_and_walls() {
     let below = floor(&rectangle(0.0, 0.0, 30.0, 30.0), &[], 0.0);
-    let ground = Ground::new(&[below, floor(&rectangle(10.0, 10.0, 20.0, 20.0), &[], 3.0)]);
+    let ground = ground_of(&[below, floor(&rectangle(10.0, 10.0, 20.0, 20.0), &[], 3.0)]);
     assert_eq!(ground.footing(vec3(15.0, 0.1, 15.0)), Some(0.0));
     assert_eq!(ground.footing(vec3(15.0, 2.9, 15.0)), Some(3.0));
     assert_eq!(wall_distances(&ground, vec3(11.0, 0.0, 15.0)), [0.0; 0]);
@@ -61,7 +65,7 @@ fn an_upright_face_is_a_wall_unless_it_is_a_low_step() {
     for (height, expected) in [(2.0, vec![1.0]), (0.2, vec![])] {
         let points = vec![vec3(10.0, 0.0, 5.0), vec3(10.0, 0.0, 15.0), vec3(10.0, height, 15.0)];
         let face = Surface::Mesh(Mesh { points, triangles: vec![[0, 1, 2]] });
-        let ground = Ground::new(&[floor(&rectangle(0.0, 0.0, 20.0, 20.0), &[], 0.0), face]);
+        let ground = ground_of(&[floor(&rectangle(0.0, 0.0, 20.0, 20.0), &[], 0.0), face]);
         assert_eq!(wall_distances(&ground, vec3(9.0, 0.0, 10.0)), expected);
     }
 }
@@ -72,7 +76,7 @@ fn a_height_map_agrees_with_its_own_triangles() {
     let map =
         HeightMap { corner: Vec2::new(-4.0, 1.0), cell: Vec2::new(2.0, 3.0), columns: 5, heights };
     let map = Surface::HeightMap(map);
-    let (mesh, map) = (Ground::new(&[Surface::Mesh(map.to_mesh())]), Ground::new(&[map]));
+    let (mesh, map) = (ground_of(&[Surface::Mesh(map.to_mesh())]), ground_of(&[map]));
     for index in 0..100 {
         let at = vec3((index % 10) as f32 * 0.83 - 3.9, 0.0, (index / 10) as f32 * 0.97 + 1.1);
         assert!((map.nearest(at).unwrap() - mesh.nearest(at).unwrap()).abs() < 1e-5);
@@ -95,13 +99,13 @@ fn a_height_maps_cliff_is_a_wall_and_not_ground() {
     let heights = (0..121).map(|index| if index % 11 > 5 { 6.0 } else { 0.0 }).collect();
     let map =
         Surface::HeightMap(HeightMap { corner: Vec2::ZERO, cell: Vec2::ONE, columns: 11, heights });
-    let ground = Ground::new(std::slice::from_ref(&map));
+    let ground = ground_of(std::slice::from_ref(&map));
     assert_eq!(ground.nearest(vec3(5.5, 3.0, 5.2)), None);
     assert_eq!(wall_distances(&ground, vec3(4.0, 0.0, 5.5)), [1.0]);
     assert_eq!(wall_distances(&ground, vec3(6.5, 6.0, 5.5)), [0.5]);
     assert_eq!(ground.foothold(vec3(5.8, 6.0, 5.5)), 6.0);
 
-    let ledge = Ground::new(&[map, floor(&rectangle(-5.0, 0.0, 10.0, 10.0), &[], 3.0)]);
+    let ledge = ground_of(&[map, floor(&rectangle(-5.0, 0.0, 10.0, 10.0), &[], 3.0)]);
     assert!(wall_distances(&ledge, vec3(4.0, 3.0, 5.0))[0] < 1.5);
 }
 
@@ -110,7 +114,7 @@ fn a_foot_finds_a_continuous_height_among_a_maps_steep_triangles() {
     let heights = (0..400).map(|index| (index * index * 7 % 23) as f32 * 0.05).collect();
     let map = HeightMap { corner: Vec2::ZERO, cell: Vec2::new(0.4, 0.5), columns: 20, heights };
     let map = Surface::HeightMap(map);
-    let (mesh, map) = (Ground::new(&[Surface::Mesh(map.to_mesh())]), Ground::new(&[map]));
+    let (mesh, map) = (ground_of(&[Surface::Mesh(map.to_mesh())]), ground_of(&[map]));
     let path = (0..6000).map(|at| vec3(0.5 + at as f32 * 1e-3, 0.5, 0.7 + at as f32 * 1.1e-3));
     assert!(path.clone().any(|at| map.nearest(at).is_none()));
     assert!(path.clone().all(|at| (map.foothold(at) - mesh.foothold(at)).abs() < 0.05));
@@ -130,7 +134,7 @@ fn seams_between_tiles_are_ground_and_a_wider_gap_is_not() {
         ];
         let mut floors = outlines.map(|outline| floor(&outline, &[], 4.0)).to_vec();
         floors.push(floor(&rectangle(-9.0, -9.0, 9.0, 9.0), &[], 0.0));
-        Ground::new(&floors)
+        ground_of(&floors)
     };
     for (gap, stagger) in [(0.002, 0.0), (0.01, 0.0), (0.02, 0.0), (0.02, 1.04)] {
         let (ground, middle) = (tiles(gap, stagger), gap as f32 / 2.0);
@@ -153,7 +157,7 @@ fn a_box_on_a_floor_is_solid_and_a_room_or_a_bridge_is_not() {
         let triangles = quads.iter().flat_map(|&[a, b, c, d]| [[a, b, c], [a, c, d]]).collect();
         let mut set = vec![Surface::Mesh(Mesh { points, triangles })];
         set.extend(on_a_floor.then(|| floor(&rectangle(-9.0, -9.0, 9.0, 9.0), &[], 0.0)));
-        Solids::new(&set).enclose(&Ground::new(&set), vec3(2.0, 0.0, 2.0))
+        Solids::new(&set).enclose(&ground_of(&set), vec3(2.0, 0.0, 2.0))
     };
     let whole = [&[top, bottom], &sides[..]].concat();
     assert!(encloses(&whole, 0.0, true) && encloses(&whole, -1.0, true));

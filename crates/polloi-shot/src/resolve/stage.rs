@@ -28,7 +28,7 @@ impl Stage {
     }
 
     pub(super) fn of(settings: &ShotSettings, origin: DVec3, surfaces: &[Surface]) -> Result<Self> {
-        let ground = Ground::new(surfaces);
+        let ground = Ground::new(surfaces, Default::default());
         if !ground.is_walkable() {
             let place = &settings.ground[0].source.place;
             let error = place.error("no face of the ground is level enough to walk on");

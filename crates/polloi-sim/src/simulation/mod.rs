@@ -84,7 +84,8 @@ impl<'a> Simulation<'a> {
         let (step, radius) = (shot.timing.step as f32, largest(|agent| agent.radius));
         let steering = Steering::new(instructions, step, radius, fastest);
         let shapes = avoids.then(|| Shapes::new(shot, top_speed, steering.reach()));
-        let (ground, errands) = rayon::join(|| Ground::new(&shot.ground), || Errand::all(shot));
+        let (ground, errands) =
+            rayon::join(|| Ground::new(&shot.ground, Default::default()), || Errand::all(shot));
         let traits = (0..shot.agents.len()).into_par_iter().map(|agent| Traits {
             character: shot.character_of(agent) as u32,
             style: shot.style(agent),
