@@ -11,6 +11,8 @@ pub struct Intent {
     pub seek: Vec2,
     /// The strongest `go to`.
     pub destination: Option<Destination>,
+    /// Where what it follows is, if that is most of what it does.
+    pub followed: Option<Vec3>,
     /// The share of moving that its rules leave to its goal.
     pub spare: f32,
     /// Radians a second to the left.
@@ -53,6 +55,7 @@ impl Intent {
         own: Vec2::ZERO,
         seek: Vec2::ZERO,
         destination: None,
+        followed: None,
         spare: 1.0,
         turn: 0.0,
         pull: 1.0,

@@ -3,11 +3,13 @@
 use std::collections::HashMap;
 
 use bytemuck::{Pod, Zeroable};
-use glam::{IVec3, Vec2, Vec3Swizzles};
+use glam::{IVec3, Vec2, Vec3, Vec3Swizzles};
 use polloi_motion::{METRE, Sample, facing};
 use polloi_nav::{Ground, HEADROOM, STEEPEST};
 use polloi_shot::{Goal, Shot};
 use polloi_steer::Walker;
+
+use crate::navigation::Lead;
 
 /// Nearer to its goal than this, in metres, an agent stands and only drifts the rest of the way.
 const ARRIVED: f32 = 0.25;
@@ -83,9 +85,22 @@ impl Target {
         Self { at, radius, is_exit: false, floats: false }
     }
 
+    /// A point that rules gave, which may be anywhere.
+    #[inline]
+    pub fn given(at: Vec3, radius: f32) -> Self {
+        let most = IVec3::splat(1 << 29);
+        Self::point((at * METRE).as_ivec3().clamp(-most, most), radius)
+    }
+
     #[inline]
     pub fn offset(&self, from: IVec3) -> Vec2 {
         (self.at - from).xz().as_vec2() * (1.0 / METRE)
+    }
+
+    /// From an agent to as far as it means to walk in a straight line.
+    #[inline]
+    pub fn ahead(&self, from: IVec3, lead: Option<Lead>) -> Vec2 {
+        lead.map_or_else(|| self.offset(from), |lead| lead.direction * lead.straight)
     }
 
     /// Whether a step from `from` to `to` touches this exit. A small one cannot be stepped over.
@@ -139,15 +154,19 @@ impl Errand {
     #[inline]
     pub fn follow(
         &mut self,
-        target: Target,
+        (target, lead): (Target, Option<Lead>),
         sample: &Sample,
         pace: f32,
         step: f32,
         walker: &mut Walker,
     ) {
-        let offset = target.offset(sample.root);
-        let distance = offset.length();
-        let direction = offset * (1.0 / distance.max(1e-6));
+        let (direction, distance) = match lead {
+            Some(lead) => (lead.direction, lead.remaining),
+            None => {
+                let offset = target.offset(sample.root);
+                (offset * (1.0 / offset.length().max(1e-6)), offset.length())
+            }
+        };
         let closing = walker.velocity.dot(direction);
         let near_enough = self.gathering.max(target.radius);
         // One who is within its exit and has not left is on another storey, and waits there.

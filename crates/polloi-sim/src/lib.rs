@@ -8,6 +8,7 @@
 mod behaviour;
 mod errand;
 mod explain;
+mod navigation;
 mod perception;
 mod replay;
 mod run;

@@ -1,6 +1,6 @@
 //! The actions that move and turn an agent.
 
-use glam::{Vec2, Vec3Swizzles};
+use glam::{Vec2, Vec3, Vec3Swizzles};
 
 use super::actions::Push;
 use super::batch::{LANES, Lanes, Pairs, View, angle, wrapped};
@@ -143,8 +143,9 @@ impl Task<'_, '_> {
             }
             Action::Follow(place, gap, speed) => {
                 let gap = gap.as_ref().map_or([GAP; LANES], |gap| view.length(gap, active));
-                let most = view.speed(speed, active);
+                let (most, mut places) = (view.speed(speed, active), [Vec3::ZERO; LANES]);
                 view.each_mark(place, active, |lane, own, mark| {
+                    places[lane] = mark.at;
                     let (behind, theirs) = (mark.distance - gap[lane], mark.velocity.xz());
                     let most = if speed.is_some() {
                         most[lane]
@@ -159,7 +160,10 @@ impl Task<'_, '_> {
                         push.set(firing, lane, wanted.clamp_length_max(most.max(0.0)));
                     }
                 });
-                self.seek(output, firing, push, sums);
+                let shares = self.seek(output, firing, push, sums);
+                for lane in active.lanes().filter(|&lane| shares[active.source(lane)] >= 0.5) {
+                    self.intent(active.own[lane]).followed = Some(places[lane]);
+                }
             }
             Action::Keep(place, gap) => {
                 let gap = view.length(gap, active);
@@ -230,8 +234,9 @@ impl Task<'_, '_> {
         push.add_to(std::slice::from_mut(&mut sums.turn), &left);
     }
 
-    /// Heading for something is both moving and turning, so it claims both channels.
-    fn seek(&mut self, output: &Output, firing: &Firing, mut push: Push, sums: &mut Sums) {
+    /// Heading for something is both moving and turning, so it claims both channels. Gives
+    /// the share of each lane's moving that it takes.
+    fn seek(&mut self, output: &Output, firing: &Firing, mut push: Push, sums: &mut Sums) -> Lanes {
         let left = self.press(output, firing, &mut push, Key::Move);
         let unturned = self.scratch.channels.claim(Key::Turn, &push.truth);
         if let Some(notes) = &mut self.notes {
@@ -241,6 +246,7 @@ impl Task<'_, '_> {
         for lane in firing.batch.lanes().filter(|&lane| push.truth[lane] > 0.0) {
             sums.pull[lane] = sums.pull[lane].max(unturned[lane]);
         }
+        std::array::from_fn(|lane| push.truth[lane] * left[lane])
     }
 
     /// The strongest becomes the destination, at which the agent arrives and stays as at a goal.

@@ -16,6 +16,7 @@ use rayon::prelude::*;
 
 use crate::behaviour::Behaviour;
 use crate::errand::{Errand, Target, spot_targets, top_speed};
+use crate::navigation::Navigation;
 use crate::shapes::{DASH, Detour, Shapes};
 
 const _: () = assert!(polloi_shot::settings::MOST_AGENTS <= polloi_steer::MOST_WALKERS);
@@ -37,6 +38,7 @@ pub struct Simulation<'a> {
     shapes: Option<Shapes>,
     /// None where nobody has a brain, a team or a master, likewise.
     behaviour: Option<Behaviour<'a>>,
+    navigation: Navigation,
     /// Where each root goes in this step, between the stages that move and act.
     roots: Vec<IVec3>,
     /// Those who reached an exit in this step.
@@ -106,6 +108,7 @@ impl<'a> Simulation<'a> {
             steering,
             detours: vec![Detour::default(); if shapes.is_some() { count } else { 0 }],
             shapes,
+            navigation: Navigation::default(),
             roots: vec![IVec3::ZERO; count],
             left: Vec::new(),
             now: -i64::from(shot.timing.preroll),
@@ -149,6 +152,7 @@ impl<'a> Simulation<'a> {
             let saved = self.state().concat();
             self.sense();
             self.decide();
+            self.plan();
             self.follow();
             self.restore(&saved);
             let (shot, Some(behaviour)) = (self.shot, &mut self.behaviour) else { return };
@@ -173,6 +177,7 @@ impl<'a> Simulation<'a> {
     pub fn step(&mut self) -> Result<()> {
         self.sense();
         self.decide();
+        self.plan();
         self.follow();
         self.heed();
         self.avoid();

@@ -11,6 +11,7 @@ use rayon::prelude::*;
 use super::{Simulation, TASK, metres, units};
 use crate::behaviour::{Behaviour, BodiesNear, Order, Scene, Walking};
 use crate::errand::{Target, spot_targets};
+use crate::navigation::Travellers;
 use crate::shapes::{Intent, Scratch};
 use crate::surroundings::{AmongShapes, Surroundings, short_of, slide};
 
@@ -53,18 +54,33 @@ impl Simulation<'_> {
         }
     }
 
+    /// Each finds its way to where it is going.
+    pub fn plan(&mut self) {
+        let spots = self.spots();
+        self.navigation.plan(Travellers {
+            shot: self.shot,
+            samples: &self.samples,
+            walkers: &self.walkers,
+            spots: &spots,
+            behaviour: self.behaviour.as_ref(),
+            now: self.now,
+        });
+    }
+
     /// Each sets the velocity that it wants, for its goal and its rules.
     pub fn follow(&mut self) {
         let (spots, step) = (self.spots(), self.shot.timing.step as f32);
         if let Some(behaviour) = &mut self.behaviour {
-            return behaviour.drive(scene!(self), &spots, &mut self.walkers, &mut self.errands);
+            let ways = (&spots[..], &self.navigation);
+            return behaviour.drive(scene!(self), ways, &mut self.walkers, &mut self.errands);
         }
         let state =
             (&mut self.walkers, &mut self.errands, &self.samples, &self.shot.agents, &self.traits);
-        state.into_par_iter().with_min_len(TASK).for_each(
-            |(walker, errand, sample, agent, traits)| {
+        state.into_par_iter().enumerate().with_min_len(TASK).for_each(
+            |(number, (walker, errand, sample, agent, traits))| {
                 walker.position = metres(sample.root).xz() + traits.bias;
-                errand.follow(Target::of(agent, &spots), sample, agent.speed, step, walker);
+                let way = (Target::of(agent, &spots), self.navigation.lead(number));
+                errand.follow(way, sample, agent.speed, step, walker);
             },
         );
     }
@@ -81,7 +97,10 @@ impl Simulation<'_> {
             |scratch, (number, (walker, detour, sample, agent))| {
                 let (goal, pace) = match &self.behaviour {
                     _ if walker.radius == 0.0 => return,
-                    None => (Target::of(agent, &spots).offset(sample.root), agent.speed),
+                    None => {
+                        let lead = self.navigation.lead(number);
+                        (Target::of(agent, &spots).ahead(sample.root, lead), agent.speed)
+                    }
                     Some(own) if own.orders[number].walking != Walking::Steered => return,
                     Some(own) if walker.speed > 0.0 => {
                         (own.orders[number].goal, own.pace(number).max(walker.speed))

@@ -3,6 +3,7 @@
 mod aiming;
 mod pairing;
 mod playing;
+mod pursuit;
 mod walking;
 
 use glam::{Vec2, Vec3Swizzles};
@@ -16,6 +17,7 @@ pub(super) use playing::SLIDE;
 
 use super::{Behaviour, Conduct, Scene, mark};
 use crate::errand::{Errand, Target};
+use crate::navigation::{Lead, Navigation};
 use crate::simulation::TASK;
 
 /// Seconds that one without the built-in avoidance takes to follow a change of velocity.
@@ -77,6 +79,7 @@ struct Driver<'a> {
     sample: &'a Sample,
     body: &'a Body,
     intent: &'a Intent,
+    lead: Option<Lead>,
     avoids: bool,
     has_seat: bool,
     step: f32,
@@ -91,7 +94,7 @@ impl Behaviour<'_> {
     pub fn drive(
         &mut self,
         scene: Scene,
-        spots: &[Target],
+        (spots, navigation): (&[Target], &Navigation),
         walkers: &mut [Walker],
         errands: &mut [Errand],
     ) {
@@ -125,6 +128,7 @@ impl Behaviour<'_> {
                     sample,
                     body,
                     intent,
+                    lead: navigation.lead(number),
                     avoids,
                     step,
                     conduct,

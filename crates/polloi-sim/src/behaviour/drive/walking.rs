@@ -1,10 +1,11 @@
 //! The velocity that an agent wants, from its goal and its rules.
 
-use glam::{IVec3, Vec2};
+use glam::Vec2;
 use polloi_brain::Gait;
-use polloi_motion::{METRE, facing};
+use polloi_motion::facing;
 use polloi_shot::Goal;
 
+use super::pursuit::{Pursuit, target_of};
 use super::{Driver, UNSTEERED_LAG, Walking};
 use crate::behaviour::flag;
 use crate::errand::{Errand, LAG, Target, pace_when_facing, top_speed};
@@ -102,44 +103,42 @@ impl Driver<'_> {
         if conduct.has(flag::COASTING) {
             conduct.rest = sample.root;
         }
-        let speed = if intent.face == Vec2::ZERO { intent.seek.length() } else { 0.0 };
+        let (pursuit, lead) = (Pursuit::of(intent, has_goal), self.lead);
+        let lead = |of: Pursuit| lead.filter(|_| of == pursuit);
+        let seek = lead(Pursuit::Followed).map_or(intent.seek, |lead| {
+            lead.direction * intent.seek.length().min(lead.remaining * 2.0)
+        });
+        let speed = if intent.face == Vec2::ZERO { seek.length() } else { 0.0 };
         let readiness = if speed > 0.0 {
-            pace_when_facing(1.0, facing(sample.heading), intent.seek / speed)
+            pace_when_facing(1.0, facing(sample.heading), seek / speed)
         } else {
             1.0
         };
         let mut sought = Sought {
-            velocity: intent.seek * readiness,
+            velocity: seek * readiness,
             is_alone: false,
             is_under_way: speed > 2.0 * SHUFFLE,
         };
         (walker.drift, walker.speed) = (walker.velocity * -2.0, 0.0);
-        let mut follow = |errand: &mut Errand, target: Target, pace: f32, strength: f32| {
-            errand.follow(target, sample, pace, step, walker);
-            sought.velocity += walker.direction * (walker.speed * strength);
-            sought.is_under_way |= walker.speed > 0.0 && pace * strength > SHUFFLE;
-            sought.is_alone = strength == 1.0 && intent.seek == Vec2::ZERO;
-            self.order.goal = target.offset(sample.root);
-        };
+        let mut follow =
+            |errand: &mut Errand, (target, lead): (Target, _), pace: f32, strength: f32| {
+                errand.follow((target, lead), sample, pace, step, walker);
+                sought.velocity += walker.direction * (walker.speed * strength);
+                sought.is_under_way |= walker.speed > 0.0 && pace * strength > SHUFFLE;
+                sought.is_alone = strength == 1.0 && intent.seek == Vec2::ZERO;
+                self.order.goal = target.ahead(sample.root, lead);
+            };
         if spare > 0.0 && (has_goal || !conduct.has(flag::COASTING)) {
             let target = if has_goal {
                 Target::of(self.agent, spots)
             } else {
                 Target::point(conduct.rest, 0.0)
             };
-            follow(errand, target, conduct.pace, spare);
+            follow(errand, (target, lead(Pursuit::Goal)), conduct.pace, spare);
         }
         if let Some(own) = &intent.destination {
-            let point = Target::point(
-                (own.at * METRE).as_ivec3().clamp(IVec3::splat(-1 << 29), IVec3::splat(1 << 29)),
-                own.radius,
-            );
-            follow(
-                &mut conduct.errand,
-                own.spot.map_or(point, |spot| spots[spot as usize]),
-                own.speed,
-                own.strength,
-            );
+            let way = (target_of(own, spots), lead(Pursuit::Destination));
+            follow(&mut conduct.errand, way, own.speed, own.strength);
             self.order.spot = own.spot;
         }
         sought
