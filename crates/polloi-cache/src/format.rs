@@ -147,5 +147,7 @@ sections!(
     paths,
     attributes,
     labels,
-    cast
+    cast,
+    navigation,
+    traffic
 );

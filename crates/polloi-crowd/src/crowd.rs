@@ -32,7 +32,11 @@ impl Crowd {
     pub fn open(path: &Path) -> Result<Self> {
         let cache = Cache::open(path)?;
         let libraries = cache.shot().characters.iter().cloned().map(Library::new).collect();
-        Ok(Self { ground: Ground::new(&cache.shot().ground, Default::default()), libraries, cache })
+        Ok(Self {
+            ground: Ground::new(&cache.shot().ground, cache.shot().navigation.limits),
+            libraries,
+            cache,
+        })
     }
 
     /// The file.

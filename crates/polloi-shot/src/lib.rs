@@ -11,6 +11,7 @@ mod cast;
 mod identity;
 mod keyed;
 mod looks;
+mod navigation;
 mod perceived;
 mod program;
 mod random;
@@ -19,12 +20,14 @@ pub mod settings;
 mod shape;
 mod shot;
 mod space;
+mod traffic;
 
 pub use behaviour::{Behaviour, BrainText, Role};
 pub use camera::{Camera, FILM_WIDTH, View};
 pub use cast::{Aspect, Part};
 pub use identity::master_cycle;
 pub use keyed::Keyed;
+pub use navigation::{Navigation, Preferences, Region, Side};
 pub use perceived::{Attribute, Bound, Label, Labels, Profile, Transform, Way};
 pub use random::{Purpose, Random};
 pub use resolve::{
@@ -33,3 +36,4 @@ pub use resolve::{
 pub use shape::{Form, RotateOrder, Shape, ShapePose};
 pub use shot::{Agent, AgentType, Goal, Placement, Shot, Spot, Timing};
 pub use space::{Space, Units, Up};
+pub use traffic::{Choice, Choose, Emitter, Exit, Traffic};

@@ -21,6 +21,10 @@ pub enum Purpose {
     Brain = 8,
     /// Which clip it plays for an action.
     Action = 9,
+    /// When it comes in.
+    Entry = 10,
+    /// Which of the spots with a tag it goes to.
+    Choice = 11,
 }
 
 /// One stream of numbers (SplitMix64).

@@ -10,7 +10,8 @@ use polloi_nav::Surface;
 use serde::{Deserialize, Serialize};
 
 use crate::{
-    Attribute, Behaviour, Bound, Camera, Keyed, Labels, Part, Purpose, Random, Shape, Space, Way,
+    Attribute, Behaviour, Bound, Camera, Keyed, Labels, Navigation, Part, Purpose, Random, Shape,
+    Space, Traffic, Way,
 };
 
 /// Everything that a simulation needs.
@@ -30,7 +31,7 @@ pub struct Shot {
     pub characters: Vec<Character>,
     /// The kinds of agent.
     pub agent_types: Vec<AgentType>,
-    /// The groups that agents start in.
+    /// The groups that agents start in: the placements, and then the emitters.
     pub placements: Vec<Placement>,
     /// Everybody, in placement order. An agent's number is its index here.
     pub agents: Vec<Agent>,
@@ -54,6 +55,10 @@ pub struct Shot {
     pub labels: Labels,
     /// What a cast file gives each agent. Empty if there is none.
     pub cast: Vec<Part>,
+    /// What can be walked on, and the ways that agents prefer over it.
+    pub navigation: Navigation,
+    /// Who comes in when, and how they leave.
+    pub traffic: Traffic,
 }
 
 /// When a shot happens. Time is in seconds from the first frame, which is also step 0.
@@ -213,5 +218,7 @@ impl Shot {
             && self.behaviour.is_sound(self.agents.len(), self.characters.len())
             && self.agent_types.iter().flat_map(|kind| kind.size).all(f32::is_finite)
             && self.cast_is_sound()
+            && self.navigation_is_sound()
+            && self.traffic_is_sound()
     }
 }

@@ -52,11 +52,12 @@ impl Curve {
         (0..count).map(move |index| self.place(self.length() * index as f64 / gaps as f64))
     }
 
-    fn length(&self) -> f64 {
+    pub fn length(&self) -> f64 {
         self.lengths[self.pieces()]
     }
 
-    fn place(&self, along: f64) -> (DVec3, f64) {
+    /// The point this far along it, and the heading there.
+    pub fn place(&self, along: f64) -> (DVec3, f64) {
         let after = self.lengths.partition_point(|&length| length <= along + 1e-9);
         let piece = after.min(self.pieces()) - 1;
         let (start, end) = (self.lengths[piece], self.lengths[piece + 1]);

@@ -9,17 +9,18 @@ use polloi_job::{Place, Result};
 use super::curve::Curve;
 use super::layout::Layout;
 use super::placement::Set;
-use super::{Table, formation, look_up};
+use super::traffic::{Destination, destination};
+use super::{Table, formation};
 use crate::identity::find_agent;
 use crate::settings::{AgentTypeSettings, Formation, PlacementSettings, Span};
-use crate::{Goal, Placement, Purpose, Random};
+use crate::{Placement, Purpose, Random};
 
 /// One placement, with its names looked up.
 pub(super) struct Group<'a> {
     pub own: &'a PlacementSettings,
     pub kind: &'a AgentTypeSettings,
     pub placement: Placement,
-    pub spot: Option<usize>,
+    pub goal: Option<Destination>,
     pub layout: &'a Layout,
     pub starts: Vec<Start>,
     /// By an agent's index here.
@@ -27,11 +28,12 @@ pub(super) struct Group<'a> {
 }
 
 /// What `[[override]]`s say of how one agent starts.
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Default)]
 pub(super) struct Override {
     pub radius: Option<Span>,
     pub speed: Option<Span>,
-    pub goal: Option<Goal>,
+    /// The inner `None` takes its goal away.
+    pub goal: Option<Option<Destination>>,
 }
 
 /// What is particular to one agent. Points are from the origin.
@@ -58,7 +60,7 @@ impl Group<'_> {
     }
 
     pub fn overridden(&self, index: usize) -> Override {
-        self.overrides.get(&index).copied().unwrap_or_default()
+        self.overrides.get(&index).cloned().unwrap_or_default()
     }
 
     /// The radii of those who have none of their own.
@@ -84,10 +86,16 @@ impl Group<'_> {
         radii.filter(|&(_, radius)| radius > self.radii().1)
     }
 
+    /// The one spot that they all go to, if there is one.
+    pub fn spot(&self) -> Option<usize> {
+        if let Some(Destination::Spot(spot)) = self.goal { Some(spot) } else { None }
+    }
+
     /// The heading that a curve gives one who has nothing else to face.
     pub fn along(&self, heading: Option<f64>) -> Option<f64> {
         let own = self.own;
-        heading.filter(|_| own.heading.is_none() && own.goal.is_none() && own.goal_offset.is_none())
+        let has_goal = own.goal.is_some() || own.goal_offset.is_some() || !own.route.is_empty();
+        heading.filter(|_| own.heading.is_none() && !has_goal)
     }
 
     /// How far one stands from its exact place.
@@ -102,7 +110,6 @@ impl Group<'_> {
 impl Set<'_> {
     /// Hands each `[[override]]` to the group of its agent, among `agents` in all.
     pub fn override_starts(&self, groups: &mut [Group], agents: usize) -> Result<()> {
-        let spots: Vec<&str> = self.spots.iter().map(|spot| spot.name.as_str()).collect();
         for own in &self.settings.r#override {
             let placements: Vec<_> = groups.iter().map(|group| &group.placement).collect();
             let (name, place) = (own.agent.0.trim(), own.source.of("agent"));
@@ -114,17 +121,17 @@ impl Set<'_> {
                     "name one, such as `{name}/0`, or give these settings to the placement"
                 )));
             }
-            let goal = own.goal.as_deref().map(|goal| match goal {
-                "" => Ok(Goal::Stay),
-                _ => look_up(goal, &spots, "[[spot]]", own.source.of("goal"))
-                    .map(|spot| Goal::Spot(spot as u32)),
-            });
             let group = &mut groups[placements.partition_point(|own| own.first <= agent) - 1];
+            let (spots, place) = (&self.settings.spot, own.source.of("goal"));
+            let goal = own.goal.as_deref().map(|goal| match goal {
+                "" => Ok(None),
+                _ => destination(goal, group.own.choose, spots, place).map(Some),
+            });
             let before = group.overrides.entry(agent - group.placement.first).or_default();
             *before = Override {
                 radius: own.radius.or(before.radius),
                 speed: own.speed.or(before.speed),
-                goal: goal.transpose()?.or(before.goal),
+                goal: goal.transpose()?.or(before.goal.take()),
             };
         }
         Ok(())
@@ -133,6 +140,7 @@ impl Set<'_> {
     /// The starts of a group that is not scattered, before they are dropped to the ground.
     pub fn given_starts(&self, group: &Group) -> Result<Vec<Start>> {
         Ok(match group.layout {
+            _ if group.own.emits() => Vec::new(),
             Layout::Table(table) => self.rows(table)?,
             Layout::Formation(formation) => self.formation(group, *formation),
             Layout::Curve(curve) if group.own.width == 0.0 => self.file(group, curve),
@@ -166,7 +174,7 @@ impl Set<'_> {
         let own = group.own;
         let front = own.at.unwrap_or_default() - self.origin;
         let to_goal =
-            group.spot.map(|spot| self.spots[spot].at.at(0.0) - front).or(own.goal_offset);
+            group.spot().map(|spot| self.spots[spot].at.at(0.0) - front).or(own.goal_offset);
         let heading = own.heading.or(to_goal.map(|to| libm::atan2(to.x, to.z)));
         let turn = glam::DQuat::from_rotation_y(heading.unwrap_or(0.0));
         let start = |(index, place): (usize, DVec2)| {

@@ -25,14 +25,16 @@ pub(super) fn read(settings: &ShotSettings, assets: &mut dyn Assets) -> Result<V
 fn layout(own: &PlacementSettings, shot: &ShotSettings, assets: &mut dyn Assets) -> Result<Layout> {
     let kinds: [(_, &[_]); 5] = [
         ("area", &["count", "height"]),
-        ("formation", &["count", "at", "columns", "spacing", "jitter"]),
         ("curve", &["count", "width", "jitter", "rows", "tread", "rise"]),
+        ("formation", &["count", "at", "columns", "spacing", "jitter"]),
         ("mesh", &["count"]),
         ("points", &[]),
     ];
-    let kind = own.source.choice("`[[placement]]`", &kinds)?;
+    let title = format!("`{}`", own.source.title);
+    let kind = own.source.choice(&title, &kinds[..if own.emits() { 2 } else { 5 }])?;
     let place = own.source.of(kind);
     let needs: &[_] = match kind {
+        _ if own.emits() => &[],
         "points" => &[],
         "formation" => &["count", "at"],
         _ => &["count"],
@@ -42,7 +44,7 @@ fn layout(own: &PlacementSettings, shot: &ShotSettings, assets: &mut dyn Assets)
     }
     if own.goal.is_some() && own.goal_offset.is_some() {
         let place = own.source.of("goal_offset");
-        let error = place.error("a placement cannot have both `goal` and `goal_offset`");
+        let error = place.error(format!("a {title} cannot have both `goal` and `goal_offset`"));
         return Err(error.help("remove one"));
     }
     let scatters = matches!(kind, "area" | "mesh") || own.width > 0.0;

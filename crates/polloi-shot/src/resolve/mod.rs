@@ -13,6 +13,7 @@ mod group;
 mod keys;
 mod layout;
 mod masters;
+mod navigation;
 mod perceived;
 mod placement;
 mod region;
@@ -20,6 +21,7 @@ mod scatter;
 mod scattered;
 mod shapes;
 mod stage;
+mod traffic;
 mod variables;
 
 pub use assets::{Assets, CastTable, Faces, Picture, Row, Table};
@@ -41,6 +43,8 @@ const WORLD_RADIUS: f64 = 50_000.0;
 /// Makes a shot. Warnings go to `assets`.
 pub fn resolve(settings: &ShotSettings, assets: &mut dyn Assets) -> Result<Shot> {
     let timing = resolve_timing(settings)?;
+    let (settings, mut traffic) = traffic::resolve(settings, timing)?;
+    let settings = &*settings;
     let layouts = layout::read(settings, assets)?;
     let anchor = layout::anchor(settings, &layouts);
     let (origin, ground) = ground::resolve(settings, Some(anchor), assets)?;
@@ -51,7 +55,8 @@ pub fn resolve(settings: &ShotSettings, assets: &mut dyn Assets) -> Result<Shot>
     let stage = Stage::of(settings, origin, &ground)?;
     let terrain = stage.seen_from(origin);
     let set = placement::Set { settings, timing, origin, terrain, spots: &spots, shapes: &shapes };
-    let (placements, agents) = set.place(&layouts, assets)?;
+    let navigation = navigation::resolve(settings, origin, terrain, assets)?;
+    let (placements, agents) = set.place(&layouts, &mut traffic, assets)?;
     let Perceived { labels, bounds, roads, paths, attributes } =
         perceived::resolve(settings, timing, origin)?;
     let camera = match &settings.camera {
@@ -79,6 +84,8 @@ pub fn resolve(settings: &ShotSettings, assets: &mut dyn Assets) -> Result<Shot>
         attributes,
         labels,
         cast: Vec::new(),
+        navigation,
+        traffic,
     };
     casting::resolve(settings, &mut shot, characters, assets)?;
     if let Some(file) = &settings.cast {

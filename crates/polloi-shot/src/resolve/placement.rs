@@ -10,9 +10,10 @@ use super::group::Group;
 use super::layout::Layout;
 use super::scatter::Occupancy;
 use super::stage::Terrain;
+use super::traffic::{Destination, destination};
 use super::{Assets, distinct, look_up, over_the_world, within_reach};
 use crate::settings::{MOST_AGENTS, ShotSettings};
-use crate::{Agent, Goal, Placement, Random, Shape, Spot, Timing};
+use crate::{Agent, Goal, Placement, Purpose, Random, Shape, Spot, Timing, Traffic};
 
 /// How far a start that is off the ground is moved to find it, in metres.
 const RESCUE: f32 = 3.0;
@@ -31,6 +32,7 @@ impl Set<'_> {
     pub fn place(
         &self,
         layouts: &[Layout],
+        traffic: &mut Traffic,
         assets: &mut dyn Assets,
     ) -> Result<(Vec<Placement>, Vec<Agent>)> {
         let mut groups = self.groups(layouts)?;
@@ -85,7 +87,7 @@ impl Set<'_> {
                 );
             }
             for index in 0..group.starts.len() {
-                agents.push(self.agent(group, number, index)?);
+                agents.push(self.agent(group, [number, index], traffic)?);
             }
             self.check_goals(group, &agents[group.placement.first..], assets);
         }
@@ -95,15 +97,12 @@ impl Set<'_> {
     fn groups<'a>(&'a self, layouts: &'a [Layout]) -> Result<Vec<Group<'a>>> {
         let types: Vec<&str> =
             self.settings.agent_type.iter().map(|kind| kind.name.as_str()).collect();
-        let spots: Vec<&str> = self.spots.iter().map(|spot| spot.name.as_str()).collect();
         let (mut groups, mut first) = (Vec::<Group>::new(), 0);
         for (own, layout) in self.settings.placement.iter().zip(layouts) {
             let agent_type = look_up(&own.r#type, &types, "[[agent_type]]", own.source.of("type"))?;
-            let spot = own
-                .goal
-                .as_ref()
-                .map(|goal| look_up(goal, &spots, "[[spot]]", own.source.of("goal")))
-                .transpose()?;
+            let (spots, place) = (&self.settings.spot, own.source.of("goal"));
+            let goal = own.goal.as_ref().map(|goal| destination(goal, own.choose, spots, place));
+            let goal = goal.transpose()?;
             let name = own.name.clone().unwrap_or_else(|| format!("placement{}", groups.len() + 1));
             let (key, color) =
                 (Random::key(self.settings.seed, &name), own.color.map(|color| color.0));
@@ -121,12 +120,12 @@ impl Set<'_> {
             }
             let kind = &self.settings.agent_type[agent_type];
             let (starts, overrides) = Default::default();
-            let mut group = Group { own, kind, placement, spot, layout, starts, overrides };
+            let mut group = Group { own, kind, placement, goal, layout, starts, overrides };
             group.starts = self.given_starts(&group)?;
             groups.push(group);
         }
         distinct(
-            "placement",
+            if self.settings.emitter.is_empty() { "placement" } else { "placement or emitter" },
             groups.iter().map(|group| (group.placement.name.as_str(), &group.own.source)),
         )?;
         self.override_starts(&mut groups, first)?;
@@ -172,17 +171,22 @@ impl Set<'_> {
     /// Warns once if any of a placement's goals has no ground under it.
     fn check_goals(&self, group: &Group, agents: &[Agent], assets: &mut dyn Assets) {
         let is_off = |at: Vec3| self.terrain.nearest(at).is_none();
-        let spot = group.spot.map(|spot| &self.spots[spot]);
-        let spot = spot.filter(|spot| spot.at.0.iter().any(|key| is_off(key.1.as_vec3())));
+        let floats = |spot: &Spot| spot.at.0.iter().any(|key| is_off(key.1.as_vec3()));
+        let spots = match &group.goal {
+            Some(Destination::Tagged(choice)) => choice.spots.clone(),
+            _ => Vec::from_iter(group.spot().map(|spot| spot as u32)),
+        };
+        let spot = spots.into_iter().find(|&spot| floats(&self.spots[spot as usize]));
         let mut lost = agents.iter().enumerate().filter(|(_, agent)| match agent.goal {
             Goal::Stay => false,
             Goal::Point(at) => is_off(at.as_vec3() / METRE),
-            Goal::Spot(own) => spot.is_some() && group.spot == Some(own as usize),
+            Goal::Spot(own) => spot == Some(own),
         });
         let Some((first, agent)) = lost.next() else { return };
         let (place, goal) = match (agent.goal, spot) {
             (Goal::Spot(_), Some(spot)) => {
-                (group.own.source.of("goal").clone(), format!("the spot `{}`", spot.name))
+                let name = &self.spots[spot as usize].name;
+                (group.own.source.of("goal").clone(), format!("the spot `{name}`"))
             }
             _ => (group.place(first), "a goal".into()),
         };
@@ -194,14 +198,45 @@ impl Set<'_> {
         assets.warn(place.error(message).help("move it, or widen the ground"));
     }
 
-    fn agent(&self, group: &Group, number: usize, index: usize) -> Result<Agent> {
+    /// The spot that an agent sets out for. One who chooses it by a tag is noted in `traffic`.
+    fn spot(
+        &self,
+        group: &Group,
+        index: usize,
+        goal: &Destination,
+        traffic: &mut Traffic,
+    ) -> usize {
+        let choice = match goal {
+            Destination::Spot(spot) => return *spot,
+            Destination::Tagged(choice) => choice,
+        };
+        let known = traffic.choices.iter().position(|own| own == choice).unwrap_or_else(|| {
+            traffic.choices.push(choice.clone());
+            traffic.choices.len() - 1
+        });
+        let agent = (group.placement.first + index) as u32;
+        traffic.choosers.extend((!group.own.seats).then_some([agent, known as u32]));
+        let random = Random::new(group.placement.key, index, Purpose::Choice);
+        let distance = |spot: u32| {
+            self.spots[spot as usize].at.at(-self.settings.preroll).distance(group.starts[index].at)
+        };
+        choice.pick(random, |_| true, distance).expect("a tag has spots") as usize
+    }
+
+    fn agent(
+        &self,
+        group: &Group,
+        [number, index]: [usize; 2],
+        traffic: &mut Traffic,
+    ) -> Result<Agent> {
         let start = group.starts[index];
         let whole = |point: DVec3| -> IVec3 { (point * f64::from(METRE)).round().as_ivec3() };
         let offset = group.own.goal_offset.map(|offset| start.at + offset);
-        let wanted = match group.overridden(index).goal {
-            Some(Goal::Spot(spot)) => (None, Some(spot as usize)),
-            Some(_) => (None, None),
-            None => (start.goal.or(offset), group.spot),
+        let end = group.own.route.last().filter(|_| group.goal.is_none());
+        let overridden = group.overridden(index).goal;
+        let wanted = match &overridden {
+            Some(goal) => (None, goal),
+            None => (start.goal.or(offset).or(end.map(|&end| end - self.origin)), &group.goal),
         };
         let (goal, target) = match wanted {
             (Some(point), _) => {
@@ -212,7 +247,8 @@ impl Set<'_> {
                     .map_or(point, |height| point.with_y(height.into()));
                 (Goal::Point(whole(point)), point)
             }
-            (None, Some(spot)) => {
+            (None, Some(goal)) => {
+                let spot = self.spot(group, index, goal, traffic);
                 (Goal::Spot(spot as u32), self.spots[spot].at.at(-self.settings.preroll))
             }
             (None, None) => (Goal::Stay, start.at),

@@ -158,8 +158,8 @@ impl<'a> Floor<'a> {
     }
 
     /// The site on the ground, if it is clear of the walls and in no solid or shape.
-    fn standing_room(&self, area: &Area, site: Site) -> Option<Site> {
-        let (at, radius) = (self.terrain.dropped(site.at)?, area.radius as f32);
+    pub fn standing_room(&self, radius: f64, site: Site) -> Option<Site> {
+        let (at, radius) = (self.terrain.dropped(site.at)?, radius as f32);
         let touches = |shape: usize| {
             let footprint = self.shapes[shape].footprint(at.y, STATURE);
             footprint.is_some_and(|footprint| footprint.clearance(at.xz()).1 < radius)
@@ -202,8 +202,10 @@ impl<'a> Floor<'a> {
     fn dart(&self, area: &Area, turn: usize, taken: &Occupancy) -> Option<Site> {
         let mut random = Random::new(area.key, turn, Purpose::Start);
         let throws = (0..200 * THROWS).filter_map(|_| area.region.throw(&mut random));
-        let mut landed =
-            throws.filter_map(|site| self.standing_room(area, site)).take(THROWS).enumerate();
+        let mut landed = throws
+            .filter_map(|site| self.standing_room(area.radius, site))
+            .take(THROWS)
+            .enumerate();
         let room = |throw| area.radius * SLACK + if throw < 12 { ELBOW_ROOM } else { 0.0 };
         landed
             .find(|(throw, site)| taken.is_free(site.at, room(*throw) as f32))
@@ -226,7 +228,7 @@ impl<'a> Floor<'a> {
                 2.0 * area.radius * SLACK * SLACK,
                 area.count,
                 |turn| Random::new(area.key, turn, Purpose::Start),
-                |site| self.standing_room(area, site).filter(is_free),
+                |site| self.standing_room(area.radius, site).filter(is_free),
             );
             if sites.len() < area.count {
                 // Darts do better than rows in a strip that is narrower than a row.

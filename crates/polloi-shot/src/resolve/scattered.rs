@@ -9,6 +9,10 @@ use super::placement::Set;
 use super::region::{Region, Site};
 use super::scatter::{Area, Floor, Overfull};
 use super::within_reach;
+use crate::{Purpose, Random};
+
+/// Places that an emitter's agent tries, before the emitter is taken to have no free ground.
+const THROWS: usize = 10_000;
 
 impl Set<'_> {
     /// Gives them their starts, clear of the `fixed` centres and radii of all the others.
@@ -21,6 +25,10 @@ impl Set<'_> {
         let start = -f64::from(self.timing.preroll) * self.timing.step;
         let shapes: Vec<_> = self.shapes.iter().map(|shape| shape.volume(start)).collect();
         let floor = |fixed| Floor::new(self.terrain, shapes.clone(), fixed, largest_radius);
+        for group in groups.iter_mut().filter(|group| group.own.emits()) {
+            group.starts =
+                self.entrances(group, &Floor::new(self.terrain, Vec::new(), &[], 0.0))?;
+        }
         // The few who are larger go first, as they would find no room among the rest.
         let giants = self.sites(groups, &floor(fixed), |group| {
             let radius = group.giants().map(|giant| giant.1).reduce(f64::max)?;
@@ -40,6 +48,37 @@ impl Set<'_> {
             indices.into_iter().zip(starts).for_each(|(at, own)| groups[group].starts[at] = own);
         }
         Ok(())
+    }
+
+    /// Where each of an emitter's agents appears. They come at different times, so may share places.
+    fn entrances(&self, group: &Group, floor: &Floor) -> Result<Vec<Start>> {
+        let (own, region) = (group.own, self.region(group)?);
+        let throw = |random: &mut Random| match (&region, group.layout) {
+            (Some((region, _)), _) => region.throw(random),
+            (None, Layout::Curve(curve)) => {
+                let (at, heading) = curve.place(random.between(0.0, curve.length()));
+                Some(Site { at: (at - self.origin).as_vec3(), heading: Some(heading) })
+            }
+            (None, _) => None,
+        };
+        let key = if own.area.is_empty() { "curve" } else { "area" };
+        own.curve.iter().try_for_each(|&at| within_reach(at - self.origin, own.source.of(key)))?;
+        let start = |index: usize| {
+            let mut random = Random::new(group.placement.key, index, Purpose::Start);
+            let radius = group.overridden(index).radius.unwrap_or(group.radii()).1;
+            let site = (0..THROWS).find_map(|_| floor.standing_room(radius, throw(&mut random)?));
+            let site = site.ok_or_else(|| {
+                let message =
+                    format!("the {key} of `{}` has room for nobody", group.placement.name);
+                own.source.of(key).error(message).help("put it over free ground, clear of walls")
+            })?;
+            Ok(Start {
+                at: site.at.as_dvec3(),
+                heading: group.along(site.heading),
+                ..Start::default()
+            })
+        };
+        (0..own.count.unwrap_or(0)).map(start).collect()
     }
 
     /// What a group is scattered over, if it is, and what errors call that.
@@ -72,7 +111,7 @@ impl Set<'_> {
         wanted: impl Fn(&Group) -> Option<(usize, f64, u64)>,
     ) -> Result<Vec<(usize, Vec<Start>)>> {
         let (mut scattered, mut areas) = (Vec::new(), Vec::new());
-        for (index, group) in groups.iter().enumerate() {
+        for (index, group) in groups.iter().enumerate().filter(|(_, group)| !group.own.emits()) {
             if let Some((count, radius, key)) = wanted(group)
                 && let Some((region, what)) = self.region(group)?
             {

@@ -8,7 +8,7 @@ use polloi_motion::METRE;
 use polloi_nav::{Ground, Solids, Surface, WallIndex};
 
 use super::placement::Set;
-use super::{Assets, ground, layout, resolve_timing, shapes, spots};
+use super::{Assets, ground, layout, navigation, resolve_timing, shapes, spots, traffic};
 use crate::settings::ShotSettings;
 
 /// A shot's ground, with its walls and solids found. It is slow to make and quick to place on.
@@ -28,7 +28,7 @@ impl Stage {
     }
 
     pub(super) fn of(settings: &ShotSettings, origin: DVec3, surfaces: &[Surface]) -> Result<Self> {
-        let ground = Ground::new(surfaces, Default::default());
+        let ground = Ground::new(surfaces, navigation::limits(settings)?);
         if !ground.is_walkable() {
             let place = &settings.ground[0].source.place;
             let error = place.error("no face of the ground is level enough to walk on");
@@ -45,6 +45,8 @@ impl Stage {
         assets: &mut dyn Assets,
     ) -> Result<Vec<(DVec3, f32, f32)>> {
         let timing = resolve_timing(settings)?;
+        let (settings, mut traffic) = traffic::resolve(settings, timing)?;
+        let settings = &*settings;
         let layouts = layout::read(settings, assets)?;
         let anchor = layout::anchor(settings, &layouts);
         let origin = DVec3::new(anchor.x, self.origin.y, anchor.y);
@@ -52,7 +54,7 @@ impl Stage {
         let shapes = shapes::resolve(settings, timing, origin)?;
         let terrain = self.seen_from(origin);
         let set = Set { settings, timing, origin, terrain, spots: &spots, shapes: &shapes };
-        let (_, agents) = set.place(&layouts, assets)?;
+        let (_, agents) = set.place(&layouts, &mut traffic, assets)?;
         let world = |agent: &crate::Agent| origin + agent.position.as_dvec3() / f64::from(METRE);
         Ok(agents.iter().map(|agent| (world(agent), agent.heading, agent.radius)).collect())
     }

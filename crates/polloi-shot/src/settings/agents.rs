@@ -4,7 +4,8 @@ use glam::{DVec2, DVec3};
 
 use super::Unit::{Angle, Length, Speed};
 use super::declaration::{choices, section};
-use super::{AgentName, Color, MOST_AGENTS, Span, Variables};
+use super::{AgentName, Color, Costs, MOST_AGENTS, Span, Variables};
+use crate::{Choose, Side};
 
 /// How agents move among each other.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -27,6 +28,8 @@ pub enum Formation {
 }
 
 choices!(Movement { Pedestrian = "pedestrian" 0, });
+choices!(Side { Any = "any" 0, Left = "left" 1, Middle = "middle" 2, Right = "right" 3, });
+choices!(Choose { Nearest = "nearest" 0, Random = "random" 1, });
 choices!(Formation { Grid = "grid" 0, Staggered = "staggered" 1, Wedge = "wedge" 2, Ring = "ring" 3, });
 
 section! {
@@ -44,6 +47,18 @@ section! {
         size: Span = Span(1.0, 1.0), "siz".range(0.05, 20.0);
         /// How it moves among others.
         movement: Movement = Movement::Pedestrian, "mvt";
+        /// Whether it finds a way round walls to its goal. If not, it walks straight there.
+        navigate: bool = true, "nav";
+        /// The gap that its route keeps between its `radius` and the walls, where there is room.
+        clearance: f64 = 0.3, "cle".unit(Length).range(0.0, 100.0);
+        /// The side of a passage that its route keeps to.
+        side: Side = Side::Any, "sid";
+        /// How much of its route it may skip, to head for a later point that it can see.
+        shortcut: f64 = 6.0, "sct".unit(Length).range(0.1, 1000.0);
+        /// What regions cost it, by name or else by tag, such as `{ grass = 3, road = 10 }`.
+        costs: Costs = Costs::default(), "cts".range(0.1, 1000.0);
+        /// How much it prefers a longer route to a jammed one. With 0, not at all.
+        avoid_jams: f64 = 0.0, "avj".range(0.0, 100.0);
         /// A `.brain` file, or the name of a preset. With no brain, it walks to its goal.
         brain: Option<String>, "brn";
         /// The text of a brain, in place of `brain`.
@@ -104,10 +119,15 @@ section! {
         /// The way that they and their formation face: 0 is +Z (-Y if Z is up) and 90 is +X. With
         /// none, they face their goal, or else along their curve.
         heading: Option<f64>, "hdg".unit(Angle);
-        /// The name of the spot that they go to. With no goal of any kind, they stand.
+        /// The name of the spot that they go to, or a tag of several. With no goal of any kind, they
+        /// stand.
         goal: Option<String>, "gol";
+        /// Which open spot each takes, where `goal` is a tag.
+        choose: Choose = Choose::Nearest, "chs";
         /// Gives each a goal of its own, this far from its start, so that a block keeps its shape.
         goal_offset: Option<DVec3>, "gof".unit(Length);
+        /// Points of a smooth curve that they roughly follow to their goal, or else to its end.
+        route: Vec<DVec3>, "rte".unit(Length);
         /// The colour that their shirts vary about. With none, all colours.
         color: Option<Color>, "clr".range(0.0, 1.0);
         /// Overrides the agent type's radius.
@@ -156,7 +176,7 @@ section! {
         variables: Variables = Variables::default(), "vrs";
         /// Overrides its master, with an identity, a placement's name or an agent's number.
         master: Option<AgentName>, "mst";
-        /// Overrides its goal, with the name of a spot.
+        /// Overrides its goal, with the name or the tag of a spot.
         goal: Option<String>, "gol";
     }
 }

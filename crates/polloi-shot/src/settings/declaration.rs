@@ -72,6 +72,7 @@ pub struct Section {
 pub struct Source {
     /// The section's heading.
     pub place: Place,
+    pub(crate) title: &'static str,
     keys: Vec<(String, Place)>,
 }
 
@@ -177,7 +178,7 @@ impl Section {
                 .help(one_of(key, &known)));
         }
         let keys = entries.iter().map(|(key, value)| (key.clone(), value.place.clone()));
-        Ok(Source { place: value.place.clone(), keys: keys.collect() })
+        Ok(Source { place: value.place.clone(), title: self.title, keys: keys.collect() })
     }
 
     pub(super) fn read<T: Field>(

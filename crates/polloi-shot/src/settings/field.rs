@@ -204,6 +204,30 @@ field!(Variables, "a table of names, each a number or `[least, most]`", |value, 
     entries.iter().map(variable).collect::<Result<_>>().map(Self)
 });
 
+/// What some regions cost an agent type.
+#[derive(Clone, Debug, Default)]
+pub struct Costs(pub Vec<Cost>);
+
+/// What the regions with one name or tag cost.
+#[derive(Clone, Debug)]
+pub struct Cost {
+    /// The name or the tag.
+    pub region: String,
+    /// Of a metre there, where one of plain ground costs 1.
+    pub cost: f64,
+    /// Where it was written.
+    pub place: Place,
+}
+
+field!(Costs, "a table of names, each a number", |value, setting, space| {
+    let Data::Table(entries) = &value.data else { return Err(setting.mismatch(value)) };
+    let cost = |(region, value): &(String, Value)| {
+        let cost = f64::read(value, setting, space)?;
+        Ok(Cost { region: region.clone(), cost, place: value.place.clone() })
+    };
+    entries.iter().map(cost).collect::<Result<_>>().map(Self)
+});
+
 impl<T: Field> Field for Option<T> {
     fn kind() -> Kind {
         T::kind()

@@ -1,10 +1,27 @@
 //! The settings of the things in the set.
 
-use glam::DVec3;
+use glam::{DVec2, DVec3};
 
 use super::Key;
 use super::Unit::{Angle, Length};
 use super::declaration::section;
+
+section! {
+    /// A part of the ground that agents prefer or shun. Where regions overlap, the last counts.
+    RegionSettings "[[region]]" {
+        /// What an agent type's `costs` call it. With none, it is named by its place in the shot,
+        /// from `region1`.
+        name: Option<String>, "nam";
+        /// Words that it shares with other regions, by which `costs` name them all.
+        tags: Vec<String>, "tgs";
+        /// Its outline.
+        polygon: Vec<DVec2>, "pgn".unit(Length);
+        /// Where there are several storeys, it is on the ground nearest this height.
+        height: f64 = 0.0, "hgt".unit(Length);
+        /// A metre here counts as this many of plain ground, unless an agent type's `costs` differ.
+        cost: f64 = 1.0, "cos".range(0.1, 1000.0);
+    }
+}
 
 section! {
     /// A goal or an exit.
@@ -14,7 +31,7 @@ section! {
         /// The number that rules find it by, as in `spot[0]`. With none, its place among the
         /// spots, from 0.
         number: Option<i32>, "num".range(0.0, 1e6);
-        /// Words that it shares with other spots, by which rules choose among them.
+        /// Words that it shares with other spots, by which a `goal` and rules choose among them.
         tags: Vec<String>, "tgs";
         /// Its centre. Needed unless it is keyed.
         at: Option<DVec3>, "pos".unit(Length).keyable();
@@ -22,6 +39,9 @@ section! {
         radius: f64 = 1.0, "rad".unit(Length).range(0.0, 1e4).keyable();
         /// Whether those who reach it as their goal leave the shot.
         remove: bool = false, "rmv";
+        /// The most that an exit lets out in a second, while the rest wait. 0 closes it. With none,
+        /// there is no limit.
+        rate: Option<f64>, "rat".range(0.0, 1e5).keyable();
         /// Keys such as `{ frame = 1, at = [0, 0, 0] }`, with any settings that can be keyed.
         keys: Vec<Key>, "kys";
     }

@@ -6,8 +6,9 @@ use polloi_job::Result;
 use super::Unit::{Angle, Length, Time};
 use super::declaration::{choices, section};
 use super::{
-    AgentTypeSettings, AttributeSettings, BoundSettings, Data, OverrideSettings, PathSettings,
-    PlacementSettings, RoadSettings, ShapeSettings, SpotSettings, Value,
+    AgentTypeSettings, AttributeSettings, BoundSettings, Data, EmitterSettings, OverrideSettings,
+    PathSettings, PlacementSettings, RegionSettings, RoadSettings, ShapeSettings, SpotSettings,
+    Value,
 };
 use crate::{Space, Units, Up};
 
@@ -49,12 +50,22 @@ section! {
         up: Up = Up::Y, "upa";
         /// A file from `polloi cast`, with the looks and gaits of agents. With none they are random.
         cast: Option<String>, "cst";
+        /// The steepest ground that agents walk on. Anything steeper is a wall.
+        max_slope: f64 = 60.0, "mxs".unit(Angle).range(1.0, 85.0);
+        /// The highest step that agents take in their stride. Anything higher is a wall.
+        step_height: f64 = 0.35, "sth".unit(Length).range(0.01, 10.0);
+        /// The least height that agents pass under.
+        headroom: f64 = 1.7, "hrm".unit(Length).range(0.05, 100.0);
         /// What agents walk on. With none, an endless floor at height 0.
         ground: Vec<GroundSettings>, "grd";
+        /// Parts of the ground that agents prefer or shun.
+        region: Vec<RegionSettings>, "rgn";
         /// The kinds of agent.
         agent_type: Vec<AgentTypeSettings>, "agt";
         /// Who starts where.
         placement: Vec<PlacementSettings>, "plc";
+        /// Who comes in later.
+        emitter: Vec<EmitterSettings>, "emt";
         /// Settings of single agents.
         r#override: Vec<OverrideSettings>, "ovr";
         /// Goals and exits.
@@ -82,7 +93,7 @@ section! {
         polygon: Vec<DVec2>, "pgn".unit(Length);
         /// Outlines cut out of the polygon.
         holes: Vec<Vec<DVec2>>, "hls".unit(Length);
-        /// An OBJ file. Faces steeper than 60° are walls.
+        /// An OBJ file. Faces steeper than `max_slope` are walls.
         mesh: Option<String>, "msh";
         /// A grey PNG of 8 or 16 bits, seen from above with +X to the right.
         height_map: Option<String>, "hmp";

@@ -87,7 +87,7 @@ impl<'a> Simulation<'a> {
         let steering = Steering::new(instructions, step, radius, fastest);
         let shapes = avoids.then(|| Shapes::new(shot, top_speed, steering.reach()));
         let (ground, errands) =
-            rayon::join(|| Ground::new(&shot.ground, Default::default()), || Errand::all(shot));
+            rayon::join(|| Ground::new(&shot.ground, shot.navigation.limits), || Errand::all(shot));
         let traits = (0..shot.agents.len()).into_par_iter().map(|agent| Traits {
             character: shot.character_of(agent) as u32,
             style: shot.style(agent),

@@ -19,7 +19,7 @@ fn shot(text: &str) -> Shot {
 }
 
 fn seen(shot: &Shot) -> Perception<'_> {
-    Perception::new(shot, Arc::new(Ground::new(&shot.ground, Default::default())))
+    Perception::new(shot, Arc::new(Ground::new(&shot.ground, shot.navigation.limits)))
 }
 
 fn floor(half: i32, rest: &str) -> String {
