@@ -14,6 +14,7 @@ mod polygon;
 mod sight;
 mod solids;
 mod spline;
+mod storeys;
 mod surface;
 #[cfg(test)]
 mod tests;

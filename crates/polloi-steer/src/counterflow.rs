@@ -3,15 +3,19 @@
 //! Each walker adds 1 and its direction to the four nearest nodes of a grid. Every line of nodes
 //! is summed by one thread in slot order, so the sums do not depend on the thread count.
 
+use std::ops::RangeInclusive;
+
 use fearless_simd::{dispatch, f32x4, prelude::*};
+use glam::Vec2;
 use rayon::prelude::*;
 
 use crate::InstructionSet;
 use crate::lanes::{Floats, Vectors, gather_fours, splat};
 use crate::rows::{BLOCK, Record, Rows, floor};
+use crate::storeys::LayeredFlow;
 
 /// Metres between nodes.
-const CELL: f32 = 2.0;
+pub(crate) const CELL: f32 = 2.0;
 
 /// Density and the two parts of its direction, for each square metre, and a spare lane.
 type Node = [f32; 4];
@@ -31,6 +35,16 @@ struct Line {
 pub(crate) struct Counterflow {
     first: i32,
     lines: Vec<Line>,
+    /// Takes the place of the lines while the crowd is on several storeys.
+    layered: LayeredFlow,
+}
+
+/// The counterflow as the walkers in one vector see it.
+#[derive(Clone, Copy)]
+pub(crate) struct Flow<'a> {
+    grid: &'a Counterflow,
+    /// From the first lane on. Empty on one storey.
+    heights: &'a [f32],
 }
 
 /// The item at `index` and the next, or else the last two.
@@ -42,17 +56,27 @@ fn pair<T>(items: &[T], first: i32, index: i32) -> &[T] {
 
 impl Counterflow {
     pub fn rebuild(&mut self, instructions: InstructionSet, rows: &Rows) {
+        if rows.storeys.are_several() {
+            return self.layered.rebuild(rows);
+        }
         let (near, far) = rows.depths().unwrap_or_default();
         self.first = floor(near / CELL) - 1;
         self.lines.resize_with((floor(far / CELL) - self.first + 4) as usize, Line::default);
         let first = self.first;
         self.lines.par_iter_mut().enumerate().for_each(|(index, line)| {
             let depth = (first + index as i32) as f32 * CELL;
-            let records = rows.between(depth - CELL, depth + CELL);
+            let records = &rows.records[rows.between(depth - CELL, depth + CELL)];
             dispatch!(instructions.level, simd => line.rebuild(simd, depth, records));
         });
     }
 
+    #[inline(always)]
+    pub fn seen_from<'a>(&'a self, rows: &'a Rows, first_slot: usize) -> Flow<'a> {
+        Flow { grid: self, heights: rows.storeys.heights.get(first_slot..).unwrap_or_default() }
+    }
+}
+
+impl Flow<'_> {
     /// For each lane, a weighted sum over some points of the people a square metre who go against
     /// its `direction`.
     #[inline(always)]
@@ -62,8 +86,16 @@ impl Counterflow {
         points: &[(Vectors<S>, f32)],
         direction: Vectors<S>,
     ) -> Floats<S> {
-        let mut sums = [[0.0; 4]; BLOCK];
+        let (grid, mut sums) = (self.grid, [[0.0; 4]; BLOCK]);
         for &(at, weight) in points {
+            if !self.heights.is_empty() {
+                for (lane, sum) in sums.iter_mut().enumerate().take(Floats::<S>::LEN) {
+                    let flow =
+                        grid.layered.at(Vec2::new(at.x[lane], at.z[lane]), self.heights[lane]);
+                    *sum = (glam::Vec4::from(*sum) + flow.extend(0.0) * weight).into();
+                }
+                continue;
+            }
             let (x, z) = (at.x * (1.0 / CELL), at.z * (1.0 / CELL));
             let (column, line): (S::i32s, S::i32s) = (x.floor().to_int(), z.floor().to_int());
             let (right, far) = (x - x.floor(), (z - z.floor()) * weight);
@@ -71,7 +103,7 @@ impl Counterflow {
             let shares = [[near * left, near * right], [far * left, far * right]];
             for (lane, sum) in sums.iter_mut().enumerate().take(Floats::<S>::LEN) {
                 let mut total = f32x4::load_array(simd, *sum);
-                for (own, shares) in pair(&self.lines, self.first, line[lane]).iter().zip(&shares) {
+                for (own, shares) in pair(&grid.lines, grid.first, line[lane]).iter().zip(&shares) {
                     let nodes = pair(&own.nodes, own.first, column[lane]);
                     total += f32x4::load_array(simd, nodes[0]) * shares[0][lane]
                         + f32x4::load_array(simd, nodes[1]) * shares[1][lane];
@@ -84,16 +116,22 @@ impl Counterflow {
     }
 }
 
+/// The columns that a line needs for the walkers near it.
+#[inline(always)]
+pub(crate) fn columns(records: &[Record]) -> RangeInclusive<i32> {
+    let middle = records.get(records.len() / 2).map_or(0.0, |record| record[0]);
+    let (low, high) = records.iter().fold((middle, middle), |(low, high), [x, ..]| {
+        (if *x < low { *x } else { low }, if *x > high { *x } else { high })
+    });
+    // A line so sparse that it needs more nodes than this has no crowd to form lanes in.
+    let (centre, most) = (floor(middle / CELL), 32 * records.len() as i32 + 1024);
+    floor(low / CELL).max(centre - most)..=floor(high / CELL).min(centre + most)
+}
+
 impl Line {
     #[inline(always)]
     fn rebuild<S: Simd>(&mut self, simd: S, depth: f32, records: &[Record]) {
-        let middle = records.get(records.len() / 2).map_or(0.0, |record| record[0]);
-        let (low, high) = records.iter().fold((middle, middle), |(low, high), [x, ..]| {
-            (if *x < low { *x } else { low }, if *x > high { *x } else { high })
-        });
-        // A line so sparse that it needs more nodes than this has no crowd to form lanes in.
-        let (centre, most) = (floor(middle / CELL), 32 * records.len() as i32 + 1024);
-        let columns = floor(low / CELL).max(centre - most)..=floor(high / CELL).min(centre + most);
+        let columns = columns(records);
         self.first = columns.start() - 1;
         self.nodes.clear();
         self.nodes.resize((columns.end() - self.first + 4) as usize, [0.0; 4]);

@@ -15,6 +15,7 @@ mod pedestrian;
 #[cfg(test)]
 mod reference;
 mod rows;
+mod storeys;
 #[cfg(test)]
 mod tests;
 mod walker;
@@ -28,6 +29,7 @@ use counterflow::Counterflow;
 use glam::Vec2;
 use neighbours::Neighbours;
 use pedestrian::{Pedestrians, Proposals};
+use rayon::prelude::*;
 use rows::Rows;
 
 /// The most walkers that one [`Steering`] can hold.
@@ -62,6 +64,21 @@ impl Steering {
     /// How far away a neighbour or a wall still matters, in metres.
     pub fn reach(&self) -> f32 {
         self.rows.reach
+    }
+
+    /// Says how high each of `count` walkers stands in the coming step. Two whose heights differ by
+    /// `apart` do not meet. A shot with one storey need never call it.
+    pub fn set_heights(&mut self, count: usize, apart: f32, height: impl Fn(usize) -> f32 + Sync) {
+        let storeys = &mut self.rows.storeys;
+        // Bodies that touch on a steep slope must still meet.
+        storeys.apart = apart.max(3.0 * self.rows.largest_radius);
+        let heights = (0..count).into_par_iter().with_min_len(4096).map(&height);
+        heights.collect_into_vec(&mut storeys.of_agents);
+        let range = |(low, high): (f32, f32), &own: &f32| (low.min(own), high.max(own));
+        let (low, high) = storeys.of_agents.iter().fold((f32::MAX, f32::MIN), range);
+        if high - low < storeys.apart {
+            storeys.of_agents.clear();
+        }
     }
 
     /// Runs every stage, on the current thread pool. Read the outcome with [`Self::steered`].

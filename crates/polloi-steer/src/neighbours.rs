@@ -29,7 +29,11 @@ impl Neighbours {
     pub fn rebuild(&mut self, instructions: InstructionSet, rows: &Rows) {
         self.blocks.resize(rows.blocks.len(), [[0; BLOCK]; NEAREST]);
         self.blocks.par_chunks_mut(TASK).enumerate().for_each(|(task, lists)| {
-            dispatch!(instructions.level, simd => search(simd, rows, task * TASK, lists));
+            if rows.storeys.are_several() {
+                dispatch!(instructions.level, simd => search::<_, true>(simd, rows, task * TASK, lists));
+            } else {
+                dispatch!(instructions.level, simd => search::<_, false>(simd, rows, task * TASK, lists));
+            }
         });
     }
 }
@@ -79,7 +83,12 @@ fn skip_below(keys: &[u64], mut slot: usize, limit: u64) -> usize {
 }
 
 #[inline(always)]
-fn search<S: Simd>(simd: S, rows: &Rows, first_block: usize, lists: &mut [Lists]) {
+fn search<S: Simd, const STOREYS: bool>(
+    simd: S,
+    rows: &Rows,
+    first_block: usize,
+    lists: &mut [Lists],
+) {
     let (width, keys, reach) = (Floats::<S>::LEN, rows.keys(), rows.reach_in_columns());
     let mut windows = Windows::before(rows, first_block * BLOCK);
     let mut candidates = [0; NUMBER as usize + 1];
@@ -98,7 +107,8 @@ fn search<S: Simd>(simd: S, rows: &Rows, first_block: usize, lists: &mut [Lists]
                     lanes.for_each(|at| search_crush(rows, &windows, base + at, lists));
                     continue;
                 }
-                let nearest = rank(simd, rows, &windows, base, position, &mut candidates);
+                let nearest =
+                    rank::<S, STOREYS>(simd, rows, &windows, base, position, &mut candidates);
                 let limit = ranked(rows.reach * rows.reach);
                 for (list, found) in lists.iter_mut().zip(&nearest) {
                     let list = &mut list[lane..][lanes.clone()];
@@ -114,7 +124,7 @@ fn search<S: Simd>(simd: S, rows: &Rows, first_block: usize, lists: &mut [Lists]
 
 /// Each lane's nearest candidates, as ranked distance and number.
 #[inline(always)]
-fn rank<S: Simd>(
+fn rank<S: Simd, const STOREYS: bool>(
     simd: S,
     rows: &Rows,
     windows: &Windows,
@@ -137,9 +147,11 @@ fn rank<S: Simd>(
     });
     for row in [2, 1, 3] {
         let mut number = S::i32s::splat(simd, firsts[row] as i32);
+        let mut slot = windows.0[row].start;
         #[expect(clippy::explicit_counter_loop, reason = "a vector has no range")]
         for record in &rows.records[windows.0[row].clone()] {
             let entry = entry(simd, record, position, number);
+            let entry = on_storey::<S, STOREYS>(simd, rows, base, &mut slot, [entry, nobody]);
             let entry =
                 if row == 2 { own_numbers.simd_eq(number).select(nobody, entry) } else { entry };
             insert::<S>(&mut nearest, entry);
@@ -150,10 +162,12 @@ fn rank<S: Simd>(
     let mut sifted = [nobody; 32];
     for row in [0, 4] {
         let mut number = S::i32s::splat(simd, firsts[row] as i32);
+        let mut slot = windows.0[row].start;
         for records in rows.records[windows.0[row].clone()].chunks(sifted.len()) {
             let mut count = 0;
             for record in records {
                 let entry = entry(simd, record, position, number);
+                let entry = on_storey::<S, STOREYS>(simd, rows, base, &mut slot, [entry, nobody]);
                 sifted[count % 32] = entry;
                 count += usize::from(entry.simd_lt(nearest[NEAREST - 1]).any_true());
                 number += 1;
@@ -172,6 +186,26 @@ fn entry<S: Simd>(simd: S, record: &Record, position: Vectors<S>, number: S::i32
     (apart.dot(apart).bitcast::<S::i32s>() & !NUMBER) | number
 }
 
+/// The entry of the candidate in `slot`, for the lanes from `base` that are on its storey. Moves
+/// `slot` on to the next candidate.
+#[inline(always)]
+fn on_storey<S: Simd, const STOREYS: bool>(
+    simd: S,
+    rows: &Rows,
+    base: usize,
+    slot: &mut usize,
+    [entry, nobody]: [S::i32s; 2],
+) -> S::i32s {
+    if !STOREYS {
+        return entry;
+    }
+    let heights = &rows.storeys.heights;
+    let own = Floats::<S>::from_slice(simd, &heights[base..base + Floats::<S>::LEN]);
+    let rise = own - heights[*slot];
+    *slot += 1;
+    rise.abs().simd_lt(rows.storeys.apart).select(entry, nobody)
+}
+
 /// Inserts into sorted places. No place waits on another, so they all run at once.
 #[inline(always)]
 fn insert<S: Simd>(nearest: &mut [S::i32s; NEAREST], entry: S::i32s) {
@@ -186,7 +220,8 @@ fn insert<S: Simd>(nearest: &mut [S::i32s; NEAREST], entry: S::i32s) {
 fn search_crush(rows: &Rows, windows: &Windows, slot: usize, lists: &mut Lists) {
     let [x, z, ..] = rows.records[slot];
     let mut nearest = [(ranked(rows.reach * rows.reach), slot); NEAREST];
-    for other in windows.0.iter().cloned().flatten().filter(|&other| other != slot) {
+    let meets = |&other: &usize| other != slot && rows.storeys.meet(slot, other);
+    for other in windows.0.iter().cloned().flatten().filter(meets) {
         let (dx, dz) = (rows.records[other][0] - x, rows.records[other][1] - z);
         let distance = ranked(dx * dx + dz * dz);
         if distance < nearest[NEAREST - 1].0 {

@@ -3,12 +3,14 @@
 //! A walker's place in that order is its *slot*. The order is by row, then along the row, then by
 //! agent, so it depends on nothing but the positions.
 
+use std::ops::Range;
 use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
 
 use bytemuck::Zeroable;
 use rayon::prelude::*;
 
 use crate::Walker;
+use crate::storeys::Storeys;
 
 /// Slots in a [`Block`]: the widest vector.
 pub(crate) const BLOCK: usize = 16;
@@ -51,6 +53,7 @@ pub(crate) struct Rows {
     pub blocks: Vec<Block>,
     /// Padded with zeros to whole blocks.
     pub records: Vec<Record>,
+    pub storeys: Storeys,
 }
 
 impl Rows {
@@ -65,6 +68,7 @@ impl Rows {
             slots: Vec::new(),
             blocks: Vec::new(),
             records: Vec::new(),
+            storeys: Storeys::default(),
         }
     }
 
@@ -84,6 +88,12 @@ impl Rows {
         self.keys.par_sort_unstable();
         self.present = self.keys.partition_point(|&key| key < ABSENT);
         self.fill_blocks(walkers);
+        let Storeys { of_agents, heights, .. } = &mut self.storeys;
+        heights.clear();
+        if !of_agents.is_empty() {
+            heights.extend(self.keys[..self.present].iter().map(|&key| of_agents[agent_of(key)]));
+            heights.resize(self.records.len(), 0.0);
+        }
     }
 
     fn fill_blocks(&mut self, walkers: &[Walker]) {
@@ -138,10 +148,10 @@ impl Rows {
         (self.reach * COLUMNS).ceil() as i32 + 1
     }
 
-    /// The records of every row that touches the depths from `near` to `far`.
-    pub fn between(&self, near: f32, far: f32) -> &[Record] {
+    /// The slots of every row that touches the depths from `near` to `far`.
+    pub fn between(&self, near: f32, far: f32) -> Range<usize> {
         let first_of = |row| self.keys().partition_point(|&other| other < key(row, 0));
-        &self.records[first_of(cell(near * self.density))..first_of(cell(far * self.density) + 1)]
+        first_of(cell(near * self.density))..first_of(cell(far * self.density) + 1)
     }
 
     /// Depths that bound everybody.

@@ -104,7 +104,7 @@ fn counterflow_matches_a_sum_over_everybody() {
             let direction = probe.direction.normalize_or(Vec2::X);
             let found = fearless_simd::dispatch!(steering.instructions.level, simd => {
                 let [at, direction] = [probe.position, direction].map(|own| Vectors { x: splat(simd, own.x), z: splat(simd, own.y) });
-                steering.counterflow.against(simd, &[(at, 1.0)], direction)[3]
+                steering.counterflow.seen_from(&steering.rows, 0).against(simd, &[(at, 1.0)], direction)[3]
             });
             assert!(
                 (found - reference::counterflow(sorted, probe.position, direction)).abs() < 1e-5
@@ -141,6 +141,57 @@ fn the_hard_pass_matches_trying_every_corner() {
         }
         assert!(cut_back > 30, "the scene must press people together");
     });
+}
+
+/// Everybody's velocity, where agents stand at these heights and only some are present.
+fn on_storeys(
+    set: InstructionSet,
+    (room, count): (&Room, usize),
+    height: fn(usize, Vec2) -> f32,
+    present: impl Fn(usize) -> bool,
+) -> (Steering, Vec<(usize, Vec2)>) {
+    let mut walkers = room.strewn(count);
+    (0..count).filter(|&agent| !present(agent)).for_each(|agent| walkers[agent].radius = 0.0);
+    let mut steering = Steering::new(set, STEP, 0.25, 1.9);
+    steering.set_heights(count, 1.7, |agent| height(agent, walkers[agent].position));
+    steering.steer(&walkers, room);
+    let agents = (0..count).filter(|&agent| walkers[agent].radius > 0.0);
+    let velocities = agents.map(|agent| (agent, steering.steered(agent).velocity)).collect();
+    (steering, velocities)
+}
+
+#[test]
+fn each_storey_moves_as_if_it_were_alone() {
+    for set in InstructionSet::available() {
+        let scene = (&Room(18.0), 900);
+        let (_, together) = on_storeys(set, scene, |agent, _| (agent % 3) as f32 * 2.5, |_| true);
+        let (_, merged) = on_storeys(set, scene, |_, _| 0.0, |_| true);
+        let differ = |(a, b): &(&(usize, Vec2), &(usize, Vec2))| a.1.distance(b.1) > 1e-3;
+        assert!(together.iter().zip(&merged).filter(differ).count() > 700);
+        for storey in 0..3 {
+            let (_, alone) = on_storeys(set, scene, |_, _| 0.0, |agent| agent % 3 == storey);
+            let own = together.iter().filter(|(agent, _)| agent % 3 == storey);
+            assert_eq!(own.zip(&alone).find(differ), None);
+        }
+    }
+}
+
+#[test]
+fn those_on_one_staircase_meet_and_a_crush_keeps_to_its_storey() {
+    let (set, all) = (InstructionSet::best(), |_| true);
+    let (level, _) = on_storeys(set, (&Room(14.0), 400), |_, _| 0.0, all);
+    let (stairs, _) = on_storeys(set, (&Room(14.0), 400), |_, at| 0.55 * at.x, all);
+    assert!(stairs.rows.storeys.are_several() && !level.rows.storeys.are_several());
+    assert!(stairs.neighbours.blocks == level.neighbours.blocks);
+
+    let (crush, present) = on_storeys(set, (&Room(3.0), 5000), |a, _| (a % 2) as f32 * 3.0, all);
+    for (agent, _) in present {
+        let slot = crush.rows.slot_of(agent);
+        for list in &crush.neighbours.blocks[slot / BLOCK] {
+            let other = crush.rows.agent_in(list[slot % BLOCK] as usize).unwrap();
+            assert!(other != agent && other % 2 == agent % 2);
+        }
+    }
 }
 
 #[test]

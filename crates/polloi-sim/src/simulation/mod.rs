@@ -34,6 +34,8 @@ pub struct Simulation<'a> {
     libraries: Vec<Library>,
     traits: Vec<Traits>,
     steering: Steering,
+    /// Whether any ground lies over other ground, so that steering must be told heights.
+    has_storeys: bool,
     /// None where there is no shape to avoid, so that such a shot pays nothing for them.
     shapes: Option<Shapes>,
     /// None where nobody has a brain, a team or a master, likewise.
@@ -100,6 +102,7 @@ impl<'a> Simulation<'a> {
             .then(|| Behaviour::new(shot, ground.clone(), &mut libraries));
         let mut simulation = Self {
             shot,
+            has_storeys: ground.has_storeys(&shot.ground),
             walls: ground.walls(steering.reach()),
             ground,
             libraries,

@@ -119,6 +119,10 @@ impl Simulation<'_> {
 
     /// Each chooses a velocity among its neighbours, the walls, the fallen and the shapes.
     pub fn avoid(&mut self) {
+        if self.has_storeys {
+            let height = |agent: usize| metres(self.samples[agent].root).y;
+            self.steering.set_heights(self.samples.len(), self.ground.limits().headroom, height);
+        }
         let (walkers, fallen) = (&self.walkers, fallen(&self.behaviour));
         let surroundings = Surroundings { walls: &self.walls, samples: &self.samples, fallen };
         match &self.shapes {

@@ -110,8 +110,8 @@ impl Pedestrians<'_> {
         let impatience = load(simd, &block.impatience, lane);
         let impatience = wish::impatience(simd, &own, impatience, self.step);
         let goal_distance = load(simd, &block.goal_distance, lane);
-        let surroundings =
-            wish::Surroundings { others: &others, walls: &walls, flow: self.counterflow };
+        let flow = self.counterflow.seen_from(self.rows, index * BLOCK + lane);
+        let surroundings = wish::Surroundings { others: &others, walls: &walls, flow };
         let mut wish = Vectors::load(simd, &block.drift, lane);
         if own.walking.any_true() {
             let walk = wish::velocity(simd, &own, &surroundings, impatience, goal_distance);

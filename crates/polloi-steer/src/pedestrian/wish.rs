@@ -5,7 +5,7 @@
 use fearless_simd::prelude::*;
 
 use super::{FAR, NearWalls, Other, Own};
-use crate::counterflow::Counterflow;
+use crate::counterflow::Flow;
 use crate::lanes::{Floats, Vectors, splat};
 
 /// Cosine and sine of 19.3°, the angle at which a walker looks for a gap on either side.
@@ -14,7 +14,7 @@ const GLANCE: (f32, f32) = (0.943_8, 0.330_5);
 pub(super) struct Surroundings<'a, S: Simd> {
     pub others: &'a [Other<S>],
     pub walls: &'a NearWalls<S>,
-    pub flow: &'a Counterflow,
+    pub flow: Flow<'a>,
 }
 
 /// Impatience grows over about five seconds of making less than 0.12 m/s.

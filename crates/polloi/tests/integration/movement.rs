@@ -26,6 +26,16 @@ fn two_who_meet_exactly_head_on_pass_and_arrive() {
 }
 
 #[test]
+fn one_on_a_gallery_walks_straight_over_one_in_the_hall() {
+    let stage = Stage::new();
+    let floor = "[[ground]]\npolygon = [[-9, -9], [9, -9], [9, 9], [-9, 9]]\n";
+    let people = table(&stage, "x,y,z,goal_x,goal_y,goal_z\n0,3,-4,0,3,4\n0,0,4,0,0,-4");
+    let frames = stage.frames(&format!("{WALKER}{floor}{floor}height = 3\n{people}"));
+    assert!(frames.values().flat_map(|rows| rows.values()).all(|row| row.at.x.abs() < 0.01));
+    assert!(frames[&240][&0].at.distance(dvec3(0.0, 3.0, 4.0)) < 0.1);
+}
+
+#[test]
 fn opposing_blocks_swap_places_between_walls_walking_and_running() {
     for (speed, last) in [(1.3, 1200), (3.5, 900)] {
         let street = "[[ground]]\npolygon = [[-1, -1], [25, -1], [25, 11], [-1, 11]]\n";
