@@ -12,6 +12,22 @@ pub(crate) trait Linear:
 
 impl<T: Copy + Add<Output = T> + Sub<Output = T> + Mul<f32, Output = T>> Linear for T {}
 
+// `max`, `min` and `clamp` take several instructions each, to deal with NaN. These take one.
+#[inline(always)]
+pub(crate) fn greater(a: f32, b: f32) -> f32 {
+    if a > b { a } else { b }
+}
+
+#[inline(always)]
+pub(crate) fn lesser(a: f32, b: f32) -> f32 {
+    if a < b { a } else { b }
+}
+
+#[inline(always)]
+pub(crate) fn within(value: f32, least: f32, most: f32) -> f32 {
+    lesser(greater(value, least), most)
+}
+
 #[inline]
 pub(crate) fn lerp<T: Linear>(from: T, to: T, part: f32) -> T {
     from + (to - from) * part
