@@ -22,7 +22,8 @@ def walker(cmds, tmp_path):
 
 @pytest.mark.parametrize(
     "kind",
-    "solver agentType ground spot shape cache bound road path attribute override".split(),
+    "solver agentType ground spot shape cache bound road path attribute override".split()
+    + ["emitter", "region"],
 )
 def test_a_locator_moves_with_its_transform(cmds, host, kind):
     node = create(cmds, kind)[0]

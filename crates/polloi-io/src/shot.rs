@@ -21,7 +21,7 @@ pub fn read(path: &Path, seed: Option<u64>, job: &mut Job) -> Result<Shot> {
     }
     let mut settings = ShotSettings::read(&settings::read(path)?)?;
     settings.seed = seed.unwrap_or(settings.seed);
-    if settings.placement.is_empty() {
+    if settings.placement.is_empty() && settings.emitter.is_empty() {
         job.warn(&Place::file(path).error("the shot has no agents").help("add a `[[placement]]`"));
     }
     resolve(&settings, &mut Files::beside(path, job))

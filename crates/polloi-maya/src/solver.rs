@@ -5,7 +5,7 @@ use polloi_shot::settings::{Data, Field, ShotSettings, Value};
 use polloi_shot::{Space, Units, Up};
 
 use crate::node::Node;
-use crate::nodes::{self, NodeType, SOLVER};
+use crate::nodes::{self, EMITTER, NodeType, PLACEMENT, SOLVER};
 use crate::scene::Scene;
 
 /// The scene's only solver.
@@ -33,6 +33,18 @@ pub(crate) fn members<'a>(solver: &Node<'a>, kind: &'static NodeType) -> Result<
     let mut seen = std::collections::BTreeSet::new();
     members.retain(|member| seen.insert(member.path.clone()));
     Ok(members)
+}
+
+/// A solver's placements, and then its emitters.
+pub(crate) fn groups<'a>(solver: &Node<'a>) -> Result<Vec<Node<'a>>> {
+    Ok([members(solver, &PLACEMENT)?, members(solver, &EMITTER)?].concat())
+}
+
+/// Whether a placement or an emitter has a goal of any kind.
+pub(crate) fn has_goal(group: &Node) -> Result<bool> {
+    Ok(group.source("goal")?.or(group.source("route")?).is_some()
+        || !group.text("goalTag")?.trim().is_empty()
+        || group.numbers("goalOffset")? != [0.0; 3])
 }
 
 /// The solver that a node is, or belongs to.

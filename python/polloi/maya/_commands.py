@@ -20,11 +20,16 @@ class CacheInfo(NamedTuple):
 
 
 def connect(
-    node: str, *others: str, layout: Layout | None = None, solver: str | None = None
+    node: str,
+    *others: str,
+    layout: Layout | None = None,
+    route: bool = False,
+    solver: str | None = None,
 ) -> None:
-    """Gives an agent type, spot, curve, mesh, particles or transforms to the placements among the
-    nodes; a mesh to a ground; or a camera to a solver."""
-    call("polloiConnect", node, *others, layout=layout, solver=solver)
+    """Gives an agent type, spot, curve, mesh, particles or transforms to the placements and
+    emitters among the nodes; a mesh to a ground; or a camera to a solver. With `route`, the curve
+    is what they follow."""
+    call("polloiConnect", node, *others, layout=layout, route=route or None, solver=solver)
 
 
 def simulate(

@@ -20,7 +20,7 @@ LAYOUTS = {
     "particles": "particles",
     "points": "table",
 }
-# On a placement or an override, each of these counts only while its switch is on.
+# On a placement, an emitter or an override, each of these counts only while its switch is on.
 SWITCHES = {"color": "useColor", "radius": "useRadius", "speed": "useSpeed", "avoid": "useAvoid"}
 
 
@@ -35,6 +35,7 @@ class Draft:
             self.flags["solver"] = _scene.chosen("solver", solver)
         self.given: dict[str, object] = {}
         self.made_from: list[str] = []
+        self.route_curve: str | None = None
         self.links: dict[str, str] = {}
         self.shape_numbers: dict[str, list[float]] = {}
         self.transform_numbers: dict[str, list[float]] = {}
@@ -93,6 +94,15 @@ class Draft:
             value = ", ".join(assignment(keyword, *pair) for pair in value.items())
         self.text(keyword, attribute, value)
 
+    def costs(self, keyword: str, attribute: str, value: object) -> None:
+        if isinstance(value, Mapping):
+            value = ", ".join(cost(keyword, *pair) for pair in value.items())
+        self.text(keyword, attribute, value)
+
+    def route(self, keyword: str, curve: str | None) -> None:
+        if self.has(keyword, curve):
+            self.route_curve = _scene.shape_of(keyword, curve, "nurbsCurve")
+
     def plug(self, keyword: str, value: object) -> None:
         if self.has(keyword, value):
             if not isinstance(value, str):
@@ -135,16 +145,23 @@ class Draft:
 
     def imply(self) -> None:
         """Sets the switches that a shot file expresses by which settings it has."""
-        if self.word in ("placement", "override"):
+        if self.word in ("placement", "emitter", "override"):
+            self.at_most_one("goal", "goal_tag")
             self.at_most_one("master", "master_agent")
             for keyword in SWITCHES:
                 if keyword in self.given:
                     self.shape_numbers[SWITCHES[keyword]] = [True]
-        if self.word == "placement":
+        if self.word in ("placement", "emitter"):
             implied = LAYOUTS.get(self.at_most_one(*SOURCES) or "")
             self.flags["layout"] = self.given.get("layout", implied)
             if "heading" in self.given:
                 self.shape_numbers.setdefault("faceGoal", [False])
+            if self.word == "emitter" and "count" in self.given:
+                self.shape_numbers["useCount"] = [True]
+        elif self.word == "spot" and "rate" in self.given:
+            if not self.shape_numbers.setdefault("remove", [True])[0]:
+                raise ValueError("only an exit has a `rate`, and `remove` is False")
+            self.shape_numbers["useRate"] = [True]
         elif self.word == "ground":
             self.at_most_one("mesh", "height_map")
         elif self.word == "attribute":
@@ -163,6 +180,8 @@ class Draft:
                 cmds.setAttr(f"{shape}.{attribute}", text, type="string")
             for attribute, source in self.links.items():
                 link(source, f"{shape}.{attribute}")
+            if self.route_curve:
+                _scene.call("polloiConnect", self.route_curve, shape, route=True)
         return _scene.shortest(transform)
 
 
@@ -177,6 +196,13 @@ def assignment(keyword: str, name: object, start: object) -> str:
         raise ValueError(f"`{keyword}` has {name!r}, which is not the name of a variable")
     numbers = checked(f"{keyword}[{name!r}]", start, 1 if isinstance(start, Real) else 2, Real)
     return f"{name} = " + " to ".join(repr(number).removesuffix(".0") for number in numbers)
+
+
+def cost(keyword: str, region: object, value: object) -> str:
+    """One region's cost, as the attribute `costs` spells it."""
+    if not isinstance(region, str) or "," in region or not region.strip():
+        raise ValueError(f"`{keyword}` has {region!r}, which is not a region's name or tag")
+    return f"{region} = " + repr(checked(f"{keyword}[{region!r}]", value, 1, Real)[0])
 
 
 def checked(keyword: str, value: object, count: int, kind: type) -> list[float]:

@@ -1,6 +1,6 @@
 """Written from the node table by `cargo xtask generate`. Do not edit."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Literal, TypeAlias
 
 from ._draft import Draft
@@ -19,6 +19,8 @@ NodeType: TypeAlias = Literal[
     "path",
     "attribute",
     "override",
+    "emitter",
+    "region",
 ]
 NODE_TYPES = {
     "solver": "solver",
@@ -33,6 +35,8 @@ NODE_TYPES = {
     "path": "path",
     "attribute": "attribute",
     "override": "override",
+    "emitter": "emitter",
+    "region": "region",
 }
 Units: TypeAlias = Literal[
     "m",
@@ -63,6 +67,18 @@ UP_NUMBERS = {
 Movement: TypeAlias = Literal["pedestrian"]
 MOVEMENT_NUMBERS = {
     "pedestrian": 0,
+}
+Side: TypeAlias = Literal[
+    "any",
+    "left",
+    "middle",
+    "right",
+]
+SIDE_NUMBERS = {
+    "any": 0,
+    "left": 1,
+    "middle": 2,
+    "right": 3,
 }
 Layout: TypeAlias = Literal[
     "rectangle",
@@ -98,6 +114,14 @@ FORMATION_NUMBERS = {
     "wedge": 2,
     "ring": 3,
 }
+Choose: TypeAlias = Literal[
+    "nearest",
+    "random",
+]
+CHOOSE_NUMBERS = {
+    "nearest": 0,
+    "random": 1,
+}
 
 
 def create_solver(
@@ -109,6 +133,9 @@ def create_solver(
     preroll: float | None = None,
     units: Units | None = None,
     up: Up | None = None,
+    max_slope: float | None = None,
+    step_height: float | None = None,
+    headroom: float | None = None,
     cast: File | None = None,
     camera: str | None = None,
 ) -> str:
@@ -122,6 +149,9 @@ def create_solver(
     units: The unit of bare lengths in its rules and variables, of its tables, and of its shot file,
         CSV and USD.
     up: The up axis that the scene was made with.
+    max_slope: The steepest ground that agents walk on. Anything steeper is a wall.
+    step_height: The highest step that agents take in their stride. Anything higher is a wall.
+    headroom: The least height that agents pass under.
     cast: A file from `polloi cast`, with the looks and gaits of agents. With none they are random.
     camera: With none, a camera that frames the crowd.
     """
@@ -132,6 +162,9 @@ def create_solver(
     node.numbers("preroll", "preroll", preroll)
     node.choice("units", "units", units, UNITS_NUMBERS)
     node.choice("up", "up", up, UP_NUMBERS)
+    node.numbers("max_slope", "maxSlope", max_slope)
+    node.numbers("step_height", "stepHeight", step_height)
+    node.numbers("headroom", "headroom", headroom)
     node.file("cast", cast)
     node.link("camera", "camera", camera, "camera")
     return node.create()
@@ -146,6 +179,12 @@ def create_agent_type(
     size: float | Sequence[float] | None = None,
     movement: Movement | None = None,
     avoid: bool | None = None,
+    navigate: bool | None = None,
+    clearance: float | None = None,
+    side: Side | None = None,
+    shortcut: float | None = None,
+    costs: str | Mapping[str, float] | None = None,
+    avoid_jams: float | None = None,
     brain: File | None = None,
     rules: str | None = None,
     variables: Variables | None = None,
@@ -162,6 +201,12 @@ def create_agent_type(
         given. One number, or (min, max).
     movement: How it moves among others.
     avoid: Whether it steers round others without being told to by rules.
+    navigate: Whether it finds a way round walls to its goal. If not, it walks straight there.
+    clearance: The gap that its route keeps between its `radius` and the walls, where there is room.
+    side: The side of a passage that its route keeps to.
+    shortcut: How much of its route it may skip, to head for a later point that it can see.
+    costs: What regions cost it, by name or else by tag, such as `grass = 3, road = 10`.
+    avoid_jams: How much it prefers a longer route to a jammed one. With 0, not at all.
     brain: A `.brain` file, or the name of a preset. With no brain, it walks to its goal.
     rules: The text of a brain, kept in the scene. It wins over `brain`.
     variables: What variables and settings start at, in the solver's `units`, such as `damage = 20,
@@ -176,6 +221,12 @@ def create_agent_type(
     node.span("size", "size", size)
     node.choice("movement", "movement", movement, MOVEMENT_NUMBERS)
     node.flag("avoid", "avoid", avoid)
+    node.flag("navigate", "navigate", navigate)
+    node.numbers("clearance", "clearance", clearance)
+    node.choice("side", "side", side, SIDE_NUMBERS)
+    node.numbers("shortcut", "shortcut", shortcut)
+    node.costs("costs", "costs", costs)
+    node.numbers("avoid_jams", "avoidJams", avoid_jams)
     node.path("brain", "brain", brain)
     node.text("rules", "rules", rules)
     node.variables("variables", "variables", variables)
@@ -208,7 +259,10 @@ def create_placement(
     particles: str | None = None,
     points: File | None = None,
     goal: str | None = None,
+    goal_tag: str | None = None,
+    choose: Choose | None = None,
     goal_offset: Sequence[float] | None = None,
+    route: str | None = None,
     face_goal: bool | None = None,
     color: Sequence[float] | None = None,
     brain: File | None = None,
@@ -252,8 +306,11 @@ def create_placement(
     points: A table with the columns `x,y,z`, and any of
         `heading,speed,radius,goal_x,goal_y,goal_z`.
     goal: The spot that they go to.
+    goal_tag: In place of `goal`, a tag of the spots that they choose among.
+    choose: Which open spot each takes, of those with `goalTag`.
     goal_offset: Gives each a goal of its own, this far from its start, so that a block keeps its
         shape. As (x, y, z).
+    route: A curve that they roughly follow to their goal, or else to its end.
     face_goal: Whether those with a goal start facing it. Others face as their transform or curve
         does.
     color: The colour that their shirts vary about. As (r, g, b).
@@ -263,7 +320,8 @@ def create_placement(
     variables: What variables and settings start at, in the solver's `units`, such as `damage = 20,
         hp = 0 to 100`.
     team: Overrides the agent type's team. `none` takes it away.
-    master: The placement or override whose first agent is their master. It may be this one.
+    master: The placement, emitter or override whose first agent is their master. It may be this
+        one.
     master_agent: With no `master`, their master as an identity such as `north/12`, or a number.
         `none` takes it away.
     character: Overrides the agent type's character file. `none` takes it away.
@@ -295,14 +353,17 @@ def create_placement(
     node.link("particles", "particles", particles, "particle")
     node.file("points", points)
     node.link("goal", "goal", goal, "polloiSpot")
+    node.text("goal_tag", "goalTag", goal_tag)
+    node.choice("choose", "choose", choose, CHOOSE_NUMBERS)
     node.numbers("goal_offset", "goalOffset", goal_offset, 3)
+    node.route("route", route)
     node.flag("face_goal", "faceGoal", face_goal)
     node.numbers("color", "color", color, 3)
     node.path("brain", "brain", brain)
     node.text("rules", "rules", rules)
     node.variables("variables", "variables", variables)
     node.text("team", "team", team)
-    node.link("master", "master", master, "polloiPlacement polloiOverride")
+    node.link("master", "master", master, "polloiPlacement polloiEmitter polloiOverride")
     node.agent("master_agent", "masterAgent", master_agent)
     node.path("character", "character", character)
     node.span("radius", "radius", radius)
@@ -327,7 +388,7 @@ def create_ground(
     name: Its transform's name.
     at: Where its transform is.
     enable: Whether it is in the shot.
-    mesh: Any mesh. Its edges, and faces steeper than 60°, are walls.
+    mesh: Any mesh. Its edges, and faces steeper than the solver's `maxSlope`, are walls.
     height_map: In place of a mesh, a grey PNG seen from above. The transform is at its middle and
         its black.
     size: The height map's width and depth. As (width, depth).
@@ -350,6 +411,7 @@ def create_spot(
     at: Sequence[float] | None = None,
     radius: float | None = None,
     remove: bool | None = None,
+    rate: float | None = None,
     number: int | None = None,
     tags: str | Iterable[str] | None = None,
     solver: str | None = None,
@@ -360,6 +422,7 @@ def create_spot(
     at: Where its transform is.
     radius: Within this an agent has reached it.
     remove: Whether those who reach it as their goal leave the shot.
+    rate: The most that an exit lets out in a second, while the rest wait. 0 closes it.
     number: What rules find it by, besides its name. With -1, its place among its kind.
     tags: Words by which rules choose among its kind, with commas between them.
     solver: Where there are several.
@@ -368,6 +431,7 @@ def create_spot(
     node.vector("at", "translate", at)
     node.numbers("radius", "radius", radius)
     node.flag("remove", "remove", remove)
+    node.numbers("rate", "rate", rate)
     node.wholes("number", "number", number)
     node.listed("tags", "tags", tags)
     return node.create()
@@ -576,6 +640,7 @@ def create_override(
     enable: bool | None = None,
     agents: str | Iterable[str | int] | None = None,
     goal: str | None = None,
+    goal_tag: str | None = None,
     brain: File | None = None,
     rules: str | None = None,
     variables: Variables | None = None,
@@ -595,12 +660,14 @@ def create_override(
     enable: Whether it is in the shot.
     agents: Whose settings they are: identities or numbers, such as `north/12, south/0-4, 7`.
     goal: The spot that they go to, in place of their own.
+    goal_tag: In place of `goal`, a tag of the spots that they choose among.
     brain: Overrides its brain, with a `.brain` file or the name of a preset. `none` takes it away.
     rules: The text of a brain, kept in the scene. It wins over `brain`.
     variables: What variables and settings start at, in the solver's `units`, such as `damage = 20,
         hp = 0 to 100`.
     team: Overrides its team. `none` takes it away.
-    master: The placement or override whose first agent is their master. It may be this one.
+    master: The placement, emitter or override whose first agent is their master. It may be this
+        one.
     master_agent: With no `master`, their master as an identity such as `north/12`, or a number.
         `none` takes it away.
     character: Overrides its character file. `none` takes it away.
@@ -613,14 +680,149 @@ def create_override(
     node.flag("enable", "enable", enable)
     node.listed("agents", "agents", agents)
     node.link("goal", "goal", goal, "polloiSpot")
+    node.text("goal_tag", "goalTag", goal_tag)
     node.path("brain", "brain", brain)
     node.text("rules", "rules", rules)
     node.variables("variables", "variables", variables)
     node.text("team", "team", team)
-    node.link("master", "master", master, "polloiPlacement polloiOverride")
+    node.link("master", "master", master, "polloiPlacement polloiEmitter polloiOverride")
     node.agent("master_agent", "masterAgent", master_agent)
     node.file("character", character)
     node.span("radius", "radius", radius)
     node.span("speed", "speed", speed)
     node.flag("avoid", "avoid", avoid)
+    return node.create()
+
+
+def create_emitter(
+    *,
+    name: str | None = None,
+    at: Sequence[float] | None = None,
+    heading: float | None = None,
+    enable: bool | None = None,
+    agent_type: str | None = None,
+    rate: float | None = None,
+    count: int | None = None,
+    layout: Layout | None = None,
+    size: Sequence[float] | None = None,
+    curve: str | None = None,
+    width: float | None = None,
+    goal: str | None = None,
+    goal_tag: str | None = None,
+    choose: Choose | None = None,
+    goal_offset: Sequence[float] | None = None,
+    route: str | None = None,
+    face_goal: bool | None = None,
+    color: Sequence[float] | None = None,
+    brain: File | None = None,
+    rules: str | None = None,
+    variables: Variables | None = None,
+    team: str | None = None,
+    master: str | None = None,
+    master_agent: str | int | None = None,
+    character: File | None = None,
+    radius: float | Sequence[float] | None = None,
+    speed: float | Sequence[float] | None = None,
+    avoid: bool | None = None,
+    solver: str | None = None,
+) -> str:
+    """Agents who come in one by one. Returns its transform.
+
+    name: Its transform's name.
+    at: Where its transform is.
+    heading: Its turn about the up axis, which its agents then face whatever their goal.
+    enable: Whether it is in the shot.
+    agent_type: With none, the solver's only agent type.
+    rate: How many come in a second, from the start of the preroll.
+    count: How many come in all.
+    layout: Where its agents appear.
+    size: The sides of a rectangle. As (width, depth).
+    curve: The line that they appear on, or the outline of an area.
+    width: The width of a band along the curve that they appear in.
+    goal: The spot that they go to.
+    goal_tag: In place of `goal`, a tag of the spots that they choose among.
+    choose: Which open spot each takes, of those with `goalTag`.
+    goal_offset: Gives each a goal of its own, this far from its start, so that a block keeps its
+        shape. As (x, y, z).
+    route: A curve that they roughly follow to their goal, or else to its end.
+    face_goal: Whether those with a goal start facing it. Others face as their transform or curve
+        does.
+    color: The colour that their shirts vary about. As (r, g, b).
+    brain: Overrides the agent type's brain, with a `.brain` file or the name of a preset. `none`
+        takes it away.
+    rules: The text of a brain, kept in the scene. It wins over `brain`.
+    variables: What variables and settings start at, in the solver's `units`, such as `damage = 20,
+        hp = 0 to 100`.
+    team: Overrides the agent type's team. `none` takes it away.
+    master: The placement, emitter or override whose first agent is their master. It may be this
+        one.
+    master_agent: With no `master`, their master as an identity such as `north/12`, or a number.
+        `none` takes it away.
+    character: Overrides the agent type's character file. `none` takes it away.
+    radius: The radius that others and walls keep out of. One number, or (min, max).
+    speed: The length that it prefers to cover in a second. One number, or (min, max).
+    avoid: Whether it steers round others without being told to by rules.
+    solver: Where there are several.
+    """
+    node = Draft("emitter", name, solver)
+    node.vector("at", "translate", at)
+    node.heading("heading", heading)
+    node.flag("enable", "enable", enable)
+    node.link("agent_type", "agentType", agent_type, "polloiAgentType")
+    node.numbers("rate", "rate", rate)
+    node.wholes("count", "count", count)
+    node.choice("layout", "layout", layout, LAYOUT_NUMBERS)
+    node.numbers("size", "size", size, 2)
+    node.geometry("curve", curve, "nurbsCurve")
+    node.numbers("width", "width", width)
+    node.link("goal", "goal", goal, "polloiSpot")
+    node.text("goal_tag", "goalTag", goal_tag)
+    node.choice("choose", "choose", choose, CHOOSE_NUMBERS)
+    node.numbers("goal_offset", "goalOffset", goal_offset, 3)
+    node.route("route", route)
+    node.flag("face_goal", "faceGoal", face_goal)
+    node.numbers("color", "color", color, 3)
+    node.path("brain", "brain", brain)
+    node.text("rules", "rules", rules)
+    node.variables("variables", "variables", variables)
+    node.text("team", "team", team)
+    node.link("master", "master", master, "polloiPlacement polloiEmitter polloiOverride")
+    node.agent("master_agent", "masterAgent", master_agent)
+    node.file("character", character)
+    node.span("radius", "radius", radius)
+    node.span("speed", "speed", speed)
+    node.flag("avoid", "avoid", avoid)
+    return node.create()
+
+
+def create_region(
+    *,
+    name: str | None = None,
+    at: Sequence[float] | None = None,
+    enable: bool | None = None,
+    cost: float | None = None,
+    size: Sequence[float] | None = None,
+    curve: str | None = None,
+    tags: str | Iterable[str] | None = None,
+    solver: str | None = None,
+) -> str:
+    """A part of the ground that agents prefer or shun, on the storey nearest to it. Returns its
+    transform.
+
+    name: Its transform's name.
+    at: Where its transform is.
+    enable: Whether it is in the shot.
+    cost: A metre here counts as this many of plain ground, unless an agent type's `costs` differ.
+    size: The sides of its rectangle, where it has no curve. As (width, depth).
+    curve: Its outline, in place of a rectangle.
+    tags: Words by which `costs` name several, with commas between them.
+    solver: Where there are several.
+    """
+    node = Draft("region", name, solver)
+    node.vector("at", "translate", at)
+    node.flag("enable", "enable", enable)
+    node.numbers("cost", "cost", cost)
+    node.numbers("size", "size", size, 2)
+    node.geometry("curve", curve, "nurbsCurve")
+    node.listed("tags", "tags", tags)
     return node.create()

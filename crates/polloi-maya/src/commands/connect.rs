@@ -6,9 +6,10 @@ use polloi_job::{Error, Place, Result};
 
 use super::{Call, Reply};
 use crate::attribute::Kind;
+use crate::edit::Value;
 use crate::making::{choose, output};
 use crate::node::{Node, shape};
-use crate::nodes::{AGENT_TYPE, GROUND, NodeType, OVERRIDE, PATH, PLACEMENT, ROAD, SOLVER, SPOT};
+use crate::nodes::{AGENT_TYPE, GROUND, NodeType, OVERRIDE, PATH, REGION, ROAD, SOLVER, SPOT};
 use crate::scene::Scene;
 use crate::shot::{linked_master, polyline};
 
@@ -19,6 +20,9 @@ pub(super) const CURVES: &[&str] = &["nurbsCurve", "bezierCurve"];
 pub(super) fn run(call: &mut Call) -> Result<Reply> {
     let (own, others) = call.sorted_objects()?;
     let of_kind = |kind: &'static NodeType| own.iter().filter(move |node| node.kind.id == kind.id);
+    if call.has("route") {
+        return route(call, &own, &others);
+    }
     if let [master, followers @ ..] = &own[..]
         && !followers.is_empty()
         && others.is_empty()
@@ -35,7 +39,7 @@ pub(super) fn run(call: &mut Call) -> Result<Reply> {
         attach(call, camera, &solver, "camera")?;
         changed.push(solver.path);
     }
-    for placement in of_kind(&PLACEMENT) {
+    for placement in own.iter().filter(|node| node.kind.has_agents()) {
         if furnish(call, placement, &own, &others)? {
             changed.push(placement.path.clone());
         }
@@ -47,14 +51,14 @@ pub(super) fn run(call: &mut Call) -> Result<Reply> {
         }
     }
     if let Some(curve) = split(call.scene, &others, CURVES)?.0.last() {
-        for way in of_kind(&ROAD).chain(of_kind(&PATH)) {
+        for way in of_kind(&ROAD).chain(of_kind(&PATH)).chain(of_kind(&REGION)) {
             attach(call, curve, way, "curve")?;
             changed.push(way.path.clone());
         }
     }
     if let Some(spot) = of_kind(&SPOT).next_back() {
         for node in of_kind(&OVERRIDE) {
-            attach(call, &spot.path, node, "goal")?;
+            aim(call, node, &spot.path)?;
             changed.push(node.path.clone());
         }
     }
@@ -73,6 +77,26 @@ pub(super) fn run(call: &mut Call) -> Result<Reply> {
         return Err(Error::new("there is nothing here to connect").help(help));
     }
     Ok(Reply::Texts(changed))
+}
+
+/// Makes the curve among `others` the route of the placements and emitters among `own`.
+fn route(call: &mut Call, own: &[Node], others: &[String]) -> Result<Reply> {
+    let groups: Vec<&Node> = own.iter().filter(|node| node.kind.has_agents()).collect();
+    let curves = split(call.scene, others, CURVES)?.0;
+    let ([curve], [_, ..]) = (&curves[..], &groups[..]) else {
+        let error = Error::new("a route takes one curve, and somebody to follow it");
+        return Err(error.help("select a curve with placements or emitters"));
+    };
+    groups.iter().try_for_each(|group| attach(call, curve, group, "route"))?;
+    Ok(Reply::Texts(groups.iter().map(|group| group.path.clone()).collect()))
+}
+
+/// Makes a spot a node's goal, in place of any tag.
+pub(super) fn aim(call: &mut Call, node: &Node, spot: &str) -> Result<()> {
+    if !node.text("goalTag")?.is_empty() {
+        call.edit.set(&node.path, &node.kind.attribute("goalTag").short, Value::Text(""))?;
+    }
+    attach(call, spot, node, "goal")
 }
 
 /// Gives a placement or an override a master. One that is its own is led by its first agent.
@@ -152,21 +176,19 @@ fn attach_all(call: &mut Call, sources: &[String], node: &Node, attribute: &str)
     Err(error.help("convert it to an object of its own"))
 }
 
-/// Gives a placement the agent type and spot among `own`, and the layout that suits `others`.
-/// Returns whether there was any.
+/// Gives a placement or an emitter the agent type and spot among `own`, and the layout that suits
+/// `others`. Returns whether there was any.
 pub(super) fn furnish(
     call: &mut Call,
     placement: &Node,
     own: &[Node],
     others: &[String],
 ) -> Result<bool> {
-    let mut is_changed = false;
-    for (kind, attribute) in [(&*AGENT_TYPE, "agentType"), (&*SPOT, "goal")] {
-        if let Some(node) = own.iter().rfind(|node| node.kind.id == kind.id) {
-            attach(call, &node.path, placement, attribute)?;
-            is_changed = true;
-        }
-    }
+    let [agent_type, spot] =
+        [&*AGENT_TYPE, &SPOT].map(|kind| own.iter().rfind(|node| node.kind.id == kind.id));
+    agent_type.map_or(Ok(()), |node| attach(call, &node.path, placement, "agentType"))?;
+    spot.map_or(Ok(()), |node| aim(call, placement, &node.path))?;
+    let is_changed = agent_type.or(spot).is_some();
     let mut transforms = Vec::new();
     for node in others.iter().filter(|node| node.starts_with('|')) {
         if shape(call.scene, node, "camera")?.is_none() {
@@ -185,13 +207,15 @@ pub(super) fn furnish(
             let line = polyline(call.scene, curve, None)?;
             if line[0].abs_diff_eq(line[line.len() - 1], 1e-3) { "area" } else { "curve" }
         }
+        // An emitter makes nothing of other objects, such as a ground that is still selected.
+        _ if !placement.kind.has("mesh") => return Ok(is_changed),
         _ if mesh.is_some() && placement.choice("layout")? == "shells" => "shells",
         _ if mesh.is_some() => "mesh",
         _ if particles.is_some() => "particles",
         _ if !transforms.is_empty() => "transforms",
         _ => return Ok(is_changed),
     };
-    choose(call.edit, &PLACEMENT, &placement.path, "layout", layout)?;
+    choose(call.edit, placement.kind, &placement.path, "layout", layout)?;
     let (attribute, source) = match layout {
         _ if transforms.is_empty() => return Ok(true),
         "area" | "curve" => ("curve", curve),

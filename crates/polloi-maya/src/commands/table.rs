@@ -109,15 +109,15 @@ pub const COMMANDS: &[Command] = &[
                 "type",
                 "t",
                 &[Text],
-                "`solver`, `agentType`, `placement`, `ground`, `spot`, `shape`, `bound`, `road`, \
-                 `path`, `attribute`, `override` or `cache`.",
+                "`solver`, `agentType`, `placement`, `emitter`, `ground`, `region`, `spot`, \
+                 `shape`, `bound`, `road`, `path`, `attribute`, `override` or `cache`.",
             ),
             flag("name", "n", &[Text], "Its transform's name."),
             flag(
                 "layout",
                 "l",
                 &[Text],
-                "A placement's `layout`. With none, what suits the nodes.",
+                "A placement's or an emitter's `layout`. With none, what suits the nodes.",
             ),
             flag("file", "f", &[Text], "A cache, a height map, a table or a character."),
             flag("plug", "p", &[Text], "What drives an attribute, such as `lamp.intensity`."),
@@ -133,11 +133,15 @@ pub const COMMANDS: &[Command] = &[
     Command {
         name: "polloiConnect",
         help: "Gives the agent type, spot, curve, mesh, particles or transforms among the given \
-               nodes, or else the selection, to the placements among them; a spot to an override; a \
-               mesh to a ground; a curve to a road or a path; or a camera or any node to a solver. \
-               Of placements and overrides alone, the first becomes the master of the rest. \
+               nodes, or else the selection, to the placements and emitters among them; a spot to \
+               an override; a mesh to a ground; a curve to a road, a path or a region; or a camera \
+               or any node to a solver. Of placements, emitters and overrides alone, the first becomes the master of the rest. \
                Returns the shapes that it changed.",
-        flags: &[flag("layout", "l", &[Text], "The placements' `layout`."), SOLVER],
+        flags: &[
+            flag("layout", "l", &[Text], "The placements' `layout`."),
+            flag("route", "r", &[], "The curve is their `route`, and not where they start."),
+            SOLVER,
+        ],
     },
     Command {
         name: "polloiSimulate",

@@ -41,12 +41,12 @@ fn source_type(attribute: &crate::attribute::Attribute) -> &'static str {
     let own = |word| nodes::all().into_iter().find(|kind| kind.word == word).map(|kind| kind.name);
     match attribute.long.as_str() {
         "camera" => "camera",
-        "curve" => "nurbsCurve",
+        "curve" | "route" => "nurbsCurve",
         "mesh" => "mesh",
         "particles" => "particle",
         "transforms" => "transform",
         "goal" => nodes::SPOT.name,
-        "master" => "polloiPlacement polloiOverride",
+        "master" => "polloiPlacement polloiEmitter polloiOverride",
         long => own(long).unwrap_or_else(|| panic!("say what type of node `{long}` takes")),
     }
 }

@@ -7,8 +7,18 @@ use crate::nodes::{self, NodeType};
 const LINE: usize = 100;
 
 /// Attributes that other keywords imply, or that the plug-in connects.
-const IMPLIED: [&str; 8] =
-    ["name", "form", "useColor", "useRadius", "useSpeed", "useAvoid", "cache", "time"];
+const IMPLIED: [&str; 10] = [
+    "name",
+    "form",
+    "useCount",
+    "useRate",
+    "useColor",
+    "useRadius",
+    "useSpeed",
+    "useAvoid",
+    "cache",
+    "time",
+];
 
 /// One keyword of a function.
 struct Keyword {
@@ -21,7 +31,7 @@ struct Keyword {
 
 pub(super) fn text() -> String {
     let mut text = format!(
-        "\"\"\"{NOTICE}\"\"\"\n\nfrom collections.abc import Iterable, Sequence\n\
+        "\"\"\"{NOTICE}\"\"\"\n\nfrom collections.abc import Iterable, Mapping, Sequence\n\
          from typing import Literal, TypeAlias\n\nfrom ._draft import Draft\nfrom ._values import File, Variables\n\n"
     );
     let types = nodes::all().map(|kind| (snake_case(kind.word), format!("{:?}", kind.word)));
@@ -82,6 +92,7 @@ fn of_attribute(kind: &NodeType, attribute: &Attribute) -> Keyword {
         Kind::Text => match attribute.long.as_str() {
             "brain" => ("File", "path", plain),
             "variables" => ("Variables", "variables", plain),
+            "costs" => ("str | Mapping[str, float]", "costs", plain),
             "tags" => ("str | Iterable[str]", "listed", plain),
             "widths" => ("str | Iterable[float]", "listed", plain),
             "agents" => ("str | Iterable[str | int]", "listed", plain),
@@ -91,6 +102,7 @@ fn of_attribute(kind: &NodeType, attribute: &Attribute) -> Keyword {
         Kind::File if kind.file() == Some(attribute) => ("File", "file", name.clone()),
         Kind::File => ("File", "path", plain),
         Kind::Link => ("str", "link", format!("{:?}, {}", attribute.long, typed())),
+        Kind::Curve if attribute.long == "route" => ("str", "route", name.clone()),
         Kind::Mesh | Kind::Curve => ("str", "geometry", typed()),
         Kind::Matrix => ("Iterable[str]", "objects", name.clone()),
         Kind::Whole if count == 0 => ("int", "wholes", plain),
@@ -116,7 +128,7 @@ fn placing(kind: &NodeType) -> Vec<Keyword> {
     };
     let at = vector("at", "translate", "Where its transform is.");
     match kind.word {
-        "placement" => {
+        "placement" | "emitter" => {
             let help =
                 "Its turn about the up axis, which its agents then face whatever their goal.";
             vec![at, keyword("heading", "float", help, Some(("heading", "heading".into())))]
@@ -127,7 +139,7 @@ fn placing(kind: &NodeType) -> Vec<Keyword> {
             let parent = keyword("parent", "str", help, Some(("objects", "parent".into())));
             vec![at, vector("rotate", "rotate", "Its transform's rotation."), parent]
         }
-        "ground" | "spot" => vec![at],
+        "ground" | "region" | "spot" => vec![at],
         "attribute" => {
             let help = "An attribute of the scene to drive `value`, such as `lamp.intensity`.";
             vec![keyword("plug", "str", help, Some(("plug", "plug".into())))]

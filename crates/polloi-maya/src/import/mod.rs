@@ -3,6 +3,7 @@
 mod behaviour;
 mod keys;
 mod moving;
+mod navigation;
 mod placement;
 
 use std::path::{Path, PathBuf};
@@ -18,7 +19,7 @@ use crate::CENTIMETRES;
 use crate::edit::{Edit, Triangles, Under, Value};
 use crate::making::{Made, shape_name};
 use crate::node::leaf;
-use crate::nodes::{AGENT_TYPE, GROUND, NodeType, SOLVER};
+use crate::nodes::{AGENT_TYPE, GROUND, NodeType, PLACEMENT, SOLVER};
 use crate::script::Script;
 use behaviour::thinking;
 
@@ -72,9 +73,11 @@ impl Import {
 
         let space = Space { units: Units::Centimetres, up };
         let mut maker = Maker { import: self, edit, solver, space };
+        maker.limits()?;
         for (index, ground) in settings.ground.iter().enumerate() {
             maker.ground(index, ground)?;
         }
+        settings.region.iter().enumerate().try_for_each(|(at, own)| maker.region(at, own))?;
         maker.cast(job)?;
         settings.shape.iter().enumerate().try_for_each(|(at, own)| maker.shape(at, own))?;
         settings.bound.iter().enumerate().try_for_each(|(at, own)| maker.bound(at, own))?;
@@ -105,15 +108,26 @@ struct Maker<'a> {
 }
 
 impl Maker<'_> {
-    /// The agent types, spots, placements and overrides, which are connected to each other.
+    fn limits(&mut self) -> Result<()> {
+        let ShotSettings { max_slope, step_height, headroom, .. } = self.import.settings;
+        self.solver.set(self.edit, "maxSlope", &[max_slope])?;
+        self.solver.set(self.edit, "stepHeight", &[step_height * CENTIMETRES])?;
+        self.solver.set(self.edit, "headroom", &[headroom * CENTIMETRES])
+    }
+
+    /// The agent types, spots, placements, emitters and overrides, which are connected to each other.
     fn cast(&mut self, job: &mut Job) -> Result<()> {
         let Import { settings, shot, .. } = self.import;
         let types = settings.agent_type.iter().map(|own| self.agent_type(own));
         let types = types.collect::<Result<Vec<_>>>()?;
         let spots = settings.spot.iter().enumerate().map(|(index, own)| self.spot(index, own));
         let (spots, mut nodes) = (spots.collect::<Result<Vec<_>>>()?, Vec::new());
-        for (own, placement) in settings.placement.iter().zip(&shot.placements) {
-            let made = self.placement(own, &placement.name, job)?;
+        for (index, placement) in shot.placements.iter().enumerate() {
+            let name = &placement.name;
+            let made = match index.checked_sub(settings.placement.len()) {
+                None => self.placement(&PLACEMENT, &settings.placement[index], name, job)?,
+                Some(index) => self.emitter(&settings.emitter[index], name, job)?,
+            };
             made.link(self.edit, "agentType", &types[placement.agent_type])?;
             nodes.push(made);
         }
@@ -121,12 +135,15 @@ impl Maker<'_> {
             nodes.push(self.agent_override(index, own)?);
         }
         let links = settings.placement.iter().map(|own| (&own.goal, &own.master));
+        let links = links.chain(settings.emitter.iter().map(|own| (&own.goal, &own.master)));
         let links = links.chain(settings.r#override.iter().map(|own| (&own.goal, &own.master)));
         for (made, (goal, master)) in nodes.iter().zip(links) {
             if let Some(at) =
                 settings.spot.iter().position(|spot| Some(&spot.name) == goal.as_ref())
             {
                 made.link(self.edit, "goal", &spots[at])?;
+            } else if let Some(tag) = goal.as_ref().filter(|tag| !tag.is_empty()) {
+                made.set_text(self.edit, "goalTag", tag)?;
             }
             if let Some(master) = master {
                 self.master(made, master, &nodes)?;
@@ -191,6 +208,7 @@ impl Maker<'_> {
         self.lengths(&made, "speed", &[own.speed.0, own.speed.1])?;
         made.set(self.edit, "size", &[own.size.0, own.size.1])?;
         made.choose_as(self.edit, "movement", &own.movement)?;
+        self.preferences(&made, own)?;
         if !own.avoid {
             made.set(self.edit, "avoid", &[0.0])?;
         }

@@ -29,7 +29,7 @@ macro_rules! placed {
 }
 
 /// A channel of one of a node's own attributes.
-fn own_channel<'a>(made: &'a Made, setting: &'a str, measure: Measure) -> Channel<'a> {
+pub(super) fn own_channel<'a>(made: &'a Made, setting: &'a str, measure: Measure) -> Channel<'a> {
     let short = &made.kind.attribute(&crate::attribute::camel_case(setting)).short;
     Channel { setting, node: &made.shape, short, measure }
 }
@@ -45,6 +45,11 @@ impl Maker<'_> {
         self.channel(at, keyed, own.at, |at| space.point_out(at).to_array())?;
         let radius = own_channel(&made, "radius", Measure::Length);
         self.channel(radius, keyed, Some(own.radius), |radius| [radius * CENTIMETRES])?;
+        let rate = own.rate.or(self.keys("rate", keyed)?.first().map(|key| key.1));
+        if rate.is_some() {
+            made.set(self.edit, "useRate", &[1.0])?;
+        }
+        self.channel(own_channel(&made, "rate", Measure::Number), keyed, rate, |own| [own])?;
         Ok(made.shape)
     }
 
@@ -130,6 +135,10 @@ impl Maker<'_> {
 
     fn label(&mut self, made: &Made, number: i32, tags: &[String], source: &Source) -> Result<()> {
         made.set(self.edit, "number", &[number.into()])?;
+        self.tags(made, tags, source)
+    }
+
+    pub(super) fn tags(&mut self, made: &Made, tags: &[String], source: &Source) -> Result<()> {
         if let Some(tag) = tags.iter().find(|tag| tag.contains(',') || tag.trim() != *tag) {
             let error = source.of("tags").error(format!("Maya cannot hold the tag {tag:?}"));
             return Err(error.help("leave out its commas, and any space at its ends"));

@@ -1,27 +1,46 @@
-//! A `[[placement]]` as a node, with the curve or mesh that it stands on.
+//! A `[[placement]]` or an `[[emitter]]` as a node, with the curve or mesh that it stands on.
 
 use glam::{DQuat, DVec3};
 use polloi_io::settings::beside;
 use polloi_job::{Job, Result};
 use polloi_shot::Up;
-use polloi_shot::settings::PlacementSettings;
+use polloi_shot::settings::{EmitterSettings, PlacementSettings};
 
 use super::behaviour::thinking;
+use super::moving::own_channel;
 use super::{Maker, level};
-use crate::edit::{Under, Value};
+use crate::edit::{Measure, Under, Value};
 use crate::making::Made;
 use crate::node::bare;
-use crate::nodes::PLACEMENT;
+use crate::nodes::{EMITTER, NodeType};
 use crate::scene::Nurbs;
 
 impl Maker<'_> {
+    pub(super) fn emitter(
+        &mut self,
+        own: &EmitterSettings,
+        name: &str,
+        job: &mut Job,
+    ) -> Result<Made> {
+        let made = self.placement(&EMITTER, &own.placement(), name, job)?;
+        if own.count.is_some() {
+            made.set(self.edit, "useCount", &[1.0])?;
+        }
+        let keyed = (&EmitterSettings::section(), &own.keys[..]);
+        self.channel(own_channel(&made, "rate", Measure::Number), keyed, Some(own.rate), |own| {
+            [own]
+        })?;
+        Ok(made)
+    }
+
     pub(super) fn placement(
         &mut self,
+        kind: &'static NodeType,
         own: &PlacementSettings,
         name: &str,
         job: &mut Job,
     ) -> Result<Made> {
-        let made = self.member(&PLACEMENT, name, Under::World)?;
+        let made = self.member(kind, name, Under::World)?;
         thinking!(self, &made, own)?;
         self.overriding(&made, [own.radius, own.speed], own.avoid)?;
         if let Some(count) = own.count {
@@ -36,6 +55,12 @@ impl Maker<'_> {
             let axis = if self.space.up == Up::Y { DVec3::Y } else { DVec3::Z };
             self.edit.set(&made.transform, "r", Value::Angles(&(axis * heading).to_array()))?;
             made.set(self.edit, "faceGoal", &[0.0])?;
+        }
+        if own.source.has("choose") {
+            made.choose_as(self.edit, "choose", &own.choose)?;
+        }
+        if !own.route.is_empty() {
+            self.route(&made, &own.route)?;
         }
         if let Some(offset) = own.goal_offset {
             made.set(self.edit, "goalOffset", &self.space.point_out(offset).to_array())?;
@@ -68,21 +93,22 @@ impl Maker<'_> {
             self.surface(&made, own, file, job)?;
             "mesh"
         } else if own.area.is_empty() {
-            self.line(&made, own, &own.curve)?;
+            self.line(&made, own.heading.unwrap_or(0.0), &own.curve)?;
             "curve"
         } else {
             let corners = own.area.iter().chain(&own.area[..1]).map(|&at| level(at, own.height));
-            self.line(&made, own, &corners.collect::<Vec<_>>())?;
+            self.line(&made, own.heading.unwrap_or(0.0), &corners.collect::<Vec<_>>())?;
             "area"
         };
         made.choose(self.edit, "layout", layout).map(|()| made)
     }
 
-    fn line(&mut self, made: &Made, own: &PlacementSettings, points: &[DVec3]) -> Result<()> {
+    /// Gives a node whose transform has this heading a curve, and moves it to the curve's middle.
+    pub(super) fn line(&mut self, made: &Made, heading: f64, points: &[DVec3]) -> Result<()> {
         let bound = |pick: fn(DVec3, DVec3) -> DVec3| points.iter().copied().fold(points[0], pick);
         let middle = bound(DVec3::min).midpoint(bound(DVec3::max));
         self.put(&made.transform, middle)?;
-        let back = DQuat::from_rotation_y(-own.heading.unwrap_or(0.0));
+        let back = DQuat::from_rotation_y(-heading);
         let local = |&point: &DVec3| self.space.point_out(back * (point - middle));
         made.curve(self.edit, &Nurbs::through(points.iter().map(local))).map(drop)
     }

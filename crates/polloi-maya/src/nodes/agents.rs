@@ -2,7 +2,9 @@
 
 use std::sync::LazyLock;
 
-use polloi_shot::settings::{AgentTypeSettings, OverrideSettings, PlacementSettings, Section};
+use polloi_shot::settings::{
+    AgentTypeSettings, EmitterSettings, OverrideSettings, PlacementSettings, Section,
+};
 
 use super::{NodeType, enable, name, node};
 use crate::attribute::Kind::{
@@ -37,7 +39,7 @@ fn overriding(section: &Section) -> Vec<Attribute> {
     let mut attributes = Vec::from(thinking(section));
     attributes.extend([
         Attribute::of(section, "master", Link).help(
-            "The placement or override whose first agent is their master. It may be this one.",
+            "The placement, emitter or override whose first agent is their master. It may be this one.",
         ),
         Attribute::new("masterAgent", "mag", Text)
             .help("With no `master`, their master as an identity such as `north/12`, or a number."),
@@ -55,6 +57,11 @@ fn overriding(section: &Section) -> Vec<Attribute> {
     attributes
 }
 
+fn goal_tag() -> Attribute {
+    Attribute::new("goalTag", "gtg", Text)
+        .help("In place of `goal`, a tag of the spots that they choose among.")
+}
+
 /// A kind of agent.
 pub static AGENT_TYPE: LazyLock<NodeType> = LazyLock::new(|| {
     let section = AgentTypeSettings::section();
@@ -67,6 +74,13 @@ pub static AGENT_TYPE: LazyLock<NodeType> = LazyLock::new(|| {
         of("size", Number).parts(MIN_MAX),
         of("movement", Number),
         of("avoid", Flag),
+        of("navigate", Flag),
+        of("clearance", Number),
+        of("side", Number),
+        of("shortcut", Number),
+        of("costs", Text)
+            .help("What regions cost it, by name or else by tag, such as `grass = 3, road = 10`."),
+        of("avoid_jams", Number),
     ];
     attributes.extend(thinking(&section));
     node(("polloiAgentType", "agentType", 1), section.help, attributes)
@@ -120,7 +134,10 @@ pub static PLACEMENT: LazyLock<NodeType> = LazyLock::new(|| {
         Attribute::new("particles", "prt", Link).help("One agent stands at each of the initial state."),
         of("points", File),
         of("goal", Link).help("The spot that they go to."),
+        goal_tag(),
+        of("choose", Number).help("Which open spot each takes, of those with `goalTag`."),
         of("goal_offset", Number).parts(XYZ),
+        of("route", Curve).help("A curve that they roughly follow to their goal, or else to its end."),
         Attribute::new("faceGoal", "fcg", Flag).default(&[1.0]).help(
             "Whether those with a goal start facing it. Others face as their transform or curve does.",
         ),
@@ -134,6 +151,28 @@ pub static PLACEMENT: LazyLock<NodeType> = LazyLock::new(|| {
     node(("polloiPlacement", "placement", 2), "A group of agents who start together.", attributes)
 });
 
+/// Agents who come in one by one.
+pub static EMITTER: LazyLock<NodeType> = LazyLock::new(|| {
+    let section = EmitterSettings::section();
+    let same = |long| PLACEMENT.attribute(long).clone();
+    const LAYOUTS: &[(&str, i16)] = &[("rectangle", 0), ("curve", 2), ("area", 8)];
+    let mut attributes = Vec::from(["enable", "name", "agentType"].map(same));
+    attributes.extend([
+        Attribute::of(&section, "rate", Number),
+        Attribute::new("useCount", "ucn", Flag).help("Whether it stops after `count`."),
+        same("count").help("How many come in all."),
+        Attribute::new("layout", "lay", Choice(LAYOUTS)).help("Where its agents appear."),
+        same("size").default(&[400.0; 2]),
+        same("curve").help("The line that they appear on, or the outline of an area."),
+        Attribute::of(&section, "width", Number),
+    ]);
+    let shared =
+        ["goal", "goalTag", "choose", "goalOffset", "route", "faceGoal", "useColor", "color"];
+    attributes.extend(shared.map(same));
+    attributes.extend(overriding(&section));
+    node(("polloiEmitter", "emitter", 12), "Agents who come in one by one.", attributes)
+});
+
 /// Settings of single agents.
 pub static OVERRIDE: LazyLock<NodeType> = LazyLock::new(|| {
     let section = OverrideSettings::section();
@@ -144,6 +183,7 @@ pub static OVERRIDE: LazyLock<NodeType> = LazyLock::new(|| {
         ),
         Attribute::of(&section, "goal", Link)
             .help("The spot that they go to, in place of their own."),
+        goal_tag(),
     ];
     attributes.extend(overriding(&section));
     let help = "Settings of a few agents, in place of those of their placement and type.";

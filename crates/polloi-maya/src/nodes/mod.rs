@@ -9,8 +9,8 @@ use polloi_shot::settings::ShotSettings;
 
 use crate::attribute::Kind::{File, Flag, Link, Number, Revision, Text, Time, Whole};
 use crate::attribute::{Attribute, START_END};
-pub use agents::{AGENT_TYPE, LAYOUTS, NONE, OVERRIDE, PLACEMENT};
-pub use set::{ATTRIBUTE, BOUND, GROUND, PATH, ROAD, SHAPE, SPOT, UNNUMBERED};
+pub use agents::{AGENT_TYPE, EMITTER, LAYOUTS, NONE, OVERRIDE, PLACEMENT};
+pub use set::{ATTRIBUTE, BOUND, GROUND, PATH, REGION, ROAD, SHAPE, SPOT, UNNUMBERED};
 
 /// One type of node.
 #[derive(Debug)]
@@ -33,6 +33,11 @@ impl NodeType {
         self.attributes.iter().any(|attribute| attribute.long == long)
     }
 
+    /// Whether it is a placement or an emitter.
+    pub fn has_agents(&self) -> bool {
+        self.has("layout")
+    }
+
     /// The attribute that `polloiCreate` gives its `file` to.
     pub fn file(&self) -> Option<&Attribute> {
         self.attributes.iter().find(|attribute| attribute.kind == File)
@@ -46,7 +51,7 @@ impl NodeType {
 }
 
 /// Every type, in order of id.
-pub fn all() -> [&'static NodeType; 12] {
+pub fn all() -> [&'static NodeType; 14] {
     [
         &SOLVER,
         &AGENT_TYPE,
@@ -60,6 +65,8 @@ pub fn all() -> [&'static NodeType; 12] {
         &PATH,
         &ATTRIBUTE,
         &OVERRIDE,
+        &EMITTER,
+        &REGION,
     ]
 }
 
@@ -100,12 +107,17 @@ pub static SOLVER: LazyLock<NodeType> = LazyLock::new(|| {
         of("preroll", Number).help("Seconds simulated before the first frame."),
         of("units", Number).help("The unit of bare lengths in its rules and variables, of its tables, and of its shot file, CSV and USD."),
         of("up", Number).help("The up axis that the scene was made with."),
+        of("max_slope", Number),
+        of("step_height", Number),
+        of("headroom", Number),
         of("cast", File),
         of("camera", Link),
         Attribute::new("cache", "cah", Link).help("The node that plays its simulations."),
         of("agent_type", Link).many(),
         of("placement", Link).many(),
+        of("emitter", Link).many(),
         of("ground", Link).many(),
+        of("region", Link).many(),
         of("spot", Link).many(),
         of("shape", Link).many(),
         of("bound", Link).many(),

@@ -3,12 +3,12 @@
 use std::sync::LazyLock;
 
 use polloi_shot::settings::{
-    AttributeSettings, BoundSettings, GroundSettings, PathSettings, RoadSettings, Section,
-    ShapeSettings, SpotSettings,
+    AttributeSettings, BoundSettings, GroundSettings, PathSettings, RegionSettings, RoadSettings,
+    Section, ShapeSettings, SpotSettings,
 };
 
 use super::{NodeType, enable, name, node};
-use crate::attribute::Kind::{Choice, Curve, File, Flag, Mesh, Number, Text, Whole};
+use crate::attribute::Kind::{Choice, Curve, File, Flag, Length, Mesh, Number, Text, Whole};
 use crate::attribute::{Attribute, WIDTH_DEPTH, XYZ};
 
 /// The `number` of a node that has been given none.
@@ -35,7 +35,7 @@ pub static GROUND: LazyLock<NodeType> = LazyLock::new(|| {
     let of = |name, kind| Attribute::of(&GroundSettings::section(), name, kind);
     let attributes = vec![
         enable(),
-        of("mesh", Mesh).help("Any mesh. Its edges, and faces steeper than 60°, are walls."),
+        of("mesh", Mesh).help("Any mesh. Its edges, and faces steeper than the solver's `maxSlope`, are walls."),
         of("height_map", File).help(
             "In place of a mesh, a grey PNG seen from above. The transform is at its middle and its black.",
         ),
@@ -45,11 +45,37 @@ pub static GROUND: LazyLock<NodeType> = LazyLock::new(|| {
     node(("polloiGround", "ground", 3), "One piece of what agents walk on.", attributes)
 });
 
+/// A part of the ground with a cost of its own.
+pub static REGION: LazyLock<NodeType> = LazyLock::new(|| {
+    let of = |name, kind| Attribute::of(&RegionSettings::section(), name, kind);
+    let attributes = vec![
+        enable(),
+        of("cost", Number),
+        Attribute::new("size", "siz", Length)
+            .default(&[1000.0])
+            .parts(WIDTH_DEPTH)
+            .range(1.0, 4e6)
+            .help("The sides of its rectangle, where it has no curve."),
+        Attribute::new("curve", "crv", Curve).help("Its outline, in place of a rectangle."),
+        name().help("What an agent type's `costs` call it. With none, its transform's name."),
+        of("tags", Text).help("Words by which `costs` name several, with commas between them."),
+    ];
+    let help = "A part of the ground that agents prefer or shun, on the storey nearest to it.";
+    node(("polloiRegion", "region", 13), help, attributes)
+});
+
 /// A goal or an exit.
 pub static SPOT: LazyLock<NodeType> = LazyLock::new(|| {
     let of = |name, kind| Attribute::of(&SpotSettings::section(), name, kind);
-    let attributes =
-        labelled(&SpotSettings::section(), vec![of("radius", Number), of("remove", Flag)]);
+    let attributes = vec![
+        of("radius", Number),
+        of("remove", Flag),
+        Attribute::new("useRate", "urt", Flag).help("Whether this exit is limited to its `rate`."),
+        of("rate", Number)
+            .default(&[1.0])
+            .help("The most that an exit lets out in a second, while the rest wait. 0 closes it."),
+    ];
+    let attributes = labelled(&SpotSettings::section(), attributes);
     node(("polloiSpot", "spot", 4), "A goal or an exit, at its transform.", attributes)
 });
 

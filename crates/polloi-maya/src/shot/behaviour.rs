@@ -5,7 +5,7 @@ use polloi_shot::settings::Data;
 
 use super::entries::{Entries, numbers};
 use crate::node::Node;
-use crate::nodes::{NONE, OVERRIDE, PLACEMENT};
+use crate::nodes::{EMITTER, NONE, OVERRIDE, PLACEMENT};
 use crate::variables;
 
 /// The attribute that gives a node its brain, if one does.
@@ -71,7 +71,7 @@ fn switched(entries: &mut Entries, switch: &str, setting: &str) -> Result<()> {
 /// The placement or the override that is connected to a node's `master`.
 pub(crate) fn linked_master<'a>(node: &Node<'a>) -> Result<Option<Node<'a>>> {
     let Some(path) = node.source("master")? else { return Ok(None) };
-    for kind in [&*PLACEMENT, &OVERRIDE] {
+    for kind in [&*PLACEMENT, &EMITTER, &OVERRIDE] {
         if let Some(master) = Node::at(node.scene, kind, &path)? {
             return Ok(Some(master));
         }

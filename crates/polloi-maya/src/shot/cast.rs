@@ -5,9 +5,9 @@ use polloi_shot::settings::{Data, Value};
 
 use super::entries::{Entries, Ruler};
 use super::labels::{self, name, named};
-use super::{Held, behaviour, enabled, moving, placement};
+use super::{Held, behaviour, enabled, moving, placement, region};
 use crate::node::Node;
-use crate::nodes::{AGENT_TYPE, NONE, OVERRIDE, PLACEMENT, SPOT};
+use crate::nodes::{AGENT_TYPE, EMITTER, NONE, OVERRIDE, PLACEMENT, SPOT};
 use crate::{identities, solver};
 
 /// The nodes that say who a solver's agents are.
@@ -17,7 +17,7 @@ pub(super) struct Cast<'a> {
     is_preview: bool,
     types: Vec<Node<'a>>,
     spots: Vec<Node<'a>>,
-    /// The solver's placements, enabled or not.
+    /// The solver's placements and emitters, enabled or not.
     all: Vec<Node<'a>>,
     /// Each with an index into `types`.
     placements: Vec<(Node<'a>, usize)>,
@@ -32,12 +32,13 @@ impl<'a> Cast<'a> {
     }
 
     pub fn preview(solver: &Node<'a>, placement: &Node<'a>, ruler: Ruler) -> Result<Self> {
-        Self::empty(solver, ruler)?.with(std::slice::from_ref(placement))
+        let has_tag = goal_tag(placement)?.is_some();
+        let spots = if has_tag { solver::members(solver, &SPOT)? } else { Vec::new() };
+        Self { spots, ..Self::empty(solver, ruler)? }.with(std::slice::from_ref(placement))
     }
 
     fn empty(solver: &Node<'a>, ruler: Ruler) -> Result<Self> {
-        let (types, all) =
-            (solver::members(solver, &AGENT_TYPE)?, solver::members(solver, &PLACEMENT)?);
+        let (types, all) = (solver::members(solver, &AGENT_TYPE)?, solver::groups(solver)?);
         let (spots, placements, overrides) = Default::default();
         Ok(Self { ruler, is_preview: true, types, spots, all, placements, overrides })
     }
@@ -47,8 +48,10 @@ impl<'a> Cast<'a> {
         for node in placements {
             let kind = node.linked("agentType", &AGENT_TYPE)?.pop().or(only.clone());
             let kind = kind.ok_or_else(|| {
-                let error = node.place_of("agentType").error("this placement has no agent type");
-                error.help("select one with the placement, and click Connect")
+                let word = node.kind.word;
+                let error =
+                    node.place_of("agentType").error(format!("this {word} has no agent type"));
+                error.help(format!("select one with the {word}, and click Connect"))
             })?;
             self.placements.push((node.clone(), index(&mut self.types, kind)));
         }
@@ -71,20 +74,21 @@ impl<'a> Cast<'a> {
         Ok(false)
     }
 
-    /// Adds the agent types, placements and overrides to the solver's settings.
+    /// Adds the agent types, placements, emitters and overrides to the solver's settings.
     pub fn put_agents(
         &self,
         top: &mut Entries,
+        frames: &[f64],
         held: &mut Held,
         warnings: &mut Vec<Error>,
     ) -> Result<()> {
         let types = self.types.iter().map(|node| self.agent_type(node));
         top.put("agent_type", Data::List(types.collect::<Result<_>>()?));
-        let placement = |(node, kind): &(Node, usize)| self.placement(node, *kind, held, warnings);
-        top.put(
-            "placement",
-            Data::List(self.placements.iter().map(placement).collect::<Result<_>>()?),
-        );
+        for section in [&*PLACEMENT, &EMITTER] {
+            let own = self.placements.iter().filter(|(node, _)| node.kind.id == section.id);
+            let own = own.map(|(node, kind)| self.placement(node, *kind, frames, held, warnings));
+            top.put(section.word, Data::List(own.collect::<Result<_>>()?));
+        }
         let mut overrides = Vec::new();
         for node in &self.overrides {
             overrides.extend(self.overrides_of(node, warnings)?);
@@ -108,6 +112,8 @@ impl<'a> Cast<'a> {
         let mut entries = named(node, &self.types, self.ruler)?;
         entries.copy(&["radius", "speed", "size", "movement"])?;
         if !self.is_preview {
+            entries.copy(&["navigate", "clearance", "side", "shortcut", "avoid_jams"])?;
+            region::costs(&mut entries)?;
             behaviour::of_type(&mut entries)?;
         }
         Ok(entries.finish())
@@ -117,6 +123,7 @@ impl<'a> Cast<'a> {
         &self,
         node: &Node,
         kind: usize,
+        frames: &[f64],
         held: &mut Held,
         warnings: &mut Vec<Error>,
     ) -> Result<Value> {
@@ -124,6 +131,10 @@ impl<'a> Cast<'a> {
         entries.put_text("type", &name(&self.types[kind], &self.types)?);
         self.goal(&mut entries)?;
         placement::settings(&mut entries, held)?;
+        if node.kind.id == EMITTER.id {
+            let rate = moving::sampled(&entries, "rate", frames)?;
+            moving::put(&mut entries, &[rate], frames);
+        }
         behaviour::build(&mut entries)?;
         if !self.is_preview {
             behaviour::overriding(&mut entries)?;
@@ -164,7 +175,9 @@ impl<'a> Cast<'a> {
     }
 
     fn goal(&self, entries: &mut Entries) -> Result<()> {
-        if let Some(goal) = entries.node.linked("goal", &SPOT)?.pop() {
+        if let Some(tag) = goal_tag(entries.node)? {
+            entries.put_from("goalTag", "goal", Data::Text(tag));
+        } else if let Some(goal) = entries.node.linked("goal", &SPOT)?.pop() {
             entries.put_text("goal", &name(&goal, &self.spots)?);
         }
         Ok(())
@@ -211,6 +224,10 @@ impl<'a> Cast<'a> {
         }
         Ok(agent.map(|agent| (attribute, agent)))
     }
+}
+
+fn goal_tag(node: &Node) -> Result<Option<String>> {
+    Ok(Some(node.text("goalTag")?.trim().to_owned()).filter(|tag| !tag.is_empty()))
 }
 
 /// Whether an identity is of one of these placements.

@@ -3,14 +3,17 @@
 use polloi_job::{Error, Place, Result};
 
 use crate::node::{Node, world_matrix};
-use crate::nodes::{ATTRIBUTE, BOUND, GROUND, OVERRIDE, PATH, PLACEMENT, ROAD, SHAPE, SPOT};
+use crate::nodes::{
+    ATTRIBUTE, BOUND, EMITTER, GROUND, OVERRIDE, PATH, PLACEMENT, REGION, ROAD, SHAPE, SPOT,
+};
 use crate::scene::Scene;
 use crate::solver;
 
 /// A warning for each node that is in no solver's shot.
 pub(super) fn strays(scene: &dyn Scene) -> Result<Vec<Error>> {
     let mut warnings = Vec::new();
-    for kind in [&*PLACEMENT, &GROUND, &SHAPE, &BOUND, &ROAD, &PATH, &ATTRIBUTE, &OVERRIDE] {
+    let set = [&*GROUND, &REGION, &SHAPE, &BOUND, &ROAD, &PATH, &ATTRIBUTE];
+    for kind in [&*PLACEMENT, &EMITTER, &OVERRIDE].into_iter().chain(set) {
         for node in Node::all(scene, kind)? {
             if solver::of(&node)?.is_none() {
                 let warning = node.place().error("this node belongs to none of the solvers");
@@ -37,11 +40,12 @@ pub(super) fn moving_ground(
 
 /// A warning for each placement that seems to be a duplicate which has lost its goal.
 pub(super) fn aimless(solver: &Node, placements: &[Node]) -> Result<Vec<Error>> {
-    let (connected, mut warnings) = (solver.sources(PLACEMENT.word)?, Vec::new());
+    let connected = [solver.sources(PLACEMENT.word)?, solver.sources(EMITTER.word)?].concat();
+    let mut warnings = Vec::new();
     for node in placements.iter().filter(|node| !connected.contains(&node.path)) {
-        let has_goal = node.source("goal")?.is_some() || node.numbers("goalOffset")? != [0.0; 3];
-        if !has_goal && !solver::members(solver, &SPOT)?.is_empty() {
-            let warning = node.place().error("this placement has no goal, as a duplicate has none");
+        if !solver::has_goal(node)? && !solver::members(solver, &SPOT)?.is_empty() {
+            let message = format!("this {} has no goal, as a duplicate has none", node.kind.word);
+            let warning = node.place().error(message);
             warnings
                 .push(warning.help("select it with a spot, or with the solver, and click Connect"));
         }

@@ -96,15 +96,20 @@ pub(super) fn tables(
         if number != at {
             entries.put_numbers("number", &[number as f64]);
         }
-        let (text, place) = (node.text("tags")?, node.place_of("tags"));
-        let tag = |tag: &str| Value { data: Data::Text(tag.into()), place: place.clone() };
-        let tags: Vec<Value> = listed(&text).map(tag).collect();
-        if !tags.is_empty() {
-            entries.put_from("tags", "tags", Data::List(tags));
-        }
+        tags(&mut entries)?;
         fill(&mut entries).map(|()| entries.finish())
     };
     enabled.iter().zip(own).enumerate().map(table).collect::<Result<_>>().map(Data::List)
+}
+
+pub(super) fn tags(entries: &mut Entries) -> Result<()> {
+    let (text, place) = (entries.node.text("tags")?, entries.node.place_of("tags"));
+    let tag = |tag: &str| Value { data: Data::Text(tag.into()), place: place.clone() };
+    let tags: Vec<Value> = listed(&text).map(tag).collect();
+    if !tags.is_empty() {
+        entries.put_from("tags", "tags", Data::List(tags));
+    }
+    Ok(())
 }
 
 /// The items of text that has commas between them.

@@ -12,6 +12,7 @@ mod labels;
 mod moving;
 mod placement;
 mod preview;
+mod region;
 mod samples;
 mod way;
 
@@ -25,7 +26,9 @@ use polloi_shot::settings::{Data, ShotSettings, Value};
 use polloi_shot::{Assets, Faces, Picture, Shot, Table};
 
 use crate::node::Node;
-use crate::nodes::{ATTRIBUTE, BOUND, GROUND, NodeType, PATH, PLACEMENT, ROAD, SHAPE, SOLVER};
+use crate::nodes::{
+    ATTRIBUTE, BOUND, EMITTER, GROUND, NodeType, PATH, PLACEMENT, REGION, ROAD, SHAPE, SOLVER,
+};
 use crate::scene::{Scene, Setup};
 use crate::solver;
 pub(crate) use behaviour::linked_master;
@@ -38,6 +41,9 @@ pub(crate) use moving::spot_scale;
 pub(crate) use placement::rectangle;
 pub(crate) use preview::{stage, starts};
 pub(crate) use way::{curve_of, widths_of};
+
+/// The solver's settings that decide what can be walked on.
+const LIMITS: [&str; 3] = ["max_slope", "step_height", "headroom"];
 
 /// All that a solver's shot takes from its scene.
 pub(crate) struct Reading {
@@ -79,6 +85,7 @@ impl Reading {
             &top.clone().finish(),
         )?)?);
 
+        top.copy(&LIMITS)?;
         top.copy(&["cast"])?;
 
         let (mut held, mut warnings) = (Held::default(), Vec::new());
@@ -93,13 +100,17 @@ impl Reading {
         }
         let grounds = grounds.iter().map(|node| ground::settings(node, ruler, &mut held));
         top.put("ground", Data::List(grounds.collect::<Result<_>>()?));
-        let placements = enabled(solver, &PLACEMENT, ruler)?;
+        let all = enabled(solver, &REGION, ruler)?;
+        let regions = all.iter().map(|node| region::settings(node, &all, ruler));
+        top.put("region", Data::List(regions.collect::<Result<_>>()?));
+        let placements =
+            [enabled(solver, &PLACEMENT, ruler)?, enabled(solver, &EMITTER, ruler)?].concat();
         if placements.is_empty() {
             warnings.push(solver.place().error("the shot has no agents").help("add a placement"));
         }
         warnings.extend(aimless(solver, &placements)?);
         let (cast, mut clashes) = (Cast::new(solver, &placements, ruler)?, Vec::new());
-        cast.put_agents(&mut top, &mut held, &mut warnings)?;
+        cast.put_agents(&mut top, &frames, &mut held, &mut warnings)?;
         cast.put_spots(&mut top, &frames, &mut clashes)?;
         put_set(&mut top, &frames, &mut warnings, &mut clashes)?;
         // Numbers matter only to rules.

@@ -50,7 +50,11 @@ pub(super) fn spot(entries: &mut Entries, frames: &[f64]) -> Result<()> {
     let radii = radii.iter().zip(&matrices).map(|(radius, matrix)| radius * spot_scale(matrix));
     let radii = Track::numbers("radius", ruler.decimals(), radii.map(|own| ruler.length(own)));
     entries.copy(&["remove"])?;
-    put(entries, &[positions(&matrices, ruler), radii], frames);
+    let mut tracks = vec![positions(&matrices, ruler), radii];
+    if entries.flag("remove")? && entries.flag("useRate")? {
+        tracks.push(sampled(entries, "rate", frames)?);
+    }
+    put(entries, &tracks, frames);
     Ok(())
 }
 

@@ -1,4 +1,4 @@
-//! A placement node as a `[[placement]]`.
+//! A placement node as a `[[placement]]`, and an emitter as an `[[emitter]]`.
 
 use glam::{DMat4, DVec3};
 use polloi_job::{Place, Result};
@@ -18,21 +18,29 @@ pub(super) fn settings(entries: &mut Entries, held: &mut Held) -> Result<()> {
     if entries.flag("useColor")? {
         entries.copy(&["color"])?;
     }
-    if entries.flag("seats")? {
+    if entries.choice("choose")? != "nearest" {
+        entries.copy(&["choose"])?;
+    }
+    if let Some(route) = node.source("route")? {
+        line(entries, "route", &route)?;
+    }
+    if node.kind.has("seats") && entries.flag("seats")? {
         entries.copy(&["seats"])?;
     }
     let (layout, is_free) = (entries.choice("layout")?, entries.flag("faceGoal")?);
-    let faces_goal = is_free && (entries.has("goal") || entries.has("goal_offset"));
+    let faces_goal = is_free && ["goal", "goal_offset", "route"].iter().any(|own| entries.has(own));
     let matrix = world_matrix(node.scene, &node.path, ruler.frame)?;
     let mut faces_itself = matches!(layout, "curve" | "table");
     match layout {
         "rectangle" => {
             let corners = rectangle(&entries.numbers("size")?, ruler.space.up);
-            area(entries, &corners.map(|corner| matrix.transform_point3(corner)), ruler)?;
+            outline(entries, "area", &corners.map(|corner| matrix.transform_point3(corner)))?;
+            count(entries)?;
         }
         "area" => {
-            let outline = geometry::polyline(node.scene, &input(node, "curve")?, ruler.frame)?;
-            area(entries, &outline, ruler)?;
+            let corners = geometry::polyline(node.scene, &input(node, "curve")?, ruler.frame)?;
+            outline(entries, "area", &corners)?;
+            count(entries)?;
         }
         "formation" => {
             entries.copy(&["count", "formation", "spacing", "jitter"])?;
@@ -43,13 +51,15 @@ pub(super) fn settings(entries: &mut Entries, held: &mut Held) -> Result<()> {
             faces_itself = entries.choice("formation")? == "ring";
         }
         "curve" => {
-            let line = geometry::polyline(node.scene, &input(node, "curve")?, ruler.frame)?;
-            let point = |&point| numbers(&ruler.point(point).to_array(), &node.place());
-            entries.put("curve", Data::List(line.iter().map(point).collect()));
-            let is_band = entries.numbers("width")?[0] > 0.0;
-            entries.copy(&["count", if is_band { "width" } else { "jitter" }])?;
-            if !is_band && entries.numbers("rows")?[0] > 1.0 {
-                entries.copy(&["rows", "tread", "rise"])?;
+            line(entries, "curve", &input(node, "curve")?)?;
+            count(entries)?;
+            if entries.numbers("width")?[0] > 0.0 {
+                entries.copy(&["width"])?;
+            } else if node.kind.has("rows") {
+                entries.copy(&["jitter"])?;
+                if entries.numbers("rows")?[0] > 1.0 {
+                    entries.copy(&["rows", "tread", "rise"])?;
+                }
             }
         }
         "mesh" => {
@@ -84,11 +94,27 @@ pub(super) fn settings(entries: &mut Entries, held: &mut Held) -> Result<()> {
     Ok(())
 }
 
+fn count(entries: &mut Entries) -> Result<()> {
+    let is_endless = entries.node.kind.has("useCount") && !entries.flag("useCount")?;
+    if is_endless { Ok(()) } else { entries.copy(&["count"]) }
+}
+
+/// Adds the points of a curve, as the setting that is named like its attribute.
+fn line(entries: &mut Entries, setting: &str, curve: &str) -> Result<()> {
+    let (node, ruler) = (entries.node, entries.ruler);
+    let point = |point| numbers(&ruler.point(point).to_array(), &node.place());
+    let points = geometry::polyline(node.scene, curve, ruler.frame)?.into_iter().map(point);
+    entries.put_from(setting, setting, Data::List(points.collect()));
+    Ok(())
+}
+
 /// What is connected to an attribute that the layout needs.
 fn input(node: &Node, attribute: &str) -> Result<String> {
     node.source(attribute)?.ok_or_else(|| {
-        let message = format!("this placement's {attribute} has been deleted, or is not connected");
-        let help = "select one with the placement and click Connect, or choose another layout";
+        let word = node.kind.word;
+        let message = format!("this {word}'s {attribute} has been deleted, or is not connected");
+        let help =
+            format!("select one with the {word} and click Connect, or choose another layout");
         node.place_of(attribute).error(message).help(help)
     })
 }
@@ -100,8 +126,9 @@ pub(crate) fn rectangle(size: &[f64], up: Up) -> [DVec3; 4] {
         .map(|(x, z)| axes.point_out(DVec3::new(x * size[0], 0.0, z * size[1])))
 }
 
-fn area(entries: &mut Entries, outline: &[DVec3], ruler: Ruler) -> Result<()> {
-    let (node, up) = (entries.node, ruler.space.up);
+/// Adds some corners as seen from above, and their mean `height`.
+pub(super) fn outline(entries: &mut Entries, setting: &str, outline: &[DVec3]) -> Result<()> {
+    let (node, ruler, up) = (entries.node, entries.ruler, entries.ruler.space.up);
     let (upwards, across) = if up == Up::Y { (1, 2) } else { (2, 1) };
     let height = outline.iter().map(|corner| corner[upwards]).sum::<f64>() / outline.len() as f64;
     let mut corners: Vec<[f64; 2]> = outline
@@ -113,12 +140,12 @@ fn area(entries: &mut Entries, outline: &[DVec3], ruler: Ruler) -> Result<()> {
         corners.pop();
     }
     if corners.len() < 3 {
-        let error = node.place().error("seen from above, this placement has no room in it");
-        return Err(error.help("check its rotation and scale, or its curve"));
+        let message = format!("seen from above, this {} has no room in it", node.kind.word);
+        return Err(node.place().error(message).help("check its rotation and scale, or its curve"));
     }
-    entries.put("area", Data::List(corners.iter().map(|at| numbers(at, &node.place())).collect()));
+    entries.put(setting, Data::List(corners.iter().map(|at| numbers(at, &node.place())).collect()));
     entries.put_numbers("height", &[ruler.length(height)]);
-    entries.copy(&["count"])
+    Ok(())
 }
 
 /// Each agent's start in the shot's units, and its heading if it has its own.

@@ -7,7 +7,7 @@ use polloi_shot::settings::{Data, ShotSettings};
 
 use super::cast::Cast;
 use super::entries::{Entries, Ruler};
-use super::{Held, enabled, ground, scene_file};
+use super::{Held, LIMITS, enabled, ground, scene_file};
 use crate::node::Node;
 use crate::nodes::GROUND;
 use crate::solver;
@@ -18,6 +18,7 @@ fn begin<'a>(solver: &'a Node<'a>) -> Result<(Entries<'a>, Ruler)> {
     let ruler = Ruler { space: solver::space(solver)?, frame: (now != first).then_some(first) };
     let mut top = Entries::new(solver, ruler);
     top.copy(&["seed", "units", "up"])?;
+    top.copy(&LIMITS)?;
     Ok((top, ruler))
 }
 
@@ -40,7 +41,7 @@ pub(crate) fn starts(
 ) -> Result<Vec<(DVec3, f32, f32)>> {
     let ((mut top, ruler), mut held) = (begin(solver)?, Held::default());
     let (cast, unheeded) = (Cast::preview(solver, placement, ruler)?, &mut Vec::new());
-    cast.put_agents(&mut top, &mut held, unheeded)?;
+    cast.put_agents(&mut top, ruler.frame.as_slice(), &mut held, unheeded)?;
     cast.put_spots(&mut top, ruler.frame.as_slice(), unheeded)?;
     let file = scene_file(&solver.scene.setup()?);
     stage.starts(&ShotSettings::read(&top.finish())?, &mut held.or_files(&file, job))

@@ -73,6 +73,19 @@ pub(super) fn start() -> Lines {
     lines.strip([Vec3::Y * 175.0, Vec3::ZERO, Vec3::Z * 2.0])
 }
 
+/// Somebody in a door.
+pub(super) fn doorway() -> Lines {
+    let frame = [(-50.0, 0.0), (-50.0, 210.0), (50.0, 210.0), (50.0, 0.0)];
+    Lines::default().strip(frame.map(|(x, y)| vec3(x, y, 0.0))).person(Vec3::ZERO, 175.0)
+}
+
+/// A patch of slanting lines.
+pub(super) fn hatching() -> Lines {
+    [-40.0, 0.0, 40.0].into_iter().fold(Lines::default(), |lines, at| {
+        lines.strip([vec3(at - 25.0, 0.0, -40.0), vec3(at + 25.0, 0.0, 40.0)])
+    })
+}
+
 /// A patch of grid.
 pub(super) fn ground() -> Lines {
     [-50.0, 0.0, 50.0].into_iter().fold(Lines::default(), |lines, at| {

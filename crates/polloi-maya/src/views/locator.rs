@@ -30,18 +30,18 @@ pub(super) fn wire(key: u32, geometry: Arc<Geometry>, instances: Vec<DMat4>) -> 
 /// A node's own lines.
 pub(super) fn batch(node: &Node, matrix: DMat4, up: Up) -> Result<Batch> {
     let length = |attribute| node.number(attribute).map(|length| length as f32);
+    let corners = || node.numbers("size").map(|own| rectangle(&own, Up::Y).map(|at| at.as_vec3()));
     let mut placed = matrix * upright(up);
     let lines = match node.kind.word {
         "solver" => lines::solver(),
         "agentType" => lines::agent_type(length("radius")?),
-        "placement" => {
-            let mut lines = Lines::default().arrow(200.0);
-            if node.choice("layout")? == "rectangle" {
-                lines =
-                    lines.outline(&rectangle(&node.numbers("size")?, Up::Y).map(|at| at.as_vec3()));
-            }
-            lines
+        "placement" | "emitter" => {
+            let lines = if node.kind.has("rate") { lines::doorway() } else { Lines::default() };
+            let lines = lines.arrow(200.0);
+            if node.choice("layout")? == "rectangle" { lines.outline(&corners()?) } else { lines }
         }
+        "region" if node.source("curve")?.is_none() => lines::hatching().outline(&corners()?),
+        "region" => lines::hatching(),
         "ground" => lines::ground(),
         "spot" => {
             // Its reach is level and round, however its transform is turned.

@@ -58,7 +58,10 @@ pub(super) fn inputs(node: &Node, solver: &Node, setup: &Setup, inputs: &mut Inp
     }
     // They face where their goal starts, so playing a keyed spot need not place them again.
     if setup.frame == solver.number("frames")? {
-        for goal in node.linked("goal", &SPOT)? {
+        let has_tag = !node.text("goalTag")?.is_empty();
+        let goals =
+            if has_tag { solver::members(solver, &SPOT) } else { node.linked("goal", &SPOT) };
+        for goal in goals? {
             inputs.numbers.extend(world_matrix(node.scene, &goal.path, None)?.w_axis.to_array());
         }
     }

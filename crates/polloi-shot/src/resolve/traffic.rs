@@ -5,7 +5,9 @@ use std::borrow::Cow;
 use polloi_job::{Place, Result, one_of};
 
 use super::keys::Keys;
-use crate::settings::{EmitterSettings, MOST_AGENTS, ShotSettings, SpotSettings};
+use crate::settings::{
+    EmitterSettings, MOST_AGENTS, PlacementSettings, ShotSettings, SpotSettings,
+};
 use crate::{Choice, Choose, Emitter, Exit, Keyed, Purpose, Random, Timing, Traffic};
 
 /// The settings with a placement for each emitter, after the others, and the traffic but for who
@@ -28,7 +30,11 @@ pub(super) fn resolve(
             own.source.of("rate").error(message).help("lower its `rate`, or give it a `count`")
         })?;
         let placements = &mut settings.to_mut().placement;
-        placements.push(own.placement(name, due.len()));
+        placements.push(PlacementSettings {
+            name: Some(name),
+            count: Some(due.len()),
+            ..own.placement()
+        });
         traffic.emitters.push(Emitter { placement: placements.len() - 1, due });
     }
     for (spot, own) in written.spot.iter().enumerate() {

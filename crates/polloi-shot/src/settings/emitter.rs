@@ -65,12 +65,12 @@ section! {
 }
 
 impl EmitterSettings {
-    /// The placement of `count` agents that it is, but for when they come in.
-    pub(crate) fn placement(&self, name: String, count: usize) -> PlacementSettings {
+    /// The placement that it is, but for when its agents come in and how many there are.
+    pub fn placement(&self) -> PlacementSettings {
         let own = self.clone();
         PlacementSettings {
-            name: Some(name),
-            count: Some(count),
+            name: own.name,
+            count: own.count,
             area: own.area,
             height: own.height,
             curve: own.curve,

@@ -7,7 +7,7 @@ use polloi_io::settings::beside;
 use polloi_job::{Place, Result};
 
 use crate::node::{Node, leaf};
-use crate::nodes::{AGENT_TYPE, NONE, NodeType, OVERRIDE, PLACEMENT};
+use crate::nodes::{AGENT_TYPE, EMITTER, NONE, NodeType, OVERRIDE, PLACEMENT};
 use crate::shot::{name, scene_file};
 use crate::{identities, solver};
 
@@ -79,7 +79,7 @@ pub(super) fn fellows<'a>(node: &Node<'a>, kind: &'static NodeType) -> Result<Ve
 /// A node, and then every other in its shot that may hold a brain.
 pub(super) fn holders<'a>(node: &Node<'a>) -> Result<Vec<Node<'a>>> {
     let mut all = vec![node.clone()];
-    for kind in [&*AGENT_TYPE, &PLACEMENT, &OVERRIDE] {
+    for kind in [&*AGENT_TYPE, &PLACEMENT, &EMITTER, &OVERRIDE] {
         all.extend(fellows(node, kind)?.into_iter().filter(|other| other.path != node.path));
     }
     Ok(all)
@@ -93,7 +93,7 @@ pub(super) fn lineage<'a>(node: &Node<'a>) -> Result<Vec<Node<'a>>> {
     }
     let last = &nodes[nodes.len() - 1];
     if last.kind.id != AGENT_TYPE.id {
-        let is_linked = last.kind.id == PLACEMENT.id && last.source("agentType")?.is_some();
+        let is_linked = last.kind.has_agents() && last.source("agentType")?.is_some();
         nodes.extend(only(match is_linked {
             true => last.linked("agentType", &AGENT_TYPE)?,
             false => fellows(last, &AGENT_TYPE)?,
@@ -104,8 +104,8 @@ pub(super) fn lineage<'a>(node: &Node<'a>) -> Result<Vec<Node<'a>>> {
 
 /// The placement of an override's first agent. A number would tell only once agents are placed.
 fn placement_of<'a>(node: &Node<'a>) -> Result<Option<Node<'a>>> {
-    let (agents, placements) =
-        (identities::of(node).unwrap_or_default(), fellows(node, &PLACEMENT)?);
+    let agents = identities::of(node).unwrap_or_default();
+    let placements = [fellows(node, &PLACEMENT)?, fellows(node, &EMITTER)?].concat();
     let wanted = agents.first().and_then(|agent| agent.rsplit_once('/')).unwrap_or_default().0;
     for placement in &placements {
         if name(placement, &placements)? == wanted {

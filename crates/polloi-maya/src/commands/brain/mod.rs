@@ -66,8 +66,10 @@ fn node<'a>(call: &Call<'a, '_>) -> Result<Node<'a>> {
     }
     match nodes.len() {
         1 => Ok(nodes.remove(0)),
-        _ => Err(Error::new("a brain belongs to an agent type, a placement or an override")
-            .help("select one, or name it")),
+        _ => Err(Error::new(
+            "a brain belongs to an agent type, a placement, an emitter or an override",
+        )
+        .help("select one, or name it")),
     }
 }
 

@@ -8,15 +8,13 @@ use glam::DVec3;
 use polloi_job::{Error, Result, one_of};
 use polloi_shot::{Space, Units, Up};
 
-use super::connect::{attach, furnish};
+use super::connect::{CURVES, aim, attach, furnish, split};
 use super::{Call, Reply};
 use crate::CENTIMETRES;
 use crate::edit::{Under, Value};
 use crate::making::{Made, shape_name};
 use crate::node::{Node, parent, world_matrix};
-use crate::nodes::{
-    self, AGENT_TYPE, CACHE, GROUND, NodeType, PLACEMENT, SOLVER, SPOT, UNNUMBERED,
-};
+use crate::nodes::{self, AGENT_TYPE, CACHE, GROUND, NodeType, REGION, SOLVER, SPOT, UNNUMBERED};
 use crate::scene::Scene;
 use crate::shot::Numbers;
 use crate::solver;
@@ -28,7 +26,7 @@ const AHEAD: f64 = 2000.0;
 
 pub(super) fn run(call: &mut Call) -> Result<Reply> {
     let kind = node_type(call.text("type").unwrap_or_default())?;
-    if call.has("layout") && kind.id != PLACEMENT.id {
+    if call.has("layout") && !kind.has_agents() {
         return Err(Error::new(format!("a {} has no `layout`", kind.name)).help("leave it out"));
     }
     if call.has("plug") && kind.id != nodes::ATTRIBUTE.id {
@@ -108,7 +106,8 @@ fn members(call: &mut Call, kind: &'static NodeType) -> Result<Vec<Made>> {
     };
     let maker = &mut Maker { call, solver, taken: None };
     match kind.word {
-        "placement" => Ok(vec![maker.placement(&own, &others)?]),
+        "placement" | "emitter" => Ok(vec![maker.placement(kind, &own, &others)?]),
+        "region" => maker.regions(&others),
         "ground" => maker.grounds(&others),
         "spot" => Ok(vec![maker.spot(&own)?]),
         "shape" | "bound" => maker.boxes(kind, &others),
@@ -184,14 +183,19 @@ impl Maker<'_, '_, '_> {
         self.call.edit.set(transform, "t", Value::Lengths(&at.to_array()))
     }
 
-    fn placement(&mut self, own: &[Node], others: &[String]) -> Result<Made> {
+    fn placement(
+        &mut self,
+        kind: &'static NodeType,
+        own: &[Node],
+        others: &[String],
+    ) -> Result<Made> {
         let agent_type = match solver::members(&self.solver, &AGENT_TYPE)?.pop() {
             Some(newest) => newest.path,
             None => self.member(&AGENT_TYPE, Under::World)?.shape,
         };
-        let made = self.member(&PLACEMENT, Under::World)?;
+        let made = self.member(kind, Under::World)?;
         made.link(self.call.edit, "agentType", &agent_type)?;
-        if self.call.has("file") {
+        if self.call.has("file") && kind.has("points") {
             made.choose(self.call.edit, "layout", "table")?;
         }
         furnish(self.call, &node(self.call.scene, &made), own, others)?;
@@ -215,6 +219,20 @@ impl Maker<'_, '_, '_> {
             attach(self.call, &mesh, &node(scene, &made), "mesh").map(|()| made)
         };
         meshes.into_iter().map(ground).collect()
+    }
+
+    /// A region within each curve among some objects, or else one rectangle.
+    fn regions(&mut self, objects: &[String]) -> Result<Vec<Made>> {
+        let (scene, mut all) = (self.call.scene, Vec::new());
+        for curve in split(scene, objects, CURVES)?.0 {
+            let made = self.member(&REGION, Under::World)?;
+            attach(self.call, &curve, &node(scene, &made), "curve")?;
+            all.push(made);
+        }
+        if all.is_empty() {
+            all.push(self.member(&REGION, Under::World)?);
+        }
+        Ok(all)
     }
 
     fn plane(&mut self) -> Result<String> {
@@ -241,15 +259,13 @@ impl Maker<'_, '_, '_> {
         let mut placements: Vec<Node> =
             own.iter().filter(|node| node.kind.has("goal")).cloned().collect();
         if placements.is_empty() && !self.call.has("alone") {
-            for placement in solver::members(&self.solver, &PLACEMENT)? {
-                if placement.source("goal")?.is_none()
-                    && placement.numbers("goalOffset")? == [0.0; 3]
-                {
+            for placement in solver::groups(&self.solver)? {
+                if !solver::has_goal(&placement)? {
                     placements.push(placement);
                 }
             }
         }
-        placements.iter().try_for_each(|own| attach(self.call, &made.shape, own, "goal"))?;
+        placements.iter().try_for_each(|own| aim(self.call, own, &made.shape))?;
         Ok(made)
     }
 
