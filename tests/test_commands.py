@@ -3,6 +3,7 @@
 from pathlib import Path
 
 import numpy as np
+import polloi.maya
 import pytest
 from scenes import cache_bytes, create, hips, short_shot, starts
 
@@ -216,3 +217,16 @@ def test_a_cast_is_written_and_the_solver_reads_it(cmds, crowd, tmp_path):
     (tmp_path / "cast.csv").unlink()
     with pytest.raises(RuntimeError, match="cast.csv"):
         cmds.polloiSimulate()
+
+
+def test_density_and_the_flow_across_a_curve_are_plotted(cmds, crowd, tmp_path):
+    gate = cmds.curve(name="gate", point=[(0, 0, 50), (500, 0, 50)], degree=1)
+    rows = polloi.maya.plot_flow(tmp_path / "flow.csv", gate, interval=99).read_text().split()
+    assert [row.split(",")[:2] + row.split(",")[-1:] for row in rows[1:]] == [
+        ["gate", "+z", "2"],
+        ["gate", "-z", "0"],
+    ]
+    rows = polloi.maya.plot_density(tmp_path / "density.csv").read_text().split()
+    assert sum(float(row.split(",")[-1]) for row in rows[1:]) == pytest.approx(4, abs=0.01)
+    with pytest.raises(RuntimeError, match="not a curve"):
+        cmds.polloiPlot(cmds.camera()[0], type="flow", file=str(tmp_path / "flow.png"))

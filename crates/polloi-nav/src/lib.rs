@@ -21,7 +21,7 @@ mod tests;
 mod volume;
 mod walls;
 
-pub use floor::{Face, Floor, Place, Side, WALL, Walked};
+pub use floor::{Face, Floor, Place, Side, Storeys, WALL, Walked};
 pub use footprint::Footprint;
 pub use grid::RectangleIndex;
 pub use ground::Ground;

@@ -5,7 +5,7 @@ use crate::picture::{Picture, Pixel};
 /// Dots from one letter to the next.
 pub const PITCH: u32 = 6;
 
-const LETTERS: &str = "0123456789ABCDEFGHIJKLMNOPQRSTUVWXYZ-_.,:()/| ?";
+const LETTERS: &str = "0123456789ABCDEFGHIJKLMNOPQRSTUVWXYZ-_.,:()/| +?";
 /// For each of [`LETTERS`], seven rows of five bits.
 #[rustfmt::skip]
 const GLYPHS: [[u8; 7]; LETTERS.len()] = [
@@ -23,7 +23,8 @@ const GLYPHS: [[u8; 7]; LETTERS.len()] = [
     [17, 17, 10, 4, 10, 17, 17], [17, 17, 10, 4, 4, 4, 4], [31, 1, 2, 4, 8, 16, 31],
     [0, 0, 0, 14, 0, 0, 0], [0, 0, 0, 0, 0, 0, 31], [0, 0, 0, 0, 0, 12, 12],
     [0, 0, 0, 0, 12, 4, 8], [0, 12, 12, 0, 12, 12, 0], [2, 4, 8, 8, 8, 4, 2],
-    [8, 4, 2, 2, 2, 4, 8], [1, 1, 2, 4, 8, 16, 16], [4; 7], [0; 7], [14, 17, 1, 2, 4, 0, 4],
+    [8, 4, 2, 2, 2, 4, 8], [1, 1, 2, 4, 8, 16, 16], [4; 7], [0; 7], [0, 4, 4, 31, 4, 4, 0],
+    [14, 17, 1, 2, 4, 0, 4],
 ];
 
 impl Picture {

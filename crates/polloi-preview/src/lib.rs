@@ -19,6 +19,7 @@ mod movie;
 mod pattern;
 mod physique;
 mod picture;
+mod plot;
 mod raster;
 mod scene;
 mod shapes;
@@ -33,6 +34,7 @@ use polloi_job::{Error, Job, Output, Result};
 
 pub use crate::clips::{SheetOptions, write_character, write_model};
 use crate::director::Director;
+pub use crate::plot::{Gate, Plot};
 use crate::scene::Scene;
 use crate::sheet::Sheet;
 

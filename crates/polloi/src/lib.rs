@@ -28,6 +28,7 @@ mod crowd;
 mod example;
 mod explanation;
 mod info;
+mod plot;
 mod sheet;
 mod shot;
 
@@ -36,6 +37,7 @@ pub use crowd::{Crowd, ExportOptions, Exported, Joint, KeyBand, PreviewOptions, 
 pub use example::Example;
 pub use explanation::Explanation;
 pub use info::{Info, info, lint};
+pub use plot::{DensityOptions, FlowOptions};
 pub use polloi_job::{Error, Job, Observer, Result, Silent};
 pub use sheet::{SheetOptions, contact_sheet, has_contact_sheet};
 pub use shot::{Shot, SimulateOptions, instruction_sets};

@@ -54,6 +54,7 @@ from ._nodes import (
     create_solver,
     create_spot,
 )
+from ._plots import plot_density, plot_flow
 
 __all__ = [
     "Brain",
@@ -93,6 +94,8 @@ __all__ = [
     "make_character",
     "nodes",
     "pick",
+    "plot_density",
+    "plot_flow",
     "presets",
     "problems",
     "remove_bake",

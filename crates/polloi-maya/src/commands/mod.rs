@@ -10,6 +10,7 @@ mod create;
 mod explain;
 mod files;
 mod pick;
+mod plot;
 mod query;
 mod simulate;
 mod table;
@@ -31,6 +32,7 @@ pub(crate) fn run(command: &str, call: &mut Call) -> Result<Reply> {
         "polloiQuery" => query::run(call),
         "polloiBrain" => brain::run(call),
         "polloiCast" => cast::run(call),
+        "polloiPlot" => plot::run(call),
         "polloiExplain" => explain::run(call),
         _ => Err(Error::new(format!("there is no command `{command}`"))),
     }

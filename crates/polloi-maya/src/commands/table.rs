@@ -278,6 +278,25 @@ pub const COMMANDS: &[Command] = &[
         ],
     },
     Command {
+        name: "polloiPlot",
+        help: "Writes a cache's density, or its flow out of each exit and between the ends of each \
+               given or selected curve, as `.png` or `.csv`. Returns the file.",
+        flags: &[
+            flag("type", "t", &[Text], "`density` or `flow`."),
+            flag("file", "f", &[Text], "The file to write."),
+            FRAMES,
+            flag(
+                "cell",
+                "cl",
+                &[Number],
+                "The side of a cell of density, in the solver's `units`.",
+            ),
+            flag("interval", "i", &[Number], "The seconds of flow that are counted together."),
+            flag("alone", "al", &[], "Ignore the selection."),
+            CACHE,
+        ],
+    },
+    Command {
         name: "polloiExplain",
         help: "Replays a cache up to a frame. Returns what one agent sensed, how true each of its \
                rules was, and what won.",

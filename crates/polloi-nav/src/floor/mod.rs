@@ -1,10 +1,12 @@
 //! All that is walkable, as one coarse triangulation in plan over every storey.
 
 mod places;
+mod storeys;
 
 use glam::{DVec2, Vec2, Vec3, Vec3Swizzles};
 
 pub use places::{Place, Side, Walked};
+pub use storeys::Storeys;
 
 use crate::grid::Grid;
 use crate::{Ground, shell_of, triangulate};

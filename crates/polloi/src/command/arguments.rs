@@ -6,6 +6,8 @@ use std::path::PathBuf;
 use clap::{Args, Parser, Subcommand};
 use polloi_crowd::range;
 
+use crate::plot::Plot;
+
 /// Crowd simulation for Maya and the render farm
 #[derive(Parser)]
 #[command(name = "polloi", version, after_help = "Start with:\n  polloi run hills")]
@@ -57,6 +59,9 @@ pub enum Command {
         polloi preview crowd.polloi -o walk.png --follow 7 --frames 1-12\n  \
         polloi preview knight.toml -o sheet.png --clips attack")]
     Preview(Preview),
+    /// Measure a cache's density or flow, as a picture (.png) or a table (.csv)
+    #[command(subcommand)]
+    Plot(Plot),
     /// Choose looks and gaits so that look-alikes are far apart on screen, and out of step
     #[command(after_help = "Example:\n  polloi cast crowd.polloi -o cast.csv")]
     Cast {
@@ -197,7 +202,7 @@ fn not_negative(text: &str) -> Result<f64, String> {
         .ok_or("write a number, 0 or more".into())
 }
 
-fn size(text: &str) -> Result<[u32; 2], String> {
+pub fn size(text: &str) -> Result<[u32; 2], String> {
     let sides = text
         .split_once(['x', 'X'])
         .and_then(|(width, height)| Some([width.parse().ok()?, height.parse().ok()?]));

@@ -1,6 +1,7 @@
 //! The `polloi` command. It exits 1 on bad input and 2 on bad usage.
 
 mod arguments;
+mod plot;
 mod run;
 mod terminal;
 
@@ -39,6 +40,7 @@ fn obey(command: Command, job: &mut Job) -> Result<()> {
         Command::Simulate(arguments) => simulate(arguments, job)?,
         Command::Export(arguments) => export(arguments, job)?,
         Command::Preview(arguments) => preview(arguments, job)?,
+        Command::Plot(plot) => plot.write(job)?,
         Command::Cast { cache, output } => cast(&cache, &output, job)?,
         Command::Explain { cache, agent, frame, json } => {
             let crowd = Crowd::open(&cache)?;

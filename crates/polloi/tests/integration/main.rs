@@ -18,6 +18,7 @@ mod overrides;
 mod perception;
 mod placements;
 mod playing;
+mod plots;
 mod presets;
 mod preview;
 mod rigs;
