@@ -131,7 +131,11 @@ pub(crate) fn pack_changed(fields: &[[i32; GROUP]], stream: &mut Vec<u8>) {
 
 impl Channel {
     /// Fills this channel's fields of `samples`, which hold `agents` for one step after another.
+    /// They start as zeros, which is what an empty stream means.
     pub fn decode(&self, mut stream: &[u8], agents: usize, samples: &mut [Sample]) -> Option<()> {
+        if stream.is_empty() {
+            return Some(());
+        }
         let mut histories = Histories::default();
         for (step, samples) in samples.chunks_mut(agents).enumerate() {
             self.advance(&mut stream, step, agents, &mut histories)?;

@@ -60,6 +60,9 @@ impl Acts {
 
     /// Fills `acts`, which hold `agents` for one step after another.
     pub fn decode(mut stream: &[u8], agents: usize, acts: &mut [Act]) -> Option<()> {
+        if stream.is_empty() {
+            return Some(());
+        }
         let mut last = Self::default();
         for (step, acts) in acts.chunks_mut(agents).enumerate() {
             last.advance(&mut stream, step, agents)?;

@@ -14,6 +14,8 @@ use crate::{Cache, Stretch};
 
 /// The most steps that a cursor holds.
 const HELD: usize = 3;
+/// What an empty stream stands for: at least a step of any channel, with every number 0.
+const BLANK: &[u8] = &[0; 256];
 
 /// How much of each sample to read.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -43,6 +45,8 @@ struct Place {
     held: Range<usize>,
     /// The bytes of its stream that are left, in the file.
     unread: Range<usize>,
+    /// Whether that stream is empty.
+    is_blank: bool,
 }
 
 /// One agent's samples at the steps that a cursor holds.
@@ -128,7 +132,7 @@ impl Cursor {
         &mut self,
         cache: &Cache,
         channel: usize,
-        Place { mut held, mut unread }: Place,
+        Place { mut held, mut unread, mut is_blank }: Place,
         steps: &Range<usize>,
     ) -> Result<Place> {
         let (count, opening) = (self.agents.len(), cache.chunk_at(steps.start).steps.start);
@@ -139,9 +143,11 @@ impl Cursor {
             let chunk = cache.chunk_at(step);
             if step == chunk.steps.start {
                 unread = cache.streams(chunk)?[channel][self.agents.start / BLOCK].clone();
+                is_blank = unread.is_empty();
             }
             let (mut stream, nth) = (&cache.bytes()[unread.clone()], step - chunk.steps.start);
-            self.read(channel, &mut stream, nth)
+            let mut blank = BLANK;
+            self.read(channel, if is_blank { &mut blank } else { &mut stream }, nth)
                 .filter(|()| step + 1 < chunk.steps.end || stream.is_empty())
                 .ok_or_else(|| cache.damaged_chunk(chunk))?;
             unread.start = unread.end - stream.len();
@@ -150,7 +156,7 @@ impl Cursor {
             }
             held = steps.start..step + 1;
         }
-        Ok(Place { held, unread })
+        Ok(Place { held, unread, is_blank })
     }
 
     /// Decodes a channel's next step, which is the `nth` of its chunk.

@@ -3,6 +3,7 @@
 //!
 //! Internal to Polloi. Programs use the `polloi` crate.
 
+mod block;
 mod cache;
 mod channel;
 mod checkpoint;

@@ -84,8 +84,11 @@ impl Cache {
             for together in agents.chunk_by(|a, b| a / BLOCK == b / BLOCK) {
                 let (block, mut column) = (together[0] / BLOCK, Column::default());
                 let mut stream = &self.bytes()[self.streams(chunk)?[channel][block].clone()];
+                let is_blank = stream.is_empty();
                 for step in chunk.steps.start..chunk.steps.end.min(steps.end) {
-                    column.advance(self.agents_in(block), &mut stream).ok_or_else(damaged)?;
+                    if !is_blank {
+                        column.advance(self.agents_in(block), &mut stream).ok_or_else(damaged)?;
+                    }
                     let Some(nth) = step.checked_sub(steps.start) else { continue };
                     for (place, agent) in (first..).zip(together) {
                         values[place * steps.len() + nth] =

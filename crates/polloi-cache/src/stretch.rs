@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use polloi_motion::{Act, Sample, Track};
+use polloi_motion::{Act, Sample, State, Track};
 
 /// One agent's samples over a run of steps.
 pub struct Stretch {
@@ -10,6 +10,19 @@ pub struct Stretch {
     pub(crate) samples: Vec<Sample>,
     /// Empty in a shot with no behaviour.
     pub(crate) acts: Vec<Act>,
+}
+
+impl Stretch {
+    /// The step at which its agent is first in the shot and that at which it has left, or else the
+    /// last. Outside those a cache need not hold where it is. The last step alone does not count,
+    /// as nothing is posed there.
+    pub fn presence(&self) -> Option<[usize; 2]> {
+        let is_present = |sample: &Sample| sample.state() != State::Absent;
+        let posed = self.samples.split_last()?.1;
+        let (first, last) =
+            (posed.iter().position(is_present)?, posed.iter().rposition(is_present)?);
+        Some([first, last + 1].map(|at| self.first_step + at))
+    }
 }
 
 impl Track for Stretch {

@@ -6,13 +6,15 @@ use std::path::{Path, PathBuf};
 use std::thread::JoinHandle;
 
 use polloi_job::{Error, Result, create_parent};
+use polloi_motion::Sample;
 use polloi_shot::Shot;
 use rayon::prelude::*;
 
+use crate::block::Block;
 use crate::cache::map;
-use crate::channel::{BLOCK, Encoder};
+use crate::channel::BLOCK;
 use crate::checkpoint::Checkpoint;
-use crate::conduct::{self, ACT, Step, channel_names};
+use crate::conduct::{Step, channel_names};
 use crate::format::{CHUNK, Contents, END, Record, encode, opening, state_hash};
 
 /// Steps in a chunk.
@@ -25,8 +27,7 @@ pub struct Writer {
     destination: PathBuf,
     file: BufWriter<File>,
     channels: Vec<String>,
-    /// For each block. The second is absent in a shot with no behaviour.
-    encoders: Vec<(Encoder, Option<Box<conduct::Encoder>>)>,
+    blocks: Vec<Block>,
     /// Steps so far, and how many of them are in finished chunks.
     steps: usize,
     written: usize,
@@ -94,13 +95,11 @@ impl Writer {
         let resumed = saved.map(|(at, state)| Resumed { steps: at.steps, state });
         let steps = resumed.as_ref().map_or(0, |resumed| resumed.steps);
         let chunks = (CHECKPOINT_SECONDS / (CHUNK_STEPS as f64 * shot.timing.step) + 1e-6) as usize;
-        let conduct = Some(&shot.behaviour).filter(|behaviour| !behaviour.is_empty());
-        let conduct = conduct.map(|own| Box::new(conduct::Encoder::new(own.variables.len())));
         let writer = Self {
             destination: destination.into(),
             file: BufWriter::with_capacity(1 << 18, file),
             channels: channel_names(shot),
-            encoders: vec![(Encoder::default(), conduct); shot.agents.len().div_ceil(BLOCK)],
+            blocks: vec![Block::new(shot); shot.agents.len().div_ceil(BLOCK)],
             steps,
             written: steps,
             total: shot.timing.steps(),
@@ -110,18 +109,15 @@ impl Writer {
         Ok((writer, resumed))
     }
 
+    /// After resuming, takes everybody as they were at the last step that is in the cache.
+    pub fn recall(&mut self, samples: &[Sample]) {
+        self.blocks.iter_mut().zip(samples.chunks(BLOCK)).for_each(|(own, its)| own.recall(its));
+    }
+
     /// Adds the next step, on the current thread pool. `state` is all of the simulation's.
     pub fn push(&mut self, step: Step, state: &[&[u8]]) -> Result<()> {
-        let fresh = self.steps == self.written;
-        let blocks = self.encoders.par_iter_mut().zip(step.samples.par_chunks(BLOCK));
-        blocks.enumerate().for_each(|(block, ((encoder, conduct), samples))| {
-            if fresh {
-                encoder.restart();
-                conduct.iter_mut().for_each(|conduct| conduct.restart());
-            }
-            encoder.push(samples);
-            conduct.iter_mut().for_each(|conduct| conduct.push(&step, block));
-        });
+        let (blocks, nth) = (self.blocks.par_iter_mut().enumerate(), self.steps - self.written);
+        blocks.for_each(|(number, block)| block.push(&step, number, nth));
         self.steps += 1;
         if self.steps.is_multiple_of(CHUNK_STEPS) || self.steps == self.total {
             self.write_chunk(state).map_err(|cause| Error::writing(&self.destination, &cause))?;
@@ -130,12 +126,7 @@ impl Writer {
     }
 
     fn write_chunk(&mut self, state: &[&[u8]]) -> std::io::Result<()> {
-        let streams = |channel: usize| {
-            self.encoders.iter().map(move |(encoder, conduct)| match conduct {
-                Some(conduct) if channel >= ACT => &conduct.streams[channel - ACT][..],
-                _ => &encoder.streams[channel][..],
-            })
-        };
+        let streams = |channel: usize| self.blocks.iter().map(move |block| block.stream(channel));
         let channels = self.channels.iter().enumerate();
         let contents = encode(&Contents {
             first_step: self.written,

@@ -220,10 +220,13 @@ impl Take<'_> {
         self.baker.span.kept.clone().map(f64::from).map(distance).fold(f32::MAX, f32::min).into()
     }
 
-    /// The frames that need keys: none after the agent has left for good.
+    /// The frames that need keys: from the last before the agent comes to the first after it leaves.
     fn span(&self) -> Span {
-        let mut span = self.baker.span.clone();
-        if let Some(&(frame, false)) = self.presence().last() {
+        let (mut span, presence) = (self.baker.span.clone(), self.presence());
+        if let [(_, false), (frame, true), ..] = presence[..] {
+            span.kept = frame - 1..=*span.kept.end();
+        }
+        if let Some(&(frame, false)) = presence.last() {
             span.kept = *span.kept.start()..=frame;
         }
         span

@@ -6,7 +6,7 @@ use std::path::Path;
 use glam::{DQuat, DVec3, Vec3};
 use polloi_cache::{Cache, Cursor, Stretch};
 use polloi_job::Result;
-use polloi_motion::{Character, Library, Pose, Root, Walk};
+use polloi_motion::{Character, Library, Pose, Root, State, Walk};
 use polloi_nav::Ground;
 use polloi_shot::Shot;
 
@@ -23,6 +23,8 @@ pub struct Actor<'a> {
     /// The agent's number.
     pub number: usize,
     frames: (f64, f64),
+    /// The seconds between which it is in the shot, as far as its track shows.
+    presence: [f64; 2],
     style: u32,
     track: Stretch,
 }
@@ -71,13 +73,13 @@ impl Crowd {
     pub fn actor_at(&self, cursor: &Cursor, number: usize, frame: f64) -> Actor<'_> {
         let step = self.shot().timing.step_at(frame);
         let track = cursor.lane(number).stretch(step.saturating_sub(1)..step + 2);
-        Actor {
-            crowd: self,
-            number,
-            frames: (frame, frame),
-            style: self.shot().style(number),
-            track,
-        }
+        self.actor(number, (frame, frame), track)
+    }
+
+    fn actor(&self, number: usize, frames: (f64, f64), track: Stretch) -> Actor<'_> {
+        let seconds = |steps: [usize; 2]| steps.map(|own| own as f64 * self.shot().timing.step);
+        let presence = track.presence().map_or([0.0, f64::MAX], seconds);
+        Actor { crowd: self, number, frames, presence, style: self.shot().style(number), track }
     }
 
     /// Reads agents, who must exist, over those of `frames` that are in the shot.
@@ -90,13 +92,7 @@ impl Crowd {
         let frames = (within(frames.start()), within(frames.end()));
         let steps = timing.step_at(frames.0).saturating_sub(1)..timing.step_at(frames.1) + 2;
         let tracks = self.cache.read(agents, steps)?;
-        let actor = |(&number, track)| Actor {
-            crowd: self,
-            number,
-            frames,
-            style: self.shot().style(number),
-            track,
-        };
+        let actor = |(&number, track)| self.actor(number, frames, track);
         Ok(agents.iter().zip(tracks).map(actor).collect())
     }
 }
@@ -107,9 +103,10 @@ impl<'a> Actor<'a> {
         self.library().character()
     }
 
-    /// Where the agent is on a frame or sub-frame. One who has left stays where it left.
+    /// Where the agent is on a frame or sub-frame. One who has left stays where it left, and one
+    /// who is yet to come stands where it comes in.
     pub fn root(&self, frame: f64) -> Root {
-        self.walk().root(self.seconds(frame))
+        self.unless_to_come(self.walk().root(self.seconds(frame)), frame)
     }
 
     /// The ground straight under the root, from the shot's origin. The root itself glides over
@@ -120,7 +117,9 @@ impl<'a> Actor<'a> {
 
     /// The agent's pose on a frame or sub-frame.
     pub fn pose(&self, frame: f64) -> Pose {
-        self.walk().pose(self.seconds(frame), |near| self.crowd.foothold(self.number, near))
+        let ground = |near| self.crowd.foothold(self.number, near);
+        let pose = self.walk().pose(self.seconds(frame), ground);
+        Pose { root: self.unless_to_come(pose.root, frame), ..pose }
     }
 
     /// Where each joint of a pose is, from the shot's origin.
@@ -134,12 +133,24 @@ impl<'a> Actor<'a> {
     /// Those of these frames that are nearest to when it passes an important frame of a clip.
     pub(crate) fn important_frames(&self, frames: RangeInclusive<i32>) -> Vec<i32> {
         let [from, to] = [frames.start(), frames.end()].map(|&frame| self.seconds(frame.into()));
-        let frame = |time: f64| ((time - from) * self.crowd.shot().timing.fps).round() as i32;
+        let start = self.clock((*frames.start()).into());
+        let frame = |time: f64| ((time - start) * self.crowd.shot().timing.fps).round() as i32;
         let times = self.walk().important_times(from, to).into_iter();
         times.map(|time| frames.start() + frame(time)).collect()
     }
 
+    /// The time to pose it at. It holds still outside its presence, so that nothing streaks.
     fn seconds(&self, frame: f64) -> f64 {
+        self.clock(frame).clamp(self.presence[0], self.presence[1])
+    }
+
+    fn unless_to_come(&self, root: Root, frame: f64) -> Root {
+        let step = self.crowd.shot().timing.step;
+        let is_to_come = self.clock(frame) + 1e-6 * step < self.presence[0];
+        if is_to_come { Root { state: State::Absent, ..root } } else { root }
+    }
+
+    fn clock(&self, frame: f64) -> f64 {
         self.crowd.shot().timing.seconds(frame.clamp(self.frames.0, self.frames.1))
     }
 

@@ -8,7 +8,7 @@ use crate::curve::{Linear, hermite};
 use crate::gait::foot_phase;
 use crate::sample::{CYCLE, METRE, TURN};
 use crate::scale::Scale;
-use crate::{Act, Root, Sample, Track};
+use crate::{Act, Root, Sample, State, Track};
 
 pub(crate) struct Moment {
     pub before: Sample,
@@ -49,9 +49,12 @@ impl Moment {
         let (now, acts) = (track.sample(index), [track.act(index), track.act(index + 1)]);
         let joins = |at: &usize| track.act(*at).cuts() == acts[0].cuts();
         let before = index.checked_sub(1).filter(joins).map(|at| track.sample(at));
+        // A cache need not hold where the absent are, but for the step in which they leave.
+        let before = before.filter(|before| before.state() != State::Absent);
         let ends = acts[0].cuts() != acts[1].cuts();
         let [last, coming] = [acts[0].playback(), acts[1].playback()];
         let (next, playback) = match (ends, before) {
+            _ if now.state() == State::Absent => (now, [last; 2]),
             (false, Some(_)) => (track.sample(index + 1), [last, coming]),
             (false, None) => (track.sample(index + 1), [coming; 2]),
             (true, _) => (now.before(&before.unwrap_or(now)), [last; 2]),

@@ -129,7 +129,7 @@ impl<'a> Plan<'a> {
         let actor = crowd.actors(&[agent], around)?.remove(0);
         if frames.clone().all(|frame| actor.root(frame.into()).state == State::Absent) {
             let message = format!("agent {agent} is not in the shot on frame {}", frames.start());
-            return Err(Error::new(message).help("choose an earlier frame, or another agent"));
+            return Err(Error::new(message).help("choose another frame, or another agent"));
         }
         let height = f64::from(actor.character().height() * crowd.shot().size(actor.number));
         let acts = frames.clone().any(|frame| actor.root(frame.into()).action.is_some());

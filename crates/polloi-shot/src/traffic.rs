@@ -25,6 +25,8 @@ pub struct Emitter {
     pub placement: usize,
     /// The step at which each of its agents is due, in order. It is negative in the preroll.
     pub due: Vec<i32>,
+    /// Whether they were given no heading, and so come in facing the way that they go.
+    pub face_their_way: bool,
 }
 
 /// A spot that lets only so many out.
@@ -89,9 +91,13 @@ impl Traffic {
 impl Shot {
     /// The step at which an emitter's agent is due. A placement's is there from the start.
     pub fn due(&self, agent: usize) -> Option<i32> {
+        self.emitter_of(agent)?.due.get(agent - self.placement_of(agent).first).copied()
+    }
+
+    /// The emitter that an agent comes from, if any.
+    pub fn emitter_of(&self, agent: usize) -> Option<&Emitter> {
         let (emitters, placement) = (&self.traffic.emitters, self.agents[agent].placement as usize);
-        let emitter = emitters.binary_search_by_key(&placement, |own| own.placement).ok()?;
-        emitters[emitter].due.get(agent - self.placements[placement].first).copied()
+        emitters.binary_search_by_key(&placement, |own| own.placement).ok().map(|at| &emitters[at])
     }
 
     pub(crate) fn traffic_is_sound(&self) -> bool {

@@ -55,19 +55,20 @@ pub(crate) struct Errand {
     waited: f32,
 }
 
-/// Every spot's target at a time, on the nearest ground straight above or below it.
+/// Every spot's target at a time, on the nearest ground straight above or below it. A closed exit
+/// is a place to gather at.
 pub(crate) fn spot_targets(shot: &Shot, ground: &Ground, time: f64) -> Vec<Target> {
-    let target = |spot: &polloi_shot::Spot| {
+    let target = |(number, spot): (u32, &polloi_shot::Spot)| {
         let at = spot.at.at(time);
         let height = ground.nearest(at.as_vec3());
         Target {
             at: (at.with_y(height.map_or(at.y, f64::from)) * f64::from(METRE)).round().as_ivec3(),
             radius: spot.radius.at(time) as f32,
-            is_exit: spot.remove,
+            is_exit: spot.remove && shot.traffic.is_open(number, time),
             floats: height.is_none(),
         }
     };
-    shot.spots.iter().map(target).collect()
+    (0..).zip(&shot.spots).map(target).collect()
 }
 
 impl Target {

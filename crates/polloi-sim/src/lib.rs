@@ -15,6 +15,7 @@ mod run;
 mod shapes;
 mod simulation;
 mod surroundings;
+mod traffic;
 
 pub use explain::{Explanation, explain};
 pub use perception::Perception;

@@ -36,6 +36,7 @@ pub fn simulate(shot: &Shot, path: &Path, options: Options, job: &mut Job) -> Re
             let error = Place::file(path).error("the checkpoint is from another build of Polloi");
             return Err(error.help("run again without `--resume`"));
         }
+        writer.recall(simulation.samples());
         done = resumed.steps;
         let frame = timing.first + ((done - 1) as f64 * timing.step * timing.fps) as i32;
         job.note(&format!("resumed at frame {frame}"));

@@ -28,7 +28,7 @@ use rayon::prelude::*;
 use task::{Scratch, Task};
 
 use crate::tree::Scope;
-use crate::{Cast, Intent, Moment, NOBODY, Program};
+use crate::{Cast, Goal, Intent, Moment, NOBODY, Program};
 
 /// Agents that one thread takes at a time. Shared variables are summed task by task, so the results
 /// depend on it.
@@ -148,6 +148,11 @@ impl Minds {
     /// The states and the rows, to be put back as they once were.
     pub fn memories_mut(&mut self) -> (&mut [u32], &mut [f32]) {
         (&mut self.now.states, &mut self.now.rows)
+    }
+
+    /// Changes where an agent goes when its rules do not say.
+    pub fn set_goal(&mut self, agent: usize, goal: Goal) {
+        self.casts[agent].goal = goal;
     }
 
     /// An agent's `energy`.

@@ -33,6 +33,7 @@ use crate::{AgentType, Camera, Shot, Space, Spot, Timing};
 use characters::Characters;
 use keys::Keys;
 use perceived::Perceived;
+pub use scatter::Occupancy;
 pub use stage::Stage;
 
 /// The most steps in a shot: over a day at the usual step.

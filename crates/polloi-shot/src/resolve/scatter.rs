@@ -22,7 +22,7 @@ const THROWS: usize = 400;
 const SLACK: f64 = 1.001;
 
 /// Discs on the ground, indexed by place. Only ever searched, so the map's order does not matter.
-pub(super) struct Occupancy {
+pub struct Occupancy {
     cell: f64,
     last_in_cell: HashMap<(i32, i32), u32>,
     /// Each disc's centre, radius, and the one before it in its cell.
@@ -30,6 +30,7 @@ pub(super) struct Occupancy {
 }
 
 impl Occupancy {
+    /// An empty one, for discs no larger than this.
     pub fn new(largest_radius: f64) -> Self {
         Self {
             cell: 2.0 * (2.0 * largest_radius + ELBOW_ROOM),
@@ -43,6 +44,7 @@ impl Occupancy {
         (cell(at.x), cell(at.z))
     }
 
+    /// Puts a disc down.
     pub fn add(&mut self, at: Vec3, radius: f32) {
         let before = self.last_in_cell.insert(self.cell_of(at, 0.0), self.discs.len() as u32);
         self.discs.push((at, radius, before));

@@ -161,6 +161,8 @@ impl Repertoire {
 pub(crate) struct Scene<'a> {
     pub libraries: &'a [Library],
     pub traits: &'a [Traits],
+    /// The shot's, with the goals that they have now.
+    pub agents: &'a [polloi_shot::Agent],
     pub samples: &'a [Sample],
     /// Steps since the first frame.
     pub now: i64,
@@ -277,6 +279,9 @@ impl<'a> Behaviour<'a> {
         let state = (&mut self.bodies, &self.conducts, &self.acts, scene.samples, walkers);
         state.into_par_iter().enumerate().with_min_len(TASK).for_each(
             |(agent, (body, conduct, act, sample, walker))| {
+                if !body.present && sample.state() == State::Absent {
+                    return;
+                }
                 let clips = &repertoires[scene.traits[agent].character as usize].known_as;
                 let [playing, group] =
                     *act.playing().and_then(|own| clips.get(own.clip)).unwrap_or(&[NOBODY; 2]);
@@ -346,6 +351,16 @@ impl<'a> Behaviour<'a> {
         let (way, speed) = velocity.normalize_and_length();
         let ahead = if way.dot(conduct.aim) > 0.7 { conduct.aim * speed } else { Vec2::ZERO };
         Some((if intent.own == Vec2::ZERO { ahead } else { velocity }, intent.playback))
+    }
+
+    /// Aims one who has just come in.
+    pub fn face(&mut self, agent: usize, ahead: Vec2) {
+        self.conducts[agent].aim = ahead;
+    }
+
+    /// Makes a spot what an agent's rules call its goal.
+    pub fn send(&mut self, agent: usize, spot: u32) {
+        self.minds.set_goal(agent, Goal::Spot(spot));
     }
 
     /// Turns an agent's aim with its body, when a rule has put it somewhere.

@@ -49,6 +49,9 @@ pub fn explain(cache: &Cache, agent: usize, frame: i32, job: &mut Job) -> Result
             .rfind(|&frame| track.sample(timing.step_at(frame.into())).state() != State::Absent);
         explanation.note = Some(match last {
             Some(last) => format!("It has left the shot. Its last frame was {last}."),
+            None if shot.due(agent).is_some() => {
+                "It has yet to come in, or left in the preroll.".into()
+            }
             None => "It left the shot before the first frame.".into(),
         });
         return Ok(explanation);
@@ -82,6 +85,9 @@ fn without_a_brain(shot: &Shot, agent: usize) -> String {
     let errand = match shot.agents[agent].goal {
         Goal::Stay => "it has no goal, so it stands".into(),
         Goal::Point(_) => "it walks to its goal and stays there".into(),
+        Goal::Spot(_) if shot.traffic.choosers.iter().any(|own| own[0] as usize == agent) => {
+            "it walks to one of the open spots that have the tag of its goal".into()
+        }
         Goal::Spot(spot) => {
             let name = shot.spots.get(spot as usize).map_or("", |spot| &spot.name);
             format!("it walks to the spot {name}")

@@ -4,7 +4,7 @@
 
 use glam::Vec2;
 use polloi_motion::{Sample, State};
-use polloi_shot::{Goal, Shot};
+use polloi_shot::{Agent, Goal, Shot};
 use polloi_steer::Walker;
 
 use crate::behaviour::Behaviour;
@@ -25,6 +25,8 @@ pub(crate) struct Lead {
 #[derive(Clone, Copy)]
 pub(crate) struct Travellers<'a> {
     pub shot: &'a Shot,
+    /// The shot's, with the goals that they have now.
+    pub agents: &'a [Agent],
     pub samples: &'a [Sample],
     /// As the last step left them.
     pub walkers: &'a [Walker],
@@ -49,7 +51,7 @@ impl Travellers<'_> {
         if self.samples[agent].state() == State::Absent {
             return None;
         }
-        let own = &self.shot.agents[agent];
+        let own = &self.agents[agent];
         let own = (own.goal != Goal::Stay)
             .then(|| Journey { target: Target::of(own, self.spots), goal: own.goal });
         self.behaviour.map_or(own, |behaviour| behaviour.journey(agent, own, self.spots))

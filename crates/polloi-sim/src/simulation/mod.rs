@@ -1,16 +1,18 @@
 //! The state of a simulation, and its step.
 
 mod stages;
+mod traffic;
 
+use std::borrow::Cow;
 use std::sync::Arc;
 
 use glam::{IVec3, Vec2, Vec3};
 use polloi_brain::{Intent, Trace};
 use polloi_cache::Step;
 use polloi_job::Result;
-use polloi_motion::{Library, METRE, Motion, Sample, facing};
+use polloi_motion::{Library, METRE, Motion, Sample, State, facing};
 use polloi_nav::{Ground, WallIndex};
-use polloi_shot::{Purpose, Shot};
+use polloi_shot::{Agent, Purpose, Shot};
 use polloi_steer::{InstructionSet, Steering, Walker};
 use rayon::prelude::*;
 
@@ -18,6 +20,7 @@ use crate::behaviour::Behaviour;
 use crate::errand::{Errand, Target, spot_targets, top_speed};
 use crate::navigation::Navigation;
 use crate::shapes::{DASH, Detour, Shapes};
+use crate::traffic::Traffic;
 
 const _: () = assert!(polloi_shot::settings::MOST_AGENTS <= polloi_steer::MOST_WALKERS);
 
@@ -29,6 +32,8 @@ const SPRINT: f32 = 6.0;
 /// A shot being simulated. Every array is in agent order.
 pub struct Simulation<'a> {
     shot: &'a Shot,
+    /// The shot's, with the spot that each has now chosen where its goal is a tag.
+    agents: Cow<'a, [Agent]>,
     ground: Arc<Ground>,
     walls: WallIndex,
     libraries: Vec<Library>,
@@ -41,6 +46,8 @@ pub struct Simulation<'a> {
     /// None where nobody has a brain, a team or a master, likewise.
     behaviour: Option<Behaviour<'a>>,
     navigation: Navigation,
+    /// None where there is no emitter, no exit with a rate and no goal that is a tag.
+    traffic: Option<Traffic<'a>>,
     /// Where each root goes in this step, between the stages that move and act.
     roots: Vec<IVec3>,
     /// Those who reached an exit in this step.
@@ -102,6 +109,8 @@ impl<'a> Simulation<'a> {
             .then(|| Behaviour::new(shot, ground.clone(), &mut libraries));
         let mut simulation = Self {
             shot,
+            agents: Cow::Borrowed(&shot.agents),
+            traffic: (!shot.traffic.is_empty()).then(|| Traffic::new(shot)),
             has_storeys: ground.has_storeys(&shot.ground),
             walls: ground.walls(steering.reach()),
             ground,
@@ -121,6 +130,8 @@ impl<'a> Simulation<'a> {
             errands,
         };
         simulation.set_off();
+        simulation.hold_back();
+        simulation.choose(true);
         simulation.set_off_by_rules();
         Ok(simulation)
     }
@@ -158,30 +169,40 @@ impl<'a> Simulation<'a> {
             self.plan();
             self.follow();
             self.restore(&saved);
-            let (shot, Some(behaviour)) = (self.shot, &mut self.behaviour) else { return };
-            for (number, agent) in shot.agents.iter().enumerate() {
-                let Some((velocity, playback)) = behaviour.set_off(number) else { continue };
-                let traits = &self.traits[number];
-                let ladder = self.libraries[traits.character as usize].ladder(traits.style);
-                let phase = shot.phase(number);
-                (self.samples[number], self.motions[number]) = ladder.start_sized(
-                    traits.size,
-                    agent.position,
-                    agent.heading,
-                    velocity / playback.max(0.01),
-                    phase,
-                );
-                self.walkers[number].velocity = velocity;
+            for (number, agent) in self.shot.agents.iter().enumerate() {
+                if self.samples[number].state() != State::Absent {
+                    self.start_by_rules(number, agent.heading);
+                }
             }
         }
     }
 
+    fn start_by_rules(&mut self, agent: usize, heading: f32) {
+        let ordered = self.behaviour.as_mut().and_then(|behaviour| behaviour.set_off(agent));
+        if let Some((velocity, playback)) = ordered {
+            self.start(agent, heading, velocity, playback);
+        }
+    }
+
+    /// Puts an agent at its start, in the stride that suits a velocity.
+    fn start(&mut self, agent: usize, heading: f32, velocity: Vec2, playback: f32) {
+        let (traits, at) = (&self.traits[agent], self.shot.agents[agent].position);
+        let ladder = self.libraries[traits.character as usize].ladder(traits.style);
+        let (stride, phase) = (velocity / playback.max(0.01), self.shot.phase(agent));
+        (self.samples[agent], self.motions[agent]) =
+            ladder.start_sized(traits.size, at, heading, stride, phase);
+        self.walkers[agent].velocity = velocity;
+    }
+
     /// Advances every agent by one fixed step. It fails if rules make a cycle of masters.
     pub fn step(&mut self) -> Result<()> {
+        self.enter();
         self.sense();
         self.decide();
         self.plan();
+        self.lead_in();
         self.follow();
+        self.lead_in_by_rules();
         self.heed();
         self.avoid();
         self.advance();
@@ -193,8 +214,15 @@ impl<'a> Simulation<'a> {
 
     /// What an agent's rules will do in the coming step, unless it has none or has left.
     pub fn trace(&mut self, agent: usize) -> Option<(Trace, Intent)> {
+        // It senses those who come in at this step, and they must still be to come afterwards.
+        let saved = self.traffic.is_some().then(|| self.state().concat());
+        self.enter();
         self.sense();
-        self.behaviour.as_mut()?.trace(self.now, agent)
+        let traced = self.behaviour.as_mut().and_then(|own| own.trace(self.now, agent));
+        if let Some(saved) = saved {
+            self.restore(&saved);
+        }
+        traced
     }
 
     /// The velocity that an agent with behaviour wanted in the last step.
@@ -236,6 +264,7 @@ impl<'a> Simulation<'a> {
             cast_slice(&self.errands),
         ];
         parts.extend(self.shapes.as_ref().map(|_| cast_slice::<_, u8>(&self.detours)));
+        parts.extend(self.traffic.iter().flat_map(Traffic::state));
         parts.extend(self.behaviour.iter().flat_map(Behaviour::state));
         parts
     }
@@ -254,14 +283,16 @@ impl<'a> Simulation<'a> {
             cast_slice_mut(&mut self.errands),
             cast_slice_mut(&mut self.detours),
         ];
-        for part in
-            parts.into_iter().chain(self.behaviour.iter_mut().flat_map(Behaviour::state_mut))
-        {
+        let parts = parts.into_iter().chain(self.traffic.iter_mut().flat_map(Traffic::state_mut));
+        for part in parts.chain(self.behaviour.iter_mut().flat_map(Behaviour::state_mut)) {
             let own;
             (own, state) = state.split_at(part.len());
             part.copy_from_slice(own);
         }
         self.behaviour.iter_mut().for_each(|behaviour| behaviour.restored(&self.samples));
+        for (agent, spot) in Vec::from_iter(self.traffic.iter().flat_map(Traffic::chosen)) {
+            self.send(agent, spot);
+        }
         true
     }
 }

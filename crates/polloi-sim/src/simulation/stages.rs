@@ -5,6 +5,7 @@ use polloi_brain::turned;
 use polloi_job::Result;
 use polloi_motion::{State, Stride, facing, follow_roots};
 use polloi_nav::STEP_HEIGHT;
+use polloi_shot::Goal;
 use polloi_steer::{MOST_WALLS, Wall, Walls};
 use rayon::prelude::*;
 
@@ -33,6 +34,7 @@ macro_rules! scene {
         Scene {
             libraries: &$simulation.libraries,
             traits: &$simulation.traits,
+            agents: &$simulation.agents,
             samples: &$simulation.samples,
             now: $simulation.now,
         }
@@ -59,6 +61,7 @@ impl Simulation<'_> {
         let spots = self.spots();
         self.navigation.plan(Travellers {
             shot: self.shot,
+            agents: &self.agents,
             samples: &self.samples,
             walkers: &self.walkers,
             spots: &spots,
@@ -75,9 +78,12 @@ impl Simulation<'_> {
             return behaviour.drive(scene!(self), ways, &mut self.walkers, &mut self.errands);
         }
         let state =
-            (&mut self.walkers, &mut self.errands, &self.samples, &self.shot.agents, &self.traits);
+            (&mut self.walkers, &mut self.errands, &self.samples, &self.agents[..], &self.traits);
         state.into_par_iter().enumerate().with_min_len(TASK).for_each(
             |(number, (walker, errand, sample, agent, traits))| {
+                if sample.state() == State::Absent {
+                    return;
+                }
                 walker.position = metres(sample.root).xz() + traits.bias;
                 let way = (Target::of(agent, &spots), self.navigation.lead(number));
                 errand.follow(way, sample, agent.speed, step, walker);
@@ -91,7 +97,7 @@ impl Simulation<'_> {
         let Some(shapes) = &mut self.shapes else { return };
         shapes.foresee(&shot.shapes, &self.ground, time);
         let spots = spot_targets(shot, &self.ground, time);
-        let state = (&mut self.walkers, &mut self.detours, &self.samples, &self.shot.agents);
+        let state = (&mut self.walkers, &mut self.detours, &self.samples, &self.agents[..]);
         state.into_par_iter().enumerate().with_min_len(TASK / 8).for_each_init(
             Scratch::default,
             |scratch, (number, (walker, detour, sample, agent))| {
@@ -214,11 +220,12 @@ impl Simulation<'_> {
                     self.behaviour.as_ref().map_or((None, None, 1.0), |own| {
                         (own.orders[agent].spot, own.orders[agent].turn, own.acts[agent].playback())
                     });
-                let leaves = |exit: &Target| exit.is_left_by(sample.root, root, &self.ground);
-                if leaves(&Target::of(&self.shot.agents[agent], &spots))
-                    || spot.is_some_and(|spot| leaves(&spots[spot as usize]))
-                {
-                    leavers.push(agent);
+                let leaves =
+                    |exit: &u32| spots[*exit as usize].is_left_by(sample.root, root, &self.ground);
+                let goal =
+                    if let Goal::Spot(own) = self.agents[agent].goal { Some(own) } else { None };
+                if let Some(exit) = goal.filter(leaves).or_else(|| spot.filter(leaves)) {
+                    leavers.push((agent, exit));
                 }
                 let ladder = self.libraries[traits.character as usize].ladder(traits.style);
                 strides.push(Stride {
@@ -234,7 +241,9 @@ impl Simulation<'_> {
             follow_roots(&mut strides, step);
             leavers
         });
-        self.left = left.collect();
+        let mut reached: Vec<(usize, u32)> = left.collect();
+        self.traffic.iter_mut().for_each(|traffic| traffic.let_out(self.now, &mut reached));
+        self.left = reached.into_iter().map(|(agent, _)| agent).collect();
         for &agent in &self.left {
             (self.samples[agent].state, self.walkers[agent].radius) = (State::Absent as i32, 0.0);
         }

@@ -107,7 +107,7 @@ const COUNT: &str =
     "remember score = 0\nrule count\n  when always\n  then change score as speed 1\n";
 
 /// The shot of `shot.toml`, and that of the scene that is made from it.
-fn both(stage: &Stage) -> [Shot; 2] {
+pub fn both(stage: &Stage) -> [Shot; 2] {
     let (job, file) = (&mut Job::new(Some(1), Silent).unwrap(), stage.path("shot.toml"));
     stage.write("scene.ma", polloi_maya::scene_of(&file, job).unwrap());
     let scene = polloi_maya::read_shot(&stage.path("scene.ma"), None, None, job);
@@ -115,7 +115,7 @@ fn both(stage: &Stage) -> [Shot; 2] {
 }
 
 /// A camera comes back as other keys, and ground as a mesh.
-fn assert_same([file, scene]: [Shot; 2]) {
+pub fn assert_same([file, scene]: [Shot; 2]) {
     assert_eq!(file.behaviour, scene.behaviour);
     assert_eq!((&file.bounds, &file.attributes), (&scene.bounds, &scene.attributes));
     assert_eq!((&file.roads, &file.paths), (&scene.roads, &scene.paths));
@@ -124,6 +124,7 @@ fn assert_same([file, scene]: [Shot; 2]) {
         (&scene.spots, &scene.shapes, &scene.labels)
     );
     assert_eq!((&file.agent_types, &file.placements), (&scene.agent_types, &scene.placements));
+    assert_eq!((&file.navigation, &file.traffic), (&scene.navigation, &scene.traffic));
     assert_eq!((file.agents.len(), file.space), (scene.agents.len(), scene.space));
     file.agents.iter().zip(&scene.agents).for_each(|(own, other)| assert_eq!(own, other));
 }

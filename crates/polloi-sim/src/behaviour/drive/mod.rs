@@ -120,7 +120,7 @@ impl Behaviour<'_> {
                 }
                 walker.position = body.position.xz() + traits.bias;
                 let (agent, sample, avoids) =
-                    (&shot.agents[number], &scene.samples[number], avoiders[number]);
+                    (&scene.agents[number], &scene.samples[number], avoiders[number]);
                 let has_seat = shot.placements[agent.placement as usize].seats;
                 let mut driver = Driver {
                     has_seat,

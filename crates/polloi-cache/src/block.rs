@@ -1,0 +1,68 @@
+//! Codes all the channels of one block of agents, or nothing while none of them is in the shot.
+
+use polloi_motion::{Sample, State};
+use polloi_shot::Shot;
+
+use crate::channel::{BLOCK, Encoder};
+use crate::conduct::{self, ACT, Step};
+
+#[derive(Clone)]
+pub(crate) struct Block {
+    samples: Encoder,
+    /// Absent in a shot with no behaviour.
+    conduct: Option<Box<conduct::Encoder>>,
+    /// Whether anybody was present at the last step, and so may be leaving at this one.
+    was_occupied: bool,
+    /// Whether anything has been coded in this chunk.
+    has_begun: bool,
+}
+
+fn is_occupied(samples: &[Sample]) -> bool {
+    samples.iter().any(|sample| sample.state() != State::Absent)
+}
+
+impl Block {
+    pub fn new(shot: &Shot) -> Self {
+        let conduct = Some(&shot.behaviour).filter(|behaviour| !behaviour.is_empty());
+        let conduct = conduct.map(|own| Box::new(conduct::Encoder::new(own.variables.len())));
+        Self { samples: Encoder::default(), conduct, was_occupied: false, has_begun: false }
+    }
+
+    pub fn recall(&mut self, samples: &[Sample]) {
+        self.was_occupied = is_occupied(samples);
+    }
+
+    /// Adds the `nth` step of a chunk, as the block with this `number`.
+    pub fn push(&mut self, step: &Step, number: usize, nth: usize) {
+        if nth == 0 && std::mem::take(&mut self.has_begun) {
+            self.samples.restart();
+            self.conduct.iter_mut().for_each(|conduct| conduct.restart());
+        }
+        let samples = step.samples.chunks(BLOCK).nth(number).unwrap_or_default();
+        let is_occupied = is_occupied(samples);
+        if !self.has_begun && (is_occupied || self.was_occupied) {
+            self.has_begun = true;
+            // The steps that were put off are coded as this one, which makes them cheapest.
+            let absent = |sample: &Sample| Sample { state: State::Absent as i32, ..*sample };
+            let waiting: Vec<Sample> = samples.iter().filter(|_| nth > 0).map(absent).collect();
+            (0..nth).for_each(|_| self.code(&waiting, step, number));
+        }
+        if self.has_begun {
+            self.code(samples, step, number);
+        }
+        self.was_occupied = is_occupied;
+    }
+
+    fn code(&mut self, samples: &[Sample], step: &Step, number: usize) {
+        self.samples.push(samples);
+        self.conduct.iter_mut().for_each(|conduct| conduct.push(step, number));
+    }
+
+    /// What this chunk has of a channel.
+    pub fn stream(&self, channel: usize) -> &[u8] {
+        match &self.conduct {
+            Some(conduct) if channel >= ACT => &conduct.streams[channel - ACT],
+            _ => &self.samples.streams[channel],
+        }
+    }
+}

@@ -1,0 +1,84 @@
+//! The stages of a shot with emitters, exits that have a rate, or goals that are tags.
+
+use glam::Vec2;
+use polloi_motion::State;
+use polloi_shot::Goal;
+
+use super::{Simulation, metres};
+use crate::errand::Target;
+
+impl Simulation<'_> {
+    /// Takes the emitters' agents out, each as it will stand when it comes in.
+    pub(super) fn hold_back(&mut self) {
+        for emitter in &self.shot.traffic.emitters {
+            let first = self.shot.placements[emitter.placement].first;
+            for agent in first..first + emitter.due.len() {
+                (self.samples[agent].state, self.walkers[agent].radius) =
+                    (State::Absent as i32, 0.0);
+            }
+        }
+    }
+
+    /// Those who are due come in, and those whose goal is a tag choose a spot if they need one.
+    pub fn enter(&mut self) {
+        let Some(traffic) = &mut self.traffic else { return };
+        traffic.admit(self.now, &self.samples, &self.walkers);
+        for &agent in &traffic.entrants {
+            self.samples[agent].state = State::Idle as i32;
+            self.walkers[agent].radius = self.shot.agents[agent].radius;
+        }
+        self.choose(false);
+    }
+
+    pub(super) fn choose(&mut self, is_start: bool) {
+        if self.shot.traffic.choosers.is_empty() {
+            return;
+        }
+        let (spots, samples) = (self.spots(), &self.samples);
+        let Some(traffic) = &mut self.traffic else { return };
+        let length = |agent: usize, to: &Target| Some(metres(to.at - samples[agent].root).length());
+        for (agent, spot) in traffic.choose((self.now, is_start), (samples, &spots), length) {
+            self.send(agent, spot);
+        }
+    }
+
+    /// Makes a spot an agent's goal.
+    pub(super) fn send(&mut self, agent: usize, spot: u32) {
+        self.agents.to_mut()[agent].goal = Goal::Spot(spot);
+        self.behaviour.iter_mut().for_each(|behaviour| behaviour.send(agent, spot));
+    }
+
+    fn entrants(&self) -> Vec<usize> {
+        self.traffic.as_ref().map_or(Vec::new(), |traffic| traffic.entrants.clone())
+    }
+
+    /// Puts those who have just come in into their stride, along the way that they have planned.
+    pub(super) fn lead_in(&mut self) {
+        let entrants = self.entrants();
+        let spots = if entrants.is_empty() { Vec::new() } else { self.spots() };
+        for number in entrants {
+            let (agent, lead) = (&self.agents[number], self.navigation.lead(number));
+            let target = Target::of(agent, &spots);
+            let is_free = self.shot.emitter_of(number).is_some_and(|own| own.face_their_way);
+            let remaining =
+                lead.map_or(target.offset(agent.position).length(), |own| own.remaining);
+            let way =
+                lead.map_or(target.offset(agent.position).normalize_or_zero(), |own| own.direction);
+            let turns = is_free && way != Vec2::ZERO;
+            let heading = if turns { libm::atan2f(way.x, way.y) } else { agent.heading };
+            let ahead = Vec2::from(libm::sincosf(heading));
+            let is_under_way = way.dot(ahead) > 0.7 && remaining > 0.5;
+            let speed = if is_under_way { agent.speed.min(remaining) } else { 0.0 };
+            self.start(number, heading, ahead * speed, 1.0);
+            self.behaviour.iter_mut().for_each(|behaviour| behaviour.face(number, ahead));
+        }
+    }
+
+    /// Gives those of them who have brains the stride that their rules ask for.
+    pub(super) fn lead_in_by_rules(&mut self) {
+        for agent in self.entrants() {
+            let ahead = polloi_motion::facing(self.samples[agent].heading);
+            self.start_by_rules(agent, libm::atan2f(ahead.x, ahead.y));
+        }
+    }
+}
