@@ -69,6 +69,7 @@ fn add_a_long_neck(shot: &mut Shot) {
     shot.placements.iter_mut().step_by(2).for_each(|own| own.agent_type = shot.agent_types.len());
     shot.characters.push(character);
     shot.agent_types.push(kind);
+    shot.navigation.preferences.push(shot.navigation.preferences[0].clone());
 }
 
 fn simulate(stage: &Stage, rest: &str, change: impl Fn(&mut Shot)) -> Arc<Crowd> {
