@@ -4,6 +4,7 @@
 //!
 //! Internal to Polloi. Programs use the `polloi` crate.
 
+mod corridor;
 mod floor;
 mod footprint;
 mod grid;
@@ -18,9 +19,11 @@ mod storeys;
 mod surface;
 #[cfg(test)]
 mod tests;
+mod town;
 mod volume;
 mod walls;
 
+pub use corridor::{Change, CorridorMap, Edge, Lane, NearestWall, Query, Route, Search, Waypoint};
 pub use floor::{Face, Floor, Place, Side, Storeys, WALL, Walked};
 pub use footprint::Footprint;
 pub use grid::RectangleIndex;
@@ -32,6 +35,7 @@ pub use sight::Screens;
 pub use solids::{Solids, shell_of};
 pub use spline::smooth;
 pub use surface::{HeightMap, Mesh, Surface};
+pub use town::{Dice, Town};
 pub use volume::{Interior, Primitive, Volume};
 pub use walls::WallIndex;
 

@@ -1,0 +1,164 @@
+//! A corridor as a row of openings that keep a clearance and a side, and the string through them.
+
+use glam::DVec2;
+
+use super::Lane;
+use super::cells::{Girth, Spot};
+use super::graph::{Graph, NONE};
+use super::site::{Disc, Site, Spoke};
+
+/// A route keeps to its lane in passages up to twice this wide, in metres, and is freer in wider.
+const WIDEST_LANE: f64 = 5.0;
+/// The cosine of the most that a route turns at once round a corner, which is 30°.
+const SHARPEST: f64 = 0.866;
+/// A route's ends may be near walls. It keeps at most this part of a wall's distance from an end.
+const MERGING: f64 = 0.7;
+
+/// An opening across a corridor, with the end on the `perp` side first.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Portal {
+    pub ends: [DVec2; 2],
+    pub disc: Disc,
+    pub id: u32,
+    /// Whether the start is short of it, and whether the goal is beyond it.
+    parts: [bool; 2],
+}
+
+/// A disc with the spokes to its centre.
+#[derive(Clone, Copy)]
+struct Section {
+    disc: Disc,
+    spokes: [Spoke; 2],
+}
+
+/// Makes a corridor's portals.
+pub(super) struct Corridor<'a> {
+    pub ends: [Spot; 2],
+    pub girth: Girth,
+    pub clearance: f64,
+    pub lane: Lane,
+    pub portals: &'a mut Vec<Portal>,
+}
+
+impl Corridor<'_> {
+    /// Lays portals along some halves, and gives those that lie between the ends.
+    pub fn lay(&mut self, graph: &Graph, halves: &[u32]) -> &[Portal] {
+        self.portals.clear();
+        let mut is_fork = true;
+        for (index, &half) in halves.iter().enumerate() {
+            let (own, discs, side) =
+                (graph.edge(half / 2), graph.discs(half / 2), half as usize % 2);
+            let sites = [&own.sites[side], &own.sites[1 - side]];
+            let start = if index == 0 { self.ends[0].disc } else { discs[side] };
+            let end = if index + 1 == halves.len() { self.ends[1].disc } else { discs[1 - side] };
+            let [start, end] = [start, end]
+                .map(|disc| Section { disc, spokes: sites.map(|site| site.spoke(disc.centre)) });
+            if is_fork {
+                self.open(&start, own.id);
+            }
+            if self.girth.radius > 0.0 || self.clearance > 0.0 || self.lane != Lane::Any {
+                self.round(sites, [&start, &end], own.id, 6);
+            }
+            self.open(&end, own.id);
+            is_fork = graph.onward(half)[1] != NONE;
+        }
+        let first = self.portals.iter().position(|portal| portal.parts[0]);
+        let last = self.portals.iter().rposition(|portal| portal.parts[1]);
+        first.zip(last).and_then(|(first, last)| self.portals.get(first..=last)).unwrap_or(&[])
+    }
+
+    /// Lays enough portals between two sections that their chords keep the radius from a corner.
+    fn round(&mut self, sites: [&Site; 2], [start, end]: [&Section; 2], id: u32, depth: u32) {
+        let Some(side) = sites.iter().position(|site| site.is_corner()) else { return };
+        let kept = (self.girth.kept + self.clearance).min(start.disc.room).min(end.disc.room);
+        let (one, other) = (start.spokes[side], end.spokes[side]);
+        let cosine = one.normal.dot(other.normal);
+        // An end of the route is no farther out than its girth makes it.
+        let (kept, needed) = (kept.min(self.girth.kept), f64::from(self.girth.needed) - 4e-4);
+        let is_clear = needed <= 0.0 || kept * kept * (1.0 + cosine) >= 2.0 * needed * needed;
+        if depth == 0 || cosine >= SHARPEST && is_clear {
+            return;
+        }
+        let spoke = Spoke { normal: (one.normal + other.normal).normalize_or_zero(), ..one };
+        let (least, most) =
+            (start.disc.room.min(end.disc.room), start.disc.room.max(end.disc.room));
+        let disc = spoke.disc(sites[1 - side].touch(spoke).min(most).max(least));
+        let mut middle = Section { disc, spokes: [spoke; 2] };
+        middle.spokes[1 - side] = sites[1 - side].spoke(disc.centre);
+        self.round(sites, [start, &middle], id, depth - 1);
+        self.open(&middle, id);
+        self.round(sites, [&middle, end], id, depth - 1);
+    }
+
+    #[inline]
+    fn open(&mut self, &Section { disc, spokes }: &Section, id: u32) {
+        let least = self.girth.kept.min(disc.room);
+        let mut ends = spokes.map(|spoke| spoke.at(least));
+        let ahead = (spokes[1].foot - spokes[0].foot).perp();
+        let [start, goal] = self.ends.map(|spot| spot.at);
+        let parts = [ends[0] - start, goal - ends[0]].map(|offset| ahead.dot(offset) > 1e-9);
+        if self.clearance > 0.0 || self.lane != Lane::Any {
+            let (clear, lane) =
+                ((least + self.clearance).min(disc.room), disc.room.min(WIDEST_LANE));
+            let far = (1.5 * lane).min(2.0 * disc.room - clear).max(clear);
+            // With Y up, the `perp` side of a way in plan is on the walker's right.
+            let wanted = match self.lane {
+                Lane::Any => [clear; 2],
+                Lane::Left => [far, clear],
+                Lane::Middle => [clear.max(lane); 2],
+                Lane::Right => [clear, far],
+            };
+            ends = [0, 1].map(|side| {
+                let foot = spokes[side].foot;
+                let near = foot.distance_squared(start).min(foot.distance_squared(goal));
+                let mut kept = wanted[side];
+                if kept * kept > MERGING * MERGING * near {
+                    kept = least.max(MERGING * near.sqrt());
+                }
+                let own = kept <= disc.room;
+                if own {
+                    spokes[side].at(kept)
+                } else {
+                    spokes[1 - side].at(2.0 * disc.room - kept)
+                }
+            });
+        }
+        self.portals.push(Portal { ends, disc, id, parts });
+    }
+}
+
+/// The bends of the shortest line through portals, each with its portal's index. This is the
+/// funnel algorithm of Lee and Preparata.
+pub(super) fn pull(start: DVec2, portals: &[Portal], goal: DVec2) -> Vec<(DVec2, usize)> {
+    let is_same = |a: DVec2, b: DVec2| a.distance_squared(b) < 1e-14;
+    let (mut apex, mut bends) = (start, Vec::new());
+    let mut chains =
+        [0, 1].map(|_| std::collections::VecDeque::<(DVec2, usize)>::with_capacity(32));
+    let ends = portals.iter().map(|portal| portal.ends).chain([[goal; 2]]);
+    for (index, ends) in ends.enumerate() {
+        for (side, turn) in [(0, 1.0), (1, -1.0)] {
+            let (point, own) = (ends[side], &mut chains[side]);
+            if is_same(point, own.back().map_or(apex, |last| last.0)) {
+                continue;
+            }
+            while let Some(&(last, _)) = own.back() {
+                let before = own.len().checked_sub(2).map_or(apex, |before| own[before].0);
+                if turn * (last - before).perp_dot(point - last) > 0.0 {
+                    break;
+                }
+                own.pop_back();
+            }
+            while chains[side].is_empty()
+                && let Some(&bend) = chains[1 - side].front()
+                && (turn * (bend.0 - apex).perp_dot(point - apex) < 0.0 || is_same(bend.0, apex))
+            {
+                chains[1 - side].pop_front();
+                bends.extend((!is_same(bend.0, apex)).then_some(bend));
+                apex = bend.0;
+            }
+            chains[side].push_back((point, index));
+        }
+    }
+    bends.retain(|bend| bend.1 < portals.len());
+    bends
+}
