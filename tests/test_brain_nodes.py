@@ -191,6 +191,31 @@ def test_a_path_draws_rings_of_its_widths(cmds, host):
         assert len(ring) > 30 and np.hypot(ring[:, 1], ring[:, 2]) == pytest.approx(radius)
 
 
+@pytest.mark.parametrize("up", ["y", "z"])
+def test_a_field_draws_its_radius_and_arrows_of_its_strength(cmds, host, up):
+    cmds.upAxis(axis=up)
+    field = crowd.create_field(kind="vortex", radius=600, at=(1000, 0, 0))
+    drawn = points(cmds, host, field, "kLines")
+    assert drawn[:, 0].max() == pytest.approx(1600, abs=5)
+    assert drawn[:, 1 if up == "y" else 2].max() == pytest.approx(600)
+    cmds.setAttr(f"{field}.kind", 0)
+    cmds.setAttr(f"{field}.strength", 5000)
+    ahead = points(cmds, host, field, "kLines") @ ((0, 0, 1) if up == "y" else (0, -1, 0))
+    assert ahead.max() == pytest.approx(5000 + 0.35 * 600, abs=1)
+
+
+def test_a_field_takes_a_curve_and_carries_particles_as_on_the_farm(cmds, shot, tmp_path):
+    cmds.setAttr("walker.movement", 3)
+    crowd.simulate()
+    before = crowd.joints(0, 13)["Hips"]
+    crowd.create_field(name="river", curve=line(cmds, (0, 0, 0), (1000, 0, 0)), strength=300)
+    (field,) = shot()["field"]
+    assert (field["name"], field["kind"], field["strength"]) == ("river", "curve", 3)
+    crowd.simulate()
+    assert crowd.joints(0, 13)["Hips"][0] > before[0] + 30
+    assert cache_bytes(cmds) == farm_bytes(tmp_path / "shot.toml")
+
+
 def test_a_bound_fits_an_object_and_draws_its_box(cmds, host):
     bound = crowd.create_bound(parent=cmds.polyCube(width=10, height=20, depth=30)[0])
     assert np.ptp(points(cmds, host, bound, "kLines"), axis=0) == pytest.approx([10, 20, 30])

@@ -2,6 +2,8 @@
 
 use glam::{Vec2, Vec3};
 
+use crate::tree::Proxy;
+
 /// The sum of an agent's actions, after priorities.
 #[derive(Clone, Copy, Debug)]
 pub struct Intent {
@@ -47,6 +49,8 @@ pub struct Intent {
     pub heading: Option<f32>,
     /// Whether it leaves the shot.
     pub leave: bool,
+    /// The proxies that it is given or denied.
+    pub proxies: Proxies,
 }
 
 impl Intent {
@@ -73,6 +77,7 @@ impl Intent {
         position: None,
         heading: None,
         leave: false,
+        proxies: Proxies { hundredths: [u16::MAX; 4], contested: Vec3::ZERO, ward: 0 },
     };
 }
 
@@ -97,6 +102,34 @@ pub struct Destination {
     pub speed: f32,
     /// From 0 to 1.
     pub strength: f32,
+}
+
+/// What rules say of an agent's proxies.
+#[derive(Clone, Copy, Debug)]
+pub struct Proxies {
+    /// Each one's strength, or the greatest number where they say nothing.
+    hundredths: [u16; 4],
+    /// Where it has priority.
+    pub contested: Vec3,
+    /// Whom it protects.
+    pub ward: u32,
+}
+
+impl Proxies {
+    /// A proxy's strength, if rules give it one.
+    pub fn strength(&self, kind: Proxy) -> Option<f32> {
+        let own = self.hundredths[kind as usize];
+        (own != u16::MAX).then(|| f32::from(own) / 100.0)
+    }
+
+    pub(crate) fn give(&mut self, kind: Proxy, strength: f32, at: Vec3, whom: u32) {
+        self.hundredths[kind as usize] = (strength.clamp(0.0, 100.0) * 100.0 + 0.5) as u16;
+        match kind {
+            Proxy::Priority => self.contested = at,
+            Proxy::Protection => self.ward = whom,
+            Proxy::Aggression | Proxy::Authority => {}
+        }
+    }
 }
 
 /// Something to look at.

@@ -18,7 +18,7 @@ mod walk;
 mod world;
 
 pub use evaluate::Minds;
-pub use intent::{Blow, Destination, Gait, Intent, Look, turned};
+pub use intent::{Blow, Destination, Gait, Intent, Look, Proxies, turned};
 pub use language::{Diagnostic, Parsed, Part, SENTENCES, Sentence, Severity, parse};
 pub use preset::{PRESETS, Preset, preset};
 pub use program::{Column, Labels, Names, Program, Request};

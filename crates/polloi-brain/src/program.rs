@@ -77,6 +77,8 @@ pub struct Program {
     pub actions: Vec<Request>,
     /// The props that rules drop, of which there are at most 32. `None` is all of an agent's.
     pub props: Vec<Option<String>>,
+    /// Whether any rule speaks of each [`crate::tree::Proxy`].
+    pub proxies: [bool; 4],
     /// Sentences that cannot be simulated, each with the index of its brain.
     pub unsupported: Vec<(usize, Diagnostic)>,
     pub(crate) brains: Vec<Linked>,

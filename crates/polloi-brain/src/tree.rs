@@ -494,6 +494,9 @@ pub enum Action {
     SetHeading(Value),
     /// `drop sword`, or with `None`, `drop my props`.
     Drop(Option<Name>),
+    /// `show aggression`, `take priority at spot door`, `protect my master with strength 2`: a proxy,
+    /// the place or the person that it is about, and its strength.
+    Claim(Proxy, Place, Value),
     /// `leave the shot`.
     Leave,
     /// `make them my master`, or with `None`, `forget my master`.
@@ -507,6 +510,27 @@ pub enum Action {
     Strike(Person, Value, Name, Vec<Name>),
     /// `switch to ATTACK`, `switch to REST 30% or ROAM 70%`: states, each with its weight.
     Switch(Vec<(Name, Value)>),
+}
+
+/// A kind of ground that an agent claims beyond its body.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[expect(missing_docs, reason = "the names say it all")]
+pub enum Proxy {
+    Aggression,
+    Priority,
+    Authority,
+    Protection,
+}
+
+impl Proxy {
+    /// In order.
+    pub const ALL: [Self; 4] =
+        [Self::Aggression, Self::Priority, Self::Authority, Self::Protection];
+
+    /// The name of its setting.
+    pub fn name(self) -> &'static str {
+        ["aggression", "priority", "authority", "protection"][self as usize]
+    }
 }
 
 /// What [`Action::TurnBy`] turns to.

@@ -147,7 +147,9 @@ impl Output {
                 place.walk(visit);
                 walk_optional(speed, visit);
             }
-            Action::ArriveBy(place, value) | Action::Keep(place, value) => {
+            Action::ArriveBy(place, value)
+            | Action::Keep(place, value)
+            | Action::Claim(_, place, value) => {
                 place.walk(visit);
                 value.walk(visit);
             }

@@ -147,6 +147,8 @@ sections!(
     paths,
     attributes,
     labels,
+    manners,
+    fields,
     cast,
     navigation,
     traffic

@@ -1,4 +1,5 @@
 //! What only rules perceive: roads and spots as paint on the ground, and paths and bounds as wires.
+//! Fields are wires too.
 
 use std::f32::consts::TAU;
 
@@ -13,6 +14,7 @@ const SIDES: usize = 24;
 const MOST_ARROWS: f32 = 400.0;
 const PATH: Vec3 = vec3(0.0, 0.42, 0.85);
 const BOUND: Vec3 = vec3(0.8, 0.05, 0.45);
+const FIELD: Vec3 = vec3(0.9, 0.35, 0.0);
 
 /// What the ground is painted with. Each covers those before it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -69,6 +71,10 @@ impl Guides {
         }
         for path in &shot.paths {
             all.path(&path.middle(time, None), &path.profile(time));
+        }
+        for ends in shot.fields.iter().flat_map(|field| field.at(time).sketch(2 * SIDES)) {
+            // A field that lies on the ground would be half hidden by it.
+            all.wire(ends.map(|end| end + Vec3::Y * 0.05), FIELD);
         }
         shot.bounds.iter().for_each(|bound| all.bound(&bound.volume(time)));
         for spot in shot.spots.iter().filter(|_| !shot.behaviour.brains.is_empty()) {

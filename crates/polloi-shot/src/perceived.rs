@@ -99,7 +99,13 @@ impl Transform {
         ShapePose { position: self.at.at(time), rotation, scale: self.scale.at(time) }
     }
 
-    fn key_counts(&self) -> [usize; 3] {
+    /// Where it puts a curve's points at a time.
+    pub fn points(&self, curve: &Keyed<Vec<DVec3>>, time: f64) -> Vec<DVec3> {
+        let ShapePose { position, rotation, scale } = self.pose(time);
+        curve.at(time).into_iter().map(|point| position + rotation * (scale * point)).collect()
+    }
+
+    pub(crate) fn key_counts(&self) -> [usize; 3] {
         [&self.at, &self.rotate, &self.scale].map(|keyed| keyed.0.len())
     }
 }
@@ -135,9 +141,7 @@ impl Profile {
 impl Way {
     /// The points that its middle runs through at a time, from the shot's origin.
     pub fn points(&self, time: f64) -> Vec<DVec3> {
-        let ShapePose { position, rotation, scale } = self.transform.pose(time);
-        let points = self.curve.at(time).into_iter();
-        points.map(|point| position + rotation * (scale * point)).collect()
+        self.transform.points(&self.curve, time)
     }
 
     /// Its middle at a time. A road's is laid on the nearest of the `ground`, and a path has none.

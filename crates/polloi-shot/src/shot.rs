@@ -55,6 +55,10 @@ pub struct Shot {
     pub labels: Labels,
     /// What a cast file gives each agent. Empty if there is none.
     pub cast: Vec<Part>,
+    /// Each agent type's model and proxies. Empty if all are plain pedestrians.
+    pub manners: Vec<crate::Manner>,
+    /// What carries particles.
+    pub fields: Vec<crate::VectorField>,
     /// What can be walked on, and the ways that agents prefer over it.
     pub navigation: Navigation,
     /// Who comes in when, and how they leave.
@@ -217,6 +221,7 @@ impl Shot {
             && self.attributes.iter().all(|attribute| !attribute.value.0.is_empty())
             && self.behaviour.is_sound(self.agents.len(), self.characters.len())
             && self.agent_types.iter().flat_map(|kind| kind.size).all(f32::is_finite)
+            && self.manners_are_sound()
             && self.cast_is_sound()
             && self.navigation_is_sound()
             && self.traffic_is_sound()

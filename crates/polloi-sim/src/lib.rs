@@ -6,8 +6,10 @@
 //! Internal to Polloi. Programs use the `polloi` crate.
 
 mod behaviour;
+mod composite;
 mod errand;
 mod explain;
+mod models;
 mod navigation;
 mod perception;
 mod replay;

@@ -18,6 +18,7 @@ pub(crate) struct Replayed {
     pub traced: Option<(Trace, Intent)>,
     /// The velocity that steering was asked for.
     pub wanted: Vec2,
+    pub dealings: crate::composite::Dealings,
 }
 
 /// Watches the step from `watched` to the next, and checks every chunk as far as the one with that.
@@ -53,6 +54,7 @@ pub(crate) fn replay(
                 simulation.step().inspect(|()| {
                     if is_watched {
                         replayed.wanted = simulation.wanted(agent);
+                        replayed.dealings = simulation.dealings(agent);
                     }
                 })
             })?;

@@ -10,8 +10,10 @@ mod contact;
 mod counterflow;
 mod instructions;
 mod lanes;
+mod models;
 mod neighbours;
 mod pedestrian;
+mod proxy;
 #[cfg(test)]
 mod reference;
 mod rows;
@@ -22,6 +24,8 @@ mod walker;
 
 pub use contact::CORE;
 pub use instructions::InstructionSet;
+pub use models::{Around, Model, Models, Neighbour, Orca, Particles, SocialForce};
+pub use proxy::Proxy;
 pub use walker::{MOST_WALLS, Steered, Walker, Wall, Walls};
 
 use contact::Contact;
@@ -42,6 +46,7 @@ pub struct Steering {
     rows: Rows,
     neighbours: Neighbours,
     counterflow: Counterflow,
+    models: Models,
     proposals: Vec<Proposals>,
     allowed: Vec<Proposals>,
 }
@@ -56,9 +61,15 @@ impl Steering {
             rows: Rows::new(reach.max(3.0), radius, top_speed),
             neighbours: Neighbours::default(),
             counterflow: Counterflow::default(),
+            models: Models::default(),
             proposals: Vec::new(),
             allowed: Vec::new(),
         }
+    }
+
+    /// The same, for a crowd in which not all are pedestrians.
+    pub fn with_models(self, models: Models) -> Self {
+        Self { models, ..self }
     }
 
     /// How far away a neighbour or a wall still matters, in metres.
@@ -87,6 +98,7 @@ impl Steering {
         self.find_neighbours();
         self.measure_counterflow();
         self.propose(walls);
+        self.propose_by_models(walkers, walls);
         self.keep_apart(walls);
     }
 
@@ -110,6 +122,12 @@ impl Steering {
         let Self { rows, neighbours, counterflow, step, .. } = self;
         Pedestrians { rows, neighbours, counterflow, walls, step: *step }
             .propose(self.instructions, &mut self.proposals);
+    }
+
+    /// Those who are not pedestrians propose by their own models instead.
+    fn propose_by_models(&mut self, walkers: &[Walker], walls: &dyn Walls) {
+        let Self { rows, neighbours, proposals, step, .. } = self;
+        self.models.propose((rows, neighbours), (walkers, walls), *step, proposals);
     }
 
     /// Stage 5: cuts back the proposals that would end in contact.

@@ -27,6 +27,28 @@ pub struct Walker {
     pub impatience: f32,
 }
 
+impl Walker {
+    /// The velocity that it wants. A stander's `drift` is overstated, as steering heeds it less.
+    #[inline]
+    pub fn wanted(&self) -> Vec2 {
+        if self.speed > 0.0 {
+            self.direction * self.speed
+        } else {
+            (self.drift + self.velocity * 2.0) / 3.0
+        }
+    }
+
+    /// Makes it want a velocity, as one who `walks` that way or as one who stands and shuffles.
+    #[inline]
+    pub fn want(&mut self, velocity: Vec2, walks: bool) {
+        (self.direction, self.speed) =
+            if walks { velocity.try_normalize().map(|way| (way, velocity.length())) } else { None }
+                .unwrap_or_default();
+        self.drift =
+            if self.speed > 0.0 { Vec2::ZERO } else { velocity * 3.0 - self.velocity * 2.0 };
+    }
+}
+
 /// What steering decided for one walker.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Steered {

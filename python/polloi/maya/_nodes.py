@@ -21,6 +21,7 @@ NodeType: TypeAlias = Literal[
     "override",
     "emitter",
     "region",
+    "field",
 ]
 NODE_TYPES = {
     "solver": "solver",
@@ -37,6 +38,7 @@ NODE_TYPES = {
     "override": "override",
     "emitter": "emitter",
     "region": "region",
+    "field": "field",
 }
 Units: TypeAlias = Literal[
     "m",
@@ -64,9 +66,17 @@ UP_NUMBERS = {
     "y": 0,
     "z": 1,
 }
-Movement: TypeAlias = Literal["pedestrian"]
+Movement: TypeAlias = Literal[
+    "pedestrian",
+    "orca",
+    "social_force",
+    "particles",
+]
 MOVEMENT_NUMBERS = {
     "pedestrian": 0,
+    "orca": 1,
+    "social_force": 2,
+    "particles": 3,
 }
 Side: TypeAlias = Literal[
     "any",
@@ -121,6 +131,18 @@ Choose: TypeAlias = Literal[
 CHOOSE_NUMBERS = {
     "nearest": 0,
     "random": 1,
+}
+Kind: TypeAlias = Literal[
+    "wind",
+    "vortex",
+    "attractor",
+    "curve",
+]
+KIND_NUMBERS = {
+    "wind": 0,
+    "vortex": 1,
+    "attractor": 2,
+    "curve": 3,
 }
 
 
@@ -178,6 +200,13 @@ def create_agent_type(
     character: File | None = None,
     size: float | Sequence[float] | None = None,
     movement: Movement | None = None,
+    reciprocal: bool | None = None,
+    aggression: float | None = None,
+    priority: float | None = None,
+    priority_at: str | None = None,
+    authority: float | None = None,
+    protection: float | None = None,
+    rank: int | None = None,
     avoid: bool | None = None,
     navigate: bool | None = None,
     clearance: float | None = None,
@@ -200,6 +229,16 @@ def create_agent_type(
     size: Its scale, which multiplies its character's `size`. Its `radius` and `speed` stay as
         given. One number, or (min, max).
     movement: How it moves among others.
+    reciprocal: With `orca`, whether it leaves half of each avoidance to the other, or takes it all.
+    aggression: How firmly it clears a lane ahead of itself. 1 is usual, and 0 is not at all.
+    priority: How far others stand back from `priority_at` as it nears. 1 is 1.5 m, and 0 is not at
+        all.
+    priority_at: The name or a tag of the spots, such as doors, at which it has `priority`.
+    authority: How far others keep from it and from its trail. 1 is usual, and 0 is not at all.
+    protection: How far it keeps strangers from its master, or with none from itself. 1 is usual,
+        and 0 is not at all.
+    rank: Where two both have aggression, priority, authority or protection, only one of lower rank
+        gives way.
     avoid: Whether it steers round others without being told to by rules.
     navigate: Whether it finds a way round walls to its goal. If not, it walks straight there.
     clearance: The gap that its route keeps between its `radius` and the walls, where there is room.
@@ -220,6 +259,13 @@ def create_agent_type(
     node.file("character", character)
     node.span("size", "size", size)
     node.choice("movement", "movement", movement, MOVEMENT_NUMBERS)
+    node.flag("reciprocal", "reciprocal", reciprocal)
+    node.numbers("aggression", "aggression", aggression)
+    node.numbers("priority", "priority", priority)
+    node.text("priority_at", "priorityAt", priority_at)
+    node.numbers("authority", "authority", authority)
+    node.numbers("protection", "protection", protection)
+    node.wholes("rank", "rank", rank)
     node.flag("avoid", "avoid", avoid)
     node.flag("navigate", "navigate", navigate)
     node.numbers("clearance", "clearance", clearance)
@@ -825,4 +871,47 @@ def create_region(
     node.numbers("size", "size", size, 2)
     node.geometry("curve", curve, "nurbsCurve")
     node.listed("tags", "tags", tags)
+    return node.create()
+
+
+def create_field(
+    *,
+    name: str | None = None,
+    at: Sequence[float] | None = None,
+    rotate: Sequence[float] | None = None,
+    enable: bool | None = None,
+    kind: Kind | None = None,
+    strength: float | None = None,
+    radius: float | None = None,
+    falloff: float | None = None,
+    pull: float | None = None,
+    curve: str | None = None,
+    solver: str | None = None,
+) -> str:
+    """A wind, a vortex or an attractor at its transform, or a flow along a curve, which carries
+    particles. Returns its transform.
+
+    name: Its transform's name.
+    at: Where its transform is.
+    rotate: Its transform's rotation.
+    enable: Whether it is in the shot.
+    kind: Wind blows the way that it faces, a vortex turns to the left about its upright axis, an
+        attractor draws to its centre, and a curve carries along itself.
+    strength: The length that it carries in a second. A negative one carries the other way.
+    radius: How far it reaches from its centre, its axis or its curve. With 0, everywhere.
+    falloff: The outer share of its radius over which it fades to nothing.
+    pull: The share of its strength that draws towards a vortex's axis or towards a curve.
+    curve: What a field of kind `curve` carries along, from its start to its end.
+    solver: Where there are several.
+    """
+    node = Draft("field", name, solver)
+    node.vector("at", "translate", at)
+    node.vector("rotate", "rotate", rotate)
+    node.flag("enable", "enable", enable)
+    node.choice("kind", "kind", kind, KIND_NUMBERS)
+    node.numbers("strength", "strength", strength)
+    node.numbers("radius", "radius", radius)
+    node.numbers("falloff", "falloff", falloff)
+    node.numbers("pull", "pull", pull)
+    node.geometry("curve", curve, "nurbsCurve")
     return node.create()

@@ -168,6 +168,20 @@ impl Task<'_, '_> {
                 let channel = self.scratch.channels.get(Key::Drop);
                 (channel.best, channel.claim) = ([0.0; LANES], [0.0; LANES]);
             }
+            Action::Claim(kind, place, strength) => {
+                let (strength, mut points) = (number(strength), [None; LANES]);
+                view.each_mark(place, active, |lane, _, mark| points[lane] = Some(mark.at));
+                let claim = |lane: usize| {
+                    let whom = match place {
+                        Place::Person(own) => view.who(*own, active, lane)?.0 as u32,
+                        _ => NOBODY,
+                    };
+                    Some((finite(strength[lane])?, points[lane]?, whom))
+                };
+                self.choose(Key::Proxy(*kind), firing, claim, |own, _, (strength, at, whom)| {
+                    own.proxies.give(*kind, strength, at, whom)
+                });
+            }
             Action::Leave => {
                 self.choose(Key::Leave, firing, |_| Some(()), |own, _, ()| own.leave = true)
             }

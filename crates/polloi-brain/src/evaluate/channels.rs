@@ -19,6 +19,7 @@ pub(super) enum Key {
     Leave,
     Look,
     Drop,
+    Proxy(crate::tree::Proxy),
     /// A variable or a timer, by its place in a row.
     Memory(usize),
 }
@@ -40,7 +41,8 @@ impl Key {
             Self::Leave => 11,
             Self::Look => 12,
             Self::Drop => 13,
-            Self::Memory(column) => 14 + column,
+            Self::Proxy(kind) => 14 + kind as usize,
+            Self::Memory(column) => 18 + column,
         }
     }
 }

@@ -72,7 +72,7 @@ impl Parser<'_> {
             self.lacks(first, FLYING);
             return Ok(None);
         }
-        for read in [Self::turning, Self::travel, Self::assignment, Self::dealing] {
+        for read in [Self::turning, Self::travel, Self::assignment, Self::dealing, Self::proxy] {
             if let Some(action) = read(self)? {
                 return Ok(Some(action));
             }

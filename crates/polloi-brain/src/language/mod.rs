@@ -12,6 +12,7 @@ mod merge;
 mod parser;
 mod places;
 mod predicates;
+mod proxies;
 mod report;
 mod rules;
 mod searches;

@@ -201,6 +201,15 @@ pub const SENTENCES: &[Sentence] = sentences! {
         "strike my opponent for 20 with lower" => "The same, with a clip that has these tags.",
         "leave my opponent" => "They are opponents no more.",
     }
+    Action "Proxies" {
+        "show aggression" => "Others clear a lane ahead of it, for as long as the rule holds.",
+        "show authority" => "Others keep off it and its trail.",
+        "take priority at spot[0]" => "Others stand back from the place as it nears.",
+        "protect my master" => "Strangers keep away from that one. Also `them` and `myself`.",
+        "show aggression with strength 2" => "Any proxy takes a strength, from 0 to 5.",
+        "show no aggression"
+            => "Overrides its type's setting. Also `no authority`, `take no priority` and `protect nobody`.",
+    }
     Action "Not simulated" {
         "enable dynamics" => "Needs rag-doll dynamics, as `disable dynamics` does.",
         "python:reset()" => "Needs Python scripts.",

@@ -230,6 +230,10 @@ impl<'a> Resolver<'a> {
             Action::Play(name, tags, _) | Action::Strike(_, _, name, tags) => {
                 self.action(name, tags, &playable)
             }
+            Action::Claim(kind, ..) => {
+                self.program.proxies[*kind as usize] = true;
+                Ok(())
+            }
             Action::Drop(name) => self.prop(name.as_mut()),
             Action::Set(name, _)
             | Action::Change(name, _)

@@ -9,7 +9,9 @@ use crate::attribute::Kind;
 use crate::edit::Value;
 use crate::making::{choose, output};
 use crate::node::{Node, shape};
-use crate::nodes::{AGENT_TYPE, GROUND, NodeType, OVERRIDE, PATH, REGION, ROAD, SOLVER, SPOT};
+use crate::nodes::{
+    AGENT_TYPE, FIELD, GROUND, NodeType, OVERRIDE, PATH, REGION, ROAD, SOLVER, SPOT,
+};
 use crate::scene::Scene;
 use crate::shot::{linked_master, polyline};
 
@@ -54,6 +56,11 @@ pub(super) fn run(call: &mut Call) -> Result<Reply> {
         for way in of_kind(&ROAD).chain(of_kind(&PATH)).chain(of_kind(&REGION)) {
             attach(call, curve, way, "curve")?;
             changed.push(way.path.clone());
+        }
+        for field in of_kind(&FIELD) {
+            attach(call, curve, field, "curve")?;
+            choose(call.edit, &FIELD, &field.path, "kind", "curve")?;
+            changed.push(field.path.clone());
         }
     }
     if let Some(spot) = of_kind(&SPOT).next_back() {

@@ -110,7 +110,7 @@ pub const COMMANDS: &[Command] = &[
                 "t",
                 &[Text],
                 "`solver`, `agentType`, `placement`, `emitter`, `ground`, `region`, `spot`, \
-                 `shape`, `bound`, `road`, `path`, `attribute`, `override` or `cache`.",
+                 `shape`, `bound`, `road`, `path`, `field`, `attribute`, `override` or `cache`.",
             ),
             flag("name", "n", &[Text], "Its transform's name."),
             flag(
@@ -134,8 +134,9 @@ pub const COMMANDS: &[Command] = &[
         name: "polloiConnect",
         help: "Gives the agent type, spot, curve, mesh, particles or transforms among the given \
                nodes, or else the selection, to the placements and emitters among them; a spot to \
-               an override; a mesh to a ground; a curve to a road, a path or a region; or a camera \
-               or any node to a solver. Of placements, emitters and overrides alone, the first becomes the master of the rest. \
+               an override; a mesh to a ground; a curve to a road, a path, a field or a region; or \
+               a camera or any node to a solver. Of placements, emitters and overrides alone, the \
+               first becomes the master of the rest. \
                Returns the shapes that it changed.",
         flags: &[
             flag("layout", "l", &[Text], "The placements' `layout`."),

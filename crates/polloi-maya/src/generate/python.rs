@@ -140,6 +140,7 @@ fn placing(kind: &NodeType) -> Vec<Keyword> {
             vec![at, vector("rotate", "rotate", "Its transform's rotation."), parent]
         }
         "ground" | "region" | "spot" => vec![at],
+        "field" => vec![at, vector("rotate", "rotate", "Its transform's rotation.")],
         "attribute" => {
             let help = "An attribute of the scene to drive `value`, such as `lamp.intensity`.";
             vec![keyword("plug", "str", help, Some(("plug", "plug".into())))]

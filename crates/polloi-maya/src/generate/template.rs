@@ -38,6 +38,9 @@ const DIMMED: &[(&str, &str, &str, &[&str])] = &[
     ("override", "radius", "useRadius", &[]),
     ("override", "speed", "useSpeed", &[]),
     ("override", "avoid", "useAvoid", &[]),
+    ("agentType", "reciprocal", "movement", &["orca"]),
+    ("field", "pull", "kind", &["vortex", "curve"]),
+    ("field", "curve", "kind", &["curve"]),
     ("shape", "box", "form", &["box"]),
     ("shape", "sphere", "form", &["sphere"]),
 ];

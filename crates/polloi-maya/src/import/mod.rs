@@ -83,6 +83,7 @@ impl Import {
         settings.bound.iter().enumerate().try_for_each(|(at, own)| maker.bound(at, own))?;
         settings.road.iter().enumerate().try_for_each(|(at, own)| maker.road(at, own))?;
         settings.path.iter().enumerate().try_for_each(|(at, own)| maker.path(at, own, job))?;
+        settings.field.iter().enumerate().try_for_each(|(at, own)| maker.field(at, own))?;
         settings.attribute.iter().try_for_each(|own| maker.attribute(own))?;
         if settings.camera.is_some() {
             let camera = crate::bake::shot_camera(maker.edit, &self.shot, up)?;
@@ -209,6 +210,21 @@ impl Maker<'_> {
         made.set(self.edit, "size", &[own.size.0, own.size.1])?;
         made.choose_as(self.edit, "movement", &own.movement)?;
         self.preferences(&made, own)?;
+        for (attribute, value) in [
+            ("reciprocal", own.reciprocal.into()),
+            ("aggression", own.aggression),
+            ("priority", own.priority),
+            ("authority", own.authority),
+            ("protection", own.protection),
+            ("rank", own.rank.into()),
+        ] {
+            if own.source.has(attribute) {
+                made.set(self.edit, attribute, &[value])?;
+            }
+        }
+        if let Some(spots) = &own.priority_at {
+            made.set_text(self.edit, "priorityAt", spots)?;
+        }
         if !own.avoid {
             made.set(self.edit, "avoid", &[0.0])?;
         }

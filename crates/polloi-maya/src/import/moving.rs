@@ -5,8 +5,8 @@ use std::f64::consts::FRAC_PI_2;
 use glam::DVec3;
 use polloi_job::{Job, Result};
 use polloi_shot::settings::{
-    AttributeSettings, BoundSettings, PathSettings, RoadSettings, ShapeSettings, Source,
-    SpotSettings,
+    AttributeSettings, BoundSettings, FieldKind, FieldSettings, PathSettings, RoadSettings,
+    ShapeSettings, Source, SpotSettings,
 };
 use polloi_shot::{Space, Up};
 
@@ -15,7 +15,7 @@ use super::keys::{Channel, Keyed};
 use crate::CENTIMETRES;
 use crate::edit::{Measure, Under, Value};
 use crate::making::Made;
-use crate::nodes::{ATTRIBUTE, BOUND, NodeType, PATH, ROAD, SHAPE, SPOT};
+use crate::nodes::{ATTRIBUTE, BOUND, FIELD, NodeType, PATH, ROAD, SHAPE, SPOT};
 use crate::scene::Nurbs;
 
 /// Makes the node of a thing that is numbered, scaled, turned and moved.
@@ -96,6 +96,27 @@ impl Maker<'_> {
         self.way(&made, keyed, &own.curve, [own.width, own.flow_edge, own.flow_orientation])
     }
 
+    pub(super) fn field(&mut self, index: usize, own: &FieldSettings) -> Result<()> {
+        let keyed = (&FieldSettings::section(), &own.keys[..]);
+        let made = self.in_shot_axes(&FIELD, index, own.name.as_deref())?;
+        self.transform(&made, keyed, Some(own.at), [own.rotate, own.scale])?;
+        made.choose_as(self.edit, "kind", &own.kind)?;
+        for (setting, measure, fixed, scale) in [
+            ("strength", Measure::Length, own.strength, CENTIMETRES),
+            ("radius", Measure::Length, own.radius, CENTIMETRES),
+            ("falloff", Measure::Number, own.falloff, 1.0),
+            ("pull", Measure::Number, own.pull, 1.0),
+        ] {
+            let channel = own_channel(&made, setting, measure);
+            self.channel(channel, keyed, Some(fixed), |own| [own * scale])?;
+        }
+        if own.kind == FieldKind::Curve {
+            self.keyed_curve(&made, keyed, &own.curve)
+        } else {
+            Ok(())
+        }
+    }
+
     pub(super) fn attribute(&mut self, own: &AttributeSettings) -> Result<()> {
         let made = self.member(&ATTRIBUTE, &own.name, Under::World)?;
         let keyed = (&AttributeSettings::section(), &own.keys[..]);
@@ -120,6 +141,10 @@ impl Maker<'_> {
                 [own * scale]
             })?;
         }
+        self.keyed_curve(made, keyed, fixed)
+    }
+
+    fn keyed_curve(&mut self, made: &Made, keyed: Keyed, fixed: &[DVec3]) -> Result<()> {
         let (keys, space) = (self.keys::<Vec<DVec3>>("curve", keyed)?, self.shot_axes());
         let points = keys.first().map_or(fixed, |key| &key.1);
         let curve =

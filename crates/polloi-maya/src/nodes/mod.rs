@@ -1,6 +1,7 @@
 //! The node table. Every node is a locator under a transform of its own.
 
 mod agents;
+mod field;
 mod set;
 
 use std::sync::LazyLock;
@@ -10,6 +11,7 @@ use polloi_shot::settings::ShotSettings;
 use crate::attribute::Kind::{File, Flag, Link, Number, Revision, Text, Time, Whole};
 use crate::attribute::{Attribute, START_END};
 pub use agents::{AGENT_TYPE, EMITTER, LAYOUTS, NONE, OVERRIDE, PLACEMENT};
+pub use field::FIELD;
 pub use set::{ATTRIBUTE, BOUND, GROUND, PATH, REGION, ROAD, SHAPE, SPOT, UNNUMBERED};
 
 /// One type of node.
@@ -51,7 +53,7 @@ impl NodeType {
 }
 
 /// Every type, in order of id.
-pub fn all() -> [&'static NodeType; 14] {
+pub fn all() -> [&'static NodeType; 15] {
     [
         &SOLVER,
         &AGENT_TYPE,
@@ -67,6 +69,7 @@ pub fn all() -> [&'static NodeType; 14] {
         &OVERRIDE,
         &EMITTER,
         &REGION,
+        &FIELD,
     ]
 }
 
@@ -123,6 +126,7 @@ pub static SOLVER: LazyLock<NodeType> = LazyLock::new(|| {
         of("bound", Link).many(),
         of("road", Link).many(),
         of("path", Link).many(),
+        of("field", Link).many(),
         of("attribute", Link).many(),
         of("override", Link).many(),
     ];

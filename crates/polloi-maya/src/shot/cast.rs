@@ -114,6 +114,7 @@ impl<'a> Cast<'a> {
         if !self.is_preview {
             entries.copy(&["navigate", "clearance", "side", "shortcut", "avoid_jams"])?;
             region::costs(&mut entries)?;
+            manner(&mut entries)?;
             behaviour::of_type(&mut entries)?;
         }
         Ok(entries.finish())
@@ -241,4 +242,17 @@ fn index<'a>(nodes: &mut Vec<Node<'a>>, node: Node<'a>) -> usize {
         nodes.push(node);
         nodes.len() - 1
     })
+}
+
+/// Those of a type's settings for its model and its proxies that count.
+fn manner(entries: &mut Entries) -> Result<()> {
+    if entries.choice("movement")? == "orca" {
+        entries.copy(&["reciprocal"])?;
+    }
+    for setting in ["aggression", "priority", "authority", "protection", "rank"] {
+        if entries.numbers(setting)?[0] != 0.0 {
+            entries.copy(&[setting])?;
+        }
+    }
+    if entries.has("priority") { entries.copy(&["priority_at"]) } else { Ok(()) }
 }

@@ -5,6 +5,7 @@ pub(crate) mod camera;
 mod cast;
 mod doubts;
 mod entries;
+mod field;
 mod file;
 mod geometry;
 mod ground;
@@ -37,7 +38,7 @@ use doubts::{aimless, moving_ground, strays};
 use entries::{Entries, Ruler, rounded};
 pub(crate) use geometry::polyline;
 pub(crate) use labels::{Numbers, listed, name};
-pub(crate) use moving::spot_scale;
+pub(crate) use moving::{rotation, spot_scale};
 pub(crate) use placement::rectangle;
 pub(crate) use preview::{stage, starts};
 pub(crate) use way::{curve_of, widths_of};
@@ -113,6 +114,7 @@ impl Reading {
         cast.put_agents(&mut top, &frames, &mut held, &mut warnings)?;
         cast.put_spots(&mut top, &frames, &mut clashes)?;
         put_set(&mut top, &frames, &mut warnings, &mut clashes)?;
+        field::put_all(&mut top, &frames)?;
         // Numbers matter only to rules.
         if cast.thinks()? {
             warnings.extend(clashes);

@@ -135,7 +135,7 @@ impl Motion {
 }
 
 /// The rotation of axes that may be scaled, to nothing even, or sheared.
-pub(super) fn rotation(axes: DMat3) -> DMat3 {
+pub(crate) fn rotation(axes: DMat3) -> DMat3 {
     let x = axes.x_axis.normalize_or(axes.y_axis.cross(axes.z_axis).normalize_or(DVec3::X));
     let y = axes.y_axis.reject_from_normalized(x);
     let y = y.normalize_or(axes.z_axis.cross(x).normalize_or(x.any_orthonormal_vector()));

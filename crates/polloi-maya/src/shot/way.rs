@@ -12,12 +12,25 @@ use super::samples::Track;
 use crate::node::Node;
 
 pub(super) fn settings(entries: &mut Entries, frames: &[f64]) -> Result<()> {
-    let (node, ruler, curve) = (entries.node, entries.ruler, curve_of(entries.node)?);
+    let (node, ruler) = (entries.node, entries.ruler);
     let (widths, place) = (widths_of(node)?, node.place_of("widths"));
     if !widths.is_empty() {
         let each = widths.iter().map(|&width| numbers(&[width], &place));
         entries.put_from("widths", "widths", Data::List(each.collect()));
     }
+    let (points, motion) = curve(entries, frames)?;
+    let mut tracks = vec![points];
+    for setting in ["width", "flow_edge", "flow_orientation"] {
+        tracks.push(sampled(entries, setting, frames)?);
+    }
+    tracks.extend(motion.tracks(ruler));
+    put(entries, &tracks, frames);
+    Ok(())
+}
+
+/// The points of a node's curve, and how that moves.
+pub(super) fn curve(entries: &Entries, frames: &[f64]) -> Result<(Track, Motion)> {
+    let (node, curve) = (entries.node, curve_of(entries.node)?);
     let matrices = node.scene.world_matrices(&curve, frames)?;
     let line = |&frame| own_polyline(node.scene, &curve, Some(frame));
     let mut lines = frames.iter().map(line).collect::<Result<Vec<_>>>()?;
@@ -33,13 +46,7 @@ pub(super) fn settings(entries: &mut Entries, frames: &[f64]) -> Result<()> {
         }
         motion = Motion::of(&vec![DMat4::IDENTITY; frames.len()]);
     }
-    let mut tracks = vec![points(&lines, &motion, ruler)];
-    for setting in ["width", "flow_edge", "flow_orientation"] {
-        tracks.push(sampled(entries, setting, frames)?);
-    }
-    tracks.extend(motion.tracks(ruler));
-    put(entries, &tracks, frames);
-    Ok(())
+    Ok((points(&lines, &motion, entries.ruler), motion))
 }
 
 /// A curve's points, with digits enough for however much it is scaled up.

@@ -115,7 +115,7 @@ pub(super) fn sphere(radius: f32) -> Lines {
     (0..3).fold(Lines::default(), circle)
 }
 
-/// A signpost, by which a road or a path is picked up.
+/// A signpost, by which a road, a path or a field is picked up.
 pub(super) fn way() -> Lines {
     let sign = [(0.0, 100.0), (45.0, 100.0), (60.0, 88.0), (45.0, 76.0), (0.0, 76.0)];
     Lines::default().strip([Vec3::ZERO].into_iter().chain(sign.map(|(z, y)| vec3(0.0, y, z))))

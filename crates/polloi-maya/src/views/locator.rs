@@ -59,7 +59,7 @@ pub(super) fn batch(node: &Node, matrix: DMat4, up: Up) -> Result<Batch> {
             placed = matrix;
             lines::cuboid(DVec3::from_slice(&node.numbers("box")?).as_vec3())
         }
-        "road" | "path" => lines::way(),
+        "road" | "path" | "field" => lines::way(),
         "attribute" => lines::attribute(),
         "override" => lines::agent_override(),
         _ => lines::cache(),

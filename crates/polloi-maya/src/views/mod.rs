@@ -1,6 +1,7 @@
 //! What each node shows, made again only when something that it depends on has changed.
 
 mod caches;
+mod field;
 mod lines;
 mod locator;
 mod starts;
@@ -132,6 +133,7 @@ impl Views {
                     batches.push(locator::height_map(node, &picture, matrix, up)?);
                 }
                 ("road" | "path", ..) => batches.push(way::batch(node, up)?),
+                ("field", ..) => batches.push(field::batch(node, matrix, up)?),
                 ("cache", _, Some(_)) => {
                     batches.extend(self.agents(view, node, eye)?);
                     let playing = view.playback.as_ref();

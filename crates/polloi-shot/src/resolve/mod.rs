@@ -12,6 +12,7 @@ mod ground;
 mod group;
 mod keys;
 mod layout;
+mod manners;
 mod masters;
 mod navigation;
 mod perceived;
@@ -85,6 +86,8 @@ pub fn resolve(settings: &ShotSettings, assets: &mut dyn Assets) -> Result<Shot>
         attributes,
         labels,
         cast: Vec::new(),
+        manners: manners::manners(settings)?,
+        fields: manners::fields(settings, timing, origin, assets)?,
         navigation,
         traffic,
     };

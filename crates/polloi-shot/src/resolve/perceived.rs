@@ -145,25 +145,34 @@ fn labels<'a>(
     written.zip(0..).map(label).collect()
 }
 
-/// Checks a way's curve, which must have some length along the `axes` that are 1.
 fn checked(way: Way, axes: DVec3, source: &Source) -> Result<Way> {
+    check_curve(&way.name, (&way.curve, &way.transform), axes, source).map(|()| way)
+}
+
+/// Checks a curve, which must have some length along the `axes` that are 1.
+pub(super) fn check_curve(
+    name: &str,
+    (curve, transform): (&Keyed<Vec<DVec3>>, &crate::Transform),
+    axes: DVec3,
+    source: &Source,
+) -> Result<()> {
     let place = source.of(if source.has("curve") { "curve" } else { "keys" });
-    if way.curve.0[0].1.len() > MOST_POINTS {
+    if curve.0[0].1.len() > MOST_POINTS {
         let message = format!("this `curve` has more than {MOST_POINTS} points");
         return Err(place.error(message).help("use fewer, as it runs smoothly between them"));
     }
-    let crate::Transform { at, rotate, scale, .. } = &way.transform;
+    let crate::Transform { at, rotate, scale, .. } = transform;
     let moves = [at, rotate, scale].into_iter().flat_map(|keyed| &keyed.0).map(|key| key.0);
     let mut has_length = false;
-    for time in way.curve.0.iter().map(|key| key.0).chain(moves) {
-        let points = way.points(time);
+    for time in curve.0.iter().map(|key| key.0).chain(moves) {
+        let points = transform.points(curve, time);
         points.iter().try_for_each(|&point| within_reach(point, place))?;
         has_length |= points.iter().any(|&point| ((point - points[0]) * axes).length() > 1e-3);
     }
     if has_length {
-        return Ok(way);
+        return Ok(());
     }
     let seen = if axes.y == 0.0 { ", seen from above" } else { "" };
-    let error = place.error(format!("the `curve` of `{}` has no length{seen}", way.name));
+    let error = place.error(format!("the `curve` of `{name}` has no length{seen}"));
     Err(error.help("give it two or more points that are apart, and a `scale` that is not 0"))
 }

@@ -8,10 +8,23 @@ use super::{AgentName, Color, Costs, MOST_AGENTS, Span, Variables};
 use crate::{Choose, Side};
 
 /// How agents move among each other.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
 pub enum Movement {
     /// As people on foot.
     Pedestrian,
+    /// By velocity obstacles.
+    Orca,
+    /// By forces between neighbours.
+    SocialForce,
+    /// As fields carry them.
+    Particles,
+}
+
+impl Movement {
+    /// Whether fields carry those who move so.
+    pub fn is_carried(self) -> bool {
+        self == Self::Particles
+    }
 }
 
 /// A pattern of places.
@@ -27,7 +40,7 @@ pub enum Formation {
     Ring,
 }
 
-choices!(Movement { Pedestrian = "pedestrian" 0, });
+choices!(Movement { Pedestrian = "pedestrian" 0, Orca = "orca" 1, SocialForce = "social_force" 2, Particles = "particles" 3, });
 choices!(Side { Any = "any" 0, Left = "left" 1, Middle = "middle" 2, Right = "right" 3, });
 choices!(Choose { Nearest = "nearest" 0, Random = "random" 1, });
 choices!(Formation { Grid = "grid" 0, Staggered = "staggered" 1, Wedge = "wedge" 2, Ring = "ring" 3, });
@@ -47,6 +60,22 @@ section! {
         size: Span = Span(1.0, 1.0), "siz".range(0.05, 20.0);
         /// How it moves among others.
         movement: Movement = Movement::Pedestrian, "mvt";
+        /// With `orca`, whether it leaves half of each avoidance to the other, or takes it all.
+        reciprocal: bool = true, "rcp";
+        /// How firmly it clears a lane ahead of itself. 1 is usual, and 0 is not at all.
+        aggression: f64 = 0.0, "agr".range(0.0, 5.0);
+        /// How far others stand back from `priority_at` as it nears. 1 is 1.5 m, and 0 is not at all.
+        priority: f64 = 0.0, "pri".range(0.0, 5.0);
+        /// The name or a tag of the spots, such as doors, at which it has `priority`.
+        priority_at: Option<String>, "pat";
+        /// How far others keep from it and from its trail. 1 is usual, and 0 is not at all.
+        authority: f64 = 0.0, "aut".range(0.0, 5.0);
+        /// How far it keeps strangers from its master, or with none from itself. 1 is usual, and 0
+        /// is not at all.
+        protection: f64 = 0.0, "ptc".range(0.0, 5.0);
+        /// Where two both have aggression, priority, authority or protection, only one of lower rank
+        /// gives way.
+        rank: i32 = 0, "rnk".range(-1000.0, 1000.0);
         /// Whether it finds a way round walls to its goal. If not, it walks straight there.
         navigate: bool = true, "nav";
         /// The gap that its route keeps between its `radius` and the walls, where there is room.

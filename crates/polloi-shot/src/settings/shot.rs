@@ -78,6 +78,8 @@ section! {
         road: Vec<RoadSettings>, "rod";
         /// Tubes that rules follow.
         path: Vec<PathSettings>, "pth";
+        /// Winds, vortices, attractors and curves that carry particles.
+        field: Vec<super::FieldSettings>, "fld";
         /// Keyed numbers that rules read.
         attribute: Vec<AttributeSettings>, "att";
         /// With none, a camera that frames the crowd.

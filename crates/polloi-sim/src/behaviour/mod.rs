@@ -1,6 +1,7 @@
 //! The stages of a shot whose agents have brains, teams or masters. `docs/brains.md` says how what
 //! rules decide becomes movement.
 
+mod bearing;
 mod combat;
 mod drive;
 mod fallen;

@@ -145,6 +145,19 @@ pub struct Outcome {
     pub action: String,
     /// The multiple of normal speed at which that plays.
     pub playback: f32,
+    /// The strength of each proxy that it had.
+    pub proxies: std::collections::BTreeMap<&'static str, f32>,
+    /// The proxy that hindered it most.
+    pub gave_way: Option<Yielding>,
+}
+
+/// Another's proxy, which an agent kept out of.
+#[derive(Clone, Debug, Serialize)]
+pub struct Yielding {
+    /// Whose.
+    pub to: Who,
+    /// Its kind.
+    pub proxy: &'static str,
 }
 
 /// A velocity over the ground.

@@ -6,7 +6,7 @@ mod text;
 use std::f64::consts::TAU;
 
 use glam::{Vec2, Vec3Swizzles};
-use polloi_brain::tree::Span;
+use polloi_brain::tree::{Proxy, Span};
 use polloi_brain::{Trace, Verdict};
 use polloi_cache::{Cache, Stretch};
 use polloi_job::{Error, Job, Result};
@@ -15,7 +15,9 @@ use polloi_shot::settings::Field;
 use polloi_shot::{BrainText, Goal, Shot};
 
 pub use explanation::Explanation;
-use explanation::{Action, Movement, Outcome, Quote, Rule, Sense, Sensed, Stay, Variable, Who};
+use explanation::{
+    Action, Movement, Outcome, Quote, Rule, Sense, Sensed, Stay, Variable, Who, Yielding,
+};
 
 use crate::replay::{Replayed, replay};
 use crate::simulation::metres;
@@ -57,8 +59,15 @@ pub fn explain(cache: &Cache, agent: usize, frame: i32, job: &mut Job) -> Result
         return Ok(explanation);
     }
     let mut outcome = outcome(shot, agent, &track, step);
+    let is_replayed = brain.is_some() || may_have_proxies(shot)?;
+    let replayed = is_replayed.then(|| replay(cache, agent, step, job)).transpose()?;
+    let Replayed { traced, wanted, dealings } = replayed.unwrap_or_default();
+    let proxies = Proxy::ALL.map(Proxy::name).into_iter().zip(dealings.strengths);
+    outcome.proxies = proxies.filter(|own| own.1 > 0.0).collect();
+    outcome.gave_way = dealings
+        .yielded
+        .map(|(owner, kind)| Yielding { to: who(shot, owner as usize), proxy: kind.name() });
     if let Some(brain) = brain {
-        let Replayed { traced, wanted } = replay(cache, agent, step, job)?;
         outcome.wanted = Some(movement(shot, wanted, track.sample(step).heading));
         match traced {
             Some((trace, intent)) => {
@@ -71,6 +80,11 @@ pub fn explain(cache: &Cache, agent: usize, frame: i32, job: &mut Job) -> Result
         explanation.note = Some(without_a_brain(shot, agent));
     }
     Ok(Explanation { outcome: Some(outcome), ..explanation })
+}
+
+fn may_have_proxies(shot: &Shot) -> Result<bool> {
+    Ok(shot.manners.iter().any(|own| own.proxies != [0.0; 4])
+        || shot.program()?.proxies.contains(&true))
 }
 
 fn who(shot: &Shot, agent: usize) -> Who {
@@ -112,6 +126,8 @@ fn outcome(shot: &Shot, agent: usize, track: &Stretch, step: usize) -> Outcome {
         turn: (!is_cut).then(|| (turns * TAU / seconds).to_degrees() as f32),
         action: clip.map_or(after.state().name(), |clip| &clip.action).into(),
         playback: act.playback(),
+        proxies: Default::default(),
+        gave_way: None,
     }
 }
 

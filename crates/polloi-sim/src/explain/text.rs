@@ -122,6 +122,12 @@ impl Explanation {
             let asked = asked.map(|asked| format!("; rules asked for {}", turning(asked)));
             writeln!(out, "  turn    {}{}", turning(turn), asked.unwrap_or_default())?;
         }
+        for (proxy, strength) in &outcome.proxies {
+            writeln!(out, "  proxy   {proxy}, of strength {}", rounded(*strength, 2))?;
+        }
+        if let Some(own) = &outcome.gave_way {
+            writeln!(out, "  gave way to the {} of {}", own.proxy, own.to)?;
+        }
         write!(out, "  action  {}", outcome.action)?;
         match rounded(outcome.playback, 3) {
             1.0 => writeln!(out),

@@ -1,5 +1,6 @@
 //! The state of a simulation, and its step.
 
+mod influences;
 mod stages;
 mod traffic;
 
@@ -12,12 +13,14 @@ use polloi_cache::Step;
 use polloi_job::Result;
 use polloi_motion::{Library, METRE, Motion, Sample, State, facing};
 use polloi_nav::{Ground, WallIndex};
-use polloi_shot::{Agent, Purpose, Shot};
+use polloi_shot::{Agent, Currents, Purpose, Shot};
 use polloi_steer::{InstructionSet, Steering, Walker};
 use rayon::prelude::*;
 
 use crate::behaviour::Behaviour;
+use crate::composite::Composites;
 use crate::errand::{Errand, Target, spot_targets, top_speed};
+use crate::models;
 use crate::navigation::Navigation;
 use crate::shapes::{DASH, Detour, Shapes};
 use crate::traffic::Traffic;
@@ -45,6 +48,9 @@ pub struct Simulation<'a> {
     shapes: Option<Shapes>,
     /// None where nobody has a brain, a team or a master, likewise.
     behaviour: Option<Behaviour<'a>>,
+    /// None where there are no particles, and none where nobody can have a proxy.
+    currents: Option<Currents<'a>>,
+    composites: Option<Composites<'a>>,
     navigation: Navigation,
     /// None where there is no emitter, no exit with a rate and no goal that is a tag.
     traffic: Option<Traffic<'a>>,
@@ -93,7 +99,10 @@ impl<'a> Simulation<'a> {
         let fastest = if avoids { top_speed.max(DASH) } else { top_speed };
         let fastest = if shot.behaviour.brains.is_empty() { fastest } else { fastest.max(SPRINT) };
         let (step, radius) = (shot.timing.step as f32, largest(|agent| agent.radius));
-        let steering = Steering::new(instructions, step, radius, fastest);
+        let currents = models::currents(shot);
+        let fastest = fastest + currents.as_ref().map_or(0.0, Currents::top_speed);
+        let steering =
+            Steering::new(instructions, step, radius, fastest).with_models(models::models(shot));
         let shapes = avoids.then(|| Shapes::new(shot, top_speed, steering.reach()));
         let (ground, errands) =
             rayon::join(|| Ground::new(&shot.ground, shot.navigation.limits), || Errand::all(shot));
@@ -107,6 +116,7 @@ impl<'a> Simulation<'a> {
         let mut libraries: Vec<_> = shot.characters.iter().cloned().map(Library::new).collect();
         let behaviour = (!shot.behaviour.is_empty())
             .then(|| Behaviour::new(shot, ground.clone(), &mut libraries));
+        let behaviour = behaviour.transpose()?;
         let mut simulation = Self {
             shot,
             agents: Cow::Borrowed(&shot.agents),
@@ -115,7 +125,9 @@ impl<'a> Simulation<'a> {
             walls: ground.walls(steering.reach()),
             ground,
             libraries,
-            behaviour: behaviour.transpose()?,
+            currents,
+            composites: Composites::new(shot, behaviour.as_ref()),
+            behaviour,
             traits: traits.collect(),
             steering,
             detours: vec![Detour::default(); if shapes.is_some() { count } else { 0 }],
@@ -204,6 +216,8 @@ impl<'a> Simulation<'a> {
         self.follow();
         self.lead_in_by_rules();
         self.heed();
+        self.carry();
+        self.give_way();
         self.avoid();
         self.advance();
         self.act();
@@ -264,6 +278,7 @@ impl<'a> Simulation<'a> {
             cast_slice(&self.errands),
         ];
         parts.extend(self.shapes.as_ref().map(|_| cast_slice::<_, u8>(&self.detours)));
+        parts.extend(self.composites.as_ref().map(Composites::state));
         parts.extend(self.traffic.iter().flat_map(Traffic::state));
         parts.extend(self.behaviour.iter().flat_map(Behaviour::state));
         parts
@@ -275,13 +290,14 @@ impl<'a> Simulation<'a> {
         if state.len() != self.state().iter().map(|part| part.len()).sum() {
             return false;
         }
-        let parts: [&mut [u8]; 6] = [
+        let parts: [&mut [u8]; 7] = [
             bytes_of_mut(&mut self.now),
             cast_slice_mut(&mut self.samples),
             cast_slice_mut(&mut self.motions),
             cast_slice_mut(&mut self.walkers),
             cast_slice_mut(&mut self.errands),
             cast_slice_mut(&mut self.detours),
+            self.composites.as_mut().map(Composites::state_mut).unwrap_or_default(),
         ];
         let parts = parts.into_iter().chain(self.traffic.iter_mut().flat_map(Traffic::state_mut));
         for part in parts.chain(self.behaviour.iter_mut().flat_map(Behaviour::state_mut)) {

@@ -53,6 +53,7 @@ pub(super) fn shot(shot: &Shot) -> Value {
         "grounds": shot.ground.len(),
         "spots": shot.spots.iter().map(|spot| &spot.name).collect::<Vec<_>>(),
         "shapes": shot.shapes.iter().map(|shape| &shape.name).collect::<Vec<_>>(),
+        "fields": shot.fields.iter().map(|field| &field.name).collect::<Vec<_>>(),
         "bounds": shot.bounds.iter().map(|bound| &bound.name).collect::<Vec<_>>(),
         "roads": shot.roads.iter().map(|road| &road.name).collect::<Vec<_>>(),
         "paths": shot.paths.iter().map(|path| &path.name).collect::<Vec<_>>(),

@@ -116,7 +116,7 @@ pub fn both(stage: &Stage) -> [Shot; 2] {
 
 /// A camera comes back as other keys, and ground as a mesh.
 pub fn assert_same([file, scene]: [Shot; 2]) {
-    assert_eq!(file.behaviour, scene.behaviour);
+    assert_eq!((&file.behaviour, &file.manners), (&scene.behaviour, &scene.manners));
     assert_eq!((&file.bounds, &file.attributes), (&scene.bounds, &scene.attributes));
     assert_eq!((&file.roads, &file.paths), (&scene.roads, &scene.paths));
     assert_eq!(
@@ -141,6 +141,32 @@ fn every_setting_comes_back_from_a_scene() {
     for opening in ["", "units = \"dm\"\nup = \"z\""] {
         let shots = both(&everything(opening));
         assert_eq!((shots[1].behaviour.masters.len(), shots[1].paths[0].curve.0.len()), (5, 2));
+        assert_same(shots);
+    }
+}
+
+#[test]
+fn models_proxies_and_fields_come_back_from_a_scene() {
+    let shot = r#"
+        frames = [1, 25]
+        spot = [{ name = "gate", tags = ["door"], at = [1, 0, 0] }]
+        agent_type = [
+            { name = "a", movement = "orca", reciprocal = false, aggression = 0.5, rank = -2 },
+            { name = "b", movement = "particles", priority = 2, priority_at = "door" },
+            { name = "c", movement = "social_force", authority = 1.5, protection = 3 },
+        ]
+        placement = [{ type = "a", count = 1, formation = "grid", at = [0, 0, 0] }]
+        field = [
+            { rotate = [10, 20, 30], keys = [{ frame = 1, strength = 0 }, { frame = 13, strength = -3 }] },
+            { kind = "vortex", at = [1, 2, 3], rotate = [30, 0, 0], radius = 9, pull = 0.5 },
+            { kind = "attractor", name = "drain pipe", at = [0, 4, 0], radius = 7, falloff = 1 },
+            { kind = "curve", curve = [[0, 0, 0], [5, 1, 2], [9, 0, 9]], scale = [2, 1, 1] },
+        ]"#;
+    for opening in ["", "units = \"dm\"\nup = \"z\""] {
+        let stage = Stage::new();
+        stage.write("shot.toml", format!("{opening}{shot}"));
+        let shots = both(&stage);
+        assert_eq!((shots[0].fields.len(), &shots[0].fields), (4, &shots[1].fields));
         assert_same(shots);
     }
 }

@@ -33,7 +33,7 @@ RULES = (
 
 def the_shelf_makes_what_rules_perceive(folder: Path) -> None:
     street()
-    for word in "bound", "road", "path", "attribute":
+    for word in "bound", "road", "path", "field", "attribute":
         before = all_nodes()
         cmds.select(clear=True)
         call("polloiCreate", type=word)

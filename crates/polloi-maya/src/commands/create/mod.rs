@@ -112,6 +112,7 @@ fn members(call: &mut Call, kind: &'static NodeType) -> Result<Vec<Made>> {
         "spot" => Ok(vec![maker.spot(&own)?]),
         "shape" | "bound" => maker.boxes(kind, &others),
         "road" | "path" => maker.ways(kind, &others),
+        "field" => Ok(vec![maker.field(&others)?]),
         "attribute" => Ok(vec![maker.attribute()?]),
         "override" => Ok(vec![maker.agent_override()?]),
         _ => Ok(vec![maker.member(kind, Under::World)?]),

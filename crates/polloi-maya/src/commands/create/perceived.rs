@@ -1,4 +1,4 @@
-//! The nodes that only rules heed: roads, paths, attributes and overrides.
+//! The nodes that only rules and particles heed: roads, paths, fields, attributes and overrides.
 
 use glam::{DVec3, dvec3};
 use polloi_job::{Error, Place, Result};
@@ -10,7 +10,7 @@ use crate::commands::connect::{CURVES, attach, split};
 use crate::edit::Under;
 use crate::making::Made;
 use crate::node::{bare, unique};
-use crate::nodes::{ATTRIBUTE, NodeType, OVERRIDE, PATH};
+use crate::nodes::{ATTRIBUTE, FIELD, NodeType, OVERRIDE, PATH};
 use crate::scene::{Nurbs, Scene};
 use crate::{CENTIMETRES, identities, numbering};
 
@@ -47,6 +47,16 @@ impl Maker<'_, '_, '_> {
             &Nurbs { degree: 3, knots: vec![0.0, 0.0, 0.0, 1.0, 1.0, 1.0], points },
         )?;
         Ok(vec![made])
+    }
+
+    /// A field along the first curve among some objects, or else a wind.
+    pub(super) fn field(&mut self, objects: &[String]) -> Result<Made> {
+        let (scene, made) = (self.call.scene, self.member(&FIELD, Under::World)?);
+        if let Some(curve) = split(scene, objects, CURVES)?.0.first() {
+            attach(self.call, curve, &node(scene, &made), "curve")?;
+            made.choose(self.call.edit, "kind", "curve")?;
+        }
+        Ok(made)
     }
 
     /// An attribute, which is driven by the flag `plug` and named after it.

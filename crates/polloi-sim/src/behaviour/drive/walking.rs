@@ -81,11 +81,7 @@ impl Driver<'_> {
     /// which is what errands allow for.
     fn unsteered(&self, is_errand: bool) -> Vec2 {
         let (walker, before) = (&*self.walker, self.walker.velocity);
-        let wish = if walker.speed > 0.0 {
-            walker.direction * walker.speed
-        } else {
-            (walker.drift + before * 2.0) / 3.0
-        };
+        let wish = walker.wanted();
         let fastest = before.length() + SPURT.max(wish.length()) * self.step;
         let brakes = is_errand && walker.speed > 0.0 && walker.speed < before.dot(walker.direction);
         let lag = if brakes { LAG } else { UNSTEERED_LAG };

@@ -1,0 +1,65 @@
+//! Gives each agent its type's model, and has fields carry those who are particles.
+
+use glam::{Vec2, Vec3Swizzles};
+use polloi_motion::Sample;
+use polloi_shot::settings::Movement;
+use polloi_shot::{Currents, Goal, Manner, Shot};
+use polloi_steer::{Model, Models, Orca, Particles, SocialForce, Walker};
+use rayon::prelude::*;
+
+use crate::behaviour::Behaviour;
+use crate::simulation::{TASK, metres};
+
+/// None for a pedestrian.
+fn model(manner: &Manner) -> Option<Box<dyn Model>> {
+    match manner.movement {
+        Movement::Pedestrian => None,
+        Movement::Orca => Some(Box::new(Orca { reciprocal: manner.reciprocal })),
+        Movement::SocialForce => Some(Box::new(SocialForce)),
+        Movement::Particles => Some(Box::new(Particles)),
+    }
+}
+
+pub(crate) fn models(shot: &Shot) -> Models {
+    let all: Vec<_> = shot.manners.iter().map(model).collect();
+    if all.iter().all(Option::is_none) {
+        return Models::default();
+    }
+    let kind = |agent: usize| shot.placement_of(agent).agent_type as u32;
+    Models { all, of_agents: (0..shot.agents.len()).map(kind).collect() }
+}
+
+/// The fields of a shot that has particles.
+pub(crate) fn currents(shot: &Shot) -> Option<Currents<'_>> {
+    let has_particles = shot.manners.iter().any(|own| own.movement == Movement::Particles);
+    has_particles.then(|| Currents::new(&shot.fields))
+}
+
+/// Adds the fields' velocity over the ground to what each particle wants.
+pub(crate) fn carry(
+    shot: &Shot,
+    currents: &Currents,
+    (samples, behaviour): (&[Sample], Option<&mut Behaviour>),
+    walkers: &mut [Walker],
+) {
+    let is_carried = |agent: usize| shot.manner_of(agent).movement == Movement::Particles;
+    let rules = behaviour.as_deref();
+    walkers.par_iter_mut().enumerate().with_min_len(TASK).for_each(|(agent, walker)| {
+        if walker.radius == 0.0
+            || !is_carried(agent)
+            || rules.is_some_and(|own| !own.is_free(agent) && !own.is_heedless(agent))
+        {
+            return;
+        }
+        // With nowhere to go it stays wherever it is left, and does not walk back to its place.
+        let has_will = shot.agents[agent].goal != Goal::Stay
+            || rules.is_some_and(|own| own.is_moved_by_rules(agent));
+        let own = if has_will { walker.wanted() } else { Vec2::ZERO };
+        let wanted = own + currents.velocity(metres(samples[agent].root)).xz();
+        walker.want(wanted, wanted.length() > 0.1);
+        walker.top_speed = walker.top_speed.max(wanted.length()).max(walker.velocity.length());
+    });
+    if let Some(behaviour) = behaviour {
+        behaviour.carry_heedless(walkers, is_carried);
+    }
+}
