@@ -51,7 +51,10 @@ impl Graph {
         let corners = self.cell(edge, side).map(|corner| corner - at);
         let sides = [0, 1, 2, 3].map(|index| (corners[index], corners[(index + 1) % 4]));
         let areas = sides.map(|(from, to)| from.perp_dot(to));
-        if areas.iter().all(|&area| area >= 0.0) && areas.iter().sum::<f64>() > 1e-9 {
+        // Where a cell comes to a point, rounding gives the side there any direction.
+        let is_left =
+            |at: usize| areas[at] >= 0.0 || sides[at].0.distance_squared(sides[at].1) < 1e-10;
+        if (0..4).all(is_left) && areas.iter().sum::<f64>() > 1e-9 {
             return 0.0;
         }
         let gaps = sides.map(|(from, to)| nearest_between(from, to, DVec2::ZERO).length_squared());

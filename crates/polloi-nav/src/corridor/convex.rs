@@ -33,7 +33,7 @@ impl Convex {
             let [before, own, after] = [count - 1, 0, 1].map(|by| corners[(index + by) % count]);
             let outwards = [before - own, own - after].map(|side| side.perp().normalize_or_zero());
             let sum = outwards[0] + outwards[1];
-            own + sum * (2.0 * swell / sum.length_squared().max(0.01))
+            own + sum * (2.0 * swell / sum.length_squared().max(0.25))
         });
         let corners = hull(grown.collect());
         let pairs = corners.iter().zip(corners.iter().cycle().skip(1));

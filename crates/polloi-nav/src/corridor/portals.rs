@@ -5,7 +5,7 @@ use glam::DVec2;
 use super::Lane;
 use super::cells::{Girth, Spot};
 use super::graph::{Graph, NONE};
-use super::site::{Disc, Site, Spoke};
+use super::site::{Disc, Site, Spoke, nearest_between};
 
 /// A route keeps to its lane in passages up to twice this wide, in metres, and is freer in wider.
 const WIDEST_LANE: f64 = 5.0;
@@ -108,57 +108,51 @@ impl Corridor<'_> {
                 Lane::Middle => [clear.max(lane); 2],
                 Lane::Right => [clear, far],
             };
-            ends = [0, 1].map(|side| {
+            let kept = [0, 1].map(|side| {
                 let foot = spokes[side].foot;
                 let near = foot.distance_squared(start).min(foot.distance_squared(goal));
-                let mut kept = wanted[side];
-                if kept * kept > MERGING * MERGING * near {
-                    kept = least.max(MERGING * near.sqrt());
-                }
-                let own = kept <= disc.room;
-                if own {
-                    spokes[side].at(kept)
-                } else {
-                    spokes[1 - side].at(2.0 * disc.room - kept)
-                }
+                let is_near = wanted[side] * wanted[side] > MERGING * MERGING * near;
+                if is_near { least.max(MERGING * near.sqrt()) } else { wanted[side] }
             });
+            let common = kept[0].min(kept[1]);
+            let [from, to] = spokes.map(|spoke| spoke.at(common));
+            let parts = kept.map(|kept| (kept - common) / (2.0 * (disc.room - common)).max(1e-9));
+            ends = [from.lerp(to, parts[0]), to.lerp(from, parts[1])];
         }
         self.portals.push(Portal { ends, disc, id, parts });
     }
 }
 
-/// The bends of the shortest line through portals, each with its portal's index. This is the
-/// funnel algorithm of Lee and Preparata.
+/// The bends of the shortest line through portals, each with its portal's index, by the funnel
+/// algorithm. Lanes can make portals overlap, so each funnel opens on one that faces its apex.
 pub(super) fn pull(start: DVec2, portals: &[Portal], goal: DVec2) -> Vec<(DVec2, usize)> {
-    let is_same = |a: DVec2, b: DVec2| a.distance_squared(b) < 1e-14;
     let (mut apex, mut bends) = (start, Vec::new());
-    let mut chains =
-        [0, 1].map(|_| std::collections::VecDeque::<(DVec2, usize)>::with_capacity(32));
-    let ends = portals.iter().map(|portal| portal.ends).chain([[goal; 2]]);
-    for (index, ends) in ends.enumerate() {
-        for (side, turn) in [(0, 1.0), (1, -1.0)] {
-            let (point, own) = (ends[side], &mut chains[side]);
-            if is_same(point, own.back().map_or(apex, |last| last.0)) {
-                continue;
-            }
-            while let Some(&(last, _)) = own.back() {
-                let before = own.len().checked_sub(2).map_or(apex, |before| own[before].0);
-                if turn * (last - before).perp_dot(point - last) > 0.0 {
-                    break;
+    let (mut sides, mut index) = (None::<[(DVec2, usize); 2]>, 0);
+    while index <= portals.len() {
+        let ends = portals.get(index).map_or([goal; 2], |portal| portal.ends);
+        let rays = ends.map(|end| end - apex);
+        let mut bend = None;
+        if let Some(sides) = &mut sides {
+            for (side, turn) in [(0, 1.0), (1, -1.0)] {
+                if turn * (sides[side].0 - apex).perp_dot(rays[side]) <= 0.0 {
+                    if turn * (sides[1 - side].0 - apex).perp_dot(rays[side]) < 0.0 {
+                        bend = Some(sides[1 - side]);
+                        break;
+                    }
+                    sides[side] = (ends[side], index);
                 }
-                own.pop_back();
             }
-            while chains[side].is_empty()
-                && let Some(&bend) = chains[1 - side].front()
-                && (turn * (bend.0 - apex).perp_dot(point - apex) < 0.0 || is_same(bend.0, apex))
-            {
-                chains[1 - side].pop_front();
-                bends.extend((!is_same(bend.0, apex)).then_some(bend));
-                apex = bend.0;
-            }
-            chains[side].push_back((point, index));
+        } else if rays[1].perp_dot(rays[0]) > 1e-9 {
+            sides = Some(ends.map(|end| (end, index)));
+        } else {
+            let nearest = nearest_between(ends[0], ends[1], apex);
+            bend = (nearest.distance_squared(apex) > 1e-10).then_some((nearest, index));
         }
+        if let Some(bend) = bend {
+            bends.extend((bend.1 < portals.len()).then_some(bend));
+            (apex, index, sides) = (bend.0, bend.1, None);
+        }
+        index += 1;
     }
-    bends.retain(|bend| bend.1 < portals.len());
     bends
 }

@@ -70,6 +70,14 @@ impl Funnel {
         self.narrow::<1>(gate[1]);
     }
 
+    /// Bends round the nearer end of a first gate that faces away from the start.
+    #[cold]
+    fn turn_into(&mut self, gate: [Vec2; 2]) {
+        let [one, other] = gate.map(|end| self.apex.distance(end));
+        let (apex, sides) = (gate[usize::from(other < one)], gate.map(|end| [end; 2]));
+        *self = Self { apex, gone: one.min(other), sides, gate };
+    }
+
     #[inline]
     fn narrow<const SIDE: usize>(&mut self, point: Vec2) {
         let outside = |from: Vec2, past: Vec2| {
@@ -184,13 +192,14 @@ impl Search {
                     [0, 1].map(|at| step.feet[at] + step.normals[at] * radius.min(step.neck));
                 let ahead = (step.feet[1] - step.feet[0]).perp();
                 // A gate is a chord of its disc, so an end in that disc may be on its other side.
-                let has_set_out = funnel.gate[0] != funnel.apex || funnel.gone > 0.0;
                 let centre = step.feet[0] + step.normals[0] * step.neck;
-                let is_past_goal = (has_arrived
-                    || centre.distance_squared(goal) < step.neck * step.neck)
-                    && ahead.dot(goal - gate[0]) <= 0.0;
-                if (has_set_out || ahead.dot(gate[0] - funnel.apex) > 0.0) && !is_past_goal {
+                let holds = |end: Vec2| centre.distance_squared(end) < step.neck * step.neck;
+                let has_set_out = funnel.gate[0] != funnel.apex || funnel.gone > 0.0;
+                if (has_arrived || holds(goal)) && ahead.dot(goal - gate[0]) <= 0.0 {
+                } else if has_set_out || ahead.dot(gate[0] - funnel.apex) > 0.0 {
                     funnel.pass(gate);
+                } else if *half / 2 != errand.ends[0].edge && !holds(funnel.apex) {
+                    funnel.turn_into(gate);
                 }
             }
             if has_arrived || step.onward[1] != NONE {
