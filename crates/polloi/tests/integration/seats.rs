@@ -99,3 +99,30 @@ fn those_who_are_scattered_cannot_have_seats() {
     let shot = format!("frames = [1, 2]\n[[agent_type]]\nname = \"fan\"\n{BOWL}width = 2\n");
     Stage::new().refuses(&shot, &["cannot have `seats`", "`points`"]);
 }
+
+#[test]
+fn the_stadiums_spectators_have_a_bench_under_their_hips() {
+    let stage = Stage::new();
+    let (counts, brief) = (["3780", "6220"], "frames = [1, 2]");
+    let shot = include_str!("../../../../examples/stadium/shot.toml");
+    let shot = counts
+        .iter()
+        .fold(shot.replace("frames = [1, 960]", brief), |text, count| text.replace(count, "40"));
+    stage.write("fan.brain", include_str!("../../../../examples/stadium/fan.brain"));
+    stage.write("fan.toml", include_str!("../../../../examples/stadium/fan.toml"));
+    stage.write("lawn.png", include_bytes!("../../../../examples/stadium/lawn.png"));
+    stage.write("stands.obj", include_str!("../../../../examples/stadium/stands.obj"));
+    stage.simulate(&shot);
+    let crowd = Crowd::open(&stage.path("crowd.polloi")).unwrap();
+    let stands = crowd.shot().ground[1].to_mesh();
+    for actor in crowd.actors(&Vec::from_iter(0..160), 1..=1).unwrap() {
+        let hips = actor.joints(&actor.pose(1.0))[0].as_vec3();
+        let is_seat = |triangle: &[u32; 3]| {
+            let corners = triangle.map(|at| stands.points[at as usize] - hips);
+            let sides = [0, 1, 2].map(|at| corners[at].cross(corners[(at + 1) % 3]).y > 0.0);
+            sides.iter().all(|&side| side == sides[0])
+                && corners.iter().all(|corner| (-0.18..0.0).contains(&corner.y))
+        };
+        assert!(stands.triangles.iter().any(is_seat), "{hips}");
+    }
+}
