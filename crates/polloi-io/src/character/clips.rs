@@ -103,16 +103,9 @@ impl Gathering {
 
     fn path(&mut self, path: &Path, request: &Request, job: &mut Job) -> Result<()> {
         let before = self.clips.len() + self.actions.len();
-        if path.is_dir() {
-            let entries =
-                path.read_dir().map_err(|cause| Error::reading(path, &cause).at(request.place))?;
-            let mut files: Vec<PathBuf> = entries.flatten().map(|entry| entry.path()).collect();
-            let is_hidden = |file: &Path| {
-                file.file_name().is_some_and(|own| own.as_encoded_bytes().starts_with(b"."))
-            };
-            files.retain(|file| is_model(file) && !is_hidden(file));
-            files.sort();
-            for file in files {
+        let about = path.metadata().map_err(|cause| Error::reading(path, &cause).at(request.place));
+        if about?.is_dir() {
+            for file in models_under(path).map_err(|error| error.at(request.place))? {
                 if let Err(error) =
                     self.file(&file, &Request { is_sweeping: true, ..request.clone() }, job)
                 {
@@ -134,7 +127,9 @@ impl Gathering {
     fn file(&mut self, file: &Path, request: &Request, job: &mut Job) -> Result<()> {
         let model = match self.models.get(file) {
             Some(model) => model.clone(),
-            None => Rc::new(model::read(file, job).map_err(|error| error.at(request.place))?),
+            None => {
+                Rc::new(model::read_for_takes(file, job).map_err(|error| error.at(request.place))?)
+            }
         };
         if model.takes.len() > 1 {
             self.models.insert(file.into(), model.clone());
@@ -273,6 +268,23 @@ impl Gathering {
         }
         Ok(())
     }
+}
+
+/// In order, from a folder and those inside it. A link to a folder might loop, and is passed over.
+fn models_under(folder: &Path) -> Result<Vec<PathBuf>> {
+    let (mut files, mut waiting) = (Vec::new(), vec![folder.to_owned()]);
+    while let Some(folder) = waiting.pop() {
+        let entries = folder.read_dir().map_err(|cause| Error::reading(&folder, &cause))?.flatten();
+        for entry in entries.filter(|own| !own.file_name().as_encoded_bytes().starts_with(b".")) {
+            if entry.file_type().is_ok_and(|kind| kind.is_dir()) {
+                waiting.push(entry.path());
+            } else if is_model(&entry.path()) {
+                files.push(entry.path());
+            }
+        }
+    }
+    files.sort();
+    Ok(files)
 }
 
 fn overrides(clip: &ClipSettings) -> Overrides {

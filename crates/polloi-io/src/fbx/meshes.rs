@@ -4,22 +4,23 @@ use std::collections::HashMap;
 use std::path::Path;
 
 use glam::{Vec2, Vec3};
-use polloi_job::{Error, Job, Result};
+use polloi_job::{Error, Place, Result};
 use polloi_motion::model::{Mesh, Model, Paint, Texture};
-use ufbx::Scene;
+use ufbx::{Scene, SkinningMethod};
 
 use super::nodes::Tree;
 use super::{matrix, vector};
+use crate::model::Deformer;
 use crate::model::parts::{self, Budget};
 
 /// Every material, in the order of the file.
-pub fn paints(scene: &Scene, path: &Path, job: &mut Job) -> Vec<Paint> {
+pub fn paints(scene: &Scene, path: &Path, warnings: &mut Vec<Error>) -> Vec<Paint> {
     let mut pictures = HashMap::new();
     let paint = |material: &ufbx::Material| {
         let maps = [&material.pbr.base_color, &material.fbx.diffuse_color];
         let file = maps.iter().find_map(|map| map.texture.as_ref()?.file_textures.first());
         let texture = file.filter(|file| file.has_file || !file.content.is_empty()).map(|file| {
-            pictures.entry(file.file_index).or_insert_with(|| picture(file, path, job)).clone()
+            pictures.entry(file.file_index).or_insert_with(|| picture(file, path, warnings)).clone()
         });
         // In FBX a texture replaces the colour, which is often left black.
         let value = maps.iter().find(|map| map.has_value).map(|map| map.value_vec4);
@@ -34,10 +35,10 @@ pub fn paints(scene: &Scene, path: &Path, job: &mut Job) -> Vec<Paint> {
     (&scene.materials).into_iter().map(paint).collect()
 }
 
-fn picture(file: &ufbx::Texture, path: &Path, job: &mut Job) -> Texture {
+fn picture(file: &ufbx::Texture, path: &Path, warnings: &mut Vec<Error>) -> Texture {
     let written: [&str; 3] = [&file.relative_filename, &file.absolute_filename, &file.filename];
     if file.content.is_empty() {
-        return parts::texture(path, &written, job);
+        return parts::texture(path, &written, warnings);
     }
     let name = written.into_iter().map(parts::file_name).find(|name| !name.is_empty());
     let name = parts::picture_name(name.unwrap_or("image"), &file.content);
@@ -63,6 +64,25 @@ pub fn add(model: &mut Model, tree: &Tree, budget: &mut Budget) -> Result<()> {
         model.meshes.push(mesh);
     }
     Ok(())
+}
+
+/// Warnings about what moves the model's meshes, other than a linear skin.
+pub fn unplayed(model: &Model, tree: &Tree, path: &Path) -> impl Iterator<Item = Error> {
+    let is_dual = |skin: &ufbx::SkinDeformer| {
+        use SkinningMethod::{BlendedDqLinear, DualQuaternion};
+        matches!(skin.skinning_method, DualQuaternion | BlendedDqLinear)
+    };
+    let warning = |deformer: Deformer| {
+        let has_it = |mesh: &&Mesh| {
+            tree.nodes[mesh.node].mesh.as_ref().is_some_and(|source| match deformer {
+                Deformer::BlendShapes => !source.blend_deformers.is_empty(),
+                Deformer::DualQuaternions => source.skin_deformers.iter().any(|own| is_dual(own)),
+            })
+        };
+        let names = Vec::from_iter(model.meshes.iter().filter(has_it).map(|own| &own.name[..]));
+        deformer.warning(&names, &Place::file(path))
+    };
+    [Deformer::BlendShapes, Deformer::DualQuaternions].map(warning).into_iter().flatten()
 }
 
 /// Fills in the points and triangles, and returns the file's vertex for each point.

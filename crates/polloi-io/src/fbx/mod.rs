@@ -8,7 +8,7 @@ mod tests;
 use std::path::Path;
 
 use glam::{DAffine3, DVec3, Vec3};
-use polloi_job::{Error, Job, Place, Result};
+use polloi_job::{Error, Place, Result};
 use polloi_motion::model::Model;
 use ufbx::{CoordinateAxis, ErrorType, FileFormat, LoadOpts, Scene, SceneRoot};
 
@@ -18,9 +18,12 @@ use crate::model::parts::{self, Budget, EXPORT_AGAIN};
 /// The most bytes that ufbx may allocate, for its work and again for its result.
 const MOST_MEMORY: usize = 1 << 31;
 
-pub fn read(path: &Path, job: &mut Job) -> Result<Model> {
+pub fn read(path: &Path, warnings: &mut Vec<Error>) -> Result<Model> {
     let options = LoadOpts { file_format: FileFormat::Fbx, ..LoadOpts::default() };
-    let bytes = parts::bytes(path)?;
+    let mut bytes = parts::bytes(path)?;
+    if !bytes.starts_with(b"Kaydara FBX Binary") {
+        bytes = crate::text::decode(&bytes).into_bytes();
+    }
     let scene = load(&bytes, options, path)?;
     if is_cut_short(&bytes, &scene) {
         return Err(Place::file(path).error("the file is cut short").help(EXPORT_AGAIN));
@@ -35,10 +38,10 @@ pub fn read(path: &Path, job: &mut Job) -> Result<Model> {
         CoordinateAxis::Unknown => None,
     };
     let metres = Some(scene.settings.unit_meters).filter(|own| (1e-9..1e9).contains(own));
-    Ok(Model { up, metres, ..convert(&scene, path, job)? })
+    Ok(Model { up, metres, ..convert(&scene, path, warnings)? })
 }
 
-pub fn read_obj(path: &Path, job: &mut Job) -> Result<Model> {
+pub fn read_obj(path: &Path, warnings: &mut Vec<Error>) -> Result<Model> {
     // This names the line of a fault, which ufbx does not.
     crate::obj::read(path)?;
     let text = crate::text::read(path)?;
@@ -48,7 +51,7 @@ pub fn read_obj(path: &Path, job: &mut Job) -> Result<Model> {
     let library = libraries.find_map(|own| parts::bytes(&own).ok()).unwrap_or_default();
     if let Some(name) = named.filter(|_| library.is_empty()) {
         let missing = format!("cannot find `{}`, so the materials are grey", name.trim());
-        job.warn(&Place::file(path).error(missing).help("put it beside this file"));
+        warnings.push(Place::file(path).error(missing).help("put it beside this file"));
     }
     let options = LoadOpts {
         file_format: FileFormat::Obj,
@@ -56,7 +59,7 @@ pub fn read_obj(path: &Path, job: &mut Job) -> Result<Model> {
         ..LoadOpts::default()
     };
     let scene = load(text.as_bytes(), options, path)?;
-    convert(&scene, path, job)
+    convert(&scene, path, warnings)
 }
 
 fn load(bytes: &[u8], mut options: LoadOpts, path: &Path) -> Result<SceneRoot> {
@@ -93,12 +96,13 @@ fn is_cut_short(bytes: &[u8], scene: &Scene) -> bool {
         || (scene.nodes.len() > 1 && scene.connections_src.is_empty())
 }
 
-fn convert(scene: &Scene, path: &Path, job: &mut Job) -> Result<Model> {
+fn convert(scene: &Scene, path: &Path, warnings: &mut Vec<Error>) -> Result<Model> {
     let placed = |error: Error| error.at(&Place::file(path));
     let (tree, mut budget) = (Tree::new(scene), Budget::default());
     let mut model = Model { nodes: tree.nodes(), ..Model::default() };
-    model.paints = meshes::paints(scene, path, job);
+    model.paints = meshes::paints(scene, path, warnings);
     meshes::add(&mut model, &tree, &mut budget).map_err(placed)?;
+    warnings.extend(meshes::unplayed(&model, &tree, path));
     for stack in &scene.anim_stacks {
         let take = tree.take(stack, scene.settings.frames_per_second, &mut budget);
         model.takes.extend(take.map_err(placed)?);

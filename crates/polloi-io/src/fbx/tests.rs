@@ -173,3 +173,26 @@ fn real_files_match_ufbx() {
         assert!(miss < 1e-4, "{}: {miss}", path.display());
     }
 }
+
+#[test]
+fn blend_shapes_and_dual_quaternions_get_a_warning_each() {
+    let deformers = "\"Skin\" { SkinningType: \"DualQuaternion\" }\n\
+                     Deformer: 20, \"Deformer::\", \"BlendShape\" { }";
+    let text = ARM.replace("\"Skin\" { }", deformers);
+    let text = text.replace("C: \"OO\",6,5", "C: \"OO\",6,5\nC: \"OO\",20,5");
+    let warnings = check(&[("a.fbx", text.as_bytes())]).unwrap().1;
+    assert!(warnings[0].contains("blend shapes of `sleeve`"), "{warnings:?}");
+    assert!(warnings[1].contains("dual-quaternion skin of `sleeve`"), "{warnings:?}");
+    assert!(check(&[("a.fbx", ARM.as_bytes())]).unwrap().1.is_empty());
+}
+
+#[test]
+fn a_text_file_reads_as_any_editor_saves_it() {
+    let text = ARM.replace("sleeve", "épaule");
+    let wide = Vec::from_iter(format!("\u{feff}{text}").encode_utf16().flat_map(u16::to_le_bytes));
+    let narrow = text.chars().map(|letter| letter as u8).collect();
+    let plain = check(&[("a.fbx", text.as_bytes())]).unwrap().0;
+    for bytes in [text.replace('\n', "\r").into(), format!("\u{feff}{text}").into(), wide, narrow] {
+        assert_eq!(check(&[("a.fbx", &bytes)]).unwrap().0, plain);
+    }
+}

@@ -50,6 +50,7 @@ objects! {
         indices: Option<usize>,
         material: Option<usize>,
         mode: Option<u32>,
+        targets: Vec<serde::de::IgnoredAny>,
     }
     Skin { joints: Vec<usize>, inverse_bind_matrices: Option<usize> }
     Animation { name: Option<String>, channels: Vec<Channel>, samplers: Vec<Sampler> }

@@ -5,7 +5,7 @@ use std::ops::Range;
 use std::path::Path;
 
 use glam::{Affine2, Affine3, Mat4, Vec2, Vec3};
-use polloi_job::{Job, Place, Result};
+use polloi_job::{Error, Place, Result};
 use polloi_motion::model::{Mesh, Model, Paint, Texture};
 
 use super::buffers::{self, Buffers};
@@ -14,7 +14,7 @@ use super::{corrupt, item, name_or};
 use crate::model::parts::{self, Budget};
 
 /// Every material, in the order of the file.
-pub fn paints(buffers: &Buffers, path: &Path, job: &mut Job) -> Result<Vec<Paint>> {
+pub fn paints(buffers: &Buffers, path: &Path, warnings: &mut Vec<Error>) -> Result<Vec<Paint>> {
     let document = buffers.document;
     let mut pictures = vec![None; document.images.len()];
     let mut paints = Vec::new();
@@ -25,13 +25,14 @@ pub fn paints(buffers: &Buffers, path: &Path, job: &mut Job) -> Result<Vec<Paint
         if let Some(map) = &surface.base_color_texture {
             if let Some(image) = item(&document.textures, map.index, "texture")?.source {
                 if item(&pictures, image, "image")?.is_none() {
-                    pictures[image] = Some(picture(image, buffers, path, job)?);
+                    pictures[image] = Some(picture(image, buffers, path, warnings)?);
                 }
                 texture.clone_from(&pictures[image]);
             } else {
                 let unread =
                     format!("the texture of `{name}` is compressed, so it is a plain colour");
-                job.warn(&Place::file(path).error(unread).help("export textures as PNG or JPEG"));
+                warnings
+                    .push(Place::file(path).error(unread).help("export textures as PNG or JPEG"));
             }
         }
         let color = surface.base_color_factor.map_or(Vec3::ONE, |own| Vec3::from_slice(&own));
@@ -40,13 +41,18 @@ pub fn paints(buffers: &Buffers, path: &Path, job: &mut Job) -> Result<Vec<Paint
     Ok(paints)
 }
 
-fn picture(index: usize, buffers: &Buffers, path: &Path, job: &mut Job) -> Result<Texture> {
+fn picture(
+    index: usize,
+    buffers: &Buffers,
+    path: &Path,
+    warnings: &mut Vec<Error>,
+) -> Result<Texture> {
     let image = &buffers.document.images[index];
     let bytes = match (&image.uri, image.buffer_view) {
         (_, Some(view)) => buffers.view(view)?.to_vec(),
         (Some(uri), None) => match buffers::inline(uri) {
             Some(bytes) => bytes?,
-            None => return Ok(parts::texture(path, &[&buffers::path_of(uri), uri], job)),
+            None => return Ok(parts::texture(path, &[&buffers::path_of(uri), uri], warnings)),
         },
         (None, None) => return Err(corrupt(format!("image {index} has no contents"))),
     };

@@ -10,11 +10,12 @@ mod tests;
 use std::path::Path;
 
 use glam::{DAffine3, DMat4, Quat, Vec3, Vec4};
-use polloi_job::{Error, Job, Place, Result};
+use polloi_job::{Error, Place, Result};
 use polloi_motion::model::{Model, Node, Transform};
 
 use self::buffers::Buffers;
 use self::document::Document;
+use crate::model::Deformer;
 use crate::model::parts::{self, Budget, EXPORT_AGAIN};
 
 /// Required extensions that start with one of these are read, or change nothing that is.
@@ -27,9 +28,9 @@ const HARMLESS: [&str; 6] = [
     "KHR_animation_pointer",
 ];
 
-pub fn read(path: &Path, job: &mut Job) -> Result<Model> {
+pub fn read(path: &Path, warnings: &mut Vec<Error>) -> Result<Model> {
     let bytes = parts::bytes(path)?;
-    parse(&bytes, path, job).map_err(|error| error.at(&Place::file(path)))
+    parse(&bytes, path, warnings).map_err(|error| error.at(&Place::file(path)))
 }
 
 fn corrupt(message: String) -> Error {
@@ -46,7 +47,7 @@ fn name_or(name: Option<&String>, kind: &str, index: usize) -> String {
     name.filter(|name| !name.is_empty()).cloned().unwrap_or_else(|| format!("{kind}{index}"))
 }
 
-fn parse(bytes: &[u8], path: &Path, job: &mut Job) -> Result<Model> {
+fn parse(bytes: &[u8], path: &Path, warnings: &mut Vec<Error>) -> Result<Model> {
     let (json, binary) = buffers::chunks(bytes)?;
     let json = String::from_utf8_lossy(json);
     let document: Document = serde_json::from_str(json.trim_end_matches('\0'))
@@ -65,11 +66,18 @@ fn parse(bytes: &[u8], path: &Path, job: &mut Job) -> Result<Model> {
     }
     let buffers = Buffers::load(&document, binary, path)?;
     let (nodes, places) = nodes(&document)?;
-    let paints = meshes::paints(&buffers, path, job)?;
+    let paints = meshes::paints(&buffers, path, warnings)?;
     let mut model =
         Model { nodes, paints, metres: Some(1.0), up: Some(Vec3::Y), ..Model::default() };
     let mut budget = Budget::default();
     meshes::add(&mut model, &buffers, &places, &mut budget)?;
+    let morphs = |node: &document::Node| {
+        let mesh = node.mesh.and_then(|mesh| document.meshes.get(mesh));
+        mesh.is_some_and(|mesh| mesh.primitives.iter().any(|own| !own.targets.is_empty()))
+    };
+    let morphed = std::iter::zip(&document.nodes, &places).filter(|own| morphs(own.0));
+    let names = Vec::from_iter(morphed.map(|own| model.nodes[*own.1].name.as_str()));
+    warnings.extend(Deformer::BlendShapes.warning(&names, &Place::file(path)));
     for (index, animation) in document.animations.iter().enumerate() {
         let name = name_or(animation.name.as_ref(), "take", index);
         let take = takes::sample(name, animation, &model.nodes, &buffers, &places, &mut budget)?;

@@ -186,15 +186,23 @@ fn no_wrong_number_anywhere_in_a_document_panics() {
     let (sample, folder) = (Sample::new(), tempfile::tempdir().unwrap());
     std::fs::write(folder.path().join("my data.bin"), &sample.1).unwrap();
     let (text, path) = (sample.0.to_string(), folder.path().join("a.gltf"));
-    let job = &mut polloi_job::Job::new(Some(1), polloi_job::Silent).unwrap();
+    let warnings = &mut Vec::new();
     let mut refused = 0;
     for (at, _) in text.match_indices(':').filter(|own| text.as_bytes()[own.0 + 1].is_ascii_digit())
     {
         let rest = text[at + 1..].trim_start_matches(|own: char| own.is_ascii_digit());
         for number in [0, 3, u64::MAX] {
             let wrong = format!("{}:{number}{rest}", &text[..at]);
-            refused += usize::from(super::parse(wrong.as_bytes(), &path, job).is_err());
+            refused += usize::from(super::parse(wrong.as_bytes(), &path, warnings).is_err());
         }
     }
-    assert!(refused > 100 && super::parse(text.as_bytes(), &path, job).is_ok());
+    assert!(refused > 100 && super::parse(text.as_bytes(), &path, warnings).is_ok());
+}
+
+#[test]
+fn morph_targets_get_a_warning() {
+    let mut sample = Sample::new();
+    sample.0["meshes"][0]["primitives"][1]["targets"] = json!([{"POSITION": 0}]);
+    let warnings = sample.read().unwrap().1;
+    assert!(matches!(&warnings[..], [only] if only.contains("blend shapes of `flag` are not")));
 }

@@ -1,5 +1,6 @@
 //! Reads a rig, a mesh or an animation from any format into a [`Model`].
 
+mod deformers;
 pub(crate) mod parts;
 #[cfg(test)]
 pub(crate) mod tests;
@@ -9,6 +10,7 @@ use std::path::Path;
 use polloi_job::{Error, Job, Place, Result, nearest};
 use polloi_motion::model::{Model, Take, Transform};
 
+pub use self::deformers::Deformer;
 use crate::{bvh, fbx, gltf};
 
 /// The suffixes of the files that [`read`] takes.
@@ -17,13 +19,25 @@ pub const SUFFIXES: [&str; 5] = ["bvh", "fbx", "glb", "gltf", "obj"];
 /// Reads a file by its suffix. The model has at least one node, its indices are in range and its
 /// numbers are finite. Each take has at least one frame, and a name of its own.
 pub fn read(path: &Path, job: &mut Job) -> Result<Model> {
+    let mut warnings = Vec::new();
+    let model = load(path, &mut warnings, job)?;
+    warnings.iter().for_each(|warning| job.warn(warning));
+    Ok(model)
+}
+
+/// As [`read`], for a file whose meshes are not used, and so are not warned about.
+pub(crate) fn read_for_takes(path: &Path, job: &mut Job) -> Result<Model> {
+    load(path, &mut Vec::new(), job)
+}
+
+fn load(path: &Path, mesh_warnings: &mut Vec<Error>, job: &mut Job) -> Result<Model> {
     let suffix = path.extension().unwrap_or_default().to_string_lossy().to_lowercase();
     let file = Place::file(path);
     let mut model = match suffix.as_str() {
         "bvh" => bvh::read(path, job),
-        "fbx" => fbx::read(path, job),
-        "glb" | "gltf" => gltf::read(path, job),
-        "obj" => fbx::read_obj(path, job),
+        "fbx" => fbx::read(path, mesh_warnings),
+        "glb" | "gltf" => gltf::read(path, mesh_warnings),
+        "obj" => fbx::read_obj(path, mesh_warnings),
         _ => Err(file
             .error("this is not a kind of file that holds a rig, a mesh or a clip")
             .help(format!("export it as one of .{}", SUFFIXES.join(", .")))),

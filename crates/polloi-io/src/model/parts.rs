@@ -4,7 +4,7 @@ use std::collections::HashSet;
 use std::path::Path;
 
 use glam::{DAffine3, Vec3};
-use polloi_job::{Error, Job, Place, Result};
+use polloi_job::{Error, Place, Result};
 use polloi_motion::model::{Paint, Texture, Transform};
 
 pub const EXPORT_AGAIN: &str = "export or copy the file again";
@@ -123,7 +123,7 @@ pub fn is_remote(path: &str) -> bool {
 
 /// The picture that `model` names by any of `written`. Those are often paths on another machine,
 /// so it is also looked for by name, in the folders that tools put textures in.
-pub fn texture(model: &Path, written: &[&str], job: &mut Job) -> Texture {
+pub fn texture(model: &Path, written: &[&str], warnings: &mut Vec<Error>) -> Texture {
     let folder = model.parent().unwrap_or(Path::new(""));
     let first = written.iter().copied().find(|path| !path.is_empty()).unwrap_or_default();
     let name = file_name(first);
@@ -135,7 +135,7 @@ pub fn texture(model: &Path, written: &[&str], job: &mut Job) -> Texture {
     let bytes = paths.find_map(|path| bytes(&path).ok()).unwrap_or_else(|| {
         let missing =
             format!("cannot find the texture `{first}`, so its material is a plain colour");
-        job.warn(&Place::file(model).error(missing).help("put the picture beside this file"));
+        warnings.push(Place::file(model).error(missing).help("put the picture beside this file"));
         Vec::new()
     });
     Texture { name: name.into(), bytes }

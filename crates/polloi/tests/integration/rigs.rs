@@ -49,8 +49,8 @@ fn a_skeleton_alone_is_a_character_at_any_height() {
 #[test]
 fn a_folder_gives_what_fits_and_warns_of_the_rest() {
     let (stage, walk) = (Stage::new(), synthetic_walk());
-    std::fs::create_dir(stage.path("clips")).unwrap();
-    stage.write("clips/07_01.bvh", &walk);
+    std::fs::create_dir_all(stage.path("clips/07")).unwrap();
+    stage.write("clips/07/07_01.bvh", &walk);
     stage.write("clips/Big Cheer.bvh", &walk);
     stage.write("clips/cut.bvh", &walk[..walk.len() / 2]);
     stage.write("clips/notes.txt", "not a clip");
@@ -73,6 +73,7 @@ fn a_missing_take_a_single_frame_and_a_misplaced_key_say_what_is_wrong() {
     let cases = [
         ("[[clip]]\nfile = \"walk.bvh\"\ntake = \"Stroll\"", 1, "its takes are"),
         ("[[clip]]\nfile = \"pose.bvh\"", 0, "only one frame"),
+        ("clips = \"captures\"", 1, "cannot read captures"),
         ("clip = []\nheight = 2", 1, "there is none"),
         ("rig = \"walk.bvh\"\n[rider]", 1, "its mount must not be one"),
         ("rig = \"walk.bvh\"\njoints = { Head = \"skull\" }", 1, "no joint `skull`"),
