@@ -54,7 +54,7 @@ impl Company {
         let mut cursors = Cursor::all(crowd.cache());
         let mut of: Vec<Vec<Companion>> = shot.agents.iter().map(|_| Vec::new()).collect();
         for moment in 0..moments {
-            job.progress("Finding neighbours", moment, moments)?;
+            job.progress("finding neighbours", moment, moments)?;
             let part = (moment as f64 + 0.5) / moments as f64;
             let frame = f64::from(timing.first) + part * f64::from(timing.last - timing.first);
             let seen = job.run(|| in_picture(crowd, &mut cursors, &heights, frame))?;
@@ -67,7 +67,7 @@ impl Company {
                 }
             }
         }
-        job.progress("Finding neighbours", moments, moments)?;
+        job.progress("finding neighbours", moments, moments)?;
         // The longest company first, so that a bad look is given up soonest.
         of.iter_mut().for_each(|own| own.sort_by_key(|other| std::cmp::Reverse(other.moments)));
         Ok(Self { of, moments })

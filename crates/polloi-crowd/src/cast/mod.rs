@@ -61,10 +61,10 @@ pub fn cast(crowd: &Crowd, job: &mut Job) -> Result<Cast> {
     let groups = groups(shot, &company);
     let tries = (EFFORT / company.size().max(1)).clamp(4, TRIES);
     for pass in 0..PASSES {
-        job.progress("Casting", pass, PASSES)?;
+        job.progress("casting", pass, PASSES)?;
         groups.iter().for_each(|group| deal.improve(shot, group, pass, tries));
     }
-    job.progress("Casting", PASSES, PASSES)?;
+    job.progress("casting", PASSES, PASSES)?;
     let part = |agent: usize| Part {
         gait: own[agent].gait,
         phase: own[agent].phase,

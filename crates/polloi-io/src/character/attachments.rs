@@ -10,13 +10,16 @@ use polloi_shot::settings::{ChainSettings, CharacterSettings, PropSettings};
 
 use crate::{model, settings};
 
+/// The rig's name for each HumanIK joint that it has.
+type JointMap = [(String, String)];
+
 pub(super) fn attach(
     path: &Path,
     own: &CharacterSettings,
-    character: &mut Character,
+    (character, map): (&mut Character, &JointMap),
     job: &mut Job,
 ) -> Result<()> {
-    own.prop.iter().try_for_each(|own| prop(path, own, character, job))?;
+    own.prop.iter().try_for_each(|own| prop(path, own, (character, map), job))?;
     for own in &own.chain {
         character.attachments.chains.push(chain(own, &character.skeleton)?);
     }
@@ -30,7 +33,8 @@ fn find<'a>(
     place: &Place,
 ) -> Result<usize> {
     let known: Vec<&str> = known.map(String::as_str).collect();
-    known.iter().position(|&own| own == name).ok_or_else(|| {
+    let bare = || known.iter().position(|own| own.rsplit(':').next() == Some(name));
+    known.iter().position(|&own| own == name).or_else(bare).ok_or_else(|| {
         place.error(format!("the character has no {what} `{name}`")).help(one_of(name, &known))
     })
 }
@@ -39,7 +43,12 @@ fn joint(name: &str, skeleton: &Skeleton, place: &Place) -> Result<usize> {
     find(name, "joint", skeleton.joints.iter().map(|joint| &joint.name), place)
 }
 
-fn prop(path: &Path, own: &PropSettings, character: &mut Character, job: &mut Job) -> Result<()> {
+fn prop(
+    path: &Path,
+    own: &PropSettings,
+    (character, map): (&mut Character, &JointMap),
+    job: &mut Job,
+) -> Result<()> {
     let blame = |fault: Fault| own.source.of("name").error(fault.message).help(fault.help);
     let Some(file) = &own.file else {
         if let Some(key) = ["joint", "at", "rotate", "scale"].iter().find(|key| own.source.has(key))
@@ -57,7 +66,9 @@ fn prop(path: &Path, own: &PropSettings, character: &mut Character, job: &mut Jo
             .error("a prop with a `file` needs a `joint`")
             .help("add, say, `joint = \"RightHand\"`")
     })?;
-    let holder = joint(holder, &character.skeleton, own.source.of("joint"))?;
+    let find = |name| joint(name, &character.skeleton, own.source.of("joint"));
+    let mapped = map.iter().find(|pair| pair.0 == *holder);
+    let holder = find(holder).or_else(|error| mapped.map_or(Err(error), |pair| find(&pair.1)))?;
     let model = model::read(&settings::beside(path, file), job).map_err(|error| error.at(place))?;
     let [x, y, z] = own.rotate.unwrap_or_default().map(|degrees| degrees.to_radians() as f32);
     let upright = Quat::from_rotation_arc(model.up.unwrap_or(Vec3::Y), Vec3::Y);

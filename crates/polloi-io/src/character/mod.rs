@@ -78,7 +78,8 @@ fn blame(fault: Fault, file: &Path, place: &Place) -> Error {
 /// The character without any rider.
 fn alone(path: &Path, own: &CharacterSettings, job: &mut Job) -> Result<(Character, Found)> {
     let (mut character, found) = uniform(path, own, job)?;
-    attachments::attach(path, own, &mut character, job)?;
+    let map = found.rig.as_ref().map_or(&[][..], |rig| &rig.joints);
+    attachments::attach(path, own, (&mut character, map), job)?;
     variety::apply(path, own, &mut character, job)?;
     Ok((character, found))
 }

@@ -2,10 +2,11 @@
 
 use std::path::Path;
 
+use polloi_crowd::Pictures;
 use polloi_job::{Error, Job, Place, Result, one_of};
 use polloi_motion::model::Texture;
 use polloi_motion::rigging::add_garments;
-use polloi_motion::{Alternative, Character, Choice, Wardrobe};
+use polloi_motion::{Alternative, Character, Choice, Wardrobe, srgb};
 use polloi_shot::settings::{
     CharacterSettings, ChoiceSettings, MaterialSettings, OptionSettings, Source,
 };
@@ -32,10 +33,20 @@ pub(super) fn apply(
     let wardrobe = &mut character.wardrobe;
     wardrobe.size = [own.size.0 as f32, own.size.1 as f32];
     hide(wardrobe, &pieces(wardrobe, &own.hide, own.source.of("hide"))?);
+    if !own.tint_pieces.is_empty() {
+        let place = own.source.of("tint_pieces");
+        if own.tint.is_some() {
+            let error = place.error("`tint` and `tint_pieces` are both given");
+            return Err(error.help("keep one: a character has one tinted material"));
+        }
+        let tinted = pieces(wardrobe, &own.tint_pieces, place)?;
+        let color = Pictures::new(wardrobe).mean_color(&wardrobe.body(&tinted, 0));
+        wardrobe.tint_pieces(&tinted, srgb(color));
+    }
     distinct("choice", own.choice.iter().map(|own| (own.name.as_str(), &own.source)))?;
     distinct("material", own.material.iter().map(|own| (own.name.as_str(), &own.source)))?;
     own.choice.iter().try_for_each(|own| choose(wardrobe, own))?;
-    own.material.iter().try_for_each(|own| vary(path, wardrobe, own))?;
+    own.material.iter().try_for_each(|own| vary(path, wardrobe, own, job))?;
     if let Some(name) = &own.tint {
         wardrobe.tinted = Some(material(wardrobe, name, own.source.of("tint"))?);
     }
@@ -150,14 +161,14 @@ fn choose(wardrobe: &mut Wardrobe, own: &ChoiceSettings) -> Result<()> {
     Ok(())
 }
 
-fn vary(path: &Path, wardrobe: &mut Wardrobe, own: &MaterialSettings) -> Result<()> {
+fn vary(path: &Path, wardrobe: &mut Wardrobe, own: &MaterialSettings, job: &mut Job) -> Result<()> {
     let index = material(wardrobe, &own.name, own.source.of("name"))?;
     let mut textures: Vec<(usize, f32)> = Vec::new();
     for option in &own.texture {
         let place = option.source.of("file");
         let texture = match &option.file {
             Some(name) => wardrobe
-                .add_texture(&picture(&beside(path, name)).map_err(|error| error.at(place))?),
+                .add_texture(&picture(&beside(path, name), job).map_err(|error| error.at(place))?),
             None => {
                 wardrobe.materials[index].textures.first().map(|own| own.0).ok_or_else(|| {
                     place
@@ -187,10 +198,14 @@ fn vary(path: &Path, wardrobe: &mut Wardrobe, own: &MaterialSettings) -> Result<
     Ok(())
 }
 
-fn picture(file: &Path) -> Result<Texture> {
+fn picture(file: &Path, job: &mut Job) -> Result<Texture> {
     let bytes = std::fs::read(file).map_err(|cause| Error::reading(file, &cause))?;
     if bytes.is_empty() {
         return Err(Place::file(file).error("the file is empty").help("save or copy it again"));
+    }
+    if model::parts::media_type(&bytes).is_none() {
+        let unread = "this is not a PNG or a JPEG, so previews show grey and a `.glb` goes without";
+        job.warn(&Place::file(file).error(unread).help("Maya and USD still get it as it is"));
     }
     Ok(Texture { name: file.file_name().unwrap_or_default().to_string_lossy().into(), bytes })
 }

@@ -95,6 +95,17 @@ impl Wardrobe {
         })
     }
 
+    /// Gives some pieces a plain material of their own, of an sRGB colour, as the tinted one.
+    pub fn tint_pieces(&mut self, pieces: &[usize], color: Vec3) {
+        let name = unused("tint", "material", self.materials.iter().map(|own| &own.name));
+        let index = self.materials.len().min(u16::MAX.into());
+        self.materials.push(Material::plain(&name, color));
+        self.tinted = Some(index);
+        for &piece in pieces {
+            self.pieces[piece].levels.iter_mut().for_each(|own| own.materials.fill(index as u16));
+        }
+    }
+
     fn material(&mut self, paint: Option<&Paint>, warnings: &mut Vec<String>) -> u16 {
         let mut material = match paint {
             Some(paint) => Material::plain(&paint.name, srgb(paint.color).min(Vec3::ONE)),

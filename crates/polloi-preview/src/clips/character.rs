@@ -2,26 +2,14 @@
 
 use std::path::Path;
 
-use glam::Vec3;
 use polloi_crowd::Pictures;
 use polloi_job::{Job, Result};
-use polloi_motion::{Body, Character, Library, Wardrobe, linear};
+use polloi_motion::{Character, Library};
 
 use super::{Posed, Row, SheetOptions, Subject};
 
 /// How far the body may stray from the finest, as a part of its height.
 const TOLERANCE: f32 = 0.002;
-
-/// Each triangle's colour, with the first colour and texture of its material.
-pub(super) fn colors(wardrobe: &Wardrobe, body: &Body) -> Vec<Vec3> {
-    let shades = Pictures::new(wardrobe).shades(body);
-    let color = |(triangle, &material): (usize, &u16)| {
-        let material = &wardrobe.materials[usize::from(material)];
-        let shade = material.textures.first().map_or(Vec3::ONE, |own| shades[own.0][triangle]);
-        linear(material.palette[0]) * shade
-    };
-    body.materials.iter().enumerate().map(color).collect()
-}
 
 /// Draws every clip of a character to a `.png`.
 pub fn write_character(
@@ -66,7 +54,7 @@ pub fn write_character(
     });
     let subject = Subject {
         triangles: body.triangles.clone(),
-        colors: colors(wardrobe, body),
+        colors: Pictures::new(wardrobe).colors(body),
         rest: body.vertices.iter().map(|vertex| vertex.position).collect(),
         is_grounded: true,
         rows: rows.collect(),

@@ -3,6 +3,7 @@
 use std::path::Path;
 
 use glam::{Affine3, Quat, Vec3};
+use polloi_crowd::Pictures;
 use polloi_job::{Job, Result};
 use polloi_motion::model::{Model, Take};
 use polloi_motion::rigging::{RigOverrides, Rigged};
@@ -69,7 +70,7 @@ pub fn write_model(
         let figures = format!("{:.2} s  frames 0-{last}", f64::from(last) * frame_time);
         rows.push(row(name, figures, Box::new(pose)));
     }
-    let colors = super::character::colors(&wardrobe, &body);
+    let colors = Pictures::new(&wardrobe).colors(&body);
     Subject { triangles: body.triangles, colors, rest: rest.clone(), is_grounded: false, rows }
         .write(options, path, job)
 }

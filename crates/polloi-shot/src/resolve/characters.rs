@@ -4,7 +4,8 @@ use polloi_job::Result;
 use polloi_motion::{Character, mannequin};
 
 use super::Assets;
-use crate::settings::Source;
+use crate::Shot;
+use crate::settings::{ShotSettings, Source};
 
 #[derive(Default)]
 pub(super) struct Characters {
@@ -25,5 +26,18 @@ impl Characters {
         });
         self.files.push(file.into());
         Ok(self.files.len() - 1)
+    }
+}
+
+/// Warns of each placement whose colour has nothing to tint.
+pub(super) fn check_tints(settings: &ShotSettings, shot: &Shot, assets: &mut dyn Assets) {
+    for (own, placement) in settings.placement.iter().zip(&shot.placements) {
+        let kind = &shot.agent_types[placement.agent_type];
+        if own.color.is_some() && shot.characters[kind.character].wardrobe.tinted.is_none() {
+            let unseen = format!("no part of a `{}` takes this `color`", kind.name);
+            let help =
+                "in its character file, name a material as `tint`, or meshes as `tint_pieces`";
+            assets.warn(own.source.of("color").error(unseen).help(help));
+        }
     }
 }

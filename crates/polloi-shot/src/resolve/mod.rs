@@ -92,6 +92,7 @@ pub fn resolve(settings: &ShotSettings, assets: &mut dyn Assets) -> Result<Shot>
         traffic,
     };
     casting::resolve(settings, &mut shot, characters, assets)?;
+    characters::check_tints(settings, &shot, assets);
     if let Some(file) = &settings.cast {
         let table = assets.cast(file).map_err(|error| error.at(settings.source.of("cast")))?;
         shot.cast = cast::resolve(&table, &shot, assets)?;

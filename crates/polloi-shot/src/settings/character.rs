@@ -64,6 +64,8 @@ section! {
         hide: Vec<String>, "hid";
         /// The material that takes a placement's `color`. The mannequin's is `shirt`.
         tint: Option<String>, "tnt";
+        /// In place of `tint`, meshes that take a placement's `color`, and lose their texture to it.
+        tint_pieces: Vec<String>, "tnp";
         /// What its agents may wear. With none, they wear every mesh.
         choice: Vec<ChoiceSettings>, "cho";
         /// How its materials vary.

@@ -1,7 +1,8 @@
 //! Props, dropping them, and chains.
 
-use glam::DVec3;
+use glam::{Affine3, DVec3, Vec3};
 use polloi_crowd::Crowd;
+use polloi_motion::model::{Mesh, Model, Node, Paint, Transform};
 
 use crate::stage::Stage;
 
@@ -19,6 +20,40 @@ joint = "LeftHand"
 scale = 0.4
 "#;
 
+/// A cloth 0.9 m long, which stands out behind the top of a pole on four joints.
+fn flag() -> Model {
+    let place = |joint: usize| Vec3::new(0.0, 1.0, -0.3 * joint as f32);
+    let node = |joint: usize| Node {
+        name: format!("rig:cloth{joint}"),
+        parent: joint.checked_sub(1),
+        rest: Transform {
+            translation: if joint == 0 { place(0) } else { place(1) - place(0) },
+            ..Transform::IDENTITY
+        },
+        is_joint: true,
+    };
+    let mesh = Mesh {
+        name: "cloth".into(),
+        node: 4,
+        points: vec![place(0), place(0) - Vec3::Y * 0.4, place(3)],
+        triangles: vec![[0, 1, 2]],
+        paints: vec![0],
+        binds: (0..4).map(|joint| (joint, Affine3::from_translation(-place(joint)))).collect(),
+        influences: [0, 0, 3].map(|joint| [(joint, 1.0), (0, 0.0), (0, 0.0), (0, 0.0)]).into(),
+        ..Mesh::default()
+    };
+    let holder =
+        Node { name: "cloth".into(), parent: None, rest: Transform::IDENTITY, is_joint: false };
+    Model {
+        nodes: (0..4).map(node).chain([holder]).collect(),
+        meshes: vec![mesh],
+        paints: vec![Paint::default()],
+        metres: Some(1.0),
+        up: Some(Vec3::Y),
+        ..Model::default()
+    }
+}
+
 fn shot(rules: &str) -> String {
     format!(
         "fps = 24\nframes = [1, 120]\n[[ground]]\npolygon = [[-9, -9], [9, -9], [9, 30], [-9, 30]]\n\
@@ -31,6 +66,7 @@ fn shot(rules: &str) -> String {
 fn paths(character: &str, rules: &str, joints: [&str; 2]) -> Vec<[DVec3; 2]> {
     let stage = Stage::new();
     stage.write("sword.obj", SWORD);
+    polloi_io::glb::write_model(&flag(), &stage.path("flag.glb")).unwrap();
     stage.write("own.toml", character);
     stage.simulate(&shot(rules));
     let crowd = Crowd::open(&stage.path("crowd.polloi")).unwrap();
@@ -70,6 +106,34 @@ fn a_chain_hangs_then_trails_with_no_pop() {
     assert!(reach[10].y < -0.5 && reach[10].z.abs() < 0.1, "{}", reach[10]);
     assert!(reach[90..].iter().all(|reach| reach.z < -0.15), "{reach:?}");
     assert!(reach.windows(2).all(|pair| pair[0].distance(pair[1]) < 0.15));
+}
+
+#[test]
+fn a_flag_on_a_prop_hangs_streams_out_and_lies_still_when_dropped() {
+    let bearer = "[[prop]]\nname = \"flag\"\nfile = \"flag.glb\"\njoint = \"Spine2\"\n\
+                  [[chain]]\njoints = [\"cloth0\"]\nstiffness = 0.05\nweight = 0.5\n";
+    let rules =
+        "rule go when time > 1 then move forward at 3\nrule r when time > 3.5 then drop flag";
+    let path = paths(bearer, rules, ["rig:cloth0", "rig:cloth3"]);
+    let reach: Vec<DVec3> = path.iter().map(|[base, tip]| tip - base).collect();
+    assert!(reach[10].y < -0.65, "{}", reach[10]);
+    assert!(reach[60..84].iter().all(|own| own.z < -0.65 && own.length() < 0.901), "{reach:?}");
+    assert!(reach[60..84].iter().any(|own| own.distance(reach[60]) > 0.05), "{reach:?}");
+    assert!(reach[..88].windows(2).all(|pair| pair[0].distance(pair[1]) < 0.2), "{reach:?}");
+    let lying = path[119][1];
+    assert!((-0.01..0.1).contains(&lying.y), "{lying}");
+    assert!(path[110..].iter().all(|[_, tip]| tip.distance(lying) < 1e-3));
+}
+
+#[test]
+fn a_prop_finds_its_joint_by_its_humanik_name() {
+    let stage = Stage::new();
+    stage.write("sword.obj", SWORD);
+    stage.write("rig.bvh", crate::motion::synthetic_walk().replace("Hand", "Wrist"));
+    stage.write("own.toml", format!("rig = \"rig.bvh\"\n{ARMED}"));
+    let skeleton = stage.resolve(&shot("rule r then stop")).characters.remove(0).skeleton;
+    let place = |name| skeleton.rest_positions()[skeleton.find(name).unwrap()];
+    assert_eq!(place("long_sword"), place("rig:RightWrist"));
 }
 
 #[test]

@@ -35,6 +35,7 @@ mod shapes;
 mod shots;
 mod stage;
 mod steering_rules;
+mod textures;
 mod thesis;
 mod threads;
 mod trial;
