@@ -92,7 +92,7 @@ public:
         // The parser has already said what is wrong.
         if (status.error()) return status;
         status = guarded([&] { answer(run(parser)); });
-        if (status.error()) undoIt();
+        if (status.error()) guarded([&] { about(row().name, [&] { history.abandon(); }); });
         return status;
     }
 

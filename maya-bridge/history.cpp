@@ -32,23 +32,23 @@ void History::select(const MSelectionList& nodes) {
     check(MGlobal::setActiveSelectionList(after));
 }
 
-// Earlier commands hold nodes that this one may take away for good.
-void History::forgetEarlier() {
-    if (!std::exchange(lasting, true)) check(MGlobal::executeCommand("flushUndo"));
-}
-
 void History::reference(const MString& file, const MString& space) {
-    forgetEarlier();
     spaces.push_back(space);
     addReference(file, space);
 }
 
 void History::unreference(const MString& space) {
-    forgetEarlier();
+    // Earlier commands hold nodes that this takes away for good.
+    if (!std::exchange(lasting, true)) check(MGlobal::executeCommand("flushUndo"));
     removeReference(space);
 }
 
 void History::undo() {
+    undoStages();
+    for (const MString& space : spaces) discardReference(space);
+}
+
+void History::abandon() {
     undoStages();
     for (const MString& space : spaces) removeReference(space);
 }
@@ -71,6 +71,7 @@ void History::undoStages() {
 }
 
 void History::redo() {
+    for (const MString& space : spaces) keepReference(space);
     for (Stage& stage : stages) {
         if (stage.used)
             check(stage.shape.isNull() ? stage.modifier->doIt() : stage.modifier->undoIt());

@@ -20,13 +20,15 @@ public:
     // Records a shape that a function set made, as no modifier can.
     void adopt(const MObject& shape);
     void select(const MSelectionList& nodes);
-    // After either of these, `undo` serves only to take back a command that failed.
     void reference(const MString& file, const MString& space);
+    // After this, the command cannot be undone.
     void unreference(const MString& space);
 
     bool undoable() const { return !stages.empty() && !lasting; }
     void undo();
     void redo();
+    // Takes back a command that failed.
+    void abandon();
 
 private:
     // A run of changes, or else one adopted shape, which its modifier deletes in order to undo.
@@ -37,7 +39,6 @@ private:
         bool used = false;
     };
 
-    void forgetEarlier();
     void undoStages();
 
     std::vector<Stage> stages;

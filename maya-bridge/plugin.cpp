@@ -24,6 +24,7 @@
 #include "command.h"
 #include "loaded.h"
 #include "node.h"
+#include "references.h"
 #include "scene.h"
 #include "status.h"
 #include "viewport.h"
@@ -49,6 +50,17 @@ void afterSave(void*) {
         readProject();
         loaded->session->saved(MayaScene());
     });
+}
+
+void beforeSave(void*) { guarded(removeDiscardedReferences); }
+
+void beforeClose(void*) { forgetDiscardedReferences(); }
+
+void listen(MSceneMessage::Message event, MMessage::MBasicFunction function) {
+    MStatus status;
+    const MCallbackId id = MSceneMessage::addCallback(event, function, nullptr, &status);
+    check(status);
+    registrations.push_back([id](MFnPlugin&) { return MMessage::removeCallback(id); });
 }
 
 void afterProjectChange(void*) { guarded(readProject); }
@@ -93,10 +105,10 @@ void load(MObject& object) {
     for (std::size_t slot = 0; slot < rows.nodes.size(); ++slot) {
         about(rows.nodes[slot].name, [&] { registerNode(plugin, slot); });
     }
-    const MCallbackId saving =
-        MSceneMessage::addCallback(MSceneMessage::kAfterSave, afterSave, nullptr, &status);
-    check(status);
-    registrations.push_back([saving](MFnPlugin&) { return MMessage::removeCallback(saving); });
+    listen(MSceneMessage::kBeforeSave, beforeSave);
+    listen(MSceneMessage::kAfterSave, afterSave);
+    listen(MSceneMessage::kBeforeNew, beforeClose);
+    listen(MSceneMessage::kBeforeOpen, beforeClose);
     const MCallbackId moving =
         MEventMessage::addEventCallback("workspaceChanged", afterProjectChange, nullptr, &status);
     // Without the event, a draw learns of a new project at the next command.
@@ -112,6 +124,7 @@ void unload(MObject& object) {
     MFnPlugin plugin(object);
     for (; !registrations.empty(); registrations.pop_back()) check(registrations.back()(plugin));
     forgetNodeTypes();
+    forgetDiscardedReferences();
     if (const std::unique_ptr<Loaded> last{std::exchange(loaded, nullptr)}) {
         guarded([&] { stop(std::move(last->session)); });
     }

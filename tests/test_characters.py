@@ -146,6 +146,54 @@ def test_a_bake_goes_onto_referenced_rigs_and_comes_off_again(cmds, host, heroes
     assert set(cmds.ls()) == before
 
 
+def test_a_bake_onto_rigs_is_undone_and_its_references_go_when_maya_is_idle(cmds, host, heroes):
+    show(cmds, heroes)
+    crowd.bake(agents=[1], bodies=False)
+    before = set(cmds.ls())
+    crowd.bake(rig=heroes.folder / "rig.ma", lod_pixels=0)
+    cmds.undo()
+    cmds.redo()
+    host.idle()
+    expect_posed(cmds, heroes, "agent1_rig:", 2e-4)
+    cmds.undo()
+    host.idle()
+    assert set(cmds.ls()) == before
+    expect_posed(cmds, heroes, "agent1_", 0.02)
+
+    crowd.bake(rig=heroes.folder / "rig.ma")
+    cmds.undo()
+    cmds.file(rename=str(heroes.folder / "saved.ma"))
+    cmds.file(save=True)
+    assert "agent1_rig" not in (heroes.folder / "saved.ma").read_text()
+
+
+def test_blend_shapes_and_dual_quaternions_get_a_warning(cmds, host, bound):
+    crowd.create_agent_type()
+    shapes = cmds.createNode("blendShape", name="smile")
+    cmds.connectAttr("skinOrig.w", f"{shapes}.ip[0].ig")
+    cmds.connectAttr(f"{shapes}.og[0]", "cluster.ip[0].ig", force=True)
+    cmds.setAttr("cluster.skinningMethod", 1)
+    crowd.make_character("hero")
+    dual, blend = host.record().warnings
+    assert "dual-quaternion skin of `skin`" in dual and "blend shapes of `skin`" in blend
+
+
+def test_a_contact_sheet_is_the_one_that_the_command_draws(cmds, bound, tmp_path):
+    hero = crowd.create_agent_type()
+    plain = crowd.contact_sheet(tmp_path / "plain.png", clips="jab").read_bytes()
+    file = crowd.make_character("hero")
+    shots.polloi("preview", file, "-o", tmp_path / "command.png", "--clips", "jab")
+    crowd.create_agent_type()
+    for chosen in {"agent_type": hero}, {"character": file}:
+        drawn = crowd.contact_sheet("sheet.png", clips=["jab"], **chosen).read_bytes()
+        assert drawn == (tmp_path / "command.png").read_bytes() != plain
+    with pytest.raises(RuntimeError, match="several agent types"):
+        crowd.contact_sheet("sheet.png")
+    cmds.select(clear=True)
+    with pytest.raises(RuntimeError, match="select one agent type"):
+        cmds.polloiContactSheet(file="sheet.png")
+
+
 @pytest.mark.parametrize(
     ("change", "message"),
     [

@@ -46,8 +46,8 @@ pub trait Edit {
     /// Selects these nodes alone.
     fn select(&mut self, nodes: &[String]) -> Result<()>;
 
-    /// References a scene under a namespace that is free. As in Maya itself, nothing up to here
-    /// can then be undone, but a command that fails takes the reference away again.
+    /// References a scene under a namespace that is free. Undoing the command takes it away
+    /// again, and then empties the undo queue.
     fn reference(&mut self, _file: &str, _namespace: &str) -> Result<()> {
         Err(Error::new("only Maya can reference a scene"))
     }

@@ -18,7 +18,7 @@ from ._brains import (
     set_rules,
     set_variable,
 )
-from ._characters import add_clip, make_character
+from ._characters import add_clip, contact_sheet, make_character
 from ._commands import (
     CacheInfo,
     bake,
@@ -71,6 +71,7 @@ __all__ = [
     "check_rules",
     "choose_brain",
     "connect",
+    "contact_sheet",
     "create_agent_type",
     "create_attribute",
     "create_bound",

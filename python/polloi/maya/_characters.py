@@ -4,7 +4,9 @@ import os
 from collections.abc import Sequence
 from pathlib import Path
 
-from ._scene import call
+from maya import cmds
+
+from ._scene import call, load
 from ._values import File
 
 
@@ -51,5 +53,33 @@ def add_clip(
         file=None if file is None else os.fspath(file),
         agentType=agent_type,
         force=force or None,
+    )
+    return Path(written)
+
+
+def contact_sheet(
+    file: File,
+    agent_type: str | None = None,
+    *,
+    character: File | None = None,
+    clips: str | Sequence[str] = (),
+) -> Path:
+    """Draws a row of poses for each clip of a character, to a `.png`, which it returns.
+
+    agent_type: Whose character to draw. With none, the scene's only one.
+    character: A character file or a rig, in place of an agent type.
+    clips: Only those with one of these in their name, or as their action, group or tag.
+    """
+    if character is None and agent_type is None:
+        load()
+        found = cmds.ls(type="polloiAgentType") or []
+        if len(found) > 1:
+            raise RuntimeError("the scene has several agent types: choose with `agent_type=`")
+    written = call(
+        "polloiContactSheet",
+        file=os.fspath(file),
+        agentType=agent_type,
+        character=None if character is None else os.fspath(character),
+        clips=(clips if isinstance(clips, str) else ",".join(clips)) or None,
     )
     return Path(written)

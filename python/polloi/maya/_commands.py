@@ -64,7 +64,7 @@ def bake(
     lod_pixels: The most that a joint may be off on screen: 1 by default, and 0 for every key.
     bodies: Whether to add skinned bodies.
     keep: Whether to leave the last bake in the scene, as plain nodes.
-    rig: A scene to reference for each agent, whose joints take the keys. It cannot be undone.
+    rig: A scene to reference for each agent, whose joints take the keys.
     """
     flags = choice(agents, picked, nearest, frames, camera, lod_pixels, bodies)
     flags["rigFile"] = None if rig is None else os.fspath(rig)

@@ -3,10 +3,12 @@
 use std::collections::HashMap;
 
 use glam::{Affine3, DMat4, Vec2};
-use polloi_job::{Place, Result};
+use polloi_io::model::Deformer;
+use polloi_job::{Job, Place, Result};
 use polloi_motion::model::Mesh;
 
 use crate::attribute::{Attribute, Kind};
+use crate::node::{bare, parent};
 use crate::scene::{Scene, Source};
 
 /// Where a deformer, a group's parts and a modelling step take their mesh from.
@@ -23,13 +25,7 @@ pub(super) struct Skin {
 impl Skin {
     /// The last in a mesh's history.
     pub fn of(scene: &dyn Scene, shape: &str) -> Result<Option<Self>> {
-        let input = |node: &str, plug: &str| {
-            scene.sources(node, &Attribute::new(plug, plug, Kind::Mesh)).ok()?.pop()
-        };
-        let history = std::iter::successors(input(shape, "inMesh"), |source| {
-            INPUTS.iter().find_map(|plug| input(&source.node, plug))
-        });
-        for Source { node: cluster, .. } in history.take(HISTORY) {
+        for cluster in history(scene, shape) {
             if scene.kind(&cluster)? == "skinCluster" {
                 let matrices = Attribute::new("matrix", "ma", Kind::Matrix).many();
                 let mut influences = scene.sources(&cluster, &matrices)?;
@@ -60,6 +56,33 @@ impl Skin {
         let total: f32 = all.iter().take(4).map(|own| own.1).sum();
         std::array::from_fn(|at| all.get(at).map_or((0, 0.0), |own| (own.0, own.1 / total)))
     }
+}
+
+/// The nodes that make a mesh, the last first.
+fn history(scene: &dyn Scene, shape: &str) -> Vec<String> {
+    let input = |node: &str, plug: &str| {
+        Some(scene.sources(node, &Attribute::new(plug, plug, Kind::Mesh)).ok()?.pop()?.node)
+    };
+    let earlier = |node: &String| INPUTS.iter().find_map(|plug| input(node, plug));
+    std::iter::successors(input(shape, "inMesh"), earlier).take(HISTORY).collect()
+}
+
+/// Warns of what moves a mesh, other than a linear skin.
+pub(super) fn warn_of_deformers(scene: &dyn Scene, shape: &str, job: &mut Job) -> Result<()> {
+    let method = Attribute::new("skinningMethod", "skm", Kind::Whole);
+    for node in history(scene, shape) {
+        let deformer = match scene.kind(&node)?.as_str() {
+            "blendShape" => Deformer::BlendShapes,
+            "skinCluster" if scene.numbers(&node, &method, &[])?[0] > 0.0 => {
+                Deformer::DualQuaternions
+            }
+            _ => continue,
+        };
+        if let Some(warning) = deformer.warning(&[bare(parent(shape))], &Place::named(&node)) {
+            job.warn(&warning);
+        }
+    }
+    Ok(())
 }
 
 /// A mesh with no name or node yet. Its paints index `groups`, the shading groups found so far.

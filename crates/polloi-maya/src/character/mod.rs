@@ -86,6 +86,7 @@ impl<'a> Rig<'a> {
         let (mut model, mut groups) = (self.skeleton()?, Vec::new());
         for (done, (shape, skin)) in self.meshes.iter().enumerate() {
             job.progress("reading the rig", done, self.meshes.len())?;
+            meshes::warn_of_deformers(self.scene, shape, job)?;
             let holder = self.holder(shape).filter(|_| skin.is_none());
             let mut rest = DMat4::IDENTITY;
             if let Some(holder) = holder {

@@ -18,19 +18,27 @@ use crate::shot::scene_file;
 pub(super) fn run(call: &mut Call) -> Result<Reply> {
     let (own, others) = call.sorted_objects()?;
     let rig = Rig::of(call.scene, &others)?;
-    let mut types: Vec<Node> =
-        own.into_iter().filter(|node| node.kind.id == AGENT_TYPE.id).collect();
-    if let Some(name) = call.text("agentType") {
-        types = vec![Node::named(call.scene, &AGENT_TYPE, name)?];
-    } else if types.is_empty() {
-        types =
-            Some(Node::all(call.scene, &AGENT_TYPE)?).filter(|all| all.len() == 1).unwrap_or(types);
-    }
+    let types = agent_types(call, own)?;
     let file = match call.text("clip") {
         Some(name) => add_clip(call, &rig, name, types.first())?,
         None => make(call, &rig, &types)?,
     };
     Ok(Reply::Text(file.to_string_lossy().into()))
+}
+
+/// The one that `agentType` names, or those among some nodes, or the scene's only one.
+pub(super) fn agent_types<'a>(
+    call: &Call<'a, '_>,
+    mut nodes: Vec<Node<'a>>,
+) -> Result<Vec<Node<'a>>> {
+    if let Some(name) = call.text("agentType") {
+        return Ok(vec![Node::named(call.scene, &AGENT_TYPE, name)?]);
+    }
+    nodes.retain(|node| node.kind.id == AGENT_TYPE.id);
+    if !nodes.is_empty() {
+        return Ok(nodes);
+    }
+    Ok(Some(Node::all(call.scene, &AGENT_TYPE)?).filter(|all| all.len() == 1).unwrap_or(nodes))
 }
 
 fn make(call: &mut Call, rig: &Rig, types: &[Node]) -> Result<PathBuf> {

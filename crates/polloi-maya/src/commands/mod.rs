@@ -12,6 +12,7 @@ mod files;
 mod pick;
 mod plot;
 mod query;
+mod sheet;
 mod simulate;
 mod table;
 
@@ -26,6 +27,7 @@ pub(crate) fn run(command: &str, call: &mut Call) -> Result<Reply> {
         "polloiSimulate" => simulate::run(call),
         "polloiBake" => bake::run(call),
         "polloiCharacter" => character::run(call),
+        "polloiContactSheet" => sheet::run(call),
         "polloiExport" => files::export(call),
         "polloiImport" => files::import(call),
         "polloiPick" => pick::run(call),

@@ -170,7 +170,7 @@ pub const COMMANDS: &[Command] = &[
                 "rigFile",
                 "rig",
                 &[Text],
-                "A scene to reference for each agent, whose joints take the keys. It cannot be undone.",
+                "A scene to reference for each agent, whose joints take the keys.",
             ),
             flag("remove", "rm", &[], "Only take the last bake away, with any references."),
             CACHE,
@@ -198,6 +198,17 @@ pub const COMMANDS: &[Command] = &[
                 "Words that rules ask for the clip by, such as `upper, right`.",
             ),
             flag("force", "frc", &[], "Replace files that exist."),
+        ],
+    },
+    Command {
+        name: "polloiContactSheet",
+        help: "Draws a row of poses for each clip of an agent type's character, with contacts \
+               marked. Returns the file.",
+        flags: &[
+            flag("file", "f", &[Text], "The `.png` to write."),
+            flag("agentType", "at", &[Text], "With none, the selected one, or the only one."),
+            flag("character", "chr", &[Text], "A character file or a rig, in place of the type's."),
+            flag("clips", "cl", &[Text], "Only those with this in their name, or with this tag."),
         ],
     },
     Command {

@@ -26,6 +26,11 @@ def set_interactive(interactive: bool) -> None:
     session.interactive = interactive
 
 
+def idle() -> None:
+    """Leaves Maya with nothing to do for a moment."""
+    session.emit("idle")
+
+
 def look_through(camera: str) -> None:
     viewport.state.camera = scene.one(camera).full
 

@@ -188,6 +188,8 @@ def _constrained(node: Node):
 
 
 _OUTPUTS = {
+    # It has no targets.
+    "blendShape": lambda node: get(node, "ip[0].ig"),
     "polyPlane": lambda node: _upright(
         node, geometry.plane(*(get(node, name) for name in ("w", "h", "sw", "sh")))
     ),

@@ -110,7 +110,7 @@ class MSceneMessage:
 class MEventMessage:
     @staticmethod
     def addEventCallback(event, function, data):
-        if event != "workspaceChanged":
+        if event not in ("workspaceChanged", "idle"):
             raise Failure("there is no such event")
         return MSceneMessage.addCallback(event, function, data)
 
