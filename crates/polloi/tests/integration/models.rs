@@ -34,7 +34,7 @@ fn orca_passes_by_a_hair_and_takes_half_of_the_swerve_or_more() {
     let alone = meeting(&format!("{orca}\nreciprocal = false"), orca);
     within!(swerve(&alone, 0) / swerve(&alone, 1), 1.15.., "the other still takes its half");
     let unaided = meeting(orca, PARTICLES);
-    within!(swerve(&unaided, 1), ..0.01, ());
+    within!(swerve(&unaided, 1) / swerve(&unaided, 0), ..0.1, ());
     within!(unaided.closest_pair(), 0.495.., ());
 }
 
