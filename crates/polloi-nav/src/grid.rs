@@ -80,6 +80,16 @@ impl Grid {
         })
     }
 
+    /// Each pair of the indexed segments that are within the margin, and perhaps others, in order.
+    pub fn pairs(self, segments: &[[Vec2; 2]]) -> impl Iterator<Item = (usize, usize)> {
+        segments.iter().enumerate().flat_map(move |(one, &[from, to])| {
+            let mut others: Vec<_> = self.along(from, to).filter(|&other| other > one).collect();
+            others.sort_unstable();
+            others.dedup();
+            others.into_iter().map(move |other| (one, other))
+        })
+    }
+
     /// Every item within the margin of a straight line, and perhaps others, some more than once.
     #[inline]
     pub fn along(&self, from: Vec2, to: Vec2) -> impl Iterator<Item = usize> {

@@ -1,23 +1,51 @@
 //! Heights, over all of a shot's surfaces at once.
 
+use std::cell::LazyCell;
+use std::sync::{Arc, OnceLock};
+
 use glam::{Vec2, Vec3, Vec3Swizzles};
 
 use crate::grid::Grid;
-use crate::walls::{self, Wall, WallIndex};
-use crate::{HeightMap, Limits, Surface};
+use crate::limits::SLACK;
+use crate::seams::{self, OpenEdge, Strip};
+use crate::walls::{self, Wall, WallIndex, name};
+use crate::{Floor, HeightMap, Limits, Steps, Surface};
 
 /// How far from the ground a foot still finds the height of its edge, in metres.
 const OVERHANG: f32 = 1.5;
+/// A crack this narrow, in metres, needs no paving, as hardly a step lands in it.
+const CRACK: f32 = 2e-4;
+/// In square metres.
+const STANDING_ROOM: f32 = 0.1;
+
+/// Why a set has nothing to walk on.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Unwalkable {
+    /// Every face is too steep. This is the rise over the run of the gentlest.
+    Slope(f32),
+    /// All that is level enough has something low over it.
+    Headroom,
+    /// Its level faces are too small to stand on, or it has no faces with an area.
+    Area,
+}
 
 /// Surfaces made ready for queries. With none, it is an endless floor at height 0.
 pub struct Ground {
     endless: bool,
     limits: Limits,
     /// Each map, and whether any of it is too steep to be ground.
-    maps: Vec<(HeightMap, bool)>,
-    pub(crate) triangles: Vec<[Vec3; 3]>,
+    pub(crate) maps: Vec<(HeightMap, bool)>,
+    /// The meshes' faces that are ground, and then the strips over open seams.
+    triangles: Vec<[Vec3; 3]>,
+    level_count: usize,
+    /// The meshes' other faces.
+    pub(crate) steep: Vec<[Vec3; 3]>,
+    pub(crate) strips: Vec<Strip>,
     grid: Grid,
+    /// The set's own edges and steep faces, for feet and eyes.
     pub(crate) edges: WallIndex,
+    steps: Steps,
+    floor: OnceLock<Arc<Floor>>,
 }
 
 impl Ground {
@@ -29,20 +57,31 @@ impl Ground {
             }
             Surface::Mesh(_) => None,
         });
-        let (mut steep, triangles): (Vec<_>, Vec<_>) =
-            surfaces.iter().flat_map(Surface::mesh_faces).partition(|face| limits.is_steep(face));
+        let (triangles, mut steep) = sort_faces(surfaces, limits);
+        let mut edges = seams::open_edges(&triangles);
         let mut ground = Self {
             endless: surfaces.is_empty(),
             limits,
             maps: maps.collect(),
             grid: index(&triangles),
+            level_count: triangles.len(),
             triangles,
+            steep: steep.clone(),
+            strips: Vec::new(),
             edges: WallIndex::default(),
+            steps: Steps::default(),
+            floor: OnceLock::new(),
         };
 
-        let mut edges = walls::open_edges(&ground.triangles);
-        for (map, has_cliffs) in &ground.maps {
-            edges.extend(map.open_edges(*has_cliffs, limits.slope));
+        for (index, (map, has_cliffs)) in ground.maps.iter().enumerate() {
+            let (own, piece) =
+                (map.open_edges(*has_cliffs, limits.slope), ground.level_count + index);
+            edges.extend(own.into_iter().map(|(ends, outwards)| OpenEdge {
+                ends,
+                outwards,
+                piece,
+                own_gap: 0.0,
+            }));
             // A map's own edges fence its cliffs off, so only other ground needs them as walls.
             if *has_cliffs && surfaces.len() > 1 {
                 let cliffs = map.halves().filter(|&half| map.is_steep(half, limits.slope));
@@ -53,13 +92,20 @@ impl Ground {
             }
         }
         let mut walls: Vec<Wall> = steep.iter().filter_map(Wall::of_steep_face).collect();
-        let mut strips = Vec::new();
-        for (edge, outwards) in edges {
-            walls::fence(&ground, edge, outwards, &mut walls);
-            walls::bridge(&ground, edge, outwards, &mut strips);
+        let mut steps = Vec::new();
+        for edge in &edges {
+            walls::fence(&ground, edge.ends, edge.outwards, &mut walls, &mut steps);
         }
-        if !strips.is_empty() {
-            ground.triangles.extend(strips);
+        ground.steps = Steps::new(steps);
+        if ground.level_count > 0 || ground.maps.len() > 1 {
+            let has_ground =
+                |at: Vec3| ground.heights(at).any(|own| (own - at.y).abs() <= limits.step);
+            ground.strips = seams::strips(&edges, limits.step, has_ground);
+        }
+        // With the gaps paved, no query pays for them.
+        let open = ground.strips.iter().filter(|strip| strip.gap > CRACK);
+        ground.triangles.extend(open.flat_map(Strip::triangles));
+        if ground.triangles.len() > ground.level_count {
             ground.grid = index(&ground.triangles);
         }
         ground.edges = WallIndex::new(walls, OVERHANG, limits);
@@ -77,19 +123,45 @@ impl Ground {
         self.endless
     }
 
-    /// Whether there is anything to stand on.
-    pub fn is_walkable(&self) -> bool {
-        self.endless
-            || !self.triangles.is_empty()
-            || self
-                .maps
-                .iter()
-                .any(|(map, _)| map.halves().any(|half| !map.is_steep(half, self.limits.slope)))
+    /// All that can be walked on. It is made when first asked for.
+    pub fn floor(&self) -> &Arc<Floor> {
+        self.floor.get_or_init(|| Arc::new(Floor::new(self)))
     }
 
-    /// The walls, indexed for searches up to `reach` metres.
+    /// Its kerbs and stairs.
+    #[inline]
+    pub fn steps(&self) -> &Steps {
+        &self.steps
+    }
+
+    /// Why there is nothing to stand on, if there is not.
+    pub fn unwalkable(&self) -> Option<Unwalkable> {
+        if self.endless || !self.floor().faces.is_empty() {
+            return None;
+        }
+        let halves =
+            self.maps.iter().flat_map(|(map, _)| map.halves().map(|half| map.corners(half)));
+        let faces = halves.chain(self.level_faces().iter().chain(&self.steep).copied());
+        let normals: Vec<_> = faces.map(|[a, b, c]| (b - a).cross(c - a).abs()).collect();
+        let slope = |normal: &Vec3| normal.xz().length() / normal.y;
+        let level = normals.iter().filter(|normal| slope(normal) <= self.limits.slope);
+        let area: f32 = level.map(|normal| normal.y / 2.0).sum();
+        let steep = normals.iter().map(slope).filter(|&slope| slope > self.limits.slope);
+        Some(match steep.reduce(f32::min) {
+            Some(_) if area >= STANDING_ROOM => Unwalkable::Headroom,
+            Some(gentlest) => Unwalkable::Slope(gentlest),
+            None => Unwalkable::Area,
+        })
+    }
+
+    /// The floor's walls, indexed for searches up to `reach` metres.
     pub fn walls(&self, reach: f32) -> WallIndex {
-        self.edges.with_reach(reach)
+        let walls = if self.endless { Vec::new() } else { self.floor().fences() };
+        WallIndex::new(walls, reach, self.limits)
+    }
+
+    pub(crate) fn level_faces(&self) -> &[[Vec3; 3]] {
+        &self.triangles[..self.level_count]
     }
 
     /// The height of the nearest ground straight above or below a point.
@@ -124,8 +196,18 @@ impl Ground {
     /// The height that one at `at` stands on: the highest within a step, or else the next above.
     #[inline]
     pub fn footing(&self, at: Vec3) -> Option<f32> {
-        let limit = at.y + self.limits.step;
+        let limit = at.y + self.limits.step + SLACK;
         self.best(at, |height| if height <= limit { limit - height } else { 1e3 + height - limit })
+    }
+
+    /// [`Self::footing`] for one who has come `travel` metres on the level, and so may have passed
+    /// several stairs. There is none beyond a drop.
+    #[inline]
+    pub fn step_to(&self, at: Vec3, travel: f32) -> Option<f32> {
+        let Limits { slope, step, headroom } = self.limits;
+        let climb = (slope * travel).min(0.9 * headroom - step).max(0.0);
+        let footing = self.footing(at.with_y(at.y + climb));
+        footing.filter(|height| (height - at.y).abs() < step + slope.max(4.0) * travel)
     }
 
     /// [`Self::footing`], carried on past the ground's edge for a foot that overhangs it.
@@ -154,6 +236,31 @@ impl Ground {
             (!(*has_cliffs && map.is_steep(half, self.limits.slope))).then_some(height)
         }))
     }
+}
+
+/// The meshes' faces that are ground, and the rest. A steep face is ground where it is the bevel of
+/// a kerb or a step: it leans, is no higher than a step, and has ground at every corner.
+fn sort_faces(surfaces: &[Surface], limits: Limits) -> (Vec<[Vec3; 3]>, Vec<[Vec3; 3]>) {
+    let (mut steep, mut level): (Vec<_>, Vec<_>) =
+        surfaces.iter().flat_map(Surface::mesh_faces).partition(|face| limits.is_steep(face));
+    let corners = LazyCell::new(|| {
+        let mut corners: Vec<_> = level.iter().flatten().map(|&corner| name(corner)).collect();
+        corners.sort_unstable();
+        corners
+    });
+    let is_bevel = |face: &mut [Vec3; 3]| {
+        let [a, b, c] = *face;
+        let length =
+            [b - a, c - b, a - c].map(|side| side.xz().length()).into_iter().fold(0.0, f32::max);
+        let width = (b - a).xz().perp_dot((c - a).xz()).abs() / length;
+        let normal = (b - a).cross(c - a);
+        width > 0.5 * seams::GAP
+            && width * normal.xz().length() <= limits.step * normal.y.abs()
+            && face.iter().all(|&corner| corners.binary_search(&name(corner)).is_ok())
+    };
+    let bevels: Vec<_> = steep.extract_if(.., is_bevel).collect();
+    level.extend(bevels);
+    (level, steep)
 }
 
 fn index(triangles: &[[Vec3; 3]]) -> Grid {

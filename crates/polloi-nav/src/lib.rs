@@ -12,9 +12,11 @@ mod ground;
 mod limits;
 mod line;
 mod polygon;
+mod seams;
 mod sight;
 mod solids;
 mod spline;
+mod steps;
 mod storeys;
 mod surface;
 #[cfg(test)]
@@ -27,21 +29,15 @@ pub use corridor::{Change, CorridorMap, Edge, Lane, NearestWall, Query, Route, S
 pub use floor::{Face, Floor, Place, Side, Storeys, WALL, Walked};
 pub use footprint::Footprint;
 pub use grid::RectangleIndex;
-pub use ground::Ground;
+pub use ground::{Ground, Unwalkable};
 pub use limits::Limits;
 pub use line::{Line, Probe, Station};
 pub use polygon::{contains, triangulate, triangulate_faces};
 pub use sight::Screens;
 pub use solids::{Solids, shell_of};
 pub use spline::smooth;
+pub use steps::Steps;
 pub use surface::{HeightMap, Mesh, Surface};
 pub use town::{Dice, Town};
 pub use volume::{Interior, Primitive, Volume};
 pub use walls::WallIndex;
-
-/// The highest step that a walker takes in its stride, in metres.
-pub const STEP_HEIGHT: f32 = 0.35;
-/// The least height that a walker passes under, in metres.
-pub const HEADROOM: f32 = 1.7;
-/// The rise over the run of the steepest ground, which is 60°. Anything steeper is a wall.
-pub const STEEPEST: f32 = 1.732_051;

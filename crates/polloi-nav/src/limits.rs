@@ -3,6 +3,9 @@
 use glam::{Vec3, Vec3Swizzles};
 use serde::{Deserialize, Serialize};
 
+/// What a step or a ceiling may be beyond its limit by rounding, in metres.
+pub(crate) const SLACK: f32 = 1e-3;
+
 /// What decides which parts of a set are walkable.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Limits {

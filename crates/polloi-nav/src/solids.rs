@@ -24,9 +24,11 @@ impl Solids {
     /// Finds the shells.
     pub fn new(surfaces: &[Surface]) -> Self {
         let faces: Vec<[Vec3; 3]> = surfaces.iter().flat_map(Surface::mesh_faces).collect();
-        if !faces.iter().any(|face| Limits::default().is_steep(face)) {
-            return Self::default();
-        }
+        let has_sides = faces.iter().any(|face| Limits::default().is_steep(face));
+        if has_sides { Self::of(faces) } else { Self::default() }
+    }
+
+    pub(crate) fn of(faces: Vec<[Vec3; 3]>) -> Self {
         let mut edges = Vec::with_capacity(3 * faces.len());
         for (face, &[a, b, c]) in faces.iter().enumerate() {
             for (from, to) in [(a, b), (b, c), (c, a)] {

@@ -87,12 +87,22 @@ impl HeightMap {
     /// The height at a point, and the triangle that it is in.
     #[inline]
     pub(crate) fn height(&self, at: Vec3) -> Option<(f32, Half)> {
-        let (columns, rows) = self.size();
         let cells = (at.xz() - self.corner) / self.cell;
-        let last = Vec2::new((columns - 1) as f32, (rows - 1) as f32);
-        if !(cells.cmpge(Vec2::splat(-1e-4)).all() && cells.cmple(last + 1e-4).all()) {
-            return None;
-        }
+        let is_inside =
+            cells.cmpge(Vec2::splat(-1e-4)).all() && cells.cmple(self.last() + 1e-4).all();
+        is_inside.then(|| self.height_in(cells))
+    }
+
+    /// The last column and row.
+    #[inline]
+    fn last(&self) -> Vec2 {
+        let (columns, rows) = self.size();
+        Vec2::new((columns - 1) as f32, (rows - 1) as f32)
+    }
+
+    #[inline]
+    fn height_in(&self, cells: Vec2) -> (f32, Half) {
+        let (columns, rows) = self.size();
         let (column, row) = ((cells.x as u32).min(columns - 2), (cells.y as u32).min(rows - 2));
         let (across, along) = (cells.x - column as f32, cells.y - row as f32);
         let height = |right, down| self.heights[((row + down) * columns + column + right) as usize];
@@ -103,7 +113,23 @@ impl HeightMap {
             (height(1, 1), 1.0 - along, 1.0 - across)
         };
         let height = corner + (height(1, 0) - corner) * across + (height(0, 1) - corner) * along;
-        Some((height, (column, row, !near)))
+        (height, (column, row, !near))
+    }
+
+    /// The height at a point, or at the nearest that the map has.
+    #[inline]
+    pub(crate) fn height_near(&self, at: Vec2) -> f32 {
+        self.height_in(((at - self.corner) / self.cell).clamp(Vec2::ZERO, self.last())).0
+    }
+
+    /// The triangles of every cell that a rectangle touches.
+    pub(crate) fn halves_within(&self, low: Vec2, high: Vec2) -> impl Iterator<Item = Half> {
+        let (columns, rows) = self.size();
+        let (low, high) = ((low - self.corner) / self.cell, (high - self.corner) / self.cell + 1.0);
+        (low.y as u32..(high.y as u32).min(rows - 1)).flat_map(move |row| {
+            let columns = low.x as u32..(high.x as u32).min(columns - 1);
+            columns.flat_map(move |column| [(column, row, false), (column, row, true)])
+        })
     }
 
     pub(crate) fn halves(&self) -> impl Iterator<Item = Half> {

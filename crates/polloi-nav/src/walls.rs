@@ -3,14 +3,13 @@
 use glam::{Vec2, Vec3, Vec3Swizzles};
 
 use crate::grid::Grid;
+use crate::limits::SLACK;
+use crate::seams::GAP;
+use crate::steps::LEAST_RISE;
 use crate::{Ground, Limits};
 
 /// How high the ground's edge counts as a wall, in metres.
 const FENCE: f32 = 1.0;
-/// Pieces of ground closer than this, in metres, are joined: 2 cm, and some for rounding.
-const GAP: f32 = 0.0205;
-/// A crack this narrow, in metres, is left open, as hardly a step lands in it.
-const CRACK: f32 = 2e-4;
 
 /// A wall that rises from a line.
 #[derive(Clone, Copy)]
@@ -24,6 +23,10 @@ pub(crate) struct Wall {
 }
 
 impl Wall {
+    pub fn of_edge(ends: [Vec3; 2], outwards: Vec2) -> Self {
+        Self { ends, rise: FENCE, outwards, is_edge: true }
+    }
+
     /// The wall along a steep face's widest edge, unless the face is low enough to step over.
     pub fn of_steep_face(&[a, b, c]: &[Vec3; 3]) -> Option<Self> {
         let width = |[from, to]: &[Vec3; 2]| from.xz().distance(to.xz());
@@ -52,64 +55,40 @@ pub(crate) fn name(point: Vec3) -> [u32; 3] {
     (point + 0.0).to_array().map(f32::to_bits)
 }
 
-/// The edges that belong to one triangle only, each with the direction that leads off it.
-pub(crate) fn open_edges(triangles: &[[Vec3; 3]]) -> Vec<([Vec3; 2], Vec2)> {
-    let mut edges = Vec::with_capacity(3 * triangles.len());
-    for &[a, b, c] in triangles {
-        for (from, to, opposite) in [(a, b, c), (b, c, a), (c, a, b)] {
-            let (from, to) = if name(from) < name(to) { (from, to) } else { (to, from) };
-            let normal = (to - from).xz().perp().normalize_or_zero();
-            let flipped = normal.dot((opposite - from).xz()) > 0.0;
-            edges.push(([from, to], if flipped { -normal } else { normal }, flipped));
-        }
-    }
-    edges.sort_by_key(|(ends, ..)| ends.map(name));
-    // A face that is there twice has both copies on one side, and its edge is still open.
-    let shared = edges.chunk_by(|a, b| a.0 == b.0);
-    shared
-        .filter(|same| same.iter().all(|edge| edge.2 == same[0].2))
-        .map(|same| (same[0].0, same[0].1))
-        .collect()
-}
-
 /// The height of the ground that carries on from a point of an edge, across at most a gap.
 fn carries_on(ground: &Ground, at: Vec3, outwards: Vec2) -> Option<f32> {
     let beyond = at + Vec3::new(outwards.x, 0.0, outwards.y) * GAP;
-    ground.nearest(beyond).filter(|height| (height - at.y).abs() <= ground.limits().step)
+    ground.nearest(beyond).filter(|height| (height - at.y).abs() <= ground.limits().step + SLACK)
 }
 
-/// Adds a wall along each stretch of an open edge where no other ground carries on.
-pub(crate) fn fence(ground: &Ground, edge: [Vec3; 2], outwards: Vec2, walls: &mut Vec<Wall>) {
-    let add = |ends: [Vec3; 2]| {
-        // Anything shorter is the mouth of a seam between two pieces that both carry on.
-        if ends == edge || ends[0].distance(ends[1]) > 2.0 * GAP {
-            walls.push(Wall { ends, rise: FENCE, outwards, is_edge: true });
-        }
-    };
-    stretches(edge, |at| carries_on(ground, at, outwards).is_none(), add);
-}
-
-/// Adds a strip of ground along each stretch of an open edge where other ground carries on across
-/// a gap. With the gaps paved, no query pays for them.
-pub(crate) fn bridge(
+/// Adds a wall along each stretch of an open edge where no other ground carries on, and a step along
+/// each where lower ground does.
+pub(crate) fn fence(
     ground: &Ground,
     edge: [Vec3; 2],
     outwards: Vec2,
-    strips: &mut Vec<[Vec3; 3]>,
+    walls: &mut Vec<Wall>,
+    steps: &mut Vec<[Vec3; 2]>,
 ) {
-    let across = Vec3::new(outwards.x, 0.0, outwards.y);
-    let has_gap = |at: Vec3| {
-        carries_on(ground, at, outwards).is_some_and(|far| {
-            let near = ground.nearest((at + across * CRACK).with_y(far));
-            near.is_none_or(|near| (near - far).abs() > ground.limits().slope * GAP)
-        })
+    let mut is_open = false;
+    let add = |ends: [Vec3; 2]| {
+        is_open = ends == edge;
+        // Anything shorter is the mouth of a seam between two pieces that both carry on.
+        if is_open || ends[0].distance(ends[1]) > 2.0 * GAP {
+            walls.push(Wall::of_edge(ends, outwards));
+        }
     };
-    stretches(edge, has_gap, |[from, to]| {
-        // The strips overrun, to meet where two seams cross.
-        let overrun = (to - from).normalize_or_zero() * GAP;
-        let (from, to, width) = (from - overrun, to + overrun, across * GAP);
-        strips.extend([[from, to, to + width], [from, to + width, from + width]]);
-    });
+    stretches(edge, |at| carries_on(ground, at, outwards).is_none(), add);
+    let across = Vec3::new(outwards.x, 0.0, outwards.y) * GAP;
+    let steps_down = |at: Vec3| {
+        let beyond = ground.footing(at + across);
+        let is_on_top = || ground.footing(at - across).is_some_and(|own| own < at.y + LEAST_RISE);
+        let rises = LEAST_RISE..ground.limits().step + SLACK;
+        beyond.is_some_and(|height| rises.contains(&(at.y - height))) && is_on_top()
+    };
+    if !is_open {
+        stretches(edge, steps_down, |ends| steps.push(ends));
+    }
 }
 
 /// Finds each stretch of an edge along which something holds.
@@ -146,23 +125,21 @@ fn stretches(
 pub struct WallIndex {
     pub(crate) walls: Vec<Wall>,
     reach: f32,
-    limits: Limits,
+    /// How far above or below one a wall may start, and still be on one's own storey.
+    storey: f32,
     grid: Grid,
 }
 
 impl WallIndex {
     pub(crate) fn new(walls: Vec<Wall>, reach: f32, limits: Limits) -> Self {
         let outlines: Vec<[Vec2; 2]> = walls.iter().map(|wall| wall.ends.map(Vec3::xz)).collect();
+        let storey = (1.1 * limits.step).max(0.5 * limits.headroom).min(0.9 * limits.headroom);
         Self {
             grid: Grid::new(&outlines, reach, (4 * walls.len()).max(1 << 16)),
             walls,
             reach,
-            limits,
+            storey,
         }
-    }
-
-    pub(crate) fn with_reach(&self, reach: f32) -> Self {
-        Self::new(self.walls.clone(), reach, self.limits)
     }
 
     /// True only where no wall of any storey is within reach. It is much quicker than a search.
@@ -191,7 +168,7 @@ impl WallIndex {
     }
 
     /// Up to `MOST` walls in the way of one who stands at `at`, nearest first, as a unit direction
-    /// and a distance. A wall that lies wholly behind a nearer one is left out.
+    /// and a distance. A wall that faces away, or lies wholly behind a nearer one, is left out.
     #[inline]
     pub fn near<const MOST: usize>(
         &self,
@@ -208,8 +185,7 @@ impl WallIndex {
             let mut nearest = (self.reach * self.reach, None);
             for (wall, offset) in self.around(at) {
                 let squared = offset.xz().length_squared();
-                let blocks =
-                    offset.y < self.limits.headroom && offset.y + wall.rise > self.limits.step;
+                let blocks = offset.y.abs() < self.storey && offset.xz().dot(wall.outwards) > -5e-4;
                 if squared < nearest.0 && blocks && !hidden(wall) {
                     nearest = (
                         squared,

@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use bytemuck::{Pod, Zeroable};
 use glam::{IVec3, Vec2, Vec3, Vec3Swizzles};
 use polloi_motion::{METRE, Sample, facing};
-use polloi_nav::{Ground, HEADROOM, STEEPEST};
+use polloi_nav::{Ground, Limits};
 use polloi_shot::{Goal, Shot};
 use polloi_steer::Walker;
 
@@ -119,10 +119,11 @@ impl Target {
     #[cold]
     fn shares_storey(&self, root: IVec3, ground: &Ground) -> bool {
         let (own, root) = (self.at.as_vec3() / METRE, root.as_vec3() / METRE);
-        let climb = HEADROOM + STEEPEST * own.xz().distance(root.xz());
+        let Limits { slope, headroom, .. } = ground.limits();
+        let climb = headroom + slope * own.xz().distance(root.xz());
         let storey = ground.nearest(root.with_y(own.y));
         (self.floats || (own.y - root.y).abs() < climb)
-            && storey.is_none_or(|height| (height - root.y).abs() < HEADROOM)
+            && storey.is_none_or(|height| (height - root.y).abs() < headroom)
     }
 }
 

@@ -1,7 +1,8 @@
 //! Places on the floor: finding them, and walking from one to another.
 
-use glam::{DVec2, DVec3, Vec2, Vec3, Vec3Swizzles};
+use glam::{DVec2, Vec2, Vec3, Vec3Swizzles};
 
+use super::plan::in_triangle;
 use super::{Floor, WALL};
 
 /// How far past a wall a point still counts as on it, in metres.
@@ -66,11 +67,14 @@ impl Floor {
 
     /// A place in space.
     pub fn point(&self, Place { face, at }: Place) -> Vec3 {
-        let [a, b, c] = self.outline(face).map(|corner| corner - at.as_dvec2());
-        let weights = DVec3::new(b.perp_dot(c), c.perp_dot(a), a.perp_dot(b)).max(DVec3::ZERO);
-        let heights = Vec3::from(self.corners(face).map(|corner| corner.y));
-        let rise = weights.dot((heights - heights.x).as_dvec3()) / weights.element_sum().max(1e-30);
-        Vec3::new(at.x, heights.x + rise as f32, at.y)
+        let height = self.relief.height(face, at).unwrap_or_else(|| {
+            let centre = self.corners(face).iter().sum::<Vec3>() / 3.0;
+            let inside = self.clamped(Place { face, at }).at;
+            let nearer =
+                [0.0, 0.01, 0.1, 1.0].into_iter().map(|part| inside.lerp(centre.xz(), part));
+            nearer.filter_map(|at| self.relief.height(face, at)).next().unwrap_or(centre.y)
+        });
+        Vec3::new(at.x, height, at.y)
     }
 
     /// Walks a straight line in plan, across faces and layers, until it meets a wall. A line may
@@ -135,20 +139,11 @@ impl Floor {
 
     /// The nearest place that is really in a place's face.
     fn clamped(&self, place: Place) -> Place {
-        let ([a, b, c], at) = (self.outline(place.face), place.at.as_dvec2());
-        let sides = [(a, b - a), (b, c - b), (c, a - c)];
-        if sides.iter().all(|&(from, along)| along.perp_dot(at - from) >= 0.0) {
-            return place;
-        }
-        let nearest = sides.map(|(from, along)| {
-            from + along * (along.dot(at - from) / along.length_squared()).clamp(0.0, 1.0)
-        });
-        let nearer = |a: DVec2, b: DVec2| if b.distance(at) < a.distance(at) { b } else { a };
-        Place { at: nearer(nearer(nearest[0], nearest[1]), nearest[2]).as_vec2(), ..place }
+        Place { at: in_triangle(self.outline(place.face), place.at.as_dvec2()).as_vec2(), ..place }
     }
 
     #[inline]
-    fn outline(&self, face: u32) -> [DVec2; 3] {
+    pub(super) fn outline(&self, face: u32) -> [DVec2; 3] {
         self.corners(face).map(|corner| corner.xz().as_dvec2())
     }
 }

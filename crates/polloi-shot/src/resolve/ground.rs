@@ -2,7 +2,7 @@
 
 use glam::{DVec2, DVec3, Vec2, Vec3Swizzles};
 use polloi_job::{Place, Result};
-use polloi_nav::{HeightMap, Mesh, Surface, triangulate, triangulate_faces};
+use polloi_nav::{Ground, HeightMap, Mesh, Surface, Unwalkable, triangulate, triangulate_faces};
 
 use super::{Assets, within_reach};
 use crate::Space;
@@ -51,6 +51,30 @@ pub(super) fn resolve(
     }
     let anchor = anchor.unwrap_or_default();
     Ok((origin.unwrap_or(DVec3::new(anchor.x, 0.0, anchor.y)), surfaces))
+}
+
+/// Fails where there is nothing to walk on, and names the setting that ruled it all out.
+pub(super) fn check_walkable(settings: &ShotSettings, ground: &Ground) -> Result<()> {
+    let Some(cause) = ground.unwalkable() else { return Ok(()) };
+    let first = &settings.ground[0].source.place;
+    let place = |key| if settings.source.has(key) { settings.source.of(key) } else { first };
+    let degrees = |slope: f32| libm::atanf(slope).to_degrees();
+    Err(match cause {
+        Unwalkable::Slope(gentlest) => {
+            let message = format!(
+                "the ground is too steep to walk on: `max_slope` is {:.0}°, and its gentlest slope is {:.1}°",
+                degrees(ground.limits().slope),
+                degrees(gentlest),
+            );
+            place("max_slope").error(message).help("raise `max_slope`, or check the shot's `up`")
+        }
+        Unwalkable::Headroom => place("headroom")
+            .error("no part of the ground has `headroom` clear above it")
+            .help("lower `headroom`, or check the shot's `units`"),
+        Unwalkable::Area => first
+            .error("the ground is too small to stand on")
+            .help("check the shot's `units`, and that the mesh's faces have an area"),
+    })
 }
 
 type Triangles = (Vec<DVec3>, Vec<[u32; 3]>);

@@ -41,7 +41,8 @@ impl Set<'_> {
             own.chain(group.giants().map(|giant| giant.1)).chain([group.radii().1])
         });
         let largest_radius = radii.fold(0.0, f64::max);
-        let (mut fixed, mut taken) = (Vec::new(), Occupancy::new(largest_radius));
+        let (mut fixed, mut taken) =
+            (Vec::new(), Occupancy::new(largest_radius, self.terrain.limits().headroom));
         for group in &mut groups {
             if group.own.seats {
                 let mut starts = group.starts.iter().enumerate();

@@ -2,7 +2,7 @@
 
 use glam::{DVec2, DVec3, IVec2, Vec3, Vec3Swizzles};
 use polloi_job::{Place, Result};
-use polloi_nav::{STEEPEST, contains, triangulate_faces};
+use polloi_nav::{Limits, contains, triangulate_faces};
 
 use super::Faces;
 use crate::Random;
@@ -116,7 +116,13 @@ impl Region {
     }
 
     /// The faces of the mesh of the placement `name`, less those that are as steep as walls.
-    pub fn mesh(mesh: &Faces, origin: DVec3, name: &str, place: &Place) -> Result<Self> {
+    pub fn mesh(
+        mesh: &Faces,
+        origin: DVec3,
+        limits: Limits,
+        name: &str,
+        place: &Place,
+    ) -> Result<Self> {
         let paint = |&point: &u32| {
             mesh.paint.get(point as usize).map_or(1.0, |&paint| f64::from(paint.clamp(0.0, 1.0)))
         };
@@ -128,7 +134,8 @@ impl Region {
         };
         let mut facets: Vec<Facet> =
             triangulate_faces(&points, &mesh.faces).into_iter().map(facet).collect();
-        let is_level = |normal: DVec3| normal.xz().length() < f64::from(STEEPEST) * normal.y.abs();
+        let is_level =
+            |normal: DVec3| normal.xz().length() < f64::from(limits.slope) * normal.y.abs();
         facets.retain(|facet| is_level(facet.normal()));
         if facets.is_empty() {
             let message = format!("no face of the `mesh` of `{name}` is level enough to stand on");

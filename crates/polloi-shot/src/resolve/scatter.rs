@@ -7,7 +7,7 @@
 use std::collections::HashMap;
 
 use glam::{Vec3, Vec3Swizzles};
-use polloi_nav::{HEADROOM, RectangleIndex, Volume};
+use polloi_nav::{RectangleIndex, Volume};
 
 use super::region::{Region, Site};
 use super::stage::Terrain;
@@ -24,16 +24,18 @@ const SLACK: f64 = 1.001;
 /// Discs on the ground, indexed by place. Only ever searched, so the map's order does not matter.
 pub struct Occupancy {
     cell: f64,
+    headroom: f32,
     last_in_cell: HashMap<(i32, i32), u32>,
     /// Each disc's centre, radius, and the one before it in its cell.
     discs: Vec<(Vec3, f32, Option<u32>)>,
 }
 
 impl Occupancy {
-    /// An empty one, for discs no larger than this.
-    pub fn new(largest_radius: f64) -> Self {
+    /// An empty one, for discs no larger than this. Those `headroom` apart are on other storeys.
+    pub fn new(largest_radius: f64, headroom: f32) -> Self {
         Self {
             cell: 2.0 * (2.0 * largest_radius + ELBOW_ROOM),
+            headroom,
             last_in_cell: HashMap::new(),
             discs: Vec::new(),
         }
@@ -61,7 +63,7 @@ impl Occupancy {
             std::iter::successors(last, |disc| Some(self.discs[disc.2? as usize])).all(
                 |(other, other_radius, _)| {
                     (other - at).with_y(0.0).length() >= radius + other_radius
-                        || (other.y - at.y).abs() > HEADROOM
+                        || (other.y - at.y).abs() > self.headroom
                 },
             )
         })
@@ -151,7 +153,7 @@ impl<'a> Floor<'a> {
 
     /// Those whose starts were given, and those of the `filled` areas.
     fn occupancy(&self, areas: &[Area], filled: &[usize], starts: &[Vec<Site>]) -> Occupancy {
-        let mut taken = Occupancy::new(self.largest_radius);
+        let mut taken = Occupancy::new(self.largest_radius, self.terrain.limits().headroom);
         self.fixed.iter().for_each(|&(at, radius)| taken.add(at, radius));
         for &index in filled {
             starts[index].iter().for_each(|site| taken.add(site.at, areas[index].radius as f32));

@@ -92,9 +92,16 @@ impl Set<'_> {
             Layout::Curve(curve) if own.width > 0.0 => {
                 (Region::facets(curve.band(own.width, origin)), "curve")
             }
-            Layout::Mesh(mesh) => {
-                (Region::mesh(mesh, origin, &group.placement.name, own.source.of("mesh"))?, "mesh")
-            }
+            Layout::Mesh(mesh) => (
+                Region::mesh(
+                    mesh,
+                    origin,
+                    self.terrain.limits(),
+                    &group.placement.name,
+                    own.source.of("mesh"),
+                )?,
+                "mesh",
+            ),
             Layout::Curve(_) | Layout::Formation(_) | Layout::Table(_) => return Ok(None),
         };
         let (low, high) = region.bounds;

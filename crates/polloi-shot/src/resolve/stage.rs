@@ -5,7 +5,7 @@ use std::sync::OnceLock;
 use glam::{DVec3, Vec3, Vec3Swizzles};
 use polloi_job::Result;
 use polloi_motion::METRE;
-use polloi_nav::{Ground, Solids, Surface, WallIndex};
+use polloi_nav::{Ground, Limits, Solids, Surface, WallIndex};
 
 use super::placement::Set;
 use super::{Assets, ground, layout, navigation, resolve_timing, shapes, spots, traffic};
@@ -29,11 +29,7 @@ impl Stage {
 
     pub(super) fn of(settings: &ShotSettings, origin: DVec3, surfaces: &[Surface]) -> Result<Self> {
         let ground = Ground::new(surfaces, navigation::limits(settings)?);
-        if !ground.is_walkable() {
-            let place = &settings.ground[0].source.place;
-            let error = place.error("no face of the ground is level enough to walk on");
-            return Err(error.help("check the shot's `up`"));
-        }
+        ground::check_walkable(settings, &ground)?;
         Ok(Self { origin, ground, solids: Solids::new(surfaces), walls: Default::default() })
     }
 
@@ -74,6 +70,10 @@ pub(super) struct Terrain<'a> {
 }
 
 impl Terrain<'_> {
+    pub fn limits(&self) -> Limits {
+        self.stage.ground.limits()
+    }
+
     pub fn nearest(&self, at: Vec3) -> Option<f32> {
         self.stage.ground.nearest(at + self.shift)
     }

@@ -5,7 +5,6 @@
 
 use bytemuck::{Pod, Zeroable};
 use glam::{IVec2, Vec2, Vec3, Vec3Swizzles};
-use polloi_nav::HEADROOM;
 use polloi_steer::{Walker, Wall};
 
 /// Metres at which a body is seen, from the edge of one who is of the usual size.
@@ -43,6 +42,8 @@ struct Listed {
 /// Everybody who lies on the ground.
 #[derive(Default)]
 pub(super) struct Fallen {
+    /// A body this far above or below is on another storey.
+    headroom: f32,
     /// Each is in order.
     cells: Vec<Vec<Listed>>,
     /// By agent, as far as the last who has fallen.
@@ -98,6 +99,15 @@ impl Capsule {
 }
 
 impl Fallen {
+    pub fn new(headroom: f32) -> Self {
+        Self { headroom, ..Self::default() }
+    }
+
+    /// Takes everybody away.
+    pub fn clear(&mut self) {
+        *self = Self::new(self.headroom);
+    }
+
     /// `radius` is the agent's own.
     pub fn add(&mut self, agent: usize, ends: [Vec2; 2], height: f32, radius: f32) {
         self.cells.resize_with((CELLS * CELLS) as usize, Vec::new);
@@ -140,7 +150,7 @@ impl Fallen {
                 let off_middle = at.xz().distance(middle(cell));
                 let bodies =
                     list.iter().map(|own| (own.gap - off_middle, &self.bodies[own.agent as usize]));
-                around.find(bodies, at, sight);
+                around.find(bodies, at, self.headroom, sight);
                 around.heed(walker, picking, patience, step)
             }
             _ => {
@@ -166,6 +176,7 @@ impl Around {
         &mut self,
         bodies: impl Iterator<Item = (f32, &'a Capsule)>,
         at: Vec3,
+        headroom: f32,
         mut sight: f32,
     ) {
         for (least, capsule) in bodies {
@@ -175,7 +186,7 @@ impl Around {
             let ends = capsule.ends.map(|end| end - at.xz());
             let offset = nearest(ends);
             let distance = offset.length() - capsule.radius;
-            if distance >= sight || (capsule.height - at.y).abs() >= HEADROOM {
+            if distance >= sight || (capsule.height - at.y).abs() >= headroom {
                 continue;
             }
             self.count = HEEDED.min(self.count + 1);
@@ -291,7 +302,7 @@ mod tests {
 
     /// Walks from the origin along +Z, with no steering, and gives the least gap and the end.
     fn walk(bodies: &[[Vec2; 2]]) -> (f32, Vec2) {
-        let (mut fallen, mut picking) = (Fallen::default(), Picking::default());
+        let (mut fallen, mut picking) = (Fallen::new(1.7), Picking::default());
         bodies.iter().enumerate().for_each(|(agent, &ends)| fallen.add(agent, ends, 0.0, 0.25));
         let (mut at, mut velocity, mut least) = (Vec2::ZERO, Vec2::Y, f32::MAX);
         for _ in 0..150 {

@@ -269,7 +269,7 @@ impl<'a> Behaviour<'a> {
             marks: vec![0; count],
             near_bodies: vec![NearBodies::default(); count],
             gatherings: Gatherings::default(),
-            fallen: Fallen::default(),
+            fallen: Fallen::new(shot.navigation.limits.headroom),
         })
     }
 
@@ -393,7 +393,7 @@ impl<'a> Behaviour<'a> {
     }
 
     pub fn restored(&mut self, samples: &[Sample]) {
-        self.fallen = Fallen::default();
+        self.fallen.clear();
         for (agent, (conduct, sample)) in self.conducts.iter().zip(samples).enumerate() {
             if conduct.has(flag::FALLEN) {
                 self.fallen.add(

@@ -2,7 +2,7 @@
 
 use glam::{Vec2, Vec3, Vec3Swizzles};
 use polloi_brain::Sighting;
-use polloi_nav::{Ground, HEADROOM, Line, Probe, Station};
+use polloi_nav::{Ground, Line, Probe, Station};
 use polloi_shot::{Profile, Way};
 
 use super::{Moment, STATURE};
@@ -44,9 +44,10 @@ impl WayNow {
         if ground.shares_storey(nearest.at, from) {
             return self.sighting(nearest, from, 0.0);
         }
-        let at = from - Vec3::Y * (0.5 * HEADROOM);
-        let level = self.middle.nearest(Probe { at, height: HEADROOM, weight: 100.0 });
-        if (level.at.y - from.y).abs() < HEADROOM {
+        let headroom = ground.limits().headroom;
+        let at = from - Vec3::Y * (0.5 * headroom);
+        let level = self.middle.nearest(Probe { at, height: headroom, weight: 100.0 });
+        if (level.at.y - from.y).abs() < headroom {
             self.sighting(level, from, 0.0)
         } else {
             self.sighting(nearest, from, f32::INFINITY)

@@ -4,7 +4,6 @@ use glam::{IVec3, Vec2, Vec3Swizzles};
 use polloi_brain::turned;
 use polloi_job::Result;
 use polloi_motion::{State, Stride, facing, follow_roots};
-use polloi_nav::STEP_HEIGHT;
 use polloi_shot::Goal;
 use polloi_steer::{MOST_WALLS, Wall, Walls};
 use rayon::prelude::*;
@@ -185,10 +184,7 @@ impl Simulation<'_> {
             }
             let travel = velocity * step;
             let moved = sample.root + IVec3::new(units(travel.x), 0, units(travel.y));
-            let within_a_step = |height: &f32| {
-                (height - metres(moved).y).abs() < STEP_HEIGHT + 4.0 * travel.length()
-            };
-            let footing = self.ground.footing(metres(moved)).filter(within_a_step);
+            let footing = self.ground.step_to(metres(moved), travel.length());
             if let Some(height) = footing.filter(|_| moved.xz().abs().max_element() < EDGE) {
                 *root = moved.with_y(units(height));
             }

@@ -66,7 +66,8 @@ impl Traffic<'_> {
             return;
         }
         let Entrances { surroundings, largest_radius, .. } = &self.entrances;
-        let mut taken = [(); 2].map(|()| Occupancy::new((*largest_radius).into()));
+        let mut taken = [(); 2]
+            .map(|()| Occupancy::new((*largest_radius).into(), shot.navigation.limits.headroom));
         let take = |taken: &mut [Occupancy; 2], agent: usize| {
             for (taken, at) in
                 taken.iter_mut().zip(places(&samples[agent], walkers[agent].velocity))
