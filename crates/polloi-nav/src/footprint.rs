@@ -14,31 +14,20 @@ pub struct Footprint {
 }
 
 impl Footprint {
+    /// What is lower than this, in metres, is under the feet.
+    pub const ANKLE: f32 = 0.1;
+
     /// A circle.
     pub fn disc(centre: Vec2, radius: f32) -> Self {
         Self { corners: [centre; MOST_CORNERS], count: 1, rounding: radius }
     }
 
-    /// The hull of up to [`MOST_CORNERS`] points, by Andrew's monotone chain.
+    /// The hull of up to [`MOST_CORNERS`] points.
     pub(crate) fn around(points: &mut [Vec2], rounding: f32) -> Option<Self> {
         points.sort_unstable_by(|a, b| a.x.total_cmp(&b.x).then(a.y.total_cmp(&b.y)));
         let mut own = Self::disc(*points.first()?, rounding);
-        let (mut chain, mut count) = ([Vec2::ZERO; 2 * MOST_CORNERS], 0);
-        for forwards in [true, false] {
-            let kept = count + 1;
-            for index in 0..points.len() {
-                let point = points[if forwards { index } else { points.len() - 1 - index }];
-                while count > kept
-                    && (chain[count - 1] - chain[count - 2]).perp_dot(point - chain[count - 1])
-                        <= 0.0
-                {
-                    count -= 1;
-                }
-                chain[count] = point;
-                count += 1;
-            }
-            count -= 1;
-        }
+        let mut chain = [Vec2::ZERO; 2 * MOST_CORNERS];
+        let count = hull(points, &mut chain);
         // An edge that rounding alone has made would have a direction that means nothing.
         let apart = |a: Vec2, b: Vec2| a.distance_squared(b) > 1e-6;
         for &corner in &chain[..count.min(MOST_CORNERS)] {
@@ -48,6 +37,25 @@ impl Footprint {
             }
         }
         Some(own)
+    }
+
+    /// A convex polygon that holds it, and is a centimetre wide at the least.
+    pub fn polygon(&self) -> Vec<Vec2> {
+        const TWELFTH: Vec2 = Vec2::new(0.866_025_4, 0.5);
+        // A twelve-sided polygon that holds a circle has its corners this much further out.
+        const CORNER: f32 = 1.035_276_2;
+        if self.count > 2 && self.rounding == 0.0 {
+            return self.corners().to_vec();
+        }
+        let turns = std::iter::successors(Some(Vec2::X), |&turn| Some(turn.rotate(TWELFTH)));
+        let ring = turns.take(12).map(|turn| turn * (CORNER * self.rounding.max(5e-3)));
+        let points = ring.flat_map(|out| self.corners().iter().map(move |&corner| corner + out));
+        let mut points: Vec<Vec2> = points.collect();
+        points.sort_unstable_by(|a, b| a.x.total_cmp(&b.x).then(a.y.total_cmp(&b.y)));
+        let mut chain = vec![Vec2::ZERO; 2 * points.len()];
+        let count = hull(&points, &mut chain);
+        chain.truncate(count);
+        chain
     }
 
     fn corners(&self) -> &[Vec2] {
@@ -133,4 +141,26 @@ impl Footprint {
         let lines = self.corners().iter().map(past);
         lines.max_by(|a, b| turn(a).total_cmp(&turn(b))).unwrap_or((away, 0.0))
     }
+}
+
+/// Puts the hull of sorted points at the start of `chain`, by Andrew's monotone chain, and gives
+/// its length.
+#[inline]
+fn hull(points: &[Vec2], chain: &mut [Vec2]) -> usize {
+    let mut count = 0;
+    for forwards in [true, false] {
+        let kept = count + 1;
+        for index in 0..points.len() {
+            let point = points[if forwards { index } else { points.len() - 1 - index }];
+            while count > kept
+                && (chain[count - 1] - chain[count - 2]).perp_dot(point - chain[count - 1]) <= 0.0
+            {
+                count -= 1;
+            }
+            chain[count] = point;
+            count += 1;
+        }
+        count -= 1;
+    }
+    count
 }

@@ -6,12 +6,14 @@
 
 mod corridor;
 mod floor;
+mod following;
 mod footprint;
 mod grid;
 mod ground;
 mod limits;
 mod line;
 mod polygon;
+mod regions;
 mod seams;
 mod sight;
 mod solids;
@@ -27,12 +29,14 @@ mod walls;
 
 pub use corridor::{Change, CorridorMap, Edge, Lane, NearestWall, Query, Route, Search, Waypoint};
 pub use floor::{Face, Floor, Place, Side, Storeys, WALL, Walked};
+pub use following::{Bearing, Following, Milestone, borrowed, milestones, walkable};
 pub use footprint::Footprint;
 pub use grid::RectangleIndex;
 pub use ground::{Ground, Unwalkable};
 pub use limits::Limits;
 pub use line::{Line, Probe, Station};
 pub use polygon::{contains, triangulate, triangulate_faces};
+pub use regions::{Costs, Net, Regions};
 pub use sight::Screens;
 pub use solids::{Solids, shell_of};
 pub use spline::smooth;

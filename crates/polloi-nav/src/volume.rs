@@ -8,8 +8,6 @@ use glam::{Mat2, Mat3, Vec2, Vec3, Vec3Swizzles};
 use crate::Footprint;
 use crate::footprint::MOST_CORNERS;
 
-/// What is lower than this, in metres, is under the feet.
-const ANKLE: f32 = 0.1;
 /// How far a circle bulges past the sides of [`CIRCLE`], for each unit of radius.
 const BULGE: f32 = 0.0086;
 
@@ -114,7 +112,7 @@ impl Volume {
 
     /// What there is of it between the ankles and the crown of one who stands at `floor`.
     pub fn footprint(&self, floor: f32, height: f32) -> Option<Footprint> {
-        let (low, high) = (floor + ANKLE.min(0.1 * height), floor + height);
+        let (low, high) = (floor + Footprint::ANKLE.min(0.1 * height), floor + height);
         let (low, high, half) = (low - self.centre.y, high - self.centre.y, self.half_size());
         // A shape that is scaled to nothing is gone.
         if low >= half.y || high <= -half.y || half.max_element() < 1e-4 {

@@ -17,6 +17,8 @@ pub struct Navigation {
     pub preferences: Vec<Preferences>,
     /// For each of [`Shot::placements`], or none at all: see [`Shot::route_of`].
     pub routes: Vec<Vec<Vec3>>,
+    /// The agents who were given a heading, in order. The rest start facing along their routes.
+    pub headed: Vec<u32>,
 }
 
 /// A part of the ground that has a cost of its own.
@@ -88,7 +90,7 @@ impl Shot {
     }
 
     pub(crate) fn navigation_is_sound(&self) -> bool {
-        let Navigation { limits, regions, preferences, routes } = &self.navigation;
+        let Navigation { limits, regions, preferences, routes, headed } = &self.navigation;
         let is_size = |number: f32| (0.0..1e7).contains(&number);
         let is_cost = |cost: f32| is_size(cost) && cost > 0.0;
         let is_near = |at: Vec3| at.abs().cmplt(Vec3::splat(1e6)).all();
@@ -103,6 +105,7 @@ impl Shot {
                 && own.costs.iter().copied().all(is_cost)
         };
         [limits.slope, limits.step, limits.headroom].into_iter().all(is_size)
+            && headed.is_sorted()
             && regions.iter().all(region)
             && preferences.iter().all(preferred)
             && (preferences.len() == self.agent_types.len()

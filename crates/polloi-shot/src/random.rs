@@ -25,6 +25,8 @@ pub enum Purpose {
     Entry = 10,
     /// Which of the spots with a tag it goes to.
     Choice = 11,
+    /// How much another route must save it before it leaves a jam.
+    Jams = 18,
 }
 
 /// One stream of numbers (SplitMix64).

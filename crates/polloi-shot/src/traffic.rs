@@ -25,8 +25,6 @@ pub struct Emitter {
     pub placement: usize,
     /// The step at which each of its agents is due, in order. It is negative in the preroll.
     pub due: Vec<i32>,
-    /// Whether they were given no heading, and so come in facing the way that they go.
-    pub face_their_way: bool,
 }
 
 /// A spot that lets only so many out.
@@ -95,7 +93,7 @@ impl Shot {
     }
 
     /// The emitter that an agent comes from, if any.
-    pub fn emitter_of(&self, agent: usize) -> Option<&Emitter> {
+    fn emitter_of(&self, agent: usize) -> Option<&Emitter> {
         let (emitters, placement) = (&self.traffic.emitters, self.agents[agent].placement as usize);
         emitters.binary_search_by_key(&placement, |own| own.placement).ok().map(|at| &emitters[at])
     }

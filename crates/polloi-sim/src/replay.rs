@@ -8,7 +8,7 @@ use polloi_shot::settings::MOST_AGENTS;
 use polloi_shot::{Agent, Goal, Shot};
 use polloi_steer::InstructionSet;
 
-use crate::Simulation;
+use crate::{Itinerary, Simulation};
 
 const TASK: &str = "replaying";
 
@@ -19,6 +19,8 @@ pub(crate) struct Replayed {
     /// The velocity that steering was asked for.
     pub wanted: Vec2,
     pub dealings: crate::composite::Dealings,
+    /// The route that it followed.
+    pub itinerary: Option<Itinerary>,
 }
 
 /// Watches the step from `watched` to the next, and checks every chunk as far as the one with that.
@@ -55,6 +57,7 @@ pub(crate) fn replay(
                     if is_watched {
                         replayed.wanted = simulation.wanted(agent);
                         replayed.dealings = simulation.dealings(agent);
+                        replayed.itinerary = simulation.itinerary(agent);
                     }
                 })
             })?;

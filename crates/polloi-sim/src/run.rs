@@ -60,5 +60,6 @@ pub fn simulate(shot: &Shot, path: &Path, options: Options, job: &mut Job) -> Re
         })?;
     }
     job.progress("simulating", total, total)?;
+    simulation.warnings().iter().for_each(|warning| job.warn(warning));
     writer.finish()
 }

@@ -151,6 +151,20 @@ impl Steering {
         })
     }
 
+    /// The same neighbours: the number of each, the offset to it, the direction that it wanted, and
+    /// its radius.
+    pub fn others_near(&self, agent: usize) -> impl Iterator<Item = (usize, Vec2, Vec2, f32)> {
+        let slot = self.rows.slot_of(agent);
+        let [own_x, own_z, ..] = self.rows.records[slot];
+        let ranks = self.neighbours.blocks[slot / rows::BLOCK].iter();
+        let others = ranks.map(move |slots| slots[slot % rows::BLOCK] as usize);
+        others.filter(move |&other| other != slot).filter_map(move |other| {
+            let [x, z, _, _, ahead_x, ahead_z, _, radius] = self.rows.records[other];
+            let offset = Vec2::new(x - own_x, z - own_z);
+            Some((self.rows.agent_in(other)?, offset, Vec2::new(ahead_x, ahead_z), radius))
+        })
+    }
+
     /// The outcome for a walker who was present.
     #[inline]
     pub fn steered(&self, agent: usize) -> Steered {

@@ -22,6 +22,7 @@ mod scatter;
 mod scattered;
 mod shapes;
 mod stage;
+mod starts;
 mod traffic;
 mod variables;
 
@@ -57,8 +58,9 @@ pub fn resolve(settings: &ShotSettings, assets: &mut dyn Assets) -> Result<Shot>
     let stage = Stage::of(settings, origin, &ground)?;
     let terrain = stage.seen_from(origin);
     let set = placement::Set { settings, timing, origin, terrain, spots: &spots, shapes: &shapes };
-    let navigation = navigation::resolve(settings, origin, terrain, assets)?;
-    let (placements, agents) = set.place(&layouts, &mut traffic, assets)?;
+    let mut navigation = navigation::resolve(settings, origin, terrain, assets)?;
+    let (placements, agents) =
+        set.place(&layouts, (&mut traffic, &mut navigation.headed), assets)?;
     let Perceived { labels, bounds, roads, paths, attributes } =
         perceived::resolve(settings, timing, origin)?;
     let camera = match &settings.camera {

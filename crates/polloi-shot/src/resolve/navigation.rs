@@ -42,7 +42,7 @@ pub(super) fn resolve(
     let preferences = preferences.collect::<Result<_>>()?;
     let routes = settings.placement.iter().map(|own| route(own, origin, terrain, assets));
     let routes = routes.collect::<Result<_>>()?;
-    Ok(Navigation { limits: limits(settings)?, regions, preferences, routes })
+    Ok(Navigation { limits: limits(settings)?, regions, preferences, routes, headed: Vec::new() })
 }
 
 fn region(own: &RegionSettings, before: usize, origin: DVec3) -> Result<Region> {

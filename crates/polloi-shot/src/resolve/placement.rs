@@ -10,13 +10,11 @@ use super::group::Group;
 use super::layout::Layout;
 use super::scatter::Occupancy;
 use super::stage::Terrain;
+use super::starts::put_on_ground;
 use super::traffic::{Destination, destination};
 use super::{Assets, distinct, look_up, over_the_world, within_reach};
 use crate::settings::{MOST_AGENTS, ShotSettings};
 use crate::{Agent, Goal, Placement, Purpose, Random, Shape, Spot, Timing, Traffic};
-
-/// How far a start that is off the ground is moved to find it, in metres.
-const RESCUE: f32 = 3.0;
 
 /// What agents are placed on.
 pub(super) struct Set<'a> {
@@ -32,7 +30,7 @@ impl Set<'_> {
     pub fn place(
         &self,
         layouts: &[Layout],
-        traffic: &mut Traffic,
+        (traffic, headed): (&mut Traffic, &mut Vec<u32>),
         assets: &mut dyn Assets,
     ) -> Result<(Vec<Placement>, Vec<Agent>)> {
         let mut groups = self.groups(layouts)?;
@@ -49,7 +47,7 @@ impl Set<'_> {
                 starts.try_for_each(|(at, own)| within_reach(own.at, &group.place(at)))?;
                 continue;
             }
-            self.put_on_ground(group, assets)?;
+            put_on_ground((self.terrain, self.settings.headroom as f32), group, assets)?;
             let mut crowded = Vec::new();
             for (index, start) in group.starts.iter().enumerate() {
                 let (at, radius) = (start.at.as_vec3(), group.radius(index));
@@ -88,6 +86,9 @@ impl Set<'_> {
                 );
             }
             for index in 0..group.starts.len() {
+                if group.starts[index].heading.or(group.own.heading).is_some() {
+                    headed.push(agents.len() as u32);
+                }
                 agents.push(self.agent(group, [number, index], traffic)?);
             }
             self.check_goals(group, &agents[group.placement.first..], assets);
@@ -131,42 +132,6 @@ impl Set<'_> {
         )?;
         self.override_starts(&mut groups, first)?;
         Ok(groups)
-    }
-
-    /// Drops each start to the ground, or moves it to the nearest where there is none under it.
-    fn put_on_ground(&self, group: &mut Group, assets: &mut dyn Assets) -> Result<()> {
-        let mut moved = Vec::new();
-        for index in 0..group.starts.len() {
-            let at = over_the_world(group.starts[index].at, &group.place(index))?;
-            let standing = |at: Vec3, clearance: f32| {
-                self.terrain.on_top(at).filter(|&at| self.terrain.is_clear_of_walls(at, clearance))
-            };
-            if let Some(found) = standing(at.as_vec3(), 0.0) {
-                group.starts[index].at.y = found.y.into();
-                continue;
-            }
-            let rings = (1..=30).flat_map(|ring| {
-                (0..24).map(move |turn| (ring as f32 / 30.0 * RESCUE, turn as f32 / 24.0))
-            });
-            let mut around = rings.map(|(far, turn)| {
-                at.as_vec3() + glam::Quat::from_rotation_y(turn * TAU as f32) * Vec3::Z * far
-            });
-            let found = around.find_map(|at| standing(at, group.radius(index))).ok_or_else(|| {
-                let message = format!("agent {index} of `{}` starts with no ground under it, or within {RESCUE} m", group.placement.name);
-                group.place(index).error(message).help("move it or widen the ground, and check the shot's `units` and `up`")
-            })?;
-            group.starts[index].at = found.as_dvec3();
-            moved.push(index);
-        }
-        if let Some(&first) = moved.first() {
-            let message = format!(
-                "{} of `{}` start off the ground, and were moved onto it",
-                moved.len(),
-                group.placement.name
-            );
-            assets.warn(group.place(first).error(message).help("move them, or widen the ground"));
-        }
-        Ok(())
     }
 
     /// Warns once if any of a placement's goals has no ground under it.

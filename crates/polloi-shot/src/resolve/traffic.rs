@@ -35,8 +35,8 @@ pub(super) fn resolve(
             count: Some(due.len()),
             ..own.placement()
         });
-        let (placement, face_their_way) = (placements.len() - 1, own.heading.is_none());
-        traffic.emitters.push(Emitter { placement, due, face_their_way });
+        let placement = placements.len() - 1;
+        traffic.emitters.push(Emitter { placement, due });
     }
     for (spot, own) in written.spot.iter().enumerate() {
         if own.rate.is_none() && own.keys.iter().all(|key| key.0.get("rate").is_none()) {

@@ -83,7 +83,7 @@ section! {
         /// The side of a passage that its route keeps to.
         side: Side = Side::Any, "sid";
         /// How much of its route it may skip, to head for a later point that it can see.
-        shortcut: f64 = 6.0, "sct".unit(Length).range(0.1, 1000.0);
+        shortcut: f64 = 3.0, "sct".unit(Length).range(0.1, 1000.0);
         /// What regions cost it, by name or else by tag, such as `{ grass = 3, road = 10 }`.
         costs: Costs = Costs::default(), "cts".range(0.1, 1000.0);
         /// How much it prefers a longer route to a jammed one. With 0, not at all.

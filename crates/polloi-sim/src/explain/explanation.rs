@@ -31,6 +31,8 @@ pub struct Explanation {
     pub senses: Vec<Sense>,
     /// Highest priority first.
     pub rules: Vec<Rule>,
+    /// What is left of its route as the step ends, unless it goes straight.
+    pub route: Option<Route>,
     /// What came of it, unless it is not in the shot.
     pub outcome: Option<Outcome>,
 }
@@ -128,6 +130,21 @@ pub struct Quote {
     pub line: usize,
     /// The preset that they are in, if they are not in the brain's own text.
     pub preset: Option<&'static str>,
+}
+
+/// The way that an agent means to go.
+#[derive(Clone, Debug, Serialize)]
+pub struct Route {
+    /// From where it is to where the route ends, in the shot's axes.
+    pub points: Vec<[f64; 3]>,
+    /// Along those.
+    pub length: f64,
+    /// Whether it ends at its goal, and not only as near as it can get.
+    pub reaches: bool,
+    /// Whether it is the placement's drawn route, or the way to that.
+    pub drawn: bool,
+    /// How far to the side of it the agent keeps, to leave room for others.
+    pub berth: f64,
 }
 
 /// What an agent did in the step.

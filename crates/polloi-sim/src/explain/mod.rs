@@ -16,9 +16,10 @@ use polloi_shot::{BrainText, Goal, Shot};
 
 pub use explanation::Explanation;
 use explanation::{
-    Action, Movement, Outcome, Quote, Rule, Sense, Sensed, Stay, Variable, Who, Yielding,
+    Action, Movement, Outcome, Quote, Route, Rule, Sense, Sensed, Stay, Variable, Who, Yielding,
 };
 
+use crate::navigation::{Itinerary, may_need_routes};
 use crate::replay::{Replayed, replay};
 use crate::simulation::metres;
 
@@ -59,9 +60,11 @@ pub fn explain(cache: &Cache, agent: usize, frame: i32, job: &mut Job) -> Result
         return Ok(explanation);
     }
     let mut outcome = outcome(shot, agent, &track, step);
-    let is_replayed = brain.is_some() || may_have_proxies(shot)?;
+    let may_be_routed = shot.agents[agent].goal != Goal::Stay && may_need_routes(shot);
+    let is_replayed = brain.is_some() || may_be_routed || may_have_proxies(shot)?;
     let replayed = is_replayed.then(|| replay(cache, agent, step, job)).transpose()?;
-    let Replayed { traced, wanted, dealings } = replayed.unwrap_or_default();
+    let Replayed { traced, wanted, dealings, itinerary } = replayed.unwrap_or_default();
+    explanation.route = itinerary.map(|own| route(shot, &own));
     let proxies = Proxy::ALL.map(Proxy::name).into_iter().zip(dealings.strengths);
     outcome.proxies = proxies.filter(|own| own.1 > 0.0).collect();
     outcome.gave_way = dealings
@@ -108,6 +111,18 @@ fn without_a_brain(shot: &Shot, agent: usize) -> String {
         }
     };
     format!("It has no brain, and so no rules: {errand}.")
+}
+
+fn route(shot: &Shot, own: &Itinerary) -> Route {
+    let points = own.points.iter().map(|at| shot.space.point_out(shot.origin + at.as_dvec3()));
+    let points = Vec::from_iter(points);
+    Route {
+        length: points.windows(2).map(|piece| piece[0].distance(piece[1])).sum(),
+        points: points.into_iter().map(Into::into).collect(),
+        reaches: own.reaches,
+        drawn: own.is_drawn,
+        berth: shot.space.point_out(glam::DVec3::X * f64::from(own.berth)).length(),
+    }
 }
 
 /// What the cache shows of the step.

@@ -2,7 +2,7 @@
 
 use std::fmt::{Display, Formatter, Result};
 
-use super::explanation::{Explanation, Movement, Outcome, Quote, Rule, Sense, Who};
+use super::explanation::{Explanation, Movement, Outcome, Quote, Route, Rule, Sense, Who};
 
 /// The most of those in one sense who are listed.
 const LISTED: usize = 8;
@@ -57,6 +57,7 @@ impl Display for Explanation {
         self.write_variables(out)?;
         self.senses.iter().try_for_each(|sense| self.write_sense(sense, out))?;
         self.rules.iter().try_for_each(|rule| write!(out, "\n{rule}"))?;
+        self.route.iter().try_for_each(|route| self.write_route(route, out))?;
         self.outcome.iter().try_for_each(|outcome| self.write_outcome(outcome, out))
     }
 }
@@ -99,6 +100,25 @@ impl Explanation {
             writeln!(out, ": distance {distance} {units}, angle {angle}, relative speed {speed}")?;
         }
         if count > listed { writeln!(out, "  and {} more", count - listed) } else { Ok(()) }
+    }
+
+    fn write_route(&self, route: &Route, out: &mut Formatter<'_>) -> Result {
+        let (units, kind) = (&self.units, if route.drawn { "drawn route" } else { "route" });
+        writeln!(out, "\n{kind}, with {} {units} to go", rounded(route.length, 1))?;
+        let point = |at: &[f64; 3]| format!("{:?}", at.map(|part| rounded(part, 2)));
+        if let [_, next, _, ..] = &route.points[..] {
+            writeln!(out, "  next    {}", point(next))?;
+        }
+        let short = if route.reaches { "" } else { ", as near as it can get: there is no way on" };
+        route
+            .points
+            .last()
+            .iter()
+            .try_for_each(|end| writeln!(out, "  end     {}{short}", point(end)))?;
+        match rounded(route.berth, 1) {
+            0.0 => Ok(()),
+            berth => writeln!(out, "  berth   {berth} {units} aside, to leave room for others"),
+        }
     }
 
     fn write_outcome(&self, outcome: &Outcome, out: &mut Formatter<'_>) -> Result {

@@ -2,13 +2,27 @@
 //!
 //! The plan stage gives a [`Lead`] to each agent that cannot go straight to where it is going.
 
-use glam::Vec2;
+mod map;
+mod routes;
+mod saved;
+
+use std::sync::Arc;
+
+use glam::{IVec3, Vec2, Vec3, Vec3Swizzles};
+use polloi_job::Error;
 use polloi_motion::{Sample, State};
+use polloi_nav::{CorridorMap, Ground};
 use polloi_shot::{Agent, Goal, Shot};
-use polloi_steer::Walker;
+use polloi_steer::{Steering, Walker};
+
+pub use map::corridor_map;
+pub use routes::Itinerary;
+use routes::Routes;
+pub(crate) use routes::may_need_routes;
 
 use crate::behaviour::Behaviour;
 use crate::errand::Target;
+use crate::simulation::metres;
 
 /// What an errand follows in place of the straight line to its target.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -42,6 +56,8 @@ pub(crate) struct Journey {
     pub target: Target,
     /// What that is: [`Goal::Stay`] for a person or a point that rules chose.
     pub goal: Goal,
+    /// Whether it is the goal that the agent was placed with, to which any drawn route leads.
+    pub is_own: bool,
 }
 
 impl Travellers<'_> {
@@ -52,28 +68,97 @@ impl Travellers<'_> {
             return None;
         }
         let own = &self.agents[agent];
-        let own = (own.goal != Goal::Stay)
-            .then(|| Journey { target: Target::of(own, self.spots), goal: own.goal });
+        let own = (own.goal != Goal::Stay).then(|| Journey {
+            target: Target::of(own, self.spots),
+            goal: own.goal,
+            is_own: true,
+        });
         self.behaviour.map_or(own, |behaviour| behaviour.journey(agent, own, self.spots))
     }
 }
 
 /// Everybody's way.
-#[derive(Default)]
 pub(crate) struct Navigation {
+    /// None where nobody can need a route.
+    routes: Option<Routes>,
     /// Made anew in each step. Empty where everybody goes straight.
     leads: Vec<Option<Lead>>,
 }
 
 impl Navigation {
+    pub fn new(shot: &Shot, ground: &Arc<Ground>) -> Self {
+        let routes = Routes::new(shot, ground);
+        Self { leads: vec![None; routes.as_ref().map_or(0, |_| shot.agents.len())], routes }
+    }
+
+    /// Whether everybody goes straight, whatever happens.
+    pub fn is_idle(&self) -> bool {
+        self.leads.is_empty()
+    }
+
     /// Gives a lead to each who needs one.
-    pub fn plan(&mut self, _: Travellers) {
+    pub fn plan(&mut self, travellers: Travellers) {
         self.leads.fill(None);
+        if let Some(routes) = &mut self.routes {
+            routes.plan(travellers, &mut self.leads);
+        }
+    }
+
+    /// Each notes who walks beside it, once steering has found its neighbours.
+    pub fn spread(&mut self, steering: &Steering, walkers: &[Walker], now: i64) {
+        if let Some(routes) = &mut self.routes {
+            routes.spread(steering, walkers, now);
+        }
     }
 
     /// None for one who goes straight.
     #[inline]
     pub fn lead(&self, agent: usize) -> Option<Lead> {
         *self.leads.get(agent)?
+    }
+
+    /// Whether one who is within an exit is so only through a wall, or has a drawn route to finish.
+    pub fn is_short_of(&self, agent: usize, root: IVec3, exit: &Target) -> bool {
+        let beyond =
+            |own: &Routes| own.is_beyond(agent, metres(root).xz(), 1.5 * exit.radius + 1.0);
+        self.routes.as_ref().is_some_and(beyond)
+    }
+
+    /// Brings the map to a step, for what is asked before the plan stage.
+    pub fn move_to(&mut self, shot: &Shot, now: i64) {
+        self.routes.iter_mut().for_each(|routes| routes.move_to(shot, now));
+    }
+
+    /// The length of an agent's shortest way from a point to a target. None if there is none.
+    pub fn distance(&self, shot: &Shot, agent: usize, from: Vec3, to: &Target) -> Option<f32> {
+        match self.routes.as_ref().filter(|_| shot.preferences(agent).navigate) {
+            Some(routes) => routes.distance(shot.agents[agent].radius, from, to),
+            None => Some(from.distance(metres(to.at))),
+        }
+    }
+
+    /// The map as the last step had it. None where nobody can need a route.
+    pub fn map(&self) -> Option<&CorridorMap> {
+        self.routes.as_ref().map(Routes::map)
+    }
+
+    /// What is left of the route of an agent at a point. None if it has none.
+    pub fn itinerary(&self, shot: &Shot, agent: usize, at: Vec3) -> Option<Itinerary> {
+        self.routes.as_ref()?.itinerary(shot, agent, at)
+    }
+
+    /// One for each goal that some have found no way to.
+    pub fn warnings(&self, shot: &Shot) -> Vec<Error> {
+        self.routes.as_ref().map_or(Vec::new(), |routes| routes.warnings(shot))
+    }
+
+    /// Its part of [`crate::Simulation::state`], which has no fixed size.
+    pub fn state(&self) -> Vec<&[u8]> {
+        self.routes.iter().flat_map(Routes::state).collect()
+    }
+
+    /// Takes that from the front of a state. None if it is not there.
+    pub fn restore(&mut self, state: &mut &[u8]) -> Option<()> {
+        self.routes.iter_mut().try_for_each(|routes| routes.restore(state))
     }
 }

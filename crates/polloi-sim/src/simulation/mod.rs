@@ -1,6 +1,7 @@
 //! The state of a simulation, and its step.
 
 mod influences;
+mod outset;
 mod stages;
 mod traffic;
 
@@ -10,9 +11,9 @@ use std::sync::Arc;
 use glam::{IVec3, Vec2, Vec3};
 use polloi_brain::{Intent, Trace};
 use polloi_cache::Step;
-use polloi_job::Result;
+use polloi_job::{Error, Result};
 use polloi_motion::{Library, METRE, Motion, Sample, State, facing};
-use polloi_nav::{Ground, WallIndex};
+use polloi_nav::{CorridorMap, Ground, WallIndex};
 use polloi_shot::{Agent, Currents, Purpose, Shot};
 use polloi_steer::{InstructionSet, Steering, Walker};
 use rayon::prelude::*;
@@ -21,7 +22,7 @@ use crate::behaviour::Behaviour;
 use crate::composite::Composites;
 use crate::errand::{Errand, Target, spot_targets, top_speed};
 use crate::models;
-use crate::navigation::Navigation;
+use crate::navigation::{Itinerary, Navigation};
 use crate::shapes::{DASH, Detour, Shapes};
 use crate::traffic::Traffic;
 
@@ -117,12 +118,14 @@ impl<'a> Simulation<'a> {
         let behaviour = (!shot.behaviour.is_empty())
             .then(|| Behaviour::new(shot, ground.clone(), &mut libraries));
         let behaviour = behaviour.transpose()?;
+        let (navigation, walls) =
+            rayon::join(|| Navigation::new(shot, &ground), || ground.walls(steering.reach()));
         let mut simulation = Self {
             shot,
             agents: Cow::Borrowed(&shot.agents),
             traffic: (!shot.traffic.is_empty()).then(|| Traffic::new(shot)),
             has_storeys: ground.has_storeys(&shot.ground),
-            walls: ground.walls(steering.reach()),
+            walls,
             ground,
             libraries,
             currents,
@@ -132,7 +135,7 @@ impl<'a> Simulation<'a> {
             steering,
             detours: vec![Detour::default(); if shapes.is_some() { count } else { 0 }],
             shapes,
-            navigation: Navigation::default(),
+            navigation,
             roots: vec![IVec3::ZERO; count],
             left: Vec::new(),
             now: -i64::from(shot.timing.preroll),
@@ -141,69 +144,8 @@ impl<'a> Simulation<'a> {
             walkers: vec![Walker::default(); count],
             errands,
         };
-        simulation.set_off();
-        simulation.hold_back();
-        simulation.choose(true);
-        simulation.set_off_by_rules();
+        simulation.begin();
         Ok(simulation)
-    }
-
-    fn set_off(&mut self) {
-        let (shot, spots) = (self.shot, self.spots());
-        let state =
-            (&mut self.samples, &mut self.motions, &mut self.walkers, &self.traits).into_par_iter();
-        state.enumerate().for_each(|(number, (sample, motion, walker, traits))| {
-            let (agent, ladder) = (
-                &shot.agents[number],
-                self.libraries[traits.character as usize].ladder(traits.style),
-            );
-            let (ahead, to_goal) = (
-                Vec2::from(libm::sincosf(agent.heading)),
-                Target::of(agent, &spots).offset(agent.position),
-            );
-            let under_way = to_goal.normalize_or_zero().dot(ahead) > 0.7 && to_goal.length() > 0.5;
-            let velocity =
-                if under_way { ahead * agent.speed.min(to_goal.length()) } else { Vec2::ZERO };
-            let phase = shot.phase(number);
-            (*sample, *motion) =
-                ladder.start_sized(traits.size, agent.position, agent.heading, velocity, phase);
-            *walker = Walker { velocity, radius: agent.radius, ..Walker::default() };
-        });
-    }
-
-    /// Puts those with brains in the stride that their rules first ask for. The rules are tried
-    /// and undone twice, since the gait that they choose sets the pace that they use.
-    fn set_off_by_rules(&mut self) {
-        for _ in 0..if self.shot.behaviour.brains.is_empty() { 0 } else { 2 } {
-            let saved = self.state().concat();
-            self.sense();
-            self.decide();
-            self.plan();
-            self.follow();
-            self.restore(&saved);
-            for (number, agent) in self.shot.agents.iter().enumerate() {
-                if self.samples[number].state() != State::Absent {
-                    self.start_by_rules(number, agent.heading);
-                }
-            }
-        }
-    }
-
-    fn start_by_rules(&mut self, agent: usize, heading: f32) {
-        let ordered = self.behaviour.as_mut().and_then(|behaviour| behaviour.set_off(agent));
-        if let Some((velocity, playback)) = ordered {
-            self.start(agent, heading, velocity, playback);
-        }
-    }
-
-    /// Puts an agent at its start, in the stride that suits a velocity.
-    fn start(&mut self, agent: usize, heading: f32, velocity: Vec2, playback: f32) {
-        let (traits, at) = (&self.traits[agent], self.shot.agents[agent].position);
-        let ladder = self.libraries[traits.character as usize].ladder(traits.style);
-        let (stride, phase) = (velocity / playback.max(0.01), self.shot.phase(agent));
-        (self.samples[agent], self.motions[agent]) =
-            ladder.start_sized(traits.size, at, heading, stride, phase);
-        self.walkers[agent].velocity = velocity;
     }
 
     /// Advances every agent by one fixed step. It fails if rules make a cycle of masters.
@@ -219,6 +161,7 @@ impl<'a> Simulation<'a> {
         self.carry();
         self.give_way();
         self.avoid();
+        self.spread();
         self.advance();
         self.act();
         self.settle()?;
@@ -262,6 +205,22 @@ impl<'a> Simulation<'a> {
         Step { samples: &self.samples, acts: &own.acts, states, variables }
     }
 
+    /// What is left of an agent's route. None for one who goes straight, or nowhere.
+    pub fn itinerary(&self, agent: usize) -> Option<Itinerary> {
+        let sample = self.samples.get(agent).filter(|own| own.state() != State::Absent)?;
+        self.navigation.itinerary(self.shot, agent, metres(sample.root))
+    }
+
+    /// The map as the last step had it, with the shapes at rest. None where nobody can need one.
+    pub fn map(&self) -> Option<&CorridorMap> {
+        self.navigation.map()
+    }
+
+    /// One for each goal that some have so far found no way to.
+    pub fn warnings(&self) -> Vec<Error> {
+        self.navigation.warnings(self.shot)
+    }
+
     /// What steering was last told of everybody.
     pub fn walkers(&self) -> &[Walker] {
         &self.walkers
@@ -269,6 +228,11 @@ impl<'a> Simulation<'a> {
 
     /// All that the next steps depend on, besides the shot.
     pub fn state(&self) -> Vec<&[u8]> {
+        [self.agents_state(), self.navigation.state()].concat()
+    }
+
+    /// The part of that whose size is fixed.
+    fn agents_state(&self) -> Vec<&[u8]> {
         use bytemuck::{bytes_of, cast_slice};
         let mut parts = vec![
             bytes_of(&self.now),
@@ -284,10 +248,17 @@ impl<'a> Simulation<'a> {
         parts
     }
 
-    /// Goes back to a [`Self::state`] of the same shot. False if it is not one.
+    /// Goes back to a [`Self::state`] of the same shot. False if it is not one, and the
+    /// simulation is then of no use.
     pub fn restore(&mut self, mut state: &[u8]) -> bool {
+        self.restore_agents(&mut state)
+            && self.navigation.restore(&mut state).is_some()
+            && state.is_empty()
+    }
+
+    fn restore_agents(&mut self, state: &mut &[u8]) -> bool {
         use bytemuck::{bytes_of_mut, cast_slice_mut};
-        if state.len() != self.state().iter().map(|part| part.len()).sum() {
+        if state.len() < self.agents_state().iter().map(|part| part.len()).sum() {
             return false;
         }
         let parts: [&mut [u8]; 7] = [
@@ -302,7 +273,7 @@ impl<'a> Simulation<'a> {
         let parts = parts.into_iter().chain(self.traffic.iter_mut().flat_map(Traffic::state_mut));
         for part in parts.chain(self.behaviour.iter_mut().flat_map(Behaviour::state_mut)) {
             let own;
-            (own, state) = state.split_at(part.len());
+            (own, *state) = state.split_at(part.len());
             part.copy_from_slice(own);
         }
         self.behaviour.iter_mut().for_each(|behaviour| behaviour.restored(&self.samples));

@@ -138,6 +138,11 @@ impl Simulation<'_> {
         }
     }
 
+    /// Each who is on a route leaves room for those who walk on its inside.
+    pub fn spread(&mut self) {
+        self.navigation.spread(&self.steering, &self.walkers, self.now);
+    }
+
     /// Each moves over the ground, pushed by any shape. One who would step off it stays.
     pub fn advance(&mut self) {
         let (step, orders) = (self.shot.timing.step as f32, orders(&self.behaviour));
@@ -216,8 +221,11 @@ impl Simulation<'_> {
                     self.behaviour.as_ref().map_or((None, None, 1.0), |own| {
                         (own.orders[agent].spot, own.orders[agent].turn, own.acts[agent].playback())
                     });
-                let leaves =
-                    |exit: &u32| spots[*exit as usize].is_left_by(sample.root, root, &self.ground);
+                let leaves = |exit: &u32| {
+                    let exit = &spots[*exit as usize];
+                    exit.is_left_by(sample.root, root, &self.ground)
+                        && !self.navigation.is_short_of(agent, root, exit)
+                };
                 let goal =
                     if let Goal::Spot(own) = self.agents[agent].goal { Some(own) } else { None };
                 if let Some(exit) = goal.filter(leaves).or_else(|| spot.filter(leaves)) {

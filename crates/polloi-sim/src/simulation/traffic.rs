@@ -1,6 +1,5 @@
 //! The stages of a shot with emitters, exits that have a rate, or goals that are tags.
 
-use glam::Vec2;
 use polloi_motion::State;
 use polloi_shot::Goal;
 
@@ -36,7 +35,10 @@ impl Simulation<'_> {
         }
         let (spots, samples) = (self.spots(), &self.samples);
         let Some(traffic) = &mut self.traffic else { return };
-        let length = |agent: usize, to: &Target| Some(metres(to.at - samples[agent].root).length());
+        self.navigation.move_to(self.shot, self.now);
+        let length = |agent: usize, to: &Target| {
+            self.navigation.distance(self.shot, agent, metres(samples[agent].root), to)
+        };
         for (agent, spot) in traffic.choose((self.now, is_start), (samples, &spots), length) {
             self.send(agent, spot);
         }
@@ -56,22 +58,7 @@ impl Simulation<'_> {
     pub(super) fn lead_in(&mut self) {
         let entrants = self.entrants();
         let spots = if entrants.is_empty() { Vec::new() } else { self.spots() };
-        for number in entrants {
-            let (agent, lead) = (&self.agents[number], self.navigation.lead(number));
-            let target = Target::of(agent, &spots);
-            let is_free = self.shot.emitter_of(number).is_some_and(|own| own.face_their_way);
-            let remaining =
-                lead.map_or(target.offset(agent.position).length(), |own| own.remaining);
-            let way =
-                lead.map_or(target.offset(agent.position).normalize_or_zero(), |own| own.direction);
-            let turns = is_free && way != Vec2::ZERO;
-            let heading = if turns { libm::atan2f(way.x, way.y) } else { agent.heading };
-            let ahead = Vec2::from(libm::sincosf(heading));
-            let is_under_way = way.dot(ahead) > 0.7 && remaining > 0.5;
-            let speed = if is_under_way { agent.speed.min(remaining) } else { 0.0 };
-            self.start(number, heading, ahead * speed, 1.0);
-            self.behaviour.iter_mut().for_each(|behaviour| behaviour.face(number, ahead));
-        }
+        entrants.into_iter().for_each(|agent| self.set_out(agent, &spots));
     }
 
     /// Gives those of them who have brains the stride that their rules ask for.

@@ -9,6 +9,7 @@ mod conduct;
 mod emitters;
 mod exits;
 mod explain;
+mod following;
 mod generated;
 mod input;
 mod language;

@@ -6,6 +6,7 @@ use polloi_shot::Goal;
 use crate::behaviour::Behaviour;
 use crate::errand::Target;
 use crate::navigation::Journey;
+use crate::simulation::metres;
 
 /// The strongest of what draws an agent. Anything weaker draws it in a straight line.
 #[derive(Clone, Copy, PartialEq)]
@@ -41,15 +42,25 @@ impl Behaviour<'_> {
         if body.fallen || body.beaten || self.shot.placement_of(agent).seats {
             return None;
         }
+        let is_sought = |own: Journey| {
+            intent.destination.is_some_and(|sought| match own.goal {
+                Goal::Spot(spot) => sought.spot == Some(spot),
+                _ => sought.at == metres(own.target.at),
+            })
+        };
         match Pursuit::of(intent, own.is_some()) {
             Pursuit::Goal => own,
+            Pursuit::Destination if own.is_some_and(is_sought) => own,
             Pursuit::Destination => intent.destination.map(|own| Journey {
                 target: target_of(&own, spots),
                 goal: own.spot.map_or(Goal::Stay, Goal::Spot),
+                is_own: false,
             }),
-            Pursuit::Followed => intent
-                .followed
-                .map(|at| Journey { target: Target::given(at, 0.0), goal: Goal::Stay }),
+            Pursuit::Followed => intent.followed.map(|at| Journey {
+                target: Target::given(at, 0.0),
+                goal: Goal::Stay,
+                is_own: false,
+            }),
         }
     }
 }
