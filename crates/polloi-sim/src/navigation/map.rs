@@ -46,6 +46,12 @@ pub fn corridor_map(shot: &Shot) -> CorridorMap {
     map.corridors
 }
 
+/// Whether all of a shape's keys are alike.
+fn is_fixed(shape: &Shape) -> bool {
+    let keys = [&shape.at, &shape.rotate, &shape.scale];
+    keys.iter().all(|keys| keys.0.iter().all(|key| key.1 == keys.0[0].1))
+}
+
 fn tallest(shot: &Shot) -> f32 {
     shot.characters.iter().map(Character::height).fold(0.0, f32::max)
 }
@@ -68,7 +74,7 @@ pub(super) fn floor(shot: &Shot, ground: &Ground) -> Arc<Floor> {
         _ => None,
     });
     let keys = shot.spots.iter().map(|spot| &spot.at).chain(shot.shapes.iter().map(|own| &own.at));
-    let fixed = || shot.shapes.iter().filter(|shape| shape.avoid && !shape.is_keyed());
+    let fixed = || shot.shapes.iter().filter(|shape| shape.avoid && is_fixed(shape));
     let holes: Vec<Vec<Vec2>> = fixed()
         .filter_map(|shape| Some(shape.volume(0.0).footprint(0.0, tallest(shot))?.polygon()))
         .collect();
@@ -119,7 +125,7 @@ impl Map {
         for step in self.now.map_or(start, |own| own + 1)..=now {
             self.changes.clear();
             for (number, shape) in shot.shapes.iter().enumerate().filter(|own| own.1.avoid) {
-                if shape.is_keyed() || (step == start && !self.ground.is_endless()) {
+                if !is_fixed(shape) || (step == start && !self.ground.is_endless()) {
                     self.watch(number, shape, step as f64 * shot.timing.step);
                 }
             }
