@@ -66,3 +66,8 @@ def crossing(tmp_path_factory) -> shots.Crowd:
 @pytest.fixture(scope="session")
 def leaving(tmp_path_factory) -> shots.Crowd:
     return shots.Crowd(tmp_path_factory.mktemp("leaving"), shots.leaving())
+
+
+@pytest.fixture(scope="session")
+def entering(tmp_path_factory) -> shots.Crowd:
+    return shots.Crowd(tmp_path_factory.mktemp("entering"), shots.entering())

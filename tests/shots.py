@@ -96,6 +96,29 @@ remove = true
 """
 
 
+def entering() -> str:
+    """One who stands throughout, and three who come in one by one and leave."""
+    return f"""format = 1
+frames = [1, 150]
+{WALKER}
+[[placement]]
+type = "walker"
+count = 1
+formation = "grid"
+at = [9, 0, 0]
+[[emitter]]
+type = "walker"
+curve = [[-2, 0, 0], [2, 0, 0]]
+rate = 0.55
+count = 3
+goal = "exit"
+[[spot]]
+name = "exit"
+at = [0, 0, 3]
+remove = true
+"""
+
+
 def polloi(*arguments) -> str:
     """Runs the command that POLLOI names, and returns what it says on standard error."""
     command = [os.environ["POLLOI"], *map(str, arguments)]
@@ -117,7 +140,7 @@ class Crowd:
         self.names = list(dict.fromkeys(row["joint"] for row in rows))
         self.agents = sorted({int(row["agent"]) for row in rows})
         self.frames = np.unique([int(row["frame"]) for row in rows])
-        #: [agent, frame, joint, 3] in the shot's units, and NaN for one who has left.
+        #: [agent, frame, joint, 3] in the shot's units, and NaN for one who is absent.
         self.exact = np.full((len(self.agents), len(self.frames), len(self.names), 3), np.nan)
         for row in rows:
             at = (

@@ -227,7 +227,7 @@ def test_a_bound_fits_an_object_and_draws_its_box(cmds, host):
         ({"variables": {"a, b": 1}}, ValueError, "not the name of a variable"),
         ({"variables": {"hp": (1, 2, 3)}}, TypeError, "must be 2 numbers"),
         ({"agents": [None]}, TypeError, "text or numbers"),
-        ({"master": "walker"}, ValueError, "not a polloiPlacement or a polloiOverride"),
+        ({"master": "walker"}, ValueError, "not a polloiPlacement or a polloiEmitter"),
         ({"master": "north", "master_agent": 3}, ValueError, "not both"),
     ],
 )

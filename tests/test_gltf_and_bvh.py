@@ -88,6 +88,14 @@ def test_one_who_leaves_is_scaled_to_nothing_from_that_frame(leaving):
     assert min(sizes[:2]) > 0.5 and sizes[2:] == [0, 0]
 
 
+def test_one_who_comes_in_is_scaled_to_nothing_until_that_frame(entering):
+    file, agent = Gltf(entering.export("glb")), 2
+    come = entering.frames[~np.isnan(entering.exact[agent, :, 0, 0])][0]
+    node = file.names.index(f"agent{agent}")
+    sizes = [np.linalg.det(file.world((at - 1) / FPS)[node]) for at in (1, come - 0.5, come)]
+    assert sizes[:2] == [0, 0] and sizes[2] > 0.5
+
+
 def test_a_bvh_is_in_the_shots_units_and_axes_and_a_glb_is_not(tmp_path):
     header = 'frames = [1, 150]\nunits = "cm"\nup = "z"'
     shot = shots.crossing(header, lambda x, y, z: [100 * x, -100 * z, 100 * y])

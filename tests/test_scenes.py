@@ -103,6 +103,20 @@ def test_those_who_leave_move_until_they_go_and_have_no_keys_after(leaving, suff
     assert len(gone) > 50 and (gone == gone[0]).all()
 
 
+@pytest.mark.parametrize("options", [(), EXACT])
+def test_those_who_come_in_are_hidden_and_still_until_then(entering, suffix, options):
+    present, reader = ~np.isnan(entering.exact[:, :, 0, 0]), entering.read(suffix, *options)
+    joints = entering.joints(suffix, entering.frames, *options)
+    assert present[:, 0].tolist() == [True, False, False, False]
+    assert np.nanmax(np.abs(joints - entering.exact)) < (2e-4 if options else 0.03)
+    for agent in 1, 2, 3:
+        assert np.array_equal(reader.visible(agent, entering.frames), present[agent])
+        first = present[agent].argmax()
+        assert (joints[agent, :first] == joints[agent, 0]).all()
+        # No more than a swinging foot goes in a frame.
+        assert np.linalg.norm(joints[agent, first] - joints[agent, first - 1], axis=1).max() < 0.22
+
+
 def test_the_camera_is_the_shots(z_up, suffix):
     matrices, focal_lengths = z_up.read(suffix).camera(np.array([1001, 1150]))
     at, look_at = np.array([[[200, 0, 1.7], [203, 2, 3]], [[197, -10, 1], [205, -10, 1]]])

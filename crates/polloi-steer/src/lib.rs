@@ -92,6 +92,11 @@ impl Steering {
         }
     }
 
+    /// From now on looks only at these of `count` walkers. The others must be absent.
+    pub fn attend_to(&mut self, count: usize, agents: impl Iterator<Item = usize>) {
+        self.rows.attend_to(count, agents);
+    }
+
     /// Runs every stage, on the current thread pool. Read the outcome with [`Self::steered`].
     pub fn steer(&mut self, walkers: &[Walker], walls: &dyn Walls) {
         self.sort(walkers);

@@ -72,10 +72,14 @@ impl Rows {
         }
     }
 
+    pub fn attend_to(&mut self, count: usize, agents: impl Iterator<Item = usize>) {
+        self.keys = agents.map(|agent| agent as u64).collect();
+        self.slots.resize_with(count, AtomicU32::default);
+    }
+
     pub fn rebuild(&mut self, walkers: &[Walker]) {
-        if self.keys.len() != walkers.len() {
-            self.keys = (0..walkers.len() as u64).collect();
-            self.slots.resize_with(walkers.len(), AtomicU32::default);
+        if self.slots.len() != walkers.len() {
+            self.attend_to(walkers.len(), 0..walkers.len());
         }
         // The last step's order is nearly right, which the sort and the memory both like.
         let density = self.density;

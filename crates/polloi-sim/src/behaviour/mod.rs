@@ -17,7 +17,6 @@ use polloi_motion::{Act, ActionClip, ActionId, Library, Sample, State, facing};
 use polloi_nav::Ground;
 use polloi_shot::{Purpose, Shot};
 use polloi_steer::{Walker, Wall};
-use rayon::prelude::*;
 
 pub(crate) use drive::{Order, Walking};
 use fallen::{Fallen, NearBodies, Picking};
@@ -25,7 +24,8 @@ use gathering::Gatherings;
 
 use crate::errand::Errand;
 use crate::perception::Perception;
-use crate::simulation::{TASK, Traits, metres};
+use crate::simulation::{Traits, metres};
+use crate::traffic::Roster;
 
 /// Everybody's brain, and what it has decided. Every array is in agent order.
 pub(crate) struct Behaviour<'a> {
@@ -164,6 +164,7 @@ pub(crate) struct Scene<'a> {
     pub traits: &'a [Traits],
     /// The shot's, with the goals that they have now.
     pub agents: &'a [polloi_shot::Agent],
+    pub roster: &'a Roster,
     pub samples: &'a [Sample],
     /// Steps since the first frame.
     pub now: i64,
@@ -278,35 +279,30 @@ impl<'a> Behaviour<'a> {
         let Self { minds, repertoires, .. } = self;
         self.perception.move_to(scene.now as f64 * self.shot.timing.step);
         let state = (&mut self.bodies, &self.conducts, &self.acts, scene.samples, walkers);
-        state.into_par_iter().enumerate().with_min_len(TASK).for_each(
-            |(agent, (body, conduct, act, sample, walker))| {
-                if !body.present && sample.state() == State::Absent {
-                    return;
-                }
-                let clips = &repertoires[scene.traits[agent].character as usize].known_as;
-                let [playing, group] =
-                    *act.playing().and_then(|own| clips.get(own.clip)).unwrap_or(&[NOBODY; 2]);
-                *body = Body {
-                    position: metres(sample.root),
-                    velocity: Vec3::new(walker.velocity.x, 0.0, walker.velocity.y),
-                    ahead: if conduct.has(flag::STEERED) {
-                        conduct.aim
-                    } else {
-                        facing(sample.heading)
-                    },
-                    pace: conduct.pace,
-                    master: conduct.master,
-                    opponent: conduct.opponent,
-                    playing,
-                    group,
-                    present: sample.state() != State::Absent,
-                    beaten: conduct.has(flag::COMBATANT) && minds.energy(agent) <= 0.0,
-                    fallen: conduct.has(flag::FALLEN),
-                    hit: conduct.has(flag::HIT),
-                    ..*body
-                };
-            },
-        );
+        scene.roster.for_each(state, |(agent, (body, conduct, act, sample, walker))| {
+            let clips = &repertoires[scene.traits[agent].character as usize].known_as;
+            let [playing, group] =
+                *act.playing().and_then(|own| clips.get(own.clip)).unwrap_or(&[NOBODY; 2]);
+            *body = Body {
+                position: metres(sample.root),
+                velocity: Vec3::new(walker.velocity.x, 0.0, walker.velocity.y),
+                ahead: if conduct.has(flag::STEERED) {
+                    conduct.aim
+                } else {
+                    facing(sample.heading)
+                },
+                pace: conduct.pace,
+                master: conduct.master,
+                opponent: conduct.opponent,
+                playing,
+                group,
+                present: sample.state() != State::Absent,
+                beaten: conduct.has(flag::COMBATANT) && minds.energy(agent) <= 0.0,
+                fallen: conduct.has(flag::FALLEN),
+                hit: conduct.has(flag::HIT),
+                ..*body
+            };
+        });
     }
 
     /// Runs everybody's rules.

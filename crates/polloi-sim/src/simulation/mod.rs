@@ -24,7 +24,7 @@ use crate::errand::{Errand, Target, spot_targets, top_speed};
 use crate::models;
 use crate::navigation::{Itinerary, Navigation};
 use crate::shapes::{DASH, Detour, Shapes};
-use crate::traffic::Traffic;
+use crate::traffic::{Roster, Traffic};
 
 const _: () = assert!(polloi_shot::settings::MOST_AGENTS <= polloi_steer::MOST_WALKERS);
 
@@ -55,6 +55,7 @@ pub struct Simulation<'a> {
     navigation: Navigation,
     /// None where there is no emitter, no exit with a rate and no goal that is a tag.
     traffic: Option<Traffic<'a>>,
+    roster: Roster,
     /// Where each root goes in this step, between the stages that move and act.
     roots: Vec<IVec3>,
     /// Those who reached an exit in this step.
@@ -136,6 +137,7 @@ impl<'a> Simulation<'a> {
             detours: vec![Detour::default(); if shapes.is_some() { count } else { 0 }],
             shapes,
             navigation,
+            roster: Roster::full(count),
             roots: vec![IVec3::ZERO; count],
             left: Vec::new(),
             now: -i64::from(shot.timing.preroll),
@@ -277,6 +279,10 @@ impl<'a> Simulation<'a> {
             part.copy_from_slice(own);
         }
         self.behaviour.iter_mut().for_each(|behaviour| behaviour.restored(&self.samples));
+        if self.traffic.is_some() {
+            self.roster = Roster::full(self.samples.len());
+            self.steering.attend_to(self.samples.len(), self.roster.agents());
+        }
         for (agent, spot) in Vec::from_iter(self.traffic.iter().flat_map(Traffic::chosen)) {
             self.send(agent, spot);
         }

@@ -34,6 +34,7 @@ macro_rules! scene {
             libraries: &$simulation.libraries,
             traits: &$simulation.traits,
             agents: &$simulation.agents,
+            roster: &$simulation.roster,
             samples: &$simulation.samples,
             now: $simulation.now,
         }
@@ -78,16 +79,14 @@ impl Simulation<'_> {
         }
         let state =
             (&mut self.walkers, &mut self.errands, &self.samples, &self.agents[..], &self.traits);
-        state.into_par_iter().enumerate().with_min_len(TASK).for_each(
-            |(number, (walker, errand, sample, agent, traits))| {
-                if sample.state() == State::Absent {
-                    return;
-                }
-                walker.position = metres(sample.root).xz() + traits.bias;
-                let way = (Target::of(agent, &spots), self.navigation.lead(number));
-                errand.follow(way, sample, agent.speed, step, walker);
-            },
-        );
+        self.roster.for_each(state, |(number, (walker, errand, sample, agent, traits))| {
+            if sample.state() == State::Absent {
+                return;
+            }
+            walker.position = metres(sample.root).xz() + traits.bias;
+            let way = (Target::of(agent, &spots), self.navigation.lead(number));
+            errand.follow(way, sample, agent.speed, step, walker);
+        });
     }
 
     /// Each changes what it wants, to go round shapes and to get out of their way.
@@ -148,8 +147,8 @@ impl Simulation<'_> {
         let (step, orders) = (self.shot.timing.step as f32, orders(&self.behaviour));
         let fallen = fallen(&self.behaviour);
         let surroundings = Surroundings { walls: &self.walls, samples: &self.samples, fallen };
-        let state = (&mut self.roots, &mut self.walkers, &self.samples).into_par_iter();
-        state.enumerate().with_min_len(TASK).for_each(|(agent, (root, walker, sample))| {
+        let state = (&mut self.roots, &mut self.walkers, &self.samples);
+        self.roster.for_each(state, |(agent, (root, walker, sample))| {
             *root = sample.root;
             if sample.state() == State::Absent {
                 return;
@@ -207,6 +206,7 @@ impl Simulation<'_> {
             self.walkers.par_chunks_mut(TASK),
         );
         let tasks = state.into_par_iter().enumerate();
+        let tasks = tasks.filter(|(task, _)| self.roster.has_any(task * TASK..(task + 1) * TASK));
         let left = tasks.flat_map_iter(|(task, (samples, motions, walkers))| {
             let mut strides = Vec::with_capacity(TASK);
             let mut leavers = Vec::new();

@@ -21,10 +21,13 @@ impl Simulation<'_> {
     /// Those who are due come in, and those whose goal is a tag choose a spot if they need one.
     pub fn enter(&mut self) {
         let Some(traffic) = &mut self.traffic else { return };
-        traffic.admit(self.now, &self.samples, &self.walkers);
+        traffic.admit(self.now, &self.roster, &self.samples, &self.walkers);
         for &agent in &traffic.entrants {
             self.samples[agent].state = State::Idle as i32;
             self.walkers[agent].radius = self.shot.agents[agent].radius;
+        }
+        if self.roster.review(&self.samples, &traffic.entrants) {
+            self.steering.attend_to(self.samples.len(), self.roster.agents());
         }
         self.choose(false);
     }

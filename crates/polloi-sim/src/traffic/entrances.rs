@@ -5,10 +5,9 @@ use polloi_motion::{Sample, State};
 use polloi_nav::{RectangleIndex, Volume};
 use polloi_shot::{Emitter, Occupancy, Shot};
 use polloi_steer::Walker;
-use rayon::prelude::*;
 
-use super::Traffic;
-use crate::simulation::{TASK, metres};
+use super::{Roster, Traffic};
+use crate::simulation::metres;
 
 /// The gap that one who comes in has to everybody, in metres.
 const GAP: f32 = 0.1;
@@ -59,7 +58,7 @@ fn places(sample: &Sample, velocity: Vec2) -> [Vec3; 2] {
 impl Traffic<'_> {
     /// Notes as [`Self::entrants`] those who are due by the end of this step and have room. The
     /// longest overdue go first.
-    pub fn admit(&mut self, now: i64, samples: &[Sample], walkers: &[Walker]) {
+    pub fn admit(&mut self, now: i64, roster: &Roster, samples: &[Sample], walkers: &[Walker]) {
         self.entrants.clear();
         let (shot, due) = (self.shot, self.due(now + 1));
         if due.is_empty() {
@@ -75,14 +74,11 @@ impl Traffic<'_> {
                 taken.add(at, shot.agents[agent].radius);
             }
         };
-        let is_near = |(_, sample): &(usize, &Sample)| {
-            sample.state() != State::Absent
-                && surroundings.holding(metres(sample.root).xz()).next().is_some()
+        let is_near = |&agent: &usize| {
+            samples[agent].state() != State::Absent
+                && surroundings.holding(metres(samples[agent].root).xz()).next().is_some()
         };
-        let near = samples.par_iter().enumerate().with_min_len(8 * TASK).filter(is_near);
-        for agent in near.map(|(agent, _)| agent).collect::<Vec<_>>() {
-            take(&mut taken, agent);
-        }
+        roster.agents().filter(is_near).for_each(|agent| take(&mut taken, agent));
         let time = now as f64 * shot.timing.step;
         let shapes: Vec<Volume> = shot.shapes.iter().map(|shape| shape.volume(time)).collect();
         let near_shapes =

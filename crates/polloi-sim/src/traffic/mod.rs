@@ -3,11 +3,13 @@
 mod choosing;
 mod entrances;
 mod exits;
+mod roster;
 
 use bytemuck::{Pod, Zeroable, cast_slice, cast_slice_mut};
 use polloi_shot::{Goal, Shot};
 
 use entrances::Entrances;
+pub(crate) use roster::Roster;
 
 /// The traffic of a shot that has some.
 pub(crate) struct Traffic<'a> {

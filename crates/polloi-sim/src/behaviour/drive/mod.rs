@@ -11,14 +11,12 @@ use polloi_brain::{Body, Gait, Intent, NOBODY};
 use polloi_motion::Sample;
 use polloi_shot::Agent;
 use polloi_steer::Walker;
-use rayon::prelude::*;
 
 pub(super) use playing::SLIDE;
 
 use super::{Behaviour, Conduct, Scene, mark};
 use crate::errand::{Errand, Target};
 use crate::navigation::{Lead, Navigation};
-use crate::simulation::TASK;
 
 /// Seconds that one without the built-in avoidance takes to follow a change of velocity.
 const UNSTEERED_LAG: f32 = 0.12;
@@ -110,7 +108,8 @@ impl Behaviour<'_> {
             walkers,
             errands,
         );
-        state.into_par_iter().enumerate().with_min_len(TASK / 2).for_each(
+        scene.roster.for_each(
+            state,
             |(number, (conduct, act, order, marks, near_bodies, walker, errand))| {
                 let (body, intent, traits) =
                     (&bodies[number], &intents[number], &scene.traits[number]);
