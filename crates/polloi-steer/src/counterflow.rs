@@ -86,16 +86,11 @@ impl Flow<'_> {
         points: &[(Vectors<S>, f32)],
         direction: Vectors<S>,
     ) -> Floats<S> {
+        if !self.heights.is_empty() {
+            return self.against_on_storeys(simd, points, direction);
+        }
         let (grid, mut sums) = (self.grid, [[0.0; 4]; BLOCK]);
         for &(at, weight) in points {
-            if !self.heights.is_empty() {
-                for (lane, sum) in sums.iter_mut().enumerate().take(Floats::<S>::LEN) {
-                    let flow =
-                        grid.layered.at(Vec2::new(at.x[lane], at.z[lane]), self.heights[lane]);
-                    *sum = (glam::Vec4::from(*sum) + flow.extend(0.0) * weight).into();
-                }
-                continue;
-            }
             let (x, z) = (at.x * (1.0 / CELL), at.z * (1.0 / CELL));
             let (column, line): (S::i32s, S::i32s) = (x.floor().to_int(), z.floor().to_int());
             let (right, far) = (x - x.floor(), (z - z.floor()) * weight);
@@ -113,6 +108,24 @@ impl Flow<'_> {
         }
         let [density, x, z, _] = gather_fours(simd, |lane| &sums[lane]);
         (density - direction.dot(Vectors { x, z })) * 0.5
+    }
+
+    #[inline(always)]
+    fn against_on_storeys<S: Simd>(
+        &self,
+        simd: S,
+        points: &[(Vectors<S>, f32)],
+        direction: Vectors<S>,
+    ) -> Floats<S> {
+        let mut sum = splat(simd, 0.0);
+        for &(at, weight) in points {
+            for (lane, &height) in self.heights[..Floats::<S>::LEN].iter().enumerate() {
+                let flow = self.grid.layered.at(Vec2::new(at.x[lane], at.z[lane]), height);
+                let along = flow.y * direction.x[lane] + flow.z * direction.z[lane];
+                sum[lane] += (flow.x - along) * 0.5 * weight;
+            }
+        }
+        sum
     }
 }
 

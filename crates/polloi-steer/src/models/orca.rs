@@ -49,7 +49,8 @@ impl Model for Orca {
             // In a crush, the velocity that breaks the neighbours' planes least. With enough slack
             // standing still is allowed.
             let enough = planes.iter().fold(0.0, |most, plane| f32::max(most, -plane.limit));
-            let (mut low, mut high, mut best) = (0.0, enough, Vec2::ZERO);
+            let (mut low, mut high, mut best) =
+                (0.0, enough, solve(enough + 1e-3).unwrap_or_default());
             for _ in 0..8 {
                 let middle = 0.5 * (low + high);
                 match solve(middle) {
