@@ -8,6 +8,7 @@ use i_overlay::i_float::int::point::IntPoint;
 
 use super::plan::{Lattice, hull, overlap, turn};
 use super::sheets::{Sheets, bounds, on_plane, plan};
+use super::weld::weld;
 use crate::grid::Grid;
 use crate::limits::SLACK;
 
@@ -118,8 +119,7 @@ impl Blocks {
         let mut near =
             self.grid.near(at.as_vec2()).iter().map(|&index| &self.pieces[index as usize]);
         near.any(|(own, piece)| {
-            let mut sides = piece.iter().zip(piece.iter().cycle().skip(1));
-            *own == sheet && sides.all(|(&from, &to)| turn(from, to, point) >= 0)
+            *own == sheet && sides(piece).all(|[from, to]| turn(from, to, point) >= 0)
         })
     }
 
@@ -129,16 +129,25 @@ impl Blocks {
         pieces.sort_by_key(|piece| piece.0);
         let mut edges = Vec::new();
         for same in pieces.chunk_by(|a, b| a.0 == b.0) {
-            let ring = |piece: &[IVec2]| piece.iter().map(|at| IntPoint::new(at.x, at.y)).collect();
-            let rings: Vec<Vec<IntPoint<i32>>> = same.iter().map(|own| ring(&own.1)).collect();
+            let rings = same.iter().map(|own| &own.1);
+            let lines: Vec<_> = rings.clone().flat_map(|ring| sides(ring)).collect();
+            let mut paths = weld(&lines, self.lattice).into_iter();
+            let rings = rings.map(|ring| {
+                let points =
+                    paths.by_ref().take(ring.len()).flat_map(|path| path.into_iter().skip(1));
+                points.map(|at| IntPoint::new(at.x, at.y)).collect()
+            });
+            let rings: Vec<Vec<IntPoint<i32>>> = rings.collect();
             let union = Overlay::from_subj(&rings).overlay(OverlayRule::Subject, FillRule::NonZero);
-            for ring in union.iter().flatten() {
-                let sides = ring.iter().zip(ring.iter().cycle().skip(1));
-                edges.extend(sides.map(|(a, b)| [a, b].map(|at| IVec2::new(at.x, at.y))));
-            }
+            let lines = union.iter().flatten().flat_map(|ring| sides(ring));
+            edges.extend(lines.map(|ends| ends.map(|at| IVec2::new(at.x, at.y))));
         }
         edges
     }
+}
+
+fn sides<T: Copy>(ring: &[T]) -> impl Iterator<Item = [T; 2]> {
+    ring.iter().zip(ring.iter().cycle().skip(1)).map(|(&from, &to)| [from, to])
 }
 
 /// Keeps the part of a convex polygon where a linear function is not negative.

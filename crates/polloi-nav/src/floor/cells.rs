@@ -14,14 +14,11 @@ use spade::{ConstrainedDelaunayTriangulation, Point2, Triangulation};
 use super::WALL;
 use super::blocks::Blocks;
 use super::fabric::Fabric;
-use super::plan::{Lattice, in_triangle, incircle};
+use super::plan::{Lattice, incircle};
 use super::sheets::Sheets;
-use crate::grid::Grid;
+use super::weld::weld;
 use crate::limits::SLACK;
 use crate::shell_of;
-
-/// How far rounding may move a cut, in units of the lattice.
-const ROUNDING: f64 = 4.0;
 
 /// A triangle for each place that can be stood on in each cell, joined where a walker can cross.
 pub(super) struct Spans {
@@ -47,11 +44,7 @@ impl Spans {
     }
 
     pub fn new(sheets: &Sheets, blocks: &Blocks, cuts: &[[IVec2; 2]], lattice: Lattice) -> Self {
-        let mut cells = cells_between(cuts);
-        let ticks = ticks(&cells, cuts);
-        if !ticks.is_empty() {
-            cells = cells_between(&[cuts, &ticks].concat());
-        }
+        let cells = cells_between(&weld(cuts, lattice));
         let mut numbers = BTreeMap::new();
         let mut stacks = Vec::new();
         let (regions, probes) = regions(&cells);
@@ -122,10 +115,10 @@ fn standing(sheets: &Sheets, blocks: &Blocks, at: DVec2) -> Vec<Vec<u32>> {
 }
 
 /// Splits cuts where they cross, and triangulates between them.
-fn cells_between(cuts: &[[IVec2; 2]]) -> Vec<Cell> {
+fn cells_between(cuts: &[Vec<IVec2>]) -> Vec<Cell> {
     let mut overlay = StringOverlay::<i32>::new(cuts.len());
-    for cut in cuts {
-        overlay.add_string_line(cut.map(|at| IntPoint::new(at.x, at.y)));
+    for ends in cuts.iter().flat_map(|cut| cut.windows(2)) {
+        overlay.add_string_line([ends[0], ends[1]].map(|at| IntPoint::new(at.x, at.y)));
     }
     let all = ClipRule { invert: true, boundary_included: true };
     let paths = overlay.clip_string_lines(FillRule::NonZero, all);
@@ -138,7 +131,14 @@ fn cells_between(cuts: &[[IVec2; 2]]) -> Vec<Cell> {
     let mut lines: Vec<_> = lines.collect();
     lines.sort_unstable();
     lines.dedup();
-    let points = points.iter().map(|&(x, y)| Point2::new(f64::from(x), f64::from(y))).collect();
+    // With a frame, slivers along the hull are part of all that is outside, and not judged alone.
+    let reach = points.iter().map(|&(x, y)| x.abs().max(y.abs())).max().unwrap_or(0) * 2 + 1;
+    let frame = [(-reach, -reach), (reach, -reach), (reach, reach), (-reach, reach)];
+    let points = points
+        .iter()
+        .chain(&frame)
+        .map(|&(x, y)| Point2::new(f64::from(x), f64::from(y)))
+        .collect();
     let Ok(mesh) = ConstrainedDelaunayTriangulation::<_>::try_bulk_load_cdt(points, lines, |_| {})
     else {
         return Vec::new();
@@ -177,31 +177,4 @@ fn regions(cells: &[Cell]) -> (Vec<usize>, Vec<Option<(DVec2, f64)>>) {
         }
     }
     (regions, probes)
-}
-
-/// Cuts that are all but the same leave a hair between them, and what is found in one may be what
-/// is only beside it. So that this goes no further, a tick crosses it wherever another cut ends.
-fn ticks(cells: &[Cell], cuts: &[[IVec2; 2]]) -> Vec<[IVec2; 2]> {
-    let (regions, probes) = regions(cells);
-    let is_hair = |region: usize| probes[region].is_some_and(|(_, room)| room < ROUNDING);
-    let hairs: Vec<_> = (cells.iter().zip(regions))
-        .filter_map(|(cell, region)| is_hair(region).then_some(cell.corners))
-        .collect();
-    let outlines: Vec<_> = hairs.iter().map(|hair| hair.map(|at| at.as_vec2())).collect();
-    let grid = Grid::new(&outlines, 64.0, 4 * hairs.len() + 64);
-    let ticks = cuts.iter().flatten().filter_map(|&end| {
-        grid.near(end.as_vec2()).iter().find_map(|&index| {
-            let (hair, at) = (hairs[index as usize], end.as_dvec2());
-            let corners @ [a, b, c] = hair.map(|corner| corner.as_dvec2());
-            if corners.iter().any(|corner| corner.distance(at) < 8.0 * ROUNDING)
-                || in_triangle(corners, at).distance(at) > ROUNDING
-            {
-                return None;
-            }
-            let along = if a.distance(b) > a.distance(c) { b - a } else { c - a };
-            let half = (along.perp().normalize() * 4.0 * ROUNDING).as_ivec2();
-            Some([end - half, end + half])
-        })
-    });
-    ticks.collect()
 }

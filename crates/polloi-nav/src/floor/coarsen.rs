@@ -59,7 +59,7 @@ pub(super) fn coarsen(fabric: &mut Fabric, lattice: Lattice, exact: &[[i32; 2]])
     let sides: Vec<u32> = fabric.triangles().flat_map(|own| 3 * own..3 * own + 3).collect();
     let mut is_spare = vec![false; fabric.points.len()];
     sides.iter().for_each(|&side| is_spare[fabric.start(side) as usize] = true);
-    let (fine, rough) = ((5e-5 / lattice.unit).max(2.0), 0.9 * lattice.skin() / lattice.unit);
+    let (fine, rough) = (1.5 * lattice.rounding(), 0.9 * lattice.skin() / lattice.unit);
     for ring in fabric.rings() {
         let tolerance =
             |at: IVec2| if exact.binary_search(&at.to_array()).is_ok() { fine } else { rough };

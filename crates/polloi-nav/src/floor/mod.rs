@@ -11,6 +11,7 @@ mod plan;
 mod relief;
 mod sheets;
 mod storeys;
+mod weld;
 
 use glam::{DVec2, Vec2, Vec3};
 

@@ -22,6 +22,11 @@ impl Lattice {
         (8.0 * self.unit).max(1e-3)
     }
 
+    /// How far apart two points may be that are meant to be one, in units.
+    pub fn rounding(self) -> f64 {
+        (1e-4 / self.unit).max(2.5)
+    }
+
     pub fn snap(self, at: DVec2) -> IVec2 {
         // The limit is what polygon operations take, and is beyond the edge of the world.
         (at / self.unit).round().clamp(DVec2::splat(-5e8), DVec2::splat(5e8)).as_ivec2()
