@@ -17,6 +17,7 @@ mod foot;
 mod footwork;
 mod gait;
 pub mod keys;
+mod legged;
 mod legs;
 mod library;
 pub mod mannequin;

@@ -1,11 +1,14 @@
 //! A character's clips, made ready to play, and each agent's own choice among them.
 
+use std::sync::Arc;
+
 use glam::{Quat, Vec2};
 
 use crate::action::Repertoire;
 use crate::changes::Changes;
 use crate::curve::{lerp, locate, smoothstep, squad, squad_control};
 use crate::foot::Sole;
+use crate::legged::Legged;
 use crate::sample::RUNG;
 use crate::{Action, Character, Clip, State};
 
@@ -17,6 +20,8 @@ const BAND: f32 = 1.25;
 const SHUFFLE_CADENCE: f32 = 0.9;
 /// People break into a run at about this speed, in metres a second.
 const FASTEST_WALK: f32 = 2.2;
+/// The height of such a person's hip joints, in metres.
+const USUAL_HIP: f32 = 0.92;
 /// The widest range of speeds over which a walk and a run blend, in metres a second.
 const WIDEST_CHANGE: f32 = 0.6;
 
@@ -31,6 +36,7 @@ pub struct Library {
     pub(crate) repertoire: Repertoire,
     pub(crate) changes: Changes,
     pub(crate) sole: Sole,
+    pub(crate) legged: Option<Arc<Legged>>,
     /// The joints that clips turn: all but the legs.
     pub(crate) played: Vec<usize>,
 }
@@ -41,8 +47,12 @@ pub struct Ladder {
     pub(crate) first_run: usize,
     /// Scales the cadence, so that two at one speed drift out of step.
     pub(crate) tempo: f32,
-    /// Whether nothing plants its feet, so that its cadence must follow its speed exactly.
+    /// The speed at which it breaks into a run.
+    pub(crate) fastest_walk: f32,
+    /// Whether its stride is its clip's, so that its cadence must follow its speed exactly.
     pub(crate) is_creature: bool,
+    /// A creature's legs, if they step in its slowest gait.
+    pub(crate) legged: Option<Arc<Legged>>,
     /// That of [`Character::stature`].
     pub(crate) stature: f32,
 }
@@ -82,17 +92,26 @@ impl Library {
                 .any(|leg| [leg.hip, leg.knee, leg.ankle, leg.ball].contains(joint))
         };
         let bands = bands(&character.clips);
+        let legged = Legged::of(&shown).map(Arc::new);
+        // The change of gait goes by the height of the hips, and a rig's feet can add much to that.
+        let taller = (character.leg_length() - character.rig.heel.y) / USUAL_HIP;
+        let fastest_walk = FASTEST_WALK * if taller > 1.05 { taller.min(2.0).sqrt() } else { 1.0 };
         let library = Self {
             changes: Changes::default(),
             splines: character.clips.iter().map(spline).collect(),
             ladders: (0..LADDERS)
-                .map(|index| Ladder::new(&character.clips, &bands, index))
+                .map(|index| Ladder::new(&character.clips, &bands, index, fastest_walk))
                 .map(|ladder| ladder.at_stature(shown.stature()))
-                .map(|ladder| if shown.is_creature() { ladder.for_a_creature() } else { ladder })
+                .map(
+                    |ladder| {
+                        if shown.is_creature() { ladder.for_a_creature(&legged) } else { ladder }
+                    },
+                )
                 .collect(),
             repertoire: Repertoire::of(character),
             sole: Sole::of(&character.skeleton, &character.rig),
             played: (0..joints).filter(|joint| !in_a_leg(joint)).collect(),
+            legged,
             character: shown,
             performer,
         };
@@ -144,7 +163,7 @@ fn bands(clips: &[Clip]) -> Vec<Vec<usize>> {
 }
 
 impl Ladder {
-    fn new(clips: &[Clip], bands: &[Vec<usize>], index: usize) -> Self {
+    fn new(clips: &[Clip], bands: &[Vec<usize>], index: usize, fastest_walk: f32) -> Self {
         let mut rungs: Vec<(usize, Tread)> = Vec::new();
         for band in bands {
             // The same place in every band, so an agent keeps its manner as its speed changes.
@@ -159,7 +178,9 @@ impl Ladder {
             rungs,
             first_run,
             tempo: 0.96 + 0.08 * index as f32 / LADDERS as f32,
+            fastest_walk,
             is_creature: false,
+            legged: None,
             stature: 1.0,
         }
     }
@@ -174,7 +195,9 @@ impl Ladder {
         if above == self.first_run {
             // Half a walk and half a run is neither, so the change is quick.
             let width = (WIDEST_CHANGE / (faster - slower)).min(0.3);
-            let switch = ((FASTEST_WALK - slower) / (faster - slower)).max(0.5 * width).min(0.6);
+            // A run that is played at under half its speed is a series of leaps.
+            let fastest_walk = self.fastest_walk.max((0.48 * faster).min(2.8));
+            let switch = ((fastest_walk - slower) / (faster - slower)).max(0.5 * width).min(0.8);
             part = smoothstep((part - switch) / width + 0.5);
         }
         (above - 1) as f32 + part

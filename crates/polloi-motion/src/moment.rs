@@ -6,7 +6,7 @@ use glam::Vec3;
 
 use crate::curve::{Linear, hermite};
 use crate::gait::foot_phase;
-use crate::sample::{CYCLE, METRE, TURN};
+use crate::sample::{CYCLE, METRE, RUNG, TURN};
 use crate::scale::Scale;
 use crate::{Act, Root, Sample, State, Track};
 
@@ -67,6 +67,13 @@ impl Moment {
     /// The change since `now`.
     pub fn change<V: Linear>(&self, between: impl Fn(&Sample, &Sample) -> V) -> V {
         changed([between(&self.before, &self.now), between(&self.now, &self.next)], self.part)
+    }
+
+    /// The place on the ladder.
+    #[inline]
+    pub fn rung(&self) -> f32 {
+        let climbed = self.change(|from, to| (to.rung - from.rung) as f32);
+        ((self.now.rung as f32 + climbed) / RUNG as f32).max(0.0)
     }
 
     #[inline(always)]

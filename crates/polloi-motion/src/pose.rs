@@ -9,7 +9,7 @@ use crate::footwork::Footwork;
 use crate::gait::{to_own, to_world};
 use crate::moment::Moment;
 use crate::motion::STILLEST;
-use crate::sample::{METRE, RADIAN, RUNG};
+use crate::sample::{METRE, RADIAN};
 use crate::{Footprint, Ladder, Library, Motion, Placed, Playing, State, Track, legs};
 
 /// One agent's track, and what it takes to pose it.
@@ -175,8 +175,7 @@ impl<T: Track + ?Sized> Walk<'_, T> {
 
     fn blend(&self, moment: &Moment) -> Blend<'_> {
         let ladder = self.library.ladder(self.style);
-        let climbed = moment.change(|from, to| (to.rung - from.rung) as f32);
-        let rung = ((moment.now.rung as f32 + climbed) / RUNG as f32).max(0.0);
+        let rung = moment.rung();
         let (lower, weight) = ladder.split(rung);
         Blend { ladder, rung, clips: [lower, lower + 1].map(|at| ladder.rungs[at].0), weight }
     }

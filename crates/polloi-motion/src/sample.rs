@@ -33,7 +33,7 @@ pub struct Sample {
     pub rung: i32,
     /// The number of a [`State`].
     pub state: i32,
-    /// Where each foot last landed.
+    /// Where each foot last landed. A legged animal packs one foot into each of the six numbers.
     pub feet: [Footprint; 2],
 }
 

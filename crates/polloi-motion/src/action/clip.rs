@@ -132,6 +132,35 @@ pub(crate) fn follow_hips(
 }
 
 impl ActionClip {
+    /// One that stays on the spot, strikes nothing, and covers and fades as its action usually does.
+    pub(crate) fn new(
+        name: &str,
+        action: &str,
+        play: Play,
+        duration: f32,
+        keys: Vec<ActionKey>,
+    ) -> Self {
+        Self {
+            name: name.into(),
+            action: action.into(),
+            play,
+            cover: Cover::usual(action),
+            duration,
+            fade: match action {
+                "hit" | "fall" => 0.12,
+                _ if play == Play::Loop => 0.5,
+                _ => 0.25,
+            },
+            blow: None,
+            reaction: None,
+            distance: None,
+            travel: Vec::new(),
+            keys,
+            own: Vec::new(),
+            entry: Default::default(),
+        }
+    }
+
     /// How far from its first key to its last it is after `time` seconds, from 0 to 1.
     #[inline]
     pub fn part(&self, time: f32) -> f32 {

@@ -2,13 +2,14 @@
 
 use glam::{Quat, Vec3, Vec3Swizzles};
 
+use super::blow::{self, STRIKERS, reach};
 use super::cycle::Cycle;
-use super::landmarks::{ANKLE, HEAD, HIP, Landmarks, WRIST};
+use super::landmarks::{ANKLE, HEAD, HIP, KNEE, Landmarks};
 use super::take::{Figure, Take};
 use super::{Capture, Fault, Overrides, Performer, grounding, search};
 use crate::action::follow_hips;
 use crate::curve::smoothstep;
-use crate::{ActionClip, Character, Cover, Placed, Play};
+use crate::{ActionClip, Character, Placed, Play};
 
 /// Keys a second.
 const KEY_RATE: f32 = 30.0;
@@ -16,15 +17,12 @@ const KEY_RATE: f32 = 30.0;
 const BLUR: f32 = 0.012;
 /// Seconds for which the last pose is kept, so that a clip has played before it fades out.
 const TAIL: f32 = 0.2;
-/// An action that is not called `attack` has a blow if a limb flies out this fast, in metres a
-/// second.
-const SLOWEST_BLOW: f32 = 3.0;
 /// Seconds.
 const LONGEST: f32 = 600.0;
-/// Words in the names of actions that fling a limb out and strike nothing.
-const HARMLESS: [&str; 7] = ["hit", "dodge", "roll", "strafe", "jump", "walking", "running"];
 /// A clip that ends this near to its start, in metres and in radians, plays on the spot.
 const ON_THE_SPOT: [f32; 2] = [0.2, 0.6];
+/// The most that the hips move to a seat, in metres.
+const FARTHEST_SEAT: f32 = 1.0;
 
 /// What an action was made with, whether detected or overridden. Frames count from 0.
 #[derive(Clone, Debug, PartialEq)]
@@ -79,15 +77,17 @@ pub fn to_action(
         }
         Some(frame) => Some(((frame - frames[0]) as f32 * take.frame_time).min(duration)),
         None => {
-            let (key, gain) = blow(&figures);
-            let is_harmless = action.split('_').any(|word| HARMLESS.contains(&word));
-            let is_sharp = play == Play::Once && !is_harmless && gain > SLOWEST_BLOW * spacing;
-            (is_sharp || action == "attack").then_some((key as f32 * spacing).min(duration))
+            let key = match action {
+                "attack" => Some(blow::sharpest(&figures)),
+                _ => blow::struck(&figures, spacing).filter(|_| play == Play::Once),
+            };
+            key.map(|key| (key as f32 * spacing).min(duration))
         }
     };
     let aimed = blow.filter(|_| action == "attack" || overrides.blow.is_some());
     let aimed = aimed.map(|time| ((time / spacing).round() as usize).min(figures.len() - 1));
-    let start = start(&figures, aimed, play, take.ahead);
+    let feet = seated_feet(&figures).filter(|_| play != Play::Hold);
+    let start = start(&figures, feet, aimed, play, take.ahead);
     let figures: Vec<Figure> = figures.iter().map(|figure| figure.moved(start)).collect();
     let keys = grounding::keys(&figures, spacing, landmarks.has_toes, take.is_kin, onto);
 
@@ -101,29 +101,11 @@ pub fn to_action(
     // An animator's stance may have the hips far from between the feet.
     let from = keys[0].hips * f32::from(take.is_kin);
     let away = (keys[keys.len() - 1].hips - from).xz().length();
-    // The hips go to a seat and back while the root stays at the feet.
-    let stays = play == Play::Loop || ["sit_down", "stand_up", "wave"].contains(&action);
+    let stays = play == Play::Loop || feet.is_some();
     let travels = !stays && (away > ON_THE_SPOT[0] || turned.abs() > ON_THE_SPOT[1]);
     let headings = (0..).map(|key| turned * smoothstep(key as f32 * spacing / duration));
-    let clip = ActionClip {
-        name: name.into(),
-        action: action.into(),
-        play,
-        cover: Cover::usual(action),
-        reaction: None,
-        distance: None,
-        duration,
-        fade: match action {
-            "hit" | "fall" => 0.12,
-            _ if play == Play::Loop => 0.5,
-            _ => 0.25,
-        },
-        blow,
-        travel: if travels { follow_hips(&keys, headings, duration) } else { Vec::new() },
-        keys,
-        own: Vec::new(),
-        entry: Default::default(),
-    };
+    let travel = if travels { follow_hips(&keys, headings, duration) } else { Vec::new() };
+    let clip = ActionClip { blow, travel, ..ActionClip::new(name, action, play, duration, keys) };
     if !clip.is_sound(onto.skeleton.joints.len()) {
         return Err(Fault::new(
             "the capture's joints are on top of each other, or it travels over a kilometre",
@@ -163,35 +145,40 @@ fn resampled(take: &Take, span: [usize; 2], play: Play) -> Result<(Vec<Figure>, 
     Ok(((0..=last).map(key).collect(), last as f32 / KEY_RATE))
 }
 
-const STRIKERS: [usize; 4] = [WRIST[0], WRIST[1], ANKLE[0], ANKLE[1]];
-
-/// How far a hand or a foot is from the hips, over the ground.
-fn reach(figure: &Figure, limb: usize) -> f32 {
-    (figure.at(limb) - figure.between(HIP)).xz().length()
-}
-
-/// The key on which the hand or foot that flies out fastest has gone as far as it goes, and the
-/// most that it gained from one key to the next.
-fn blow(figures: &[Figure]) -> (usize, f32) {
-    let gain =
-        |(key, limb): (usize, usize)| reach(&figures[key + 1], limb) - reach(&figures[key], limb);
-    let last = figures.len() - 1;
-    let all = (0..last).flat_map(|key| STRIKERS.map(|limb| (key, limb)));
-    let (fastest, limb) = all.max_by(|&a, &b| gain(a).total_cmp(&gain(b))).unwrap_or_default();
-    let most = gain((fastest, limb));
-    ((fastest..last).find(|&key| gain((key, limb)) < 0.1 * most).unwrap_or(last), most)
-}
-
 fn heading(way: Vec3) -> f32 {
     libm::atan2f(way.x, way.z)
 }
 
+/// Where the feet are of one who starts or ends on a seat, and goes no further than to it or from
+/// it. The root stays there, while the hips go to the seat and back.
+fn seated_feet(figures: &[Figure]) -> Option<Vec3> {
+    let floor = figures.iter().map(|own| own.between(ANKLE).y).fold(f32::MAX, f32::min);
+    let is_upright = |own: &Figure| (own.at(HEAD) - own.between(HIP)).normalize_or_zero().y > 0.6;
+    let sits = |own: &Figure| {
+        let is_level = |side: usize| {
+            (own.at(KNEE[side]) - own.at(HIP[side])).normalize_or_zero().y.abs() < 0.55
+        };
+        is_level(0) && is_level(1) && own.between(HIP).y - floor > 0.05
+    };
+    let ends @ [first, last] = [&figures[0], &figures[figures.len() - 1]];
+    let is_near = (last.between(HIP) - first.between(HIP)).xz().length() < FARTHEST_SEAT;
+    let standing = ends.into_iter().find(|own| !sits(own)).unwrap_or(first);
+    (is_near && ends.into_iter().all(is_upright) && ends.into_iter().any(sits))
+        .then(|| standing.between(ANKLE))
+}
+
 /// From the take's space to that of the root as the clip starts. A fighter stands side on, so a
 /// clip with a blow to aim faces the way that the blow goes, unless it is `known` to face ahead.
-fn start(figures: &[Figure], blow: Option<usize>, play: Play, known: Option<Vec3>) -> Placed {
+fn start(
+    figures: &[Figure],
+    feet: Option<Vec3>,
+    blow: Option<usize>,
+    play: Play,
+    known: Option<Vec3>,
+) -> Placed {
     let first = &figures[0];
     let stands = first.at(HEAD).y - first.between(ANKLE).y > 1.2;
-    let centre = first.between(if stands { ANKLE } else { HIP }).with_y(0.0);
+    let centre = feet.unwrap_or(first.between(if stands { ANKLE } else { HIP })).with_y(0.0);
     let aim = |figure: &Figure| {
         let limb =
             STRIKERS.into_iter().max_by(|&a, &b| reach(figure, a).total_cmp(&reach(figure, b)));

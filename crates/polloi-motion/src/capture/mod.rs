@@ -5,6 +5,7 @@
 //! joint axes and heading make no difference to the clip.
 
 mod action;
+mod blow;
 mod cycle;
 mod feet;
 mod grounding;

@@ -16,7 +16,7 @@ use crate::mannequin::{ARMS, JOINTS, LEGS};
 use crate::moment::Moment;
 use crate::motion::STILLEST;
 use crate::sample::RUNG;
-use crate::{Ladder, Library, Motion, Sample};
+use crate::{Character, Ladder, Library, Motion, Sample};
 
 /// A rotation vector for each joint above the legs, and then the hips' shift.
 const CHANNELS: usize = LEGS[0].hip + 1;
@@ -39,6 +39,15 @@ fn strengths(acceleration: f32, turn_rate: f32) -> [f32; 4] {
         let own = (own - 0.15).max(0.0);
         own * own / (own * own + 0.5)
     })
+}
+
+impl Character {
+    /// Whether any of its actions play with no rule to ask for them: a rider's seat, a start, a stop
+    /// or a turn.
+    pub fn acts_unasked(&self) -> bool {
+        let is_change = |action: &str| ["start", "stop", "turn"].contains(&action);
+        self.has_rider() || self.actions.iter().any(|clip| is_change(&clip.action))
+    }
 }
 
 impl Changes {

@@ -23,8 +23,27 @@ pub fn mirror(character: &mut Character, wanted: impl Fn(ClipId) -> bool) {
     };
     let gaits = character.clips.iter().enumerate().filter(|own| wanted(ClipId::Gait(own.0)));
     let gaits: Vec<Clip> = gaits.map(|own| mirror.gait(own.1)).collect();
-    let actions = character.actions.iter().enumerate().filter(|own| wanted(ClipId::Action(own.0)));
-    let actions: Vec<ActionClip> = actions.map(|own| mirror.action(own.1)).collect();
+    let all = &character.actions;
+    let answer = |clip: &ActionClip| {
+        let name = clip.reaction.as_ref()?;
+        all.iter().position(|own| own.name.eq_ignore_ascii_case(name))
+    };
+    // A pair is mirrored together.
+    let chosen = Vec::from_iter((0..all.len()).filter(|&at| wanted(ClipId::Action(at))));
+    let answers = Vec::from_iter(chosen.iter().filter_map(|&at| answer(&all[at])));
+    let actions = (0..all.len()).filter(|at| chosen.contains(at) || answers.contains(at));
+    let mut actions = Vec::from_iter(actions.map(|at| mirror.action(&all[at])));
+    let known = Vec::from_iter(all.iter().chain(&actions).map(|clip| clip.action.clone()));
+    for clip in &mut actions {
+        clip.reaction = match (answer(clip), clip.reaction.take()) {
+            (Some(at), _) => Some(format!("{} mirrored", all[at].name)),
+            (None, name) => name.map(|name| {
+                let other = swapped(&name.to_ascii_lowercase());
+                let original = name.strip_suffix(" mirrored").map(str::to_owned);
+                original.or(known.contains(&other).then_some(other)).unwrap_or(name)
+            }),
+        };
+    }
     let tracks = gaits.iter().flat_map(|clip| &clip.own);
     for track in tracks.chain(actions.iter().flat_map(|clip| &clip.own)) {
         character.skeleton.joints[track.joint].slides |= track.joint > 0 && track.slides();

@@ -2,6 +2,7 @@
 
 use glam::{Vec3, Vec3Swizzles};
 
+use crate::curve::logarithm;
 use crate::mannequin::{ARMS, HEAD, LEGS};
 use crate::{ActionClip, Character, Play};
 
@@ -15,6 +16,12 @@ const OPPOSITES: [&[&str]; 5] = [
 ];
 /// Seconds before a blow over which the limb's approach is measured.
 const APPROACH: f32 = 0.1;
+/// Seconds before a blow over which its hand is drawn back and swung.
+const WIND_UP: f32 = 0.7;
+/// From a wrist to the middle of what it might hold, in metres.
+const BLADE: f32 = 0.4;
+/// The most that two wrists on one weapon are apart, in metres. Retargeting parts them.
+const TWO_HANDED: f32 = 0.75;
 /// The least cosine between a straight blow's approach and the way to where it lands.
 const STRAIGHT: f32 = 0.8;
 /// The least that an ankle that kicks is above the other, in metres.
@@ -43,15 +50,33 @@ pub(super) fn merged(detected: &[&str], given: &[String]) -> Vec<String> {
     tags
 }
 
+/// The side whose hand has the longer thing in it, by a clear margin.
+pub(super) fn armed(character: &Character) -> Option<usize> {
+    let (skeleton, rest) = (&character.skeleton, character.skeleton.rest_positions());
+    let [left, right] = [0, 1].map(|side| {
+        let Some(hand) = character.hand(side) else { return 0.0 };
+        let held = character.wardrobe.pieces.iter();
+        let held = held.filter(|piece| piece.joint.is_some_and(|at| skeleton.is_within(at, hand)));
+        let vertices = held.flat_map(|piece| &piece.levels[0].vertices);
+        vertices.map(|own| own.position.distance(rest[hand])).fold(0.0, f32::max)
+    });
+    [left > 1.1 * right, right > 1.1 * left].into_iter().position(|is_longer| is_longer)
+}
+
 /// Which limb strikes and how, or which way a fall goes. `performer` has the mannequin's joints.
-pub(super) fn detect(performer: &Character, clip: &ActionClip) -> Vec<&'static str> {
-    let joints = |time: f32| -> Vec<Vec3> {
+pub(super) fn detect(
+    performer: &Character,
+    clip: &ActionClip,
+    armed: Option<usize>,
+) -> Vec<&'static str> {
+    let places = |time: f32| {
         let last = (clip.keys.len() - 1) as f32;
         let key = &clip.keys[((time / clip.duration).clamp(0.0, 1.0) * last).round() as usize];
         let (rotations, mut places) = (Vec::from_iter(key.rotations()), Vec::new());
         performer.skeleton.place(key.hips, &rotations, &[], &mut places);
-        places.iter().map(|place| place.position).collect()
+        places
     };
+    let joints = |time: f32| Vec::from_iter(places(time).iter().map(|place| place.position));
     let [start, end] = [0.0, clip.duration].map(joints);
     if clip.play == Play::Hold && end[HEAD].y < 0.5 * start[HEAD].y {
         let way = end[HEAD] - start[0];
@@ -60,11 +85,27 @@ pub(super) fn detect(performer: &Character, clip: &ActionClip) -> Vec<&'static s
             false => ["backward", "forward"][usize::from(way.z > 0.0)],
         }];
     }
-    clip.blow.map_or(Vec::new(), |blow| strike(&joints(blow - APPROACH), &joints(blow)))
+    let Some(blow) = clip.blow else { return Vec::new() };
+    let wind_up = Vec::from_iter((0..=20).map(|at| places(blow - WIND_UP * at as f32 / 20.0)));
+    let swings = ARMS.map(|[.., hand]| {
+        let moves = wind_up.windows(2).map(|pair| {
+            let [from, to] = [pair[0][hand], pair[1][hand]];
+            let turn = logarithm(from.rotation.inverse() * to.rotation).length();
+            from.position.distance(to.position) + BLADE * turn
+        });
+        moves.sum()
+    });
+    strike(&joints(blow - APPROACH), &joints(blow), swings, armed)
 }
 
-/// From the joints a moment before a blow, and as it lands.
-fn strike(before: &[Vec3], landed: &[Vec3]) -> Vec<&'static str> {
+/// From the joints a moment before a blow, and as it lands. `swings` are the metres that a blade in
+/// each hand has gone through the wind-up.
+fn strike(
+    before: &[Vec3],
+    landed: &[Vec3],
+    swings: [f32; 2],
+    armed: Option<usize>,
+) -> Vec<&'static str> {
     let reach = |tip: usize| (landed[tip] - landed[0]).xz().length();
     let vigour = |tip: usize| reach(tip) + 0.5 * landed[tip].distance(before[tip]);
     let feet = LEGS.map(|leg| leg.ankle);
@@ -73,9 +114,12 @@ fn strike(before: &[Vec3], landed: &[Vec3]) -> Vec<&'static str> {
     let is_kick = feet.into_iter().any(kicks);
     let (tips, scores) = match is_kick {
         true => (feet, feet.map(|tip| f32::from(kicks(tip)) * vigour(tip))),
-        false => (ARMS.map(|arm| arm[3]), ARMS.map(|arm| vigour(arm[3]))),
+        false => (ARMS.map(|arm| arm[3]), [0, 1].map(|at| vigour(ARMS[at][3]) + 0.5 * swings[at])),
     };
-    let side = usize::from(scores[1] > scores[0]);
+    // When both hands swing one weapon, the one that holds it is the side.
+    let is_together = !is_kick && landed[tips[0]].distance(landed[tips[1]]) < TWO_HANDED;
+    let holder = armed.filter(|&side| is_together && swings[side] > 0.5 * swings[1 - side]);
+    let side = holder.unwrap_or(usize::from(scores[1] > scores[0]));
     // Every kick rises to its mark, so only a hand's rise or fall makes a hook.
     let approach =
         (landed[tips[side]] - before[tips[side]]) * Vec3::new(1.0, f32::from(!is_kick), 1.0);

@@ -112,6 +112,17 @@ fn a_mirrored_clip_is_the_reflection_of_its_original() {
 }
 
 #[test]
+fn a_mirrored_attack_is_answered_by_the_mirror_image_of_its_reaction() {
+    let mut character = mannequin::character();
+    let (cross, count) = (named(&character, "cross").id, character.actions.len());
+    mirror(&mut character, |id| id == cross);
+    let added =
+        character.actions[count..].iter().map(|own| (&own.name[..], own.reaction.as_deref()));
+    let answer = "hit on the jaw mirrored";
+    assert_eq!(Vec::from_iter(added), [("cross mirrored", Some(answer)), (answer, None)]);
+}
+
+#[test]
 fn sides_pair_by_name_and_else_by_place() {
     let mut skeleton = mannequin::skeleton();
     let twins = mirror::twins(&skeleton);

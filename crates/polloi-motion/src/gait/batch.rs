@@ -12,6 +12,10 @@ use crate::sample::{CYCLE, METRE, RUNG, Sample};
 const QUICKEST_SWING: f32 = 0.26;
 /// How much further than in its clip a foot may trail before the stride hurries, in metres.
 const SLACK: f32 = 0.06;
+/// The most metres that a cycle goes sideways. The feet do not cross, so they part by all of it.
+const WIDEST_SIDESTEP: f32 = 0.52;
+/// The metres to which a walk's cycle may be stretched. With more, both feet would leave the ground.
+const LONGEST_WALKING_STRIDE: f32 = 1.9;
 /// The most that hurrying multiplies the cadence by.
 const MOST_HURRY: f32 = 1.5;
 /// Agents in one pass of [`super::follow_roots`].
@@ -142,15 +146,19 @@ impl Batch {
                 cadence(clip_speed, clip_cadence * tempo, velocity, rise, self.turn_rate[lane]);
 
             let (speed, duty) = (self.travel(lane).length_squared().sqrt(), self.duty[lane]);
+            let longest = greater(1.1 * clip_speed / clip_cadence, LONGEST_WALKING_STRIDE);
+            let cadence = if duty > 0.55 { greater(cadence, speed / longest) } else { cadence };
             let stride = greater(clip_speed, speed) / cadence;
             let furthest = greater(0.5 * duty * stride, 0.2) - self.home[lane] + SLACK;
             let room = furthest * speed - vector(&self.behind, lane).dot(self.travel(lane));
             let needed = speed * speed * (duty - self.planted[lane]) / greater(room, 1e-3);
             let quickest = greater((1.0 - duty) * (1.0 / QUICKEST_SWING), 1.3 * clip_cadence);
-            self.cadence[lane] = lesser(
+            let cadence = lesser(
                 within(needed, cadence, MOST_HURRY * cadence),
                 greater(quickest, 0.7 * speed),
             );
+            self.cadence[lane] =
+                greater(cadence, lesser(velocity.x.abs() * (1.0 / WIDEST_SIDESTEP), 2.5));
         }
     }
 }

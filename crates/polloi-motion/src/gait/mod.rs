@@ -11,7 +11,8 @@ use self::batch::{BATCH, Batch};
 pub use self::heading::facing;
 pub(crate) use self::heading::{to_own, to_world};
 use self::pace::cadence;
-use crate::curve::greater;
+use crate::curve::{greater, within};
+use crate::legged::Legged;
 use crate::library::Ladder;
 use crate::motion::{Motion, STILLEST};
 use crate::sample::{CYCLE, METRE, RADIAN, RUNG, Sample, whole};
@@ -110,6 +111,9 @@ impl Stride<'_> {
     /// Applies a change, lands any foot that is due, and holds still if the agent has settled.
     #[inline(always)]
     fn take(&mut self, change: &Change, step: f32) {
+        if let Some(legged) = &self.ladder.legged {
+            return self.take_on_legs(legged, change, step);
+        }
         let (before, sample) = (*self.sample, &mut *self.sample);
         let cadence = match self.ladder.is_creature {
             true => {
@@ -139,6 +143,26 @@ impl Stride<'_> {
             }
         }
         *self.motion = Motion::between(&before, sample, step, self.motion.scale);
+    }
+
+    /// The same for an animal whose feet are planted.
+    #[inline(never)]
+    fn take_on_legs(&mut self, legged: &Legged, change: &Change, step: f32) {
+        let (before, last, sample) = (*self.sample, *self.motion, &mut *self.sample);
+        let fastest = legged.fastest_turn(self.ladder, change.velocity.length());
+        let turn_rate = match self.turn {
+            Some(_) => change.turn_rate,
+            None => within(change.turn_rate, -fastest, fastest),
+        };
+        let cadence =
+            legged.cadence(self.ladder, &before, last.scale.length, change.velocity, turn_rate);
+        sample.root = self.root;
+        sample.phase += whole(cadence * step * CYCLE as f32);
+        sample.heading += whole(turn_rate * step * RADIAN);
+        sample.rung += whole(change.climb * RUNG as f32);
+        sample.state = self.ladder.state(sample.rung) as i32;
+        *self.motion = Motion::between(&before, sample, step, last.scale);
+        legged.land(self.ladder, &before, sample, [&last, self.motion]);
     }
 }
 
@@ -174,9 +198,14 @@ impl Ladder {
         }
         let tread = self.tread(rung);
         let cadence = cadence(tread.speed, tread.cadence * self.tempo, own, 0.0, 0.0);
-        let motion = Motion { velocity, turn_rate: 0.0, cadence, scale };
+        let mut motion = Motion { velocity, turn_rate: 0.0, cadence, scale };
         sample.state = self.state(sample.rung) as i32;
-        sample.feet = [0, 1].map(|side| motion.landing(self, &sample, side, 1.0));
+        if let Some(legged) = &self.legged {
+            motion.cadence = self.keeping_pace(rung, speed).max(self.rungs[1].1.cadence);
+            legged.start(self, &mut sample, &motion);
+        } else {
+            sample.feet = [0, 1].map(|side| motion.landing(self, &sample, side, 1.0));
+        }
         (sample, motion)
     }
 }

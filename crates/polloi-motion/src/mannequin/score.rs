@@ -11,7 +11,7 @@ use super::{ARMS, bend_trunk, for_side, off_the_ground, outwards};
 use crate::action::follow_hips;
 use crate::curve::{lerp, smooth_max, smoothstep, through};
 use crate::foot::{Limb, Sole};
-use crate::{ActionClip, ActionKey, Character, Cover, Placed, Play, legs};
+use crate::{ActionClip, ActionKey, Character, Placed, Play, legs};
 
 /// The left footprint's X and Z in one who stands, and how far its toes turn out.
 const HOME: [f32; 3] = [0.105, -0.03, 9.0];
@@ -54,22 +54,14 @@ impl Score {
         let heading = |time: f32| self.swerved(time, [0.25, 0.8]) * self.hand();
         let headings = times.map(heading);
         ActionClip {
-            name: self.name.into(),
-            action: self.action.into(),
-            play,
-            cover: Cover::usual(self.action),
-            duration: self.duration,
             fade: self.fade,
             blow: self.blow,
             reaction: self.reaction.map(Into::into),
-            distance: None,
             travel: match play {
                 Play::Hold => follow_hips(&keys, headings, self.duration),
                 _ => Vec::new(),
             },
-            keys,
-            own: Vec::new(),
-            entry: Default::default(),
+            ..ActionClip::new(self.name, self.action, play, self.duration, keys)
         }
     }
 

@@ -50,16 +50,18 @@ impl<T: Track + ?Sized> Walk<'_, T> {
     /// [`Self::pose`] on a rig.
     pub(crate) fn carried(&self, puppet: &Puppet, time: f64, ground: &dyn Fn(Vec3) -> f32) -> Pose {
         let moment = self.moment(time);
-        let (performed, body) = match puppet.build {
-            Build::Biped { .. } => (self.perform(time, ground), Placed::default()),
+        let (performed, body, standing) = match puppet.build {
+            Build::Biped { .. } => (self.perform(time, ground), Placed::default(), 0.0),
             Build::Creature { base, .. } => self.creature(puppet, base, &moment, time, ground),
         };
-        let own = self.own_tracks(puppet, &moment, time);
+        let mut gait = self.gait_tracks(puppet, &moment, time);
+        self.plant(&moment, time, (body, standing), ground, &mut gait);
+        let own = self.acted(&moment, gait);
         puppet.carry(&self.library.character().skeleton, performed, &own, body)
     }
 
-    /// Each joint's shift and rotation, as the own tracks of all that plays have them.
-    fn own_tracks(&self, puppet: &Puppet, moment: &Moment, time: f64) -> Vec<Placed> {
+    /// Each joint's shift and rotation, as the own tracks of the gait have them.
+    fn gait_tracks(&self, puppet: &Puppet, moment: &Moment, time: f64) -> Vec<Placed> {
         let character = self.library.character();
         let (clips, mut weight) = self.gait_clips(moment, time);
         if matches!(puppet.build, Build::Creature { base: glam::Vec2::ZERO, .. }) {
@@ -75,6 +77,12 @@ impl<T: Track + ?Sized> Walk<'_, T> {
         if weight > 0.0 {
             mix_all(&mut gait, &faster, weight);
         }
+        gait
+    }
+
+    /// The same with those of any actions over them.
+    fn acted(&self, moment: &Moment, gait: Vec<Placed>) -> Vec<Placed> {
+        let character = self.library.character();
         if !moment.has_action() {
             return gait;
         }
@@ -185,6 +193,10 @@ impl Puppet {
             let mut position = leader.point(link.offset + own.position);
             let rotation = match link.turn {
                 Turn::Own(_) => leader.rotation * own.rotation,
+                Turn::Never => {
+                    position = leader.position + link.offset;
+                    Quat::IDENTITY
+                }
                 Turn::Follows { joints, weight, fix } => {
                     let [from, to] =
                         joints.map(|at| leading.get(usize::from(at)).copied().unwrap_or_default());

@@ -23,7 +23,8 @@ pub(super) fn sway(saddle: Quat) -> Quat {
 }
 
 impl<T: Track + ?Sized> Walk<'_, T> {
-    /// The rider's pose, and the tilt of the body. `base` is half its width and length.
+    /// The rider's pose, the tilt of the body, and how far it stands on the ground, from 0 to 1.
+    /// `base` is half its width and length.
     pub(super) fn creature(
         &self,
         puppet: &Puppet,
@@ -31,7 +32,7 @@ impl<T: Track + ?Sized> Walk<'_, T> {
         moment: &Moment,
         time: f64,
         ground: &dyn Fn(Vec3) -> f32,
-    ) -> (Pose, Placed) {
+    ) -> (Pose, Placed, f32) {
         let root = moment.root();
         let (sine, cosine) = libm::sincos(root.heading);
         let (ahead, origin) = (Vec2::new(sine as f32, cosine as f32), root.position.as_vec3());
@@ -50,7 +51,7 @@ impl<T: Track + ?Sized> Walk<'_, T> {
         }
         let clock = time + f64::from(self.style % 1000);
         let rider = self.library.riding(puppet, root, clock, self.library.layers(moment));
-        (Pose { size: moment.scale.length, ..rider }, body)
+        (Pose { size: moment.scale.length, ..rider }, body, standing)
     }
 }
 

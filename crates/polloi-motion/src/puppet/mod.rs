@@ -70,6 +70,8 @@ pub(crate) enum Turn {
         /// From the rig's rest pose to the performer's.
         fix: Quat,
     },
+    /// It keeps its rest rotation and its offset in the skeleton's space, however its leader turns.
+    Never,
 }
 
 impl Puppet {
@@ -77,6 +79,7 @@ impl Puppet {
         let (joints, performing) = (character.skeleton.joints.len(), self.performer.joints.len());
         let turn_is_sound = |turn: Turn| match turn {
             Turn::Own(rotation) => rotation.is_normalized(),
+            Turn::Never => true,
             Turn::Follows { joints, weight, fix } => {
                 joints.iter().all(|&at| usize::from(at) < performing)
                     && (0.0..=1.0).contains(&weight)
@@ -119,7 +122,7 @@ impl Character {
     }
 
     /// Whether it carries a rider, who sits in one of its actions.
-    pub fn has_rider(&self) -> bool {
+    pub(crate) fn has_rider(&self) -> bool {
         let build = self.puppet.as_ref().map(|puppet| puppet.build);
         matches!(build, Some(Build::Creature { saddle: Some(_), .. }))
     }
@@ -130,6 +133,14 @@ impl Character {
             Some(Build::Biped { hips, .. }) => hips,
             _ => 0,
         }
+    }
+
+    /// The joint of a biped's rig that follows one of the performer's hands.
+    pub(crate) fn hand(&self, side: usize) -> Option<usize> {
+        let hand = [mannequin::ARMS[side][3] as u8; 2];
+        let is_hand =
+            |link: &&Link| matches!(link.turn, Turn::Follows { joints, .. } if joints == hand);
+        Some(self.puppet.as_ref()?.links.iter().find(is_hand)?.joint)
     }
 
     /// The character as its clips know it, with the performer's skeleton and nothing to wear.

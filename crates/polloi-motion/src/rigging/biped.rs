@@ -13,12 +13,17 @@ use crate::mannequin::{self, ARMS, LEGS, SPINE, for_side, outwards};
 use crate::puppet::{Build, Puppet};
 use crate::{Action, ActionClip, ActionKey, Character, Clip, Leg, Rig, Skeleton, Wardrobe};
 
+/// From a person's ankle to the tip of a large shoe, over the ground, in metres.
+const USUAL_FOOT: f32 = 0.25;
+
 /// What is kept of a biped's rig to make clips for it.
 pub(super) struct Biped {
     pub landmarks: Landmarks,
     fixes: [Quat; COUNT],
     /// Radians by which an arm must hang further out than the mannequin's, to clear the trunk.
     spread: f32,
+    /// The part of another body's roll that its feet make, which is less if they are long.
+    roll: f32,
     stature: f32,
     /// The joint that carries the whole body.
     pub top: usize,
@@ -53,7 +58,7 @@ impl Biped {
                 "name its hips, knees and ankles in `joints`, or set `biped = false`",
             ));
         }
-        let (links, top) = strings::links(&mut skeleton, &landmarks, &fixes)?;
+        let (links, top) = strings::links(&mut skeleton, &landmarks, &fixes, &wardrobe)?;
 
         let ankle = rest[at[ANKLE[0]]];
         let foot = skin_of(&wardrobe, |joint| skeleton.is_within(joint, at[ANKLE[0]]));
@@ -115,7 +120,14 @@ impl Biped {
         let built_in = mannequin::performer(performer.clone(), rig.clone());
         let puppet = Some(Puppet { performer, rig, stature, links, build });
         let mut character = Character { skeleton, rig: shown, wardrobe, puppet, ..built_in };
-        let biped = Self { landmarks, fixes, spread, stature, top };
+        let biped = Self {
+            landmarks,
+            fixes,
+            spread,
+            roll: (USUAL_FOOT / tip).clamp(0.55, 1.0),
+            stature,
+            top,
+        };
         character.clips.iter_mut().for_each(|clip| biped.adopt_gait(clip));
         character.actions.iter_mut().for_each(|clip| biped.adopt_action(clip));
         Ok((biped, character))
@@ -163,6 +175,10 @@ impl Biped {
         if clip.action != Action::Idle {
             clip.duration *= self.stature.sqrt();
             clip.speed /= self.stature.sqrt();
+        }
+        for foot in &mut clip.feet {
+            let swing = foot.swing.iter_mut().map(|key| &mut key.pitch);
+            foot.stance.iter_mut().chain(swing).for_each(|pitch| *pitch *= self.roll);
         }
         clip.rotations.chunks_mut(mannequin::JOINTS).for_each(|pose| self.spread_arms(pose));
     }

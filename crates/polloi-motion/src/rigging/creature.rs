@@ -8,8 +8,8 @@ use super::own::Matched;
 use crate::capture::{Fault, Overrides};
 use crate::puppet::{Build, Link, Puppet, Turn};
 use crate::{
-    Action, ActionClip, ActionKey, Character, Clip, Cover, FootTrack, Leg, OwnTrack, Placed, Play,
-    Rig, Skeleton, Wardrobe, mannequin,
+    Action, ActionClip, ActionKey, Character, Clip, FootTrack, Leg, OwnTrack, Placed, Play, Rig,
+    Skeleton, Wardrobe, mannequin,
 };
 
 /// Body lengths that one with no feet on the ground goes in a cycle of its walk, and of its run.
@@ -54,21 +54,7 @@ pub(super) fn held(
     pose: &[Quat],
 ) -> ActionClip {
     let key = ActionKey::new(mannequin::skeleton().joints[0].offset, pose, [false; 2]);
-    ActionClip {
-        name: name.into(),
-        action: action.into(),
-        play,
-        cover: Cover::usual(action),
-        reaction: None,
-        distance: None,
-        duration,
-        fade: 0.25,
-        blow: None,
-        travel: Vec::new(),
-        keys: vec![key; 2],
-        own: Vec::new(),
-        entry: Default::default(),
-    }
+    ActionClip::new(name, action, play, duration, vec![key; 2])
 }
 
 /// A character that holds its rest pose, or `rolls` about its first joint.

@@ -4,7 +4,7 @@ use glam::Vec3Swizzles;
 
 use super::Rigged;
 use crate::capture::{Capture, Fault, Overrides};
-use crate::{Action, ActionKey};
+use crate::{Action, ActionClip, ActionKey};
 
 /// The height of the performer's hips below which it is down, in metres.
 const DOWN: f32 = 0.45;
@@ -12,6 +12,30 @@ const DOWN: f32 = 0.45;
 const FIDGET: f32 = 0.6;
 /// The longest single attack, in seconds.
 const LONGEST_ATTACK: f32 = 4.0;
+/// The longest start, stop or turn, in seconds.
+const LONGEST_CHANGE: f32 = 6.0;
+
+/// Whether one who stays on its feet sets off, pulls up or turns a corner.
+fn change(clip: &ActionClip) -> Option<&'static str> {
+    let spacing = clip.duration / (clip.keys.len() - 1) as f32;
+    let moving = clip.keys.windows(2).rposition(|pair| pair[0].hips != pair[1].hips)?;
+    let span = ((0.3 / spacing) as usize).max(1);
+    let velocity = |from: usize| {
+        (clip.keys[from + span].hips - clip.keys[from].hips).xz() / (span as f32 * spacing)
+    };
+    let (last, first) = (velocity(moving.checked_sub(span)?), velocity(0));
+    let away = (clip.keys[moving].hips - clip.keys[0].hips).xz().length();
+    if clip.duration > LONGEST_CHANGE || away < 1.0 || clip.keys.iter().any(|key| key.hips.y < 0.7)
+    {
+        return None;
+    }
+    match [first, last].map(|own| own.length()) {
+        [from, to] if to > 0.8 && from < 0.4 * to => Some("start"),
+        [from, to] if from > 0.8 && to < 0.4 * from => Some("stop"),
+        [from, to] if from.min(to) > 0.6 && first.dot(last) < 0.5 * from * to => Some("turn"),
+        _ => None,
+    }
+}
 
 impl Rigged {
     /// The action that a capture's motion suggests, if any. A creature's suggests none.
@@ -26,6 +50,9 @@ impl Rigged {
         let (whole, found) = self.action(capture, "", "", overrides)?;
         let (first, last) = (&whole.keys[0], &whole.keys[whole.keys.len() - 1]);
         let away = (last.hips - first.hips).xz().length();
+        if let Some(change) = change(&whole) {
+            return Ok(Some(change));
+        }
         if let Ok((gait, cycle)) = self.gait(capture, "", None, overrides) {
             // One who fights or dances takes steps too, but does not keep to them.
             let is_all =

@@ -12,6 +12,9 @@ use crate::model::Model;
 
 /// The least and greatest leg of a biped whose file is believed about its units, in metres.
 const LIKELY_LEG: [f32; 2] = [0.1, 2.5];
+/// A biped that is taller than the first, in metres, with its head above the second, was not made
+/// to scale. It is given the third height.
+const OVERSIZED: [f32; 3] = [2.5, 2.0, 1.8];
 
 /// A rig as its file has it.
 pub(super) struct Survey<'a> {
@@ -94,7 +97,16 @@ impl Survey<'_> {
         });
         let sized = given.height.map(|height| height / (high.y - low.y));
         let metres = sized.or(given.metres_a_unit).or(believed).or(leg.map(likeliest_unit));
-        let metres = metres.unwrap_or(if (high - low).max_element() > 30.0 { 0.01 } else { 1.0 });
+        let mut metres =
+            metres.unwrap_or(if (high - low).max_element() > 30.0 { 0.01 } else { 1.0 });
+        let head = pair([HEAD; 2]).map_or(0.0, |[head, _]| (turn * head).y - low.y);
+        let is_given = sized.or(given.metres_a_unit).is_some();
+        let is_oversized =
+            !is_given && (high.y - low.y) * metres > OVERSIZED[0] && head * metres > OVERSIZED[1];
+        let own = stated.or(is_oversized.then_some(metres));
+        if is_oversized {
+            metres = OVERSIZED[2] / (high.y - low.y);
+        }
         let height = (high.y - low.y) * metres;
         if !(1e-3..1e3).contains(&((high - low).max_element() * metres)) {
             return Err(Fault::new(
@@ -102,11 +114,11 @@ impl Survey<'_> {
                 "check that it has a mesh or several joints, and give its `height` in metres",
             ));
         }
-        if let (Some(stated), None, None, None) = (stated, believed, sized, given.metres_a_unit) {
+        if let Some(own) = own.filter(|&own| !is_given && own != metres) {
             warnings.push(format!(
                 "by its own units the rig is {:.3} m tall, so it was made {height:.2} m; `units` or \
                  `height` chooses another size",
-                (high.y - low.y) * stated
+                (high.y - low.y) * own
             ));
         }
         let shift = -origin.with_y(low.y) * metres;

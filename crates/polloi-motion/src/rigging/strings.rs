@@ -2,7 +2,6 @@
 
 use glam::{Quat, Vec3};
 
-use crate::Skeleton;
 use crate::capture::Fault;
 use crate::capture::landmarks::{
     ANKLE, CHEST, COUNT, ELBOW, HEAD, HIP, HIPS, KNEE, Landmarks, SHOULDER, TOE, WRIST,
@@ -10,9 +9,12 @@ use crate::capture::landmarks::{
 use crate::capture::names::mentions;
 use crate::mannequin::{self, ARMS, LEGS, NECK, SPINE, outwards};
 use crate::puppet::{Link, Turn};
+use crate::{Skeleton, Wardrobe};
 
 /// Radians by which each joint of a relaxed finger curls.
 const CURL: f32 = 0.3;
+/// Words in the names of joints that only steer a rig.
+const CONTROLS: [&str; 6] = ["ik", "ctrl", "control", "effector", "pole", "target"];
 
 /// For each landmark, the rotation from the rig's rest pose to the performer's T-pose.
 pub(super) fn fixes(rest: &[Vec3], landmarks: &Landmarks) -> [Quat; COUNT] {
@@ -77,6 +79,7 @@ pub(super) fn links(
     skeleton: &mut Skeleton,
     landmarks: &Landmarks,
     fixes: &[Quat; COUNT],
+    wardrobe: &Wardrobe,
 ) -> Result<(Vec<Link>, usize), Fault> {
     let (rest, at) = (skeleton.rest_positions(), landmarks.joints);
     let is_raised = |joint: &usize| rest[*joint].y > rest[at[KNEE[0]]].y;
@@ -108,9 +111,21 @@ pub(super) fn links(
         }
     }
 
+    let mut is_seen = vec![false; rest.len()];
+    for vertex in wardrobe.vertices() {
+        for (joint, weight) in std::iter::zip(vertex.joints, vertex.weights) {
+            is_seen[usize::from(joint)] |= weight > 0.0;
+        }
+    }
+    let is_control = |joint: usize| {
+        let is_named = |at: usize| mentions(&skeleton.joints[at].name, &CONTROLS);
+        let mut apart = skeleton.lineage(joint).take_while(|&at| !skeleton.is_within(top, at));
+        !is_seen[joint] && strings.tied[joint].is_none() && apart.any(is_named)
+    };
     let link = |joint: usize| {
         let (parent, above) = (skeleton.joints[joint].parent, strings.tied_above(joint));
         let is_root = |own: usize| skeleton.is_within(top, own);
+        let steers = is_control(joint) && above.is_none_or(|own| own == top);
         let leader = match strings.tied[joint] {
             _ if is_root(joint) => parent,
             Some((_, before)) => {
@@ -118,9 +133,9 @@ pub(super) fn links(
                     before == Some(top) && above.is_some_and(|own| pelvis.contains(&own));
                 if in_pelvis || above == before { parent } else { before }
             }
-            // A control goes with the joint that it is beside. One that is far off, as a knee's pole
-            // is, would be flung about by any but the hips.
-            None if above.is_none() && parent.is_none_or(is_root) => {
+            // What hangs from the root goes with the joint that it is beside. One that is far off,
+            // as a knee's pole is, would be flung about by any but the hips.
+            None if steers || (above.is_none() && parent.is_none_or(is_root)) => {
                 let gap = |own: &usize| rest[*own].distance(rest[joint]);
                 let body = (0..rest.len()).filter(|&own| strings.tied[own].is_some());
                 body.filter(|&own| !skeleton.is_within(own, joint))
@@ -129,14 +144,19 @@ pub(super) fn links(
             }
             None => parent,
         };
-        let turn = strings.tied[joint]
-            .map_or_else(|| Turn::Own(relaxed(skeleton, joint, &at, fixes)), |own| own.0);
-        Link {
-            joint,
-            leader,
-            offset: rest[joint] - leader.map_or(Vec3::ZERO, |own| rest[own]),
-            turn,
-        }
+        let offset = rest[joint] - leader.map_or(Vec3::ZERO, |own| rest[own]);
+        let is_in_a_foot = (0..2).any(|side| {
+            let foot = rest[at[TOE[side]]].distance(rest[at[ANKLE[side]]]);
+            leader == Some(at[ANKLE[side]]) && offset.length() < 1.1 * foot
+        });
+        let is_apart = !is_in_a_foot && offset.length() > 0.1 * rest[at[KNEE[0]]].y;
+        let turn = match strings.tied[joint] {
+            Some((turn, _)) => turn,
+            // A control that is outside the body would swing round its joint as if on a lever.
+            None if steers && is_apart => Turn::Never,
+            None => Turn::Own(relaxed(skeleton, joint, &at, fixes)),
+        };
+        Link { joint, leader, offset, turn }
     };
     let links = in_order((0..rest.len()).map(link).collect())?;
     for link in links.iter().filter(|link| link.joint > 0) {

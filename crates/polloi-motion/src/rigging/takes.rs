@@ -42,6 +42,13 @@ pub fn guess_action(name: &str, is_creature: bool) -> Option<&'static str> {
     if has(&["get"]) && has(&["up"]) {
         return Some("get_up");
     }
+    let goes = has(&["walk", "walking", "run", "running", "jog", "jogging", "sprint"]);
+    if let Some(change) = ["start", "stop", "turn"].into_iter().find(|own| has(&[own]))
+        && goes
+        && !is_creature
+    {
+        return Some(change);
+    }
     let travels = has(&["swim", "swimming", "fly", "flying", "flap"]);
     if let Some(found) = ACTIONS.iter().find(|(_, marks, bars)| has(marks) && !has(bars)) {
         Some(found.0)
@@ -89,6 +96,8 @@ mod tests {
             ("1H_Melee_Attack_Chop", Some("attack")),
             ("Armature|Death01", Some("fall")),
             ("16_15", None),
+            ("Run_To_Stop", Some("stop")),
+            ("Jump_Start", None),
         ];
         for (name, action) in guesses {
             assert_eq!(guess_action(name, false), action, "{name}");

@@ -6,6 +6,7 @@ use super::acting::skin;
 use super::stage::{Cue, GUARD, STAND, Stage};
 use super::{Frame, Path, RATE, least, most, slide};
 use crate::capture::{Capture, Fault, Findings, Overrides, to_action, to_clip};
+use crate::rigging::Rigged;
 use crate::{Action, Clip, Library, Placed, Play, Skeleton, mannequin};
 
 /// How a capture differs from the mannequin.
@@ -294,4 +295,32 @@ fn an_action_obeys_its_settings_and_refuses_those_of_a_walk() {
     assert!(fault(Overrides { speed: Some(1.0), ..given.clone() }).contains("`speed`"));
     assert!(fault(Overrides { cycle: Some([20, 80]), ..given.clone() }).contains("`loop`"));
     assert!(to_clip(&capture, "", None, &given, &onto).unwrap_err().message.contains("`play`"));
+}
+
+#[test]
+fn a_blow_and_a_seat_are_known_by_their_motion_whatever_the_action_is_called() {
+    let (library, onto) = (Library::new(mannequin::character()), mannequin::character());
+    for (index, own) in onto.actions.iter().enumerate().filter(|own| own.1.play != Play::Loop) {
+        let capture = Studio { spacing: 4, ..PLAIN }.capture(&performed(&library, index));
+        let name = if own.blow.is_some() { "dodge" } else { "deed" };
+        let clip = to_action(&capture, "", name, &Overrides::default(), &onto).unwrap().0;
+        let found = (clip.blow.is_some(), clip.travel.is_empty());
+        assert_eq!(found, (own.blow.is_some(), own.travel.is_empty()), "{}", own.name);
+    }
+}
+
+#[test]
+fn a_start_a_stop_and_a_turn_are_known_by_their_motion() {
+    let (library, rigged) = (Library::new(mannequin::character()), Rigged::mannequin());
+    let (stand, ahead) = ([0.0; 2], [0.0, 1.3]);
+    for (from, to, wanted) in [
+        (stand, ahead, "start"),
+        (ahead, stand, "stop"),
+        (ahead, [1.3, 0.0], "turn"),
+        (ahead, ahead, "walk"),
+    ] {
+        let film = Path::of(&[(1.0, from), (2.5, to)]).film(&library, 126, 0.3);
+        let capture = Studio { spacing: 4, ..PLAIN }.capture(&film);
+        assert_eq!(rigged.guess(&capture, &Overrides::default()).unwrap(), Some(wanted));
+    }
 }

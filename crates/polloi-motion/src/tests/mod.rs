@@ -1,6 +1,7 @@
 //! Tests of the whole crate: a walker is led along a scripted path, and its joints are measured.
 
 mod acting;
+mod animals;
 mod captures;
 mod layering;
 mod rigs;

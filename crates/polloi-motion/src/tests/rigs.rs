@@ -15,7 +15,7 @@ use crate::{Action, Character, Library};
 const WALK: Cue = Cue { velocity: Vec2::new(0.0, 1.3), ..STAND };
 
 /// Adds a joint at a place in the world.
-fn add(model: &mut Model, name: &str, parent: Option<usize>, world: Affine3) -> usize {
+pub(super) fn add(model: &mut Model, name: &str, parent: Option<usize>, world: Affine3) -> usize {
     let above = parent.map_or(Affine3::IDENTITY, |parent| model.at_rest()[parent]);
     let (scale, rotation, translation) = (above.inverse() * world).to_scale_rotation_translation();
     let rest = Transform { translation, rotation, scale };
@@ -71,7 +71,7 @@ fn rigged(model: &Model) -> Rigged {
 }
 
 /// A second of motion, from each node's change at each part of it.
-fn take(model: &Model, change: impl Fn(usize, f32, &mut Transform)) -> Capture {
+pub(super) fn take(model: &Model, change: impl Fn(usize, f32, &mut Transform)) -> Capture {
     let locals =
         (0..=30).flat_map(|frame| model.nodes.iter().enumerate().map(move |own| (frame, own)));
     let locals = locals.map(|(frame, (index, node))| {
@@ -128,6 +128,40 @@ fn a_take_of_the_rigs_own_skeleton_keeps_its_wrist_and_its_fingers() {
         let axes = library.character().skeleton.joints[joint].axes;
         let spelt = axes.inverse() * pose.rotations[joint] * axes;
         assert!(spelt.angle_between(Quat::from_rotation_y(0.9)) < 0.01, "{joint}");
+    }
+}
+
+#[test]
+fn a_control_outside_the_body_goes_with_its_joint_and_is_not_swung_round_it() {
+    let mut model = named();
+    let [knee, toes] = [LEGS[0].knee + 1, LEGS[0].ball + 1];
+    let controls =
+        [(knee, "kneeCtrl", 30.0), (toes, "toe_IK", 15.0)].map(|(joint, name, ahead)| {
+            let place = model.at_rest()[joint].translation + Vec3::X * ahead;
+            (joint, add(&mut model, name, Some(0), Affine3::from_translation(place)))
+        });
+    let film = film(&library(rigged(&model).character), WALK, |_| 0.0);
+    for (joint, control) in controls {
+        let offset = |own: &Frame| own.joints[control].position - own.joints[joint].position;
+        assert!(most(film.iter().map(|own| offset(own).distance(offset(&film[0])))) < 1e-3);
+        assert!(most(film.iter().map(|own| own.joints[control].rotation.xyz().length())) < 1e-3);
+    }
+}
+
+#[test]
+fn a_biped_of_twice_a_persons_height_is_scaled_down_with_a_warning_unless_its_units_are_given() {
+    let read = |metres: f64, given: RigOverrides| {
+        let (rigged, warnings) =
+            Rigged::new(&Model { metres: Some(metres), ..named() }, &given).unwrap();
+        (rigged.findings.unwrap().height, warnings.concat())
+    };
+    let (height, said) = read(0.022, RigOverrides::default());
+    assert!((height - 1.8).abs() < 1e-3 && said.contains("made 1.80 m"), "{height}: {said}");
+    let given = RigOverrides { metres_a_unit: Some(0.022), ..RigOverrides::default() };
+    for ((height, said), least) in
+        [(read(0.022, given), 3.3), (read(0.013, Default::default()), 2.0)]
+    {
+        assert!(height > least && !said.contains("made"), "{height}: {said}");
     }
 }
 

@@ -1,7 +1,8 @@
 //! What an animator would reject: sliding, sinking, crouching, pops and feet that collide.
 
-use glam::Vec3;
+use glam::{Vec2, Vec3};
 
+use super::stage::{self, Cue, Stage};
 use super::{Frame, Path, RATE, jolts_at, least, most, slide, sole};
 use crate::mannequin::{self, LEGS};
 use crate::{Library, State};
@@ -29,7 +30,7 @@ fn check(path: Path) -> Vec<Vec<Frame>> {
     let library = Library::new(mannequin::character());
     let film = |at: u32| path.film(&library, at * 37, (at as f32 * 0.381).fract());
     // A runner starts in the stride of level ground, and takes a step to suit it to a slope.
-    let fastest = most(path.legs.iter().map(|leg| glam::Vec2::from(leg.1).length()));
+    let fastest = most(path.legs.iter().map(|leg| Vec2::from(leg.1).length()));
     let settled = if fastest > 2.2 && path.slope != 0.0 { RATE / 2 } else { 0 };
     let films: Vec<_> = (0..STYLES).map(|at| film(at).split_off(settled)).collect();
     let height = |point: Vec3| point.y - path.slope * point.z;
@@ -128,6 +129,27 @@ fn one_who_is_nudged_steps_aside_without_turning() {
         for film in check(Path { pushed: true, ..Path::of(&legs) }) {
             assert!(ends_standing(&film) && film.iter().all(|frame| frame.heading.abs() < 0.1));
         }
+    }
+}
+
+#[test]
+fn a_quick_sidestep_does_not_pop_the_hips() {
+    let library = Library::new(mannequin::character());
+    for (speed, style) in [1.1, -1.1, 0.8].into_iter().flat_map(|at| [(at, 37), (at, 126)]) {
+        let mut stage = Stage::new(&library, style, Vec2::ZERO, |_| 0.0);
+        let cue =
+            |part: f32| Cue { velocity: Vec2::X * speed * part, turn: Some(0.0), ..stage::STAND };
+        for part in [0.2, 0.4, 0.6, 0.8] {
+            stage.play(0.1, cue(part));
+        }
+        let film = stage.play(3.0, cue(1.0)).film();
+        let heights = Vec::from_iter(film.iter().map(|frame| frame.joints[0].position.y));
+        let pop = |heights: &[f32]| {
+            most(heights.windows(RATE / 5).map(|own| most(own.to_vec()) - least(own.to_vec())))
+        };
+        let [setting_off, steady] = [&heights[..], &heights[2 * RATE..]].map(pop);
+        assert!(setting_off < 0.11 && steady < 0.06, "{setting_off} and {steady} m at {speed} m/s");
+        assert!(slide(&film) < 0.003 && jolt(&[film], 24) < 110.0);
     }
 }
 

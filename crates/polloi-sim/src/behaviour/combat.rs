@@ -59,9 +59,12 @@ impl Behaviour<'_> {
         let (offset, room) =
             (metres(other.root - own.root), self.bodies[agent].radius + self.bodies[target].radius);
         let is_ahead = offset.xz().dot(facing(own.heading)) >= AIM * offset.xz().length();
+        let (library, size) = (scene.library(agent), scene.traits[agent].size);
+        let paired =
+            library.paired_distance(&self.acts[agent]).unwrap_or(0.0) * library.scale(size);
+        let reach = room + (REACH * size).max(1.6 * self.bodies[agent].radius);
         if !is_ahead
-            || offset.length()
-                > room + (REACH * scene.traits[agent].size).max(1.6 * self.bodies[agent].radius)
+            || offset.length() > reach.max(paired + self.bodies[target].radius)
             || self.bodies[target].fallen
         {
             return None;

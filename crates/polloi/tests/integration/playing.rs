@@ -142,6 +142,50 @@ fn real_stops_and_turns_play_with_no_brain_and_do_not_jolt() {
 }
 
 #[test]
+fn a_captured_turn_reaches_the_export_of_a_shot_with_no_brain() {
+    let Some(folder) = shared("mocap/cmu") else { return };
+    let stage = Stage::new();
+    let turn = format!("[[clip]]\nfile = {:?}\naction = \"turn\"", folder.join("16_17.bvh"));
+    let kind = "frames = [1, 24]\n[[agent_type]]\nname = \"extra\"\ncharacter = \"extra.toml\"\n";
+    let [plain, turning] = ["clip = []", &turn].map(|character| {
+        stage.write("extra.toml", character);
+        stage.simulate(&format!("{kind}{}", one("all", [0.0; 2], 90, "goal_offset = [0, 0, 7]")));
+        stage.run("export crowd.polloi -o joints.csv --joints");
+        stage.read("joints.csv")
+    });
+    assert!(plain != turning);
+}
+
+#[test]
+fn a_bulky_knight_stands_a_swords_length_off_and_its_paired_blow_still_lands() {
+    let Some(folder) = shared("characters/kaykit") else { return };
+    let (stage, file) = (Stage::new(), folder.join("Knight.glb"));
+    let clip = |take, rest| format!("[[clip]]\nfile = {file:?}\ntake = \"{take}\"\n{rest}\n");
+    let attacks =
+        ["1H_Melee_Attack_Slice_Diagonal", "2H_Melee_Attack_Slice", "1H_Melee_Attack_Stab"];
+    let clips =
+        attacks.map(|take| clip(take, "reaction = \"Hit_A\"")).concat() + &clip("Hit_A", "");
+    stage.write("extra.toml", format!("rig = {file:?}\n{clips}"));
+    let both = one("a", [0.0; 2], 0, "") + &one("b", [0.0, 1.6], 180, "");
+    let shot = stage.resolve(&format!(
+        "frames = [1, 72]\n[[agent_type]]\nname = \"extra\"\ncharacter = \"extra.toml\"\n\
+         rules = \"\"\"\nsense near = circle with range 3 m\n\
+         rule blow when someone in my near and my number = 0 and time = 1 then strike them for 1\n\
+         \"\"\"\n{both}"
+    ));
+    let clips = &shot.characters[0].actions;
+    for clip in &clips[..3] {
+        assert!(clip.entry.tags.contains(&"right".into()), "{}", clip.name);
+    }
+    // Its feet slide as it recoils, and never leave the ground.
+    assert!(clips[3].entry.contacts.iter().all(|own| own.len() == 1 && own[0][1].part == 1.0));
+    let tracks = tracks(&shot, 25);
+    let blow = tracks[1].iter().position(|own| own.1.playing().is_some()).unwrap();
+    let gap = (tracks[1][blow].0.root - tracks[0][blow].0.root).as_vec3().length() / METRE;
+    assert!(gap > 1.0, "{gap}");
+}
+
+#[test]
 fn a_clip_takes_its_cover_and_its_pair_from_the_character_file() {
     let Some(folder) = shared("mocap/cmu") else { return };
     let stage = Stage::new();

@@ -1,5 +1,6 @@
 //! Rigs, through the command: from a studio's files to the joints of an export.
 
+use glam::DVec3;
 use serde_json::Value;
 
 use crate::motion::{shared, synthetic_walk};
@@ -9,25 +10,29 @@ fn facts(stage: &Stage) -> Value {
     serde_json::from_str(&stage.run("info character.toml --json")).unwrap()
 }
 
-/// The mean speed of the stillest joint with `foot` or `toe` in its name, in one who walks.
-fn sliding(stage: &Stage, character: &str, speed: f64) -> f64 {
+/// Two seconds of one who walks: on each frame, its joints that have any of `words` in their names.
+fn film(stage: &Stage, character: &str, speed: f64, fps: usize, words: &[&str]) -> Vec<Vec<DVec3>> {
     let people = table(stage, "x,y,z,goal_x,goal_y,goal_z\n0,0,0,0,0,35\n");
-    stage.simulate(&format!(
-        "fps = 60\nframes = [1, 120]\n{WALKER}speed = {speed}\ncharacter = '{character}'\n{people}"
-    ));
+    let timing = format!("fps = {fps}\nframes = [1, {}]\n", 2 * fps);
+    stage
+        .simulate(&format!("{timing}{WALKER}speed = {speed}\ncharacter = '{character}'\n{people}"));
     stage.run("export crowd.polloi -o joints.csv --joints");
     let text = String::from_utf8(stage.read("joints.csv")).unwrap().to_lowercase();
-    let rows = text.lines().filter(|row| row.contains("foot") || row.contains("toe"));
+    let rows = text.lines().skip(1).filter(|row| words.iter().any(|word| row.contains(word)));
     let point = |row: &str| {
         let numbers: Vec<f64> = row.split(',').skip(3).map(|own| own.parse().unwrap()).collect();
-        glam::DVec3::from_slice(&numbers)
+        DVec3::from_slice(&numbers)
     };
     let points: Vec<_> = rows.map(point).collect();
-    let frames: Vec<_> = points.chunks(points.len() / 120).collect();
-    let stillest = |pair: &[&[glam::DVec3]]| {
-        std::iter::zip(pair[0], pair[1]).map(|(a, b)| a.distance(*b)).fold(f64::MAX, f64::min)
+    points.chunks(points.len() / (2 * fps)).map(<[_]>::to_vec).collect()
+}
+
+/// The mean speed of the stillest joint with `foot` or `toe` in its name, in one who walks.
+fn sliding(stage: &Stage, character: &str, speed: f64) -> f64 {
+    let stillest = |pair: &[Vec<DVec3>]| {
+        std::iter::zip(&pair[0], &pair[1]).map(|(a, b)| a.distance(*b)).fold(f64::MAX, f64::min)
     };
-    frames.windows(2).map(stillest).sum::<f64>() / 2.0
+    film(stage, character, speed, 60, &["foot", "toe"]).windows(2).map(stillest).sum::<f64>() / 2.0
 }
 
 #[test]
@@ -101,5 +106,23 @@ fn skinned_rigs_walk_on_planted_feet_with_their_own_takes() {
         );
         let slid = sliding(&stage, "character.toml", 1.1);
         assert!(slid < 0.06, "{take}: {slid}");
+    }
+}
+
+#[test]
+fn no_joint_of_a_rig_with_big_feet_and_controls_jolts_in_a_captured_walk() {
+    let Some(walk) = shared("mocap/cmu").map(|folder| folder.join("16_21.bvh")) else { return };
+    let stage = Stage::new();
+    for (folder, rig) in
+        [("characters/kaykit", "Knight.glb"), ("variety", "maya_kenney_character_7700_binary.fbx")]
+    {
+        let Some(rig) = shared(folder).map(|folder| folder.join(rig)) else { return };
+        stage.write("character.toml", format!("rig = {rig:?}\n[[clip]]\nfile = {walk:?}"));
+        let film = film(&stage, "character.toml", 1.5, 24, &[""]);
+        let bends = film.windows(3).flat_map(|own| {
+            (0..own[0].len()).map(|at| (own[0][at] + own[2][at] - 2.0 * own[1][at]).length())
+        });
+        let jolt = bends.fold(0.0, f64::max) * 24.0 * 24.0;
+        assert!(jolt < 120.0, "{rig:?}: {jolt}");
     }
 }
