@@ -155,6 +155,7 @@ pub fn seat(
         ride.unwrap_or_else(|| creature::held("straddle", "ride", Play::Loop, 1.0, &astride));
     let fits = |clip: &ActionClip| {
         clip.play != Play::Hold
+            && !clip.entry.tags.iter().any(|tag| tag == "foot")
             && !["ride", "get_up", "sit", "stand_up", "sit_down", "wave", "start", "stop", "turn"]
                 .contains(&&clip.action[..])
     };

@@ -39,7 +39,17 @@ pub fn is_reference(name: &str) -> bool {
 pub fn guess_action(name: &str, is_creature: bool) -> Option<&'static str> {
     let words = words(name);
     let has = |any: &[&str]| words.iter().any(|word| any.contains(&word.as_str()));
-    if has(&["get"]) && has(&["up"]) {
+    let rises = has(&["standup", "getup"]) || (has(&["stand", "get"]) && has(&["up"]));
+    if has(&["sit", "sitting", "seated"]) && !is_creature {
+        // Seats have a height, so sitting on the floor is an action of its own.
+        return match () {
+            () if has(&["floor", "ground"]) => None,
+            () if rises || has(&["exit"]) => Some("stand_up"),
+            () if has(&["down", "enter"]) => Some("sit_down"),
+            () => Some("sit"),
+        };
+    }
+    if rises && has(&["get", "lie", "lying"]) {
         return Some("get_up");
     }
     let goes = has(&["walk", "walking", "run", "running", "jog", "jogging", "sprint"]);
@@ -91,7 +101,11 @@ mod tests {
             ("Walking_A", Some("walk")),
             ("soldier@Jog_Fwd_Loop", Some("run")),
             ("Walking_Backwards", None),
-            ("Sit_Chair_Idle", None),
+            ("Sit_Chair_Idle", Some("sit")),
+            ("Sit_Chair_StandUp", Some("stand_up")),
+            ("Sitting_Enter", Some("sit_down")),
+            ("Sit_Floor_Idle", None),
+            ("Lie_StandUp", Some("get_up")),
             ("Swim_Fwd_Loop", None),
             ("1H_Melee_Attack_Chop", Some("attack")),
             ("Armature|Death01", Some("fall")),

@@ -253,5 +253,8 @@ fn a_rider_sits_astride_and_cheers_as_its_mount_goes_on() {
     assert!(most(hooves.map(|(own, other)| (own - other).abs())) < 1e-5);
     let knees = ["LeftLeg", "RightLeg"].map(|name| riding[0].joints[joint(name)].position.x);
     assert!(knees[0] > 0.3, "{knees:?}");
+    let has = |name| library.character().actions.iter().any(|clip| clip.name == name);
+    assert!(has("cross") && !has("front kick"));
+
     assert!(rigging::seat(&mut mannequin::character(), hopper(), None, Vec3::ZERO).is_err());
 }
