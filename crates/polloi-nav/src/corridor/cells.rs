@@ -2,7 +2,7 @@
 
 use glam::DVec2;
 
-use super::graph::Graph;
+use super::graph::{Graph, NONE};
 use super::site::{Disc, Site, nearest_between};
 use super::{CorridorMap, NearestWall};
 use crate::Place;
@@ -46,19 +46,26 @@ impl Girth {
 }
 
 impl Graph {
-    /// The square of how far a point is outside the cell on one side of an edge.
+    /// Whether the cell on one side of an edge holds a point.
+    #[inline]
+    fn holds(&self, edge: u32, side: usize, at: DVec2) -> bool {
+        let (discs, site) = (self.discs(edge), &self.edge(edge).sites[side]);
+        let (start, end) = (discs[side].centre - at, discs[1 - side].centre - at);
+        let outwards =
+            |centre| if site.is_corner() { site.from - at - centre } else { -site.normal };
+        start.perp_dot(end) >= 0.0
+            && end.perp_dot(outwards(end)) >= 0.0
+            && start.perp_dot(outwards(start)) < 0.0
+            && site.normal.dot(at - site.from) >= 0.0
+            && start.distance_squared(end) > 1e-12
+    }
+
+    /// The square of how far a point is from that cell's outline.
     fn outside(&self, edge: u32, side: usize, at: DVec2) -> f64 {
-        let corners = self.cell(edge, side).map(|corner| corner - at);
-        let sides = [0, 1, 2, 3].map(|index| (corners[index], corners[(index + 1) % 4]));
-        let areas = sides.map(|(from, to)| from.perp_dot(to));
-        // Where a cell comes to a point, rounding gives the side there any direction.
-        let is_left =
-            |at: usize| areas[at] >= 0.0 || sides[at].0.distance_squared(sides[at].1) < 1e-10;
-        if (0..4).all(is_left) && areas.iter().sum::<f64>() > 1e-9 {
-            return 0.0;
-        }
-        let gaps = sides.map(|(from, to)| nearest_between(from, to, DVec2::ZERO).length_squared());
-        gaps.into_iter().fold(f64::MAX, f64::min)
+        let corners = self.cell(edge, side);
+        let feet =
+            (0..4).map(|index| nearest_between(corners[index], corners[(index + 1) % 4], at));
+        feet.map(|foot| foot.distance_squared(at)).fold(f64::MAX, f64::min)
     }
 
     /// The nearest spot to a point, of those that an edge's discs hold.
@@ -86,7 +93,16 @@ impl Graph {
             let at = if distance <= free + 1e-9 { at } else { disc.centre + outwards * free };
             Spot { edge, along, disc, at }
         });
-        spots.min_by(|a, b| a.at.distance_squared(at).total_cmp(&b.at.distance_squared(at)))
+        let mut nearest: Option<Spot> = None;
+        for spot in spots {
+            if spot.at == at {
+                return Some(spot);
+            }
+            let is_nearer =
+                |own: &Spot| own.at.distance_squared(at) <= spot.at.distance_squared(at);
+            nearest = nearest.filter(is_nearer).or(Some(spot));
+        }
+        nearest
     }
 }
 
@@ -176,15 +192,13 @@ impl CorridorMap {
             let disc = self.graph.node(node).disc;
             if disc.power(nearest_between(ends[0], ends[1], disc.centre)) <= 0.0 {
                 let onward = self.graph.onward(half);
-                if onward[1] != super::graph::NONE {
+                if onward[1] != NONE {
                     if forks.contains(&node) {
                         continue;
                     }
                     forks.push(node);
                 }
-                waiting.extend(
-                    onward.iter().filter(|&&to| to != super::graph::NONE && to / 2 != edge),
-                );
+                waiting.extend(onward.iter().filter(|&&to| to != NONE && to / 2 != edge));
             }
         }
         true
@@ -208,22 +222,17 @@ fn bars(site: &Site, discs: [Disc; 2], [from, to]: [DVec2; 2], radius: f64) -> b
     gap < radius && [from, to].iter().all(|&end| gap < site.foot(end).distance(end))
 }
 
-/// The first edge of those whose cells are least far from a point, if that is within the brim.
+/// The first edge whose cell holds a point, or else the nearest that is within the brim.
 fn nearest_cell(
     graph: &Graph,
-    cells: impl Iterator<Item = (u32, usize)>,
+    cells: impl Iterator<Item = (u32, usize)> + Clone,
     at: DVec2,
     is_here: impl Fn(u32) -> bool,
 ) -> Option<u32> {
-    let (mut least, mut nearest) = (BRIM * BRIM, None);
-    for (edge, side) in cells {
-        let outside = graph.outside(edge, side, at);
-        if outside < least && is_here(edge) {
-            (least, nearest) = (outside, Some(edge));
-            if outside == 0.0 {
-                break;
-            }
-        }
-    }
-    nearest
+    let holding = cells.clone().find(|&(edge, side)| graph.holds(edge, side, at) && is_here(edge));
+    holding.map(|cell| cell.0).or_else(|| {
+        let gaps = cells.map(|(edge, side)| (graph.outside(edge, side, at), edge));
+        let near = gaps.filter(|&(gap, edge)| gap < BRIM * BRIM && is_here(edge));
+        near.min_by(|a, b| a.0.total_cmp(&b.0)).map(|near| near.1)
+    })
 }

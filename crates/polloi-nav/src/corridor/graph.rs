@@ -100,7 +100,7 @@ impl Graph {
     }
 
     /// The edges that are reached from some, through the nodes that are let pass. Meant for a few.
-    pub fn flood(&self, mut edges: Vec<u32>, passes: impl Fn(&Disc) -> bool) -> Vec<u32> {
+    pub fn flood(&self, mut edges: Vec<u32>, mut passes: impl FnMut(&Disc) -> bool) -> Vec<u32> {
         let mut seen: std::collections::BTreeSet<u32> = edges.iter().copied().collect();
         let mut next = 0;
         while let Some(&edge) = edges.get(next) {

@@ -18,7 +18,7 @@ mod site;
 use std::collections::BTreeMap;
 use std::sync::{Arc, OnceLock};
 
-use glam::DVec2;
+use glam::{DVec2, Vec2};
 
 pub use route::{Change, Edge, Lane, NearestWall, Query, Route, Waypoint};
 pub use search::Search;
@@ -66,7 +66,7 @@ impl CorridorMap {
         Self {
             is_layered: floor.faces.iter().any(|face| face.layer != floor.faces[0].layer),
             faces: build::faces_under(&bare, &floor),
-            cells: Grid::new(&cells, 2e-3, cells.len() + 16),
+            cells: Grid::new(&cells, 2e-3, 2 * cells.len() + 16),
             obstacles: BTreeMap::new(),
             displaced: vec![Displaced::default(); bare.edges.len()],
             graph: bare.clone(),
@@ -125,10 +125,10 @@ impl CorridorMap {
             let point = Waypoint { place: from, middle: from.at, room: 0.0 };
             return Route { points: vec![point], ..Route::default() };
         };
-        let region = |spot: &Spot| self.reach().region(&self.graph, spot, girth);
+        let region = |spot: &Spot| self.region(spot.edge, girth);
         let goal = self.edge_at(to).and_then(|edge| self.spot_near(to, edge, girth));
         let goal = goal.filter(|goal| is_close(goal, to) && region(goal) == region(&start));
-        let nearest = || self.nearest_spot(self.floor.point(to), Some(region(&start)), girth);
+        let nearest = || self.nearest_spot(self.floor.point(to), Some(start.edge), girth);
         let ends = [start, goal.or_else(nearest).unwrap_or(start)];
 
         search.choose(&Errand { steps: &self.steps, ends, girth, cost });
@@ -153,9 +153,9 @@ impl CorridorMap {
         }
         let mut edges: Vec<u32> = search.halves.iter().map(|half| id(half / 2)).collect();
         edges.dedup();
-        let spatial = points.iter().map(|point| self.floor.point(point.place));
-        let sum = |(length, last): (f32, glam::Vec3), point| (length + last.distance(point), point);
-        let length = spatial.fold((0.0, self.floor.point(from)), sum).0;
+        let lines = points.windows(2).map(|pair| pair[0].place.at.distance(pair[1].place.at));
+        let rise = self.floor.point(points[points.len() - 1].place).y - self.floor.point(from).y;
+        let length = Vec2::new(lines.sum(), rise).length();
         let reaches = goal.is_some() && (own.is_none() || is_close(&start, from));
         Route { points, edges, length, reaches }
     }

@@ -31,6 +31,18 @@ struct Section {
     spokes: [Spoke; 2],
 }
 
+impl Section {
+    #[inline(always)]
+    fn new([left, right]: [&Site; 2], disc: Disc) -> Self {
+        let scale = 1.0 / disc.room.max(1e-12);
+        let spoke = |site: &Site| match site.is_corner() {
+            true => Spoke { foot: site.from, normal: (disc.centre - site.from) * scale },
+            false => Spoke { foot: disc.centre - site.normal * disc.room, normal: site.normal },
+        };
+        Self { disc, spokes: [spoke(left), spoke(right)] }
+    }
+}
+
 /// Makes a corridor's portals.
 pub(super) struct Corridor<'a> {
     pub ends: [Spot; 2],
@@ -44,23 +56,26 @@ impl Corridor<'_> {
     /// Lays portals along some halves, and gives those that lie between the ends.
     pub fn lay(&mut self, graph: &Graph, halves: &[u32]) -> &[Portal] {
         self.portals.clear();
-        let mut is_fork = true;
+        let is_round = self.girth.radius > 0.0 || self.clearance > 0.0 || self.lane != Lane::Any;
+        // Where the last half ended, unless that was at a fork.
+        let mut before = None;
         for (index, &half) in halves.iter().enumerate() {
             let (own, discs, side) =
                 (graph.edge(half / 2), graph.discs(half / 2), half as usize % 2);
             let sites = [&own.sites[side], &own.sites[1 - side]];
             let start = if index == 0 { self.ends[0].disc } else { discs[side] };
             let end = if index + 1 == halves.len() { self.ends[1].disc } else { discs[1 - side] };
-            let [start, end] = [start, end]
-                .map(|disc| Section { disc, spokes: sites.map(|site| site.spoke(disc.centre)) });
-            if is_fork {
+            let start = before.unwrap_or_else(|| {
+                let start = Section::new(sites, start);
                 self.open(&start, own.id);
-            }
-            if self.girth.radius > 0.0 || self.clearance > 0.0 || self.lane != Lane::Any {
+                start
+            });
+            let end = Section::new(sites, end);
+            if is_round {
                 self.round(sites, [&start, &end], own.id, 6);
             }
             self.open(&end, own.id);
-            is_fork = graph.onward(half)[1] != NONE;
+            before = graph.node(own.nodes[1 - side]).halves.contains(&NONE).then_some(end);
         }
         let first = self.portals.iter().position(|portal| portal.parts[0]);
         let last = self.portals.iter().rposition(|portal| portal.parts[1]);
@@ -68,17 +83,21 @@ impl Corridor<'_> {
     }
 
     /// Lays enough portals between two sections that their chords keep the radius from a corner.
+    #[inline(always)]
     fn round(&mut self, sites: [&Site; 2], [start, end]: [&Section; 2], id: u32, depth: u32) {
-        let Some(side) = sites.iter().position(|site| site.is_corner()) else { return };
-        let kept = (self.girth.kept + self.clearance).min(start.disc.room).min(end.disc.room);
-        let (one, other) = (start.spokes[side], end.spokes[side]);
-        let cosine = one.normal.dot(other.normal);
-        // An end of the route is no farther out than its girth makes it.
-        let (kept, needed) = (kept.min(self.girth.kept), f64::from(self.girth.needed) - 4e-4);
-        let is_clear = needed <= 0.0 || kept * kept * (1.0 + cosine) >= 2.0 * needed * needed;
-        if depth == 0 || cosine >= SHARPEST && is_clear {
-            return;
+        let side = usize::from(!sites[0].is_corner());
+        let cosine = start.spokes[side].normal.dot(end.spokes[side].normal);
+        let kept = self.girth.kept.min(start.disc.room).min(end.disc.room);
+        let needed = (f64::from(self.girth.needed) - 4e-4).max(0.0);
+        let cuts = cosine < SHARPEST || kept * kept * (1.0 + cosine) < 2.0 * needed * needed;
+        if cuts && depth > 0 && sites[side].is_corner() {
+            self.halve(sites, [start, end], id, depth);
         }
+    }
+
+    fn halve(&mut self, sites: [&Site; 2], [start, end]: [&Section; 2], id: u32, depth: u32) {
+        let side = usize::from(!sites[0].is_corner());
+        let (one, other) = (start.spokes[side], end.spokes[side]);
         let spoke = Spoke { normal: (one.normal + other.normal).normalize_or_zero(), ..one };
         let (least, most) =
             (start.disc.room.min(end.disc.room), start.disc.room.max(end.disc.room));
@@ -90,7 +109,7 @@ impl Corridor<'_> {
         self.round(sites, [&middle, end], id, depth - 1);
     }
 
-    #[inline]
+    #[inline(always)]
     fn open(&mut self, &Section { disc, spokes }: &Section, id: u32) {
         let least = self.girth.kept.min(disc.room);
         let mut ends = spokes.map(|spoke| spoke.at(least));
@@ -126,7 +145,7 @@ impl Corridor<'_> {
 /// The bends of the shortest line through portals, each with its portal's index, by the funnel
 /// algorithm. Lanes can make portals overlap, so each funnel opens on one that faces its apex.
 pub(super) fn pull(start: DVec2, portals: &[Portal], goal: DVec2) -> Vec<(DVec2, usize)> {
-    let (mut apex, mut bends) = (start, Vec::new());
+    let (mut apex, mut bends) = (start, Vec::with_capacity(32));
     let (mut sides, mut index) = (None::<[(DVec2, usize); 2]>, 0);
     while index <= portals.len() {
         let ends = portals.get(index).map_or([goal; 2], |portal| portal.ends);

@@ -58,7 +58,7 @@ pub struct Route {
     pub points: Vec<Waypoint>,
     /// The `id` of each edge that it follows, in order.
     pub edges: Vec<u32>,
-    /// The sum of its lines in space, in metres.
+    /// In metres, as if it rose or fell evenly from end to end.
     pub length: f32,
     /// Whether the agent fits all the way to the goal. If not, it ends as near as it can.
     pub reaches: bool,

@@ -12,6 +12,11 @@ use super::cells::{Girth, Spot};
 use super::graph::{Graph, NONE};
 use super::portals::Portal;
 
+/// What is left to go counts this much more, beyond so many metres. That spares a long search most
+/// of its work, and can add no more than this part to the route.
+const HASTE: f32 = 0.12;
+const EXACT: f32 = 40.0;
+
 /// What a search reads of a half.
 #[derive(Clone, Copy, Default)]
 #[repr(align(64))]
@@ -26,6 +31,8 @@ struct Step {
     length: f32,
     id: u32,
     onward: [u32; 2],
+    /// The room at the end of each.
+    rooms_onward: [f32; 2],
 }
 
 #[derive(Default)]
@@ -38,14 +45,17 @@ impl Steps {
         let neck = discs[usize::from(discs[1].room < discs[0].room)];
         let spokes = [side, 1 - side].map(|side| own.sites[side].spoke(neck.centre));
         let bends = own.sites.iter().any(|site| site.is_corner());
+        let room_after = |half: u32| graph.node(graph.tail(half ^ 1)).disc.room as f32;
+        let onward = graph.onward(half);
         self.0[half as usize] = Step {
             feet: spokes.map(|spoke| spoke.foot.as_vec2()),
             normals: spokes.map(|spoke| spoke.normal.as_vec2()),
             neck: if bends { neck.room as f32 } else { 0.0 },
-            room: discs[1 - side].room as f32,
+            room: room_after(half),
             length: discs[0].centre.distance(discs[1].centre) as f32 + 1e-6,
             id: own.id,
-            onward: graph.onward(half),
+            onward,
+            rooms_onward: onward.map(|half| if half == NONE { 0.0 } else { room_after(half) }),
         };
     }
 }
@@ -140,6 +150,22 @@ pub(super) struct Errand<'a, Cost> {
     pub cost: Cost,
 }
 
+impl<Cost> Errand<'_, Cost> {
+    /// The halves after a step, less a branch that is too narrow to be any use.
+    #[inline]
+    fn ways(&self, step: &Step) -> [u32; 2] {
+        let is_open = |at: usize| {
+            step.rooms_onward[at] >= self.girth.needed || step.onward[at] / 2 == self.ends[1].edge
+        };
+        match step.onward {
+            [_, NONE] => step.onward,
+            [only, _] if !is_open(1) => [only, NONE],
+            [_, only] if !is_open(0) => [only, NONE],
+            both => both,
+        }
+    }
+}
+
 impl Search {
     /// Finds the halves from one spot to another, which must be joined.
     pub(super) fn choose(&mut self, errand: &Errand<impl Fn(u32) -> f32>) {
@@ -160,7 +186,7 @@ impl Search {
             let (number, label) = (key as u32, self.labels[key as u32 as usize]);
             let last = label.halves[1] as usize;
             if last / 2 == goal.edge as usize {
-                self.trace(errand.steps, number);
+                self.trace(errand, number);
                 break;
             }
             if std::mem::replace(&mut self.least[last], -1.0) >= 0.0 {
@@ -182,7 +208,7 @@ impl Search {
         let has_arrived = loop {
             let step = &errand.steps.0[*half as usize];
             let has_arrived = *half / 2 == errand.ends[1].edge;
-            if !has_arrived && (step.room < errand.girth.needed || step.onward[0] == NONE) {
+            if !has_arrived && step.room < errand.girth.needed {
                 return;
             }
             length += step.length;
@@ -202,11 +228,11 @@ impl Search {
                     funnel.turn_into(gate);
                 }
             }
-            if has_arrived || step.onward[1] != NONE {
-                break has_arrived;
+            match errand.ways(step) {
+                [only, NONE] if !has_arrived => *half = only,
+                _ => break has_arrived,
             }
-            *half = step.onward[0];
-            if half == first {
+            if half == first || *half == NONE {
                 return;
             }
         };
@@ -223,7 +249,8 @@ impl Search {
         let gone = if has_arrived { whole } else { funnel.gone + funnel.apex.distance(foot) };
         label.surcharge += (gone - label.charged).max(0.0) * extra / length;
         label.charged = label.charged.max(gone);
-        let estimate = (whole + label.surcharge).max(0.0).min(1e30);
+        let haste = HASTE * (whole - gone - EXACT).max(0.0);
+        let estimate = (whole + label.surcharge + haste).max(0.0).min(1e30);
         if estimate < *least {
             *least = estimate;
             let key = u64::from(estimate.to_bits()) << 32 | self.labels.len() as u64;
@@ -232,11 +259,13 @@ impl Search {
         }
     }
 
-    fn trace(&mut self, steps: &Steps, mut number: u32) {
+    fn trace<Cost>(&mut self, errand: &Errand<Cost>, mut number: u32) {
         while let Some(&Label { halves: [first, last], before, .. }) =
             self.labels.get(number as usize)
         {
-            let onward = |&half: &u32| (half != last).then(|| steps.0[half as usize].onward[0]);
+            let onward = |&half: &u32| {
+                (half != last).then(|| errand.ways(&errand.steps.0[half as usize])[0])
+            };
             let done = self.halves.len();
             self.halves.extend(std::iter::successors(Some(first), onward));
             self.halves[done..].reverse();

@@ -1,5 +1,6 @@
 //! Heights and walls on small sets.
 
+mod corridor;
 mod floors;
 mod lines;
 mod random_floors;
