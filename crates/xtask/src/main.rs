@@ -3,6 +3,7 @@
 mod bench;
 mod host;
 mod peer;
+mod routes;
 mod tools;
 
 use std::process::ExitCode;
@@ -13,14 +14,16 @@ const USAGE: &str = "usage: cargo xtask TASK
 
   test      install what the checks need, and run them all
   host      build the stand-in Maya host, and the plug-in for it
-  bench     time the whole `simulate` command beside RVO2
+  bench     time the whole `simulate` command beside RVO2, and routes beside Detour
+            `bench routes` times only the routes
   generate  rewrite the references, snapshots, Python keywords and editor templates";
 
 fn main() -> ExitCode {
     let outcome = match std::env::args().nth(1).as_deref() {
         Some("test") => test(),
         Some("host") => python().and_then(|python| host::build(&python)),
-        Some("bench") => bench::run(),
+        Some("bench") if std::env::args().nth(2).as_deref() == Some("routes") => routes::run(),
+        Some("bench") => bench::run().and_then(|()| routes::run()),
         Some("generate") => {
             run(cargo("test --workspace --test integration generated").env("POLLOI_GENERATE", "1"))
         }
