@@ -118,7 +118,10 @@ impl<'a> Actor<'a> {
     /// The agent's pose on a frame or sub-frame.
     pub fn pose(&self, frame: f64) -> Pose {
         let ground = |near| self.crowd.foothold(self.number, near);
-        let pose = self.walk().pose(self.seconds(frame), ground);
+        let (walk, time, steps) = (self.walk(), self.seconds(frame), self.crowd.ground.steps());
+        let is_near = !steps.is_empty() && steps.are_near(walk.root(time).position.as_vec3());
+        let step = is_near.then(|| self.crowd.ground.limits().step);
+        let pose = walk.pose_among_steps(time, ground, step);
         Pose { root: self.unless_to_come(pose.root, frame), ..pose }
     }
 

@@ -57,6 +57,19 @@ pub(crate) struct Print {
 }
 
 impl Print {
+    /// `part` of the way to another.
+    pub fn towards(&self, other: &Self, part: f32) -> Self {
+        let position = self.place.position.lerp(other.place.position, part);
+        Self {
+            place: Placed {
+                position,
+                rotation: self.place.rotation.lerp(other.place.rotation, part),
+            },
+            heading: lerp(self.heading, other.heading, part),
+            rise: lerp(self.rise, other.rise, part),
+        }
+    }
+
     /// A clip's pitch as it is here. Uphill, the toes are already raised and the foot lands flat.
     fn eased(&self, pitch: f32) -> f32 {
         if pitch < 0.0 { pitch * (1.0 - 3.0 * self.rise).clamp(0.1, 1.0) } else { pitch }
@@ -68,6 +81,11 @@ impl Sole {
         let ankle = Vec3::Y * -rig.heel.y;
         let ball = ankle + skeleton.joints[rig.legs[0].ball].offset;
         Self { ankle, heel: ankle + rig.heel, ball, toe_length: rig.toe_length }
+    }
+
+    /// How far ahead of the ankle the heel, the ball and the tip of the toes are.
+    pub fn extent(&self) -> [f32; 3] {
+        [self.heel.z, self.ball.z, self.ball.z + self.toe_length]
     }
 
     /// The ankle, from the footprint, when the foot has rolled to `pitch` without slipping.

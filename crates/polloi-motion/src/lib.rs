@@ -29,6 +29,7 @@ mod puppet;
 pub mod rigging;
 mod sample;
 mod scale;
+mod stairs;
 #[cfg(test)]
 mod tests;
 mod wardrobe;

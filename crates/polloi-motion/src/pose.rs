@@ -10,6 +10,7 @@ use crate::gait::{to_own, to_world};
 use crate::moment::Moment;
 use crate::motion::STILLEST;
 use crate::sample::{METRE, RADIAN};
+use crate::stairs::{Stairs, ramped};
 use crate::{Footprint, Ladder, Library, Motion, Placed, Playing, State, Track, legs};
 
 /// One agent's track, and what it takes to pose it.
@@ -105,15 +106,30 @@ impl<T: Track + ?Sized> Walk<'_, T> {
     /// The agent's pose, `time` seconds after its first sample. `ground` gives the height to stand
     /// on near a point.
     pub fn pose(&self, time: f64, ground: impl Fn(Vec3) -> f32) -> Pose {
+        self.pose_among_steps(time, ground, None)
+    }
+
+    /// The same, on ground that may rise by up to `step` at once. That takes longer to pose on.
+    pub fn pose_among_steps(
+        &self,
+        time: f64,
+        ground: impl Fn(Vec3) -> f32,
+        step: Option<f32>,
+    ) -> Pose {
         let pose = match &self.library.character().puppet {
-            Some(puppet) => self.carried(puppet, time, &ground),
-            None => self.perform(time, &ground),
+            Some(puppet) => self.carried(puppet, time, &ground, step),
+            None => self.perform(time, &ground, step),
         };
         self.attached(pose, time, &ground)
     }
 
     /// The performer's pose.
-    pub(crate) fn perform(&self, time: f64, ground: impl Fn(Vec3) -> f32) -> Pose {
+    pub(crate) fn perform(
+        &self,
+        time: f64,
+        ground: impl Fn(Vec3) -> f32,
+        highest_step: Option<f32>,
+    ) -> Pose {
         let (mut moment, character) = (self.moment(time), self.library.performer());
         let (root, ladder) = (moment.root(), self.library.ladder(self.style));
         let blend = self.blend(&moment);
@@ -135,22 +151,39 @@ impl<T: Track + ?Sized> Walk<'_, T> {
         let (ahead, origin) = (Vec2::new(sine as f32, cosine as f32), root.position.as_vec3());
         let captured =
             self.library.changes.play(ladder, &moment, &motion, &mut hips, &mut rotations);
+        let tread = moment.now.root.as_vec3() / METRE;
+        if let Some(step) = highest_step {
+            for sample in [&mut moment.before, &mut moment.now, &mut moment.next] {
+                sample.root.y = ramped(sample, &ground, step, size);
+            }
+            let risen = moment.change(|from, to| (to.root.y - from.root.y) as f32);
+            hips.y += ((moment.now.root.y as f32 + risen) / METRE - origin.y) / size;
+        }
         self.lean(&moment, &motion, ahead, 1.0 - captured, &mut hips, &mut rotations);
         let [last, coming] = motion.map(|step| step.velocity.length() + 0.2 * step.turn_rate.abs());
         let stir = smoothstep(lerp(last, coming, moment.part) / 0.6);
         // Nobody steps about on knees as straight as those they stand on.
         hips.y -= 0.006 * stir * (1.0 - blend.rung).max(0.0);
 
-        let ground = |own: Vec2| {
-            let offset = to_world(ahead, own) * size;
-            (ground(origin + Vec3::new(offset.x, 0.0, offset.y)) - origin.y) / size
+        let near = |own: Vec3| {
+            let offset = to_world(ahead, own.xz()).extend(own.y) * size;
+            (ground(origin + offset.xzy()) - origin.y) / size
+        };
+        let stairs = highest_step.map(|step| {
+            let from = to_own(ahead, (tread - origin).xz()).extend(tread.y - origin.y).xzy();
+            Stairs { ground: near, from: from / size, step: step / size }
+        });
+        let ground = |own: Vec2| match &stairs {
+            Some(stairs) => stairs.height(own),
+            None => near(Vec3::new(own.x, 0.0, own.y)),
         };
         let own = |print: Footprint| {
             let offset = print.at.as_dvec2() / f64::from(METRE) - root.position.xz();
             let heading = f64::from(print.heading) / f64::from(RADIAN) - root.heading;
             to_own(ahead, offset.as_vec2() / size).extend(heading as f32)
         };
-        let feet = [0, 1].map(|side| self.foot(side, &moment, &motion, &blend, own, ground));
+        let feet = [0, 1]
+            .map(|side| self.foot(side, &moment, &motion, &blend, own, (ground, stairs.as_ref())));
 
         let planted = feet.each_ref().map(|(_, planted)| *planted);
         let (mut hips, mut feet) =
@@ -261,12 +294,15 @@ impl<T: Track + ?Sized> Walk<'_, T> {
         [last, coming]: &[Motion; 2],
         blend: &Blend,
         own: impl Fn(Footprint) -> Vec3,
-        ground: impl Fn(Vec2) -> f32,
+        (ground, stairs): (impl Fn(Vec2) -> f32, Option<&Stairs<impl Fn(Vec3) -> f32>>),
     ) -> (Foot, bool) {
         let (sole, Moment { now, next, part, .. }) = (&self.library.sole, moment);
         let clips = blend.clips.map(|clip| &self.library.performer().clips[clip]);
         let footwork = Footwork::new(clips, blend.weight, side);
-        let print = |place: Vec3| sole.print(place.xy(), place.z, &ground);
+        let print = |place: Vec3| match stairs {
+            Some(stairs) => stairs.print(sole, place.xy(), place.z),
+            None => sole.print(place.xy(), place.z, &ground),
+        };
 
         let phase = moment.foot_phase(side, *part);
         let (landed, phase) = (phase >= 1.0, phase.fract());
@@ -280,15 +316,25 @@ impl<T: Track + ?Sized> Walk<'_, T> {
         let expected =
             |motion: &Motion, sample| own(motion.landing(blend.ladder, sample, side, 0.0));
         let to = if landed {
-            expected(coming, next)
+            print(expected(coming, next))
         } else if moment.foot_phase(side, 1.0) >= 1.0 {
-            own(next.feet[side])
+            print(own(next.feet[side]))
         } else {
             // Even motion would have a corner at each sample, and full easing a rush between them.
-            lerp(expected(last, now), expected(coming, next), lerp(*part, smoothstep(*part), 0.7))
+            let part = lerp(*part, smoothstep(*part), 0.7);
+            let (old, new) = (expected(last, now), expected(coming, next));
+            // The two may be on different treads.
+            if stairs.is_some() {
+                print(old).towards(&print(new), part)
+            } else {
+                print(lerp(old, new, part))
+            }
         };
         let swung = (phase - duty) / (1.0 - duty);
         let (key, [lifting, landing]) = footwork.swing(swung, duty);
-        (sole.swinging([(&from, lifting), (&print(to), landing)], key, swung, &ground), false)
+        let ends = [(&from, lifting), (&to, landing)];
+        let Some(stairs) = stairs else { return (sole.swinging(ends, key, swung, &ground), false) };
+        let clearance = stairs.clearance(sole, from.place.position.xz(), to.place.position.xz());
+        (sole.swinging(ends, key, swung, &clearance), false)
     }
 }

@@ -48,10 +48,16 @@ impl Puppet {
 
 impl<T: Track + ?Sized> Walk<'_, T> {
     /// [`Self::pose`] on a rig.
-    pub(crate) fn carried(&self, puppet: &Puppet, time: f64, ground: &dyn Fn(Vec3) -> f32) -> Pose {
+    pub(crate) fn carried(
+        &self,
+        puppet: &Puppet,
+        time: f64,
+        ground: &dyn Fn(Vec3) -> f32,
+        step: Option<f32>,
+    ) -> Pose {
         let moment = self.moment(time);
         let (performed, body, standing) = match puppet.build {
-            Build::Biped { .. } => (self.perform(time, ground), Placed::default(), 0.0),
+            Build::Biped { .. } => (self.perform(time, ground, step), Placed::default(), 0.0),
             Build::Creature { base, .. } => self.creature(puppet, base, &moment, time, ground),
         };
         let mut gait = self.gait_tracks(puppet, &moment, time);

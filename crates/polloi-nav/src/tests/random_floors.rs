@@ -154,6 +154,33 @@ fn among_clutter_no_walk_meets_a_face_and_every_wall_has_a_cause() {
     }
 }
 
+/// Rounding parts edges that were in line, and what is between them must not become a wall.
+#[test]
+fn a_building_has_the_same_floor_whichever_way_it_is_turned() {
+    for seed in 0..SEEDS {
+        let dice = &mut Dice(seed);
+        let mut set = Set::default();
+        for storey in [0.0, 3.0, 6.0] {
+            for index in 0..8 {
+                let [from, size] = [dice.point(0.0, 5.0).round(), dice.point(1.0, 4.0).round()];
+                let (from, to) = (from.with_y(storey), (from + size).with_y(storey));
+                match index % 4 {
+                    0 => set.wall(from.into(), to.with_z(from.z).with_y(storey + 2.5).into()),
+                    1 => set.block((from - Vec3::Y * 0.2).into(), to.into()),
+                    _ => set.ramp(from.into(), to.into()),
+                };
+            }
+        }
+        let length = |ground: Ground| -> f32 {
+            let walls = ground.floor().walls().map(|side| ground.floor().ends(side));
+            walls.map(|[from, to]| from.xz().distance(to.xz())).sum()
+        };
+        let turned = set.turned(dice.between(0.0, 6.0), dice.point(-20.0, 20.0));
+        let change = length(turned.ground()) - length(set.ground());
+        assert!(change.abs() < 0.2, "seed {seed}: {change}");
+    }
+}
+
 #[test]
 fn any_triangles_at_all_give_a_sound_floor() {
     let mut faces = 0;

@@ -162,6 +162,7 @@ impl<'a> Simulation<'a> {
         self.heed();
         self.carry();
         self.give_way();
+        self.climb();
         self.avoid();
         self.spread();
         self.advance();

@@ -11,6 +11,7 @@ mod exits;
 mod explain;
 mod following;
 mod generated;
+mod ground;
 mod input;
 mod language;
 mod library;
