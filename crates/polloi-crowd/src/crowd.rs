@@ -119,7 +119,9 @@ impl<'a> Actor<'a> {
     pub fn pose(&self, frame: f64) -> Pose {
         let ground = |near| self.crowd.foothold(self.number, near);
         let (walk, time, steps) = (self.walk(), self.seconds(frame), self.crowd.ground.steps());
-        let is_near = !steps.is_empty() && steps.are_near(walk.root(time).position.as_vec3());
+        let is_near = !steps.is_empty()
+            && !self.crowd.shot().placement_of(self.number).seats
+            && steps.are_near(walk.root(time).position.as_vec3());
         let step = is_near.then(|| self.crowd.ground.limits().step);
         let pose = walk.pose_among_steps(time, ground, step);
         Pose { root: self.unless_to_come(pose.root, frame), ..pose }

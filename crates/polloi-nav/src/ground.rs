@@ -136,7 +136,7 @@ impl Ground {
 
     /// Why there is nothing to stand on, if there is not.
     pub fn unwalkable(&self) -> Option<Unwalkable> {
-        if self.endless || !self.floor().faces.is_empty() {
+        if self.endless || self.has_open_face() || !self.floor().faces.is_empty() {
             return None;
         }
         let halves =
@@ -151,6 +151,20 @@ impl Ground {
             Some(_) if area >= STANDING_ROOM => Unwalkable::Headroom,
             Some(gentlest) => Unwalkable::Slope(gentlest),
             None => Unwalkable::Area,
+        })
+    }
+
+    /// True only where something is walkable. It spares a shot in which nobody walks its floor.
+    fn has_open_face(&self) -> bool {
+        let is_broad =
+            |&&[a, b, c]: &&[Vec3; 3]| (b - a).cross(c - a).y.abs() > 2.0 * STANDING_ROOM;
+        self.level_faces().iter().filter(is_broad).take(16).any(|&[a, b, c]| {
+            let at = (a + b + c) / 3.0;
+            let knee = self.with_headroom(at).unwrap_or(at.y) + self.limits.step;
+            self.steep.iter().all(|&[a, b, c]| {
+                let (low, high) = (a.min(b).min(c), a.max(b).max(c));
+                high.y < knee || at.clamp(low, high).xz() != at.xz()
+            })
         })
     }
 

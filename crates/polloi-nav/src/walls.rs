@@ -78,7 +78,7 @@ pub(crate) fn fence(
             walls.push(Wall::of_edge(ends, outwards));
         }
     };
-    stretches(edge, |at| carries_on(ground, at, outwards).is_none(), add);
+    stretches(edge, 0.1, |at| carries_on(ground, at, outwards).is_none(), add);
     let across = Vec3::new(outwards.x, 0.0, outwards.y) * GAP;
     let steps_down = |at: Vec3| {
         let beyond = ground.footing(at + across);
@@ -87,18 +87,19 @@ pub(crate) fn fence(
         beyond.is_some_and(|height| rises.contains(&(at.y - height))) && is_on_top()
     };
     if !is_open {
-        stretches(edge, steps_down, |ends| steps.push(ends));
+        stretches(edge, 0.6, steps_down, |ends| steps.push(ends));
     }
 }
 
-/// Finds each stretch of an edge along which something holds.
+/// Finds each stretch of an edge along which something holds, by trying it every `spacing` metres.
 fn stretches(
     [from, to]: [Vec3; 2],
+    spacing: f32,
     holds: impl Fn(Vec3) -> bool,
     mut found: impl FnMut([Vec3; 2]),
 ) {
     let holds = |part: f32| holds(from.lerp(to, part));
-    let probes = (from.distance(to) / 0.1).clamp(1.0, 1e4) as usize;
+    let probes = (from.distance(to) / spacing).clamp(1.0, 1e4) as usize;
     let probe = |index: usize| (index as f32 + 0.5) / probes as f32;
     let mut start = holds(probe(0)).then_some(from);
     for index in 1..probes {

@@ -119,8 +119,9 @@ impl<'a> Simulation<'a> {
         let behaviour = (!shot.behaviour.is_empty())
             .then(|| Behaviour::new(shot, ground.clone(), &mut libraries));
         let behaviour = behaviour.transpose()?;
-        let (navigation, walls) =
-            rayon::join(|| Navigation::new(shot, &ground), || ground.walls(steering.reach()));
+        let all_sit = (0..count).all(|agent| shot.placement_of(agent).seats);
+        let walls = || if all_sit { WallIndex::default() } else { ground.walls(steering.reach()) };
+        let (navigation, walls) = rayon::join(|| Navigation::new(shot, &ground), walls);
         let mut simulation = Self {
             shot,
             agents: Cow::Borrowed(&shot.agents),

@@ -69,6 +69,7 @@ pub(crate) fn may_need_routes(shot: &Shot) -> bool {
     !(shot.ground.is_empty() && is_open(shot))
         && shot.navigation.preferences.iter().any(|liked| liked.navigate)
         && travels
+        && shot.placements.iter().any(|placement| !placement.seats)
 }
 
 /// Whether every place of a floor sees every other.
