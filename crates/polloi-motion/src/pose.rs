@@ -7,10 +7,10 @@ use crate::curve::{around, lerp, slerp, smoothstep};
 use crate::foot::Foot;
 use crate::footwork::Footwork;
 use crate::gait::{to_own, to_world};
-use crate::moment::Moment;
+use crate::moment::{Moment, changed};
 use crate::motion::STILLEST;
 use crate::sample::{METRE, RADIAN};
-use crate::stairs::{Stairs, ramped};
+use crate::stairs::{Stairs, Treads, lower_tread, ramped};
 use crate::{Footprint, Ladder, Library, Motion, Placed, Playing, State, Track, legs};
 
 /// One agent's track, and what it takes to pose it.
@@ -152,13 +152,17 @@ impl<T: Track + ?Sized> Walk<'_, T> {
         let captured =
             self.library.changes.play(ladder, &moment, &motion, &mut hips, &mut rotations);
         let tread = moment.now.root.as_vec3() / METRE;
-        if let Some(step) = highest_step {
-            for sample in [&mut moment.before, &mut moment.now, &mut moment.next] {
-                sample.root.y = ramped(sample, &ground, step, size);
-            }
+        let ramp = highest_step.map(|step| {
+            let samples = [&mut moment.before, &mut moment.now, &mut moment.next];
+            let [before, now, next] = samples.map(|sample| {
+                let (height, among) = ramped(sample, &ground, step, size);
+                sample.root.y = height;
+                among
+            });
             let risen = moment.change(|from, to| (to.root.y - from.root.y) as f32);
-            hips.y += ((moment.now.root.y as f32 + risen) / METRE - origin.y) / size;
-        }
+            let height = ((moment.now.root.y as f32 + risen) / METRE - origin.y) / size;
+            (height, now + changed([now - before, next - now], moment.part))
+        });
         self.lean(&moment, &motion, ahead, 1.0 - captured, &mut hips, &mut rotations);
         let [last, coming] = motion.map(|step| step.velocity.length() + 0.2 * step.turn_rate.abs());
         let stir = smoothstep(lerp(last, coming, moment.part) / 0.6);
@@ -185,9 +189,12 @@ impl<T: Track + ?Sized> Walk<'_, T> {
         let feet = [0, 1]
             .map(|side| self.foot(side, &moment, &motion, &blend, own, (ground, stairs.as_ref())));
 
-        let planted = feet.each_ref().map(|(_, planted)| *planted);
+        if let Some((height, among)) = ramp {
+            hips.y += lerp(height, lower_tread(feet.each_ref().map(|own| own.2)), 0.85 * among);
+        }
+        let planted = feet.each_ref().map(|(_, planted, _)| *planted);
         let (mut hips, mut feet) =
-            (Placed { position: hips, rotation: rotations[0] }, feet.map(|(foot, _)| foot));
+            (Placed { position: hips, rotation: rotations[0] }, feet.map(|(foot, ..)| foot));
         legs::fit(character, &mut hips, &mut feet, stir);
         if moment.has_action() {
             let beneath = Beneath { hips, feet, planted, stir };
@@ -286,7 +293,7 @@ impl<T: Track + ?Sized> Walk<'_, T> {
         rotations[rig.head] = head * rotations[rig.head];
     }
 
-    /// One foot, and whether it is planted. `own` gives a footprint's place and heading.
+    /// One foot, whether it is planted, and its treads. `own` gives a footprint's place and heading.
     fn foot(
         &self,
         side: usize,
@@ -295,7 +302,7 @@ impl<T: Track + ?Sized> Walk<'_, T> {
         blend: &Blend,
         own: impl Fn(Footprint) -> Vec3,
         (ground, stairs): (impl Fn(Vec2) -> f32, Option<&Stairs<impl Fn(Vec3) -> f32>>),
-    ) -> (Foot, bool) {
+    ) -> (Foot, bool, Treads) {
         let (sole, Moment { now, next, part, .. }) = (&self.library.sole, moment);
         let clips = blend.clips.map(|clip| &self.library.performer().clips[clip]);
         let footwork = Footwork::new(clips, blend.weight, side);
@@ -309,7 +316,11 @@ impl<T: Track + ?Sized> Walk<'_, T> {
         let from = print(own(if landed { next } else { now }.feet[side]));
         let duty = footwork.duty(phase, from.place.position);
         if phase < duty {
-            return (sole.planted(&from, footwork.pitch(phase / duty)), true);
+            return (
+                sole.planted(&from, footwork.pitch(phase / duty)),
+                true,
+                Treads([from.place.position.y; 2], 0.0),
+            );
         }
 
         // The gait lands a foot where it last expected to, so the target comes to rest on its print.
@@ -332,9 +343,12 @@ impl<T: Track + ?Sized> Walk<'_, T> {
         };
         let swung = (phase - duty) / (1.0 - duty);
         let (key, [lifting, landing]) = footwork.swing(swung, duty);
+        let treads = Treads([from.place.position.y, to.place.position.y], swung);
         let ends = [(&from, lifting), (&to, landing)];
-        let Some(stairs) = stairs else { return (sole.swinging(ends, key, swung, &ground), false) };
+        let Some(stairs) = stairs else {
+            return (sole.swinging(ends, key, swung, &ground), false, treads);
+        };
         let clearance = stairs.clearance(sole, from.place.position.xz(), to.place.position.xz());
-        (sole.swinging(ends, key, swung, &clearance), false)
+        (sole.swinging(ends, key, swung, &clearance), false, treads)
     }
 }

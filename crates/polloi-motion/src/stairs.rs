@@ -1,5 +1,5 @@
-//! Stairs and kerbs. A foot lies on one tread and swings clear of the rest, and the hips pass over
-//! them as over a ramp.
+//! Stairs and kerbs. A foot lies on one tread and swings clear of the rest, and the hips rise
+//! and sink through each swing.
 
 use glam::{Quat, Vec2, Vec3, Vec3Swizzles};
 
@@ -13,7 +13,7 @@ use crate::sample::{METRE, RUNG, whole};
 const PROBE: f32 = 0.14;
 /// The least jump in height that is a riser, in metres.
 const LEAST_RISE: f32 = 0.02;
-/// How far before and after a riser the hips take to rise by it, in metres.
+/// How far before and after a riser the body begins to heed it, in metres.
 const EASE: f32 = 0.7;
 /// The room between a foot and a riser, in metres.
 const ROOM: f32 = 0.025;
@@ -133,15 +133,33 @@ impl<G: Fn(Vec3) -> f32> Stairs<G> {
     }
 }
 
-/// A sample's height, were each step near it spread into a ramp. One who stands has its tread's.
-pub(crate) fn ramped(sample: &Sample, ground: impl Fn(Vec3) -> f32, step: f32, size: f32) -> i32 {
+/// A sample's height, were each step near it spread into a ramp, and from 0 to 1 how far it is among
+/// them. One who stands has its tread's height.
+pub(crate) fn ramped(
+    sample: &Sample,
+    ground: impl Fn(Vec3) -> f32,
+    step: f32,
+    size: f32,
+) -> (i32, f32) {
     let (from, ease) = (sample.root.as_vec3() / METRE, EASE * size);
-    let (_, risers) =
-        Stairs { ground, from, step }.risers(from.xz(), facing(sample.heading), [ease; 2]);
+    let stairs = Stairs { ground, from, step };
+    let (_, risers) = stairs.risers(from.xz(), facing(sample.heading), [2.0 * ease; 2]);
     let rises = risers.iter().map(|riser| {
         let climbed = smoothstep(lerp(0.5, 0.0, riser.at / ease));
         (riser.after - riser.before) * (climbed - f32::from(riser.at < 0.0))
     });
     let walking = smoothstep(sample.rung as f32 / (0.5 * RUNG as f32));
-    sample.root.y + whole(rises.sum::<f32>() * walking * METRE)
+    let among = risers.iter().map(|riser| smoothstep(2.0 - riser.at.abs() / ease));
+    (sample.root.y + whole(rises.sum::<f32>() * walking * METRE), among.fold(0.0, f32::max))
+}
+
+/// The heights of the footprints that a foot is between, and the part of its swing that is done.
+#[derive(Clone, Copy)]
+pub(crate) struct Treads(pub [f32; 2], pub f32);
+
+/// The height of the lower foot's tread, changing over the whole of each swing. Hips that keep to
+/// it are within reach of both feet, and have no need to plunge as one lands.
+pub(crate) fn lower_tread([Treads(left, one), Treads(right, other)]: [Treads; 2]) -> f32 {
+    let [from, to] = left.map(|own| lerp(own.min(right[0]), own.min(right[1]), smoothstep(other)));
+    lerp(from, to, smoothstep(one))
 }
