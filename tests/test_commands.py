@@ -230,3 +230,17 @@ def test_density_and_the_flow_across_a_curve_are_plotted(cmds, crowd, tmp_path):
     assert sum(float(row.split(",")[-1]) for row in rows[1:]) == pytest.approx(4, abs=0.01)
     with pytest.raises(RuntimeError, match="not a curve"):
         cmds.polloiPlot(cmds.camera()[0], type="flow", file=str(tmp_path / "flow.png"))
+
+
+def test_a_route_goes_round_a_shape_in_the_scenes_units(cmds, crowd):
+    assert polloi.maya.route((0, 0, 900), (400, 50, 1200)).length == pytest.approx(500)
+    box = cmds.polyCube(width=200, height=200, depth=600)[0]
+    cmds.setAttr(f"{box}.translate", 0, 100, 2000)
+    polloi.maya.create_shape(parent=box)
+    found = polloi.maya.route((-500, 0, 2001), (500, 0, 2001), radius=0)
+    expected = [(-500, 0, 2001), (-100, 0, 2300), (100, 0, 2300), (500, 0, 2001)]
+    assert np.array(found.points) == pytest.approx(np.array(expected), abs=1)
+    assert found.length == pytest.approx(1199, abs=1)
+    assert polloi.maya.route((-500, 0, 2000), (0, 0, 2000)) is None
+    with pytest.raises(RuntimeError, match="two ends"):
+        cmds.polloiRoute(start=(0, 0, 0))

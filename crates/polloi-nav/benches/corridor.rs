@@ -24,7 +24,10 @@ fn main() -> Result<()> {
     let arguments: Vec<String> = std::env::args().skip(1).filter(|own| own != "--bench").collect();
     match &arguments[..] {
         [set, queries, driver] => beside_detour(set, queries, driver),
-        _ => Ok(println!("Skipped the comparison with Detour: it needs Detour and the set.")),
+        _ => {
+            println!("Skipped the comparison with Detour: it needs Detour and the set.");
+            Ok(())
+        }
     }
 }
 

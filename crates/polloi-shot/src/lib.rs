@@ -36,8 +36,8 @@ pub use navigation::{Navigation, Preferences, Region, Side};
 pub use perceived::{Attribute, Bound, Label, Labels, Profile, Transform, Way};
 pub use random::{Purpose, Random};
 pub use resolve::{
-    Assets, CastTable, Faces, Occupancy, Picture, Row, Stage, Table, resolve, resolve_camera,
-    resolve_timing,
+    Assets, CastTable, Faces, Occupancy, Picture, Row, Stage, Table, WORLD_RADIUS, resolve,
+    resolve_camera, resolve_timing,
 };
 pub use shape::{Form, RotateOrder, Shape, ShapePose};
 pub use shot::{Agent, AgentType, Goal, Placement, Shot, Spot, Timing};

@@ -20,7 +20,7 @@ mod surroundings;
 mod traffic;
 
 pub use explain::{Explanation, explain};
-pub use navigation::{Itinerary, corridor_map};
+pub use navigation::{Itinerary, Trip, Way, ways};
 pub use perception::Perception;
 pub use run::{Options, simulate};
 pub use simulation::Simulation;

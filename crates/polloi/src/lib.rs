@@ -29,6 +29,7 @@ mod example;
 mod explanation;
 mod info;
 mod plot;
+mod route;
 mod sheet;
 mod shot;
 
@@ -39,5 +40,6 @@ pub use explanation::Explanation;
 pub use info::{Info, info, lint};
 pub use plot::{DensityOptions, FlowOptions};
 pub use polloi_job::{Error, Job, Observer, Result, Silent};
+pub use route::{Route, RouteQuery};
 pub use sheet::{SheetOptions, contact_sheet, has_contact_sheet};
 pub use shot::{Shot, SimulateOptions, instruction_sets};

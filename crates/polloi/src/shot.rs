@@ -7,7 +7,7 @@ use polloi_job::{Error, Job, Result};
 use polloi_steer::InstructionSet;
 
 /// A shot, with every file that it names read and every agent placed.
-pub struct Shot(polloi_shot::Shot);
+pub struct Shot(pub(crate) polloi_shot::Shot);
 
 /// How to simulate. Nothing here changes the cache's bytes.
 #[derive(Clone, Debug, Default)]

@@ -56,11 +56,13 @@ from ._nodes import (
     create_spot,
 )
 from ._plots import plot_density, plot_flow
+from ._routes import Route, route
 
 __all__ = [
     "Brain",
     "CacheInfo",
     "Fault",
+    "Route",
     "Setting",
     "add_clip",
     "bake",
@@ -102,6 +104,7 @@ __all__ = [
     "presets",
     "problems",
     "remove_bake",
+    "route",
     "set_rules",
     "set_variable",
     "simulate",

@@ -12,6 +12,7 @@ mod files;
 mod pick;
 mod plot;
 mod query;
+mod route;
 mod sheet;
 mod simulate;
 mod table;
@@ -35,6 +36,7 @@ pub(crate) fn run(command: &str, call: &mut Call) -> Result<Reply> {
         "polloiBrain" => brain::run(call),
         "polloiCast" => cast::run(call),
         "polloiPlot" => plot::run(call),
+        "polloiRoute" => route::run(call),
         "polloiExplain" => explain::run(call),
         _ => Err(Error::new(format!("there is no command `{command}`"))),
     }

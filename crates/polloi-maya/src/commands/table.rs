@@ -309,6 +309,22 @@ pub const COMMANDS: &[Command] = &[
         ],
     },
     Command {
+        name: "polloiRoute",
+        help: "Finds a route among the shapes at rest on the first frame. Returns its length and then \
+               x, y and z of each point, or nothing if there is none. All is in the scene's units.",
+        flags: &[
+            flag("start", "st", &[Number, Number, Number], "A point in world space."),
+            flag("goal", "g", &[Number, Number, Number], "Another."),
+            flag(
+                "radius",
+                "r",
+                &[Number],
+                "What it keeps from walls. With none, the first agent's.",
+            ),
+            SOLVER,
+        ],
+    },
+    Command {
         name: "polloiExplain",
         help: "Replays a cache up to a frame. Returns what one agent sensed, how true each of its \
                rules was, and what won.",

@@ -212,7 +212,7 @@ impl Search {
                 return;
             }
             length += step.length;
-            extra += step.length * ((errand.cost)(step.id).max(0.01) - 1.0);
+            extra += step.length * ((errand.cost)(step.id).clamp(0.01, 1e6) - 1.0);
             if step.neck > 0.0 {
                 let gate =
                     [0, 1].map(|at| step.feet[at] + step.normals[at] * radius.min(step.neck));
@@ -250,7 +250,7 @@ impl Search {
         label.surcharge += (gone - label.charged).max(0.0) * extra / length;
         label.charged = label.charged.max(gone);
         let haste = HASTE * (whole - gone - EXACT).max(0.0);
-        let estimate = (whole + label.surcharge + haste).max(0.0).min(1e30);
+        let estimate = (whole + label.surcharge + haste).max(0.0);
         if estimate < *least {
             *least = estimate;
             let key = u64::from(estimate.to_bits()) << 32 | self.labels.len() as u64;

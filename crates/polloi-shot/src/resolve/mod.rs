@@ -41,7 +41,7 @@ pub use stage::Stage;
 /// The most steps in a shot: over a day at the usual step.
 const MOST_STEPS: usize = 1_000_000;
 /// How far anything that agents touch may be from the shot's origin, in metres.
-const WORLD_RADIUS: f64 = 50_000.0;
+pub const WORLD_RADIUS: f64 = 50_000.0;
 
 /// Makes a shot. Warnings go to `assets`.
 pub fn resolve(settings: &ShotSettings, assets: &mut dyn Assets) -> Result<Shot> {

@@ -38,10 +38,11 @@ pub(super) struct Map {
     now: Option<i64>,
 }
 
-/// A shot's corridor map, with the shapes that are at rest on its first frame.
-pub fn corridor_map(shot: &Shot) -> CorridorMap {
+/// A shot's corridor map, with the shapes that are at rest on its first frame. On an endless
+/// ground it reaches to the points of `also` too.
+pub(super) fn corridor_map(shot: &Shot, also: &[Vec3]) -> CorridorMap {
     let ground = Arc::new(Ground::new(&shot.ground, shot.navigation.limits));
-    let mut map = Map::new(shot, ground.clone(), floor(shot, &ground));
+    let mut map = Map::new(shot, ground.clone(), floor(shot, &ground, also));
     map.move_to(shot, 0);
     map.corridors
 }
@@ -65,7 +66,7 @@ fn shift(from: &Volume, to: &Volume) -> f32 {
 }
 
 /// What can be walked of a shot's ground. On an endless one, the shapes that never move are holes.
-pub(super) fn floor(shot: &Shot, ground: &Ground) -> Arc<Floor> {
+pub(super) fn floor(shot: &Shot, ground: &Ground, also: &[Vec3]) -> Arc<Floor> {
     if !ground.is_endless() {
         return ground.floor().clone();
     }
@@ -81,6 +82,7 @@ pub(super) fn floor(shot: &Shot, ground: &Ground) -> Arc<Floor> {
     let points = (shot.agents.iter().map(|agent| agent.position).chain(goals).map(metres))
         .chain(keys.flat_map(|keys| &keys.0).map(|key| key.1.as_vec3()))
         .chain(shot.navigation.routes.iter().flatten().copied())
+        .chain(also.iter().copied())
         .map(Vec3::xz)
         .chain(shot.navigation.regions.iter().flat_map(|own| &own.outline).copied())
         .chain(holes.iter().flatten().copied());

@@ -5,6 +5,7 @@
 mod map;
 mod routes;
 mod saved;
+mod trips;
 
 use std::sync::Arc;
 
@@ -15,10 +16,10 @@ use polloi_nav::{CorridorMap, Ground};
 use polloi_shot::{Agent, Goal, Shot};
 use polloi_steer::{Steering, Walker};
 
-pub use map::corridor_map;
 pub use routes::Itinerary;
 use routes::Routes;
 pub(crate) use routes::may_need_routes;
+pub use trips::{Trip, Way, ways};
 
 use crate::behaviour::Behaviour;
 use crate::errand::Target;

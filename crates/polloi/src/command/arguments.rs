@@ -62,6 +62,18 @@ pub enum Command {
     /// Measure a cache's density or flow, as a picture (.png) or a table (.csv)
     #[command(subcommand)]
     Plot(Plot),
+    /// Print the length of the route between each start and goal of a table, as CSV
+    #[command(after_help = "Example:\n  polloi route shot.toml --queries trips.csv")]
+    Route {
+        /// The shot file (.toml) or Maya ASCII scene (.ma), for its ground and its shapes at rest
+        shot: PathBuf,
+        /// A table with the columns x,y,z,goal_x,goal_y,goal_z, and perhaps radius
+        #[arg(long, value_name = "TABLE")]
+        queries: PathBuf,
+        /// The solver to read, in a scene that has several
+        #[arg(long, value_name = "NODE")]
+        solver: Option<String>,
+    },
     /// Choose looks and gaits so that look-alikes are far apart on screen, and out of step
     #[command(after_help = "Example:\n  polloi cast crowd.polloi -o cast.csv")]
     Cast {

@@ -41,6 +41,14 @@ fn obey(command: Command, job: &mut Job) -> Result<()> {
         Command::Export(arguments) => export(arguments, job)?,
         Command::Preview(arguments) => preview(arguments, job)?,
         Command::Plot(plot) => plot.write(job)?,
+        Command::Route { shot, queries, solver } => {
+            let routes = read(&shot, solver, None, job)?.routes_in_table(&queries, job)?;
+            say("query,length");
+            for (query, route) in routes.iter().enumerate() {
+                let length = route.as_ref().map(|route| format!("{:.4}", route.length));
+                say(format_args!("{query},{}", length.unwrap_or_default()));
+            }
+        }
         Command::Cast { cache, output } => cast(&cache, &output, job)?,
         Command::Explain { cache, agent, frame, json } => {
             let crowd = Crowd::open(&cache)?;
@@ -79,11 +87,15 @@ fn agents(count: usize) -> String {
     format!("{count} agent{}", if count == 1 { "" } else { "s" })
 }
 
+fn read(file: &Path, solver: Option<String>, seed: Option<u64>, job: &mut Job) -> Result<Shot> {
+    match solver {
+        Some(solver) => Shot::read_solver(file, &solver, seed, job),
+        None => Shot::read(file, seed, job),
+    }
+}
+
 fn simulate(arguments: Simulate, job: &mut Job) -> Result<()> {
-    let shot = match &arguments.solver {
-        Some(solver) => Shot::read_solver(&arguments.shot, solver, arguments.seed, job)?,
-        None => Shot::read(&arguments.shot, arguments.seed, job)?,
-    };
+    let shot = read(&arguments.shot, arguments.solver, arguments.seed, job)?;
     let mut options = SimulateOptions::default();
     (options.resume, options.instructions) = (arguments.resume, arguments.instructions);
     shot.simulate(&arguments.output, &options, job)?;

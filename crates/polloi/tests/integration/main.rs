@@ -28,6 +28,7 @@ mod plots;
 mod presets;
 mod preview;
 mod rigs;
+mod route_queries;
 mod rules;
 mod scene_brains;
 mod scene_traffic;

@@ -6,7 +6,7 @@ use super::*;
 /// A floor with 25 holes and, for half the seeds, 12 obstacles.
 fn cluttered(seed: u64) -> (CorridorMap, Plan, Dice) {
     let mut dice = Dice(seed);
-    let count = if seed / 4 % 2 == 0 { 25 } else { 37 };
+    let count = if seed % 8 < 4 { 25 } else { 37 };
     let blocks: Vec<_> = (0..count).map(|_| block(&mut dice, seed)).collect();
     let mut map = map_of(&blocks[..25]);
     blocks.iter().enumerate().skip(25).for_each(|(id, block)| insert(&mut map, id, block));

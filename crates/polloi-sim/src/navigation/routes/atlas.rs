@@ -92,7 +92,7 @@ impl Atlas {
         if !may_need_routes(shot) {
             return None;
         }
-        let floor = floor(shot, ground);
+        let floor = floor(shot, ground, &[]);
         let has_sides = own.preferences.iter().any(|liked| liked.side != Side::Any);
         if floor.faces.is_empty() || (is_open(shot) && !has_sides && is_convex(&floor)) {
             return None;
