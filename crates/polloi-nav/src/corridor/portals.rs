@@ -102,8 +102,7 @@ impl Corridor<'_> {
         let (least, most) =
             (start.disc.room.min(end.disc.room), start.disc.room.max(end.disc.room));
         let disc = spoke.disc(sites[1 - side].touch(spoke).min(most).max(least));
-        let mut middle = Section { disc, spokes: [spoke; 2] };
-        middle.spokes[1 - side] = sites[1 - side].spoke(disc.centre);
+        let middle = Section::new(sites, disc);
         self.round(sites, [start, &middle], id, depth - 1);
         self.open(&middle, id);
         self.round(sites, [&middle, end], id, depth - 1);

@@ -35,6 +35,14 @@ struct Step {
     rooms_onward: [f32; 2],
 }
 
+impl Step {
+    /// Whether its narrowest disc holds a point.
+    #[inline]
+    fn holds(&self, at: Vec2) -> bool {
+        (self.feet[0] + self.normals[0] * self.neck).distance_squared(at) < self.neck * self.neck
+    }
+}
+
 #[derive(Default)]
 pub(super) struct Steps(Vec<Step>);
 
@@ -80,12 +88,31 @@ impl Funnel {
         self.narrow::<1>(gate[1]);
     }
 
-    /// Bends round the nearer end of a first gate that faces away from the start.
-    #[cold]
-    fn turn_into(&mut self, gate: [Vec2; 2]) {
-        let [one, other] = gate.map(|end| self.apex.distance(end));
-        let (apex, sides) = (gate[usize::from(other < one)], gate.map(|end| [end; 2]));
-        *self = Self { apex, gone: one.min(other), sides, gate };
+    fn has_set_out(&self) -> bool {
+        self.gate[0] != self.apex || self.gone > 0.0
+    }
+
+    /// A gate is a chord of its disc, so an end in that disc may be on its other side, and then the
+    /// string does not pass it. Any other first gate that faces away is entered by its nearer end.
+    #[inline]
+    fn pass_near_an_end(
+        &mut self,
+        step: &Step,
+        gate: [Vec2; 2],
+        is_first: bool,
+        goal: Option<Vec2>,
+    ) {
+        let ahead = (step.feet[1] - step.feet[0]).perp();
+        if goal.is_some_and(|goal| ahead.dot(goal - gate[0]) <= 0.0) {
+            return;
+        }
+        if self.has_set_out() || ahead.dot(gate[0] - self.apex) > 0.0 {
+            self.pass(gate);
+        } else if !is_first && !step.holds(self.apex) {
+            let [one, other] = gate.map(|end| self.apex.distance(end));
+            let (apex, sides) = (gate[usize::from(other < one)], gate.map(|end| [end; 2]));
+            *self = Self { apex, gone: one.min(other), sides, gate };
+        }
     }
 
     #[inline]
@@ -204,7 +231,8 @@ impl Search {
     fn follow(&mut self, errand: &Errand<impl Fn(u32) -> f32>, mut label: Label) {
         let (goal, radius) = (errand.ends[1].at.as_vec2(), errand.girth.radius as f32);
         let (funnel, [first, half]) = (&mut label.funnel, &mut label.halves);
-        let (mut length, mut extra) = (0.0, 0.0);
+        let (mut length, mut extra, mut has_set_out) = (0.0, 0.0, funnel.has_set_out());
+        let mut last_neck = 0.0;
         let has_arrived = loop {
             let step = &errand.steps.0[*half as usize];
             let has_arrived = *half / 2 == errand.ends[1].edge;
@@ -213,19 +241,20 @@ impl Search {
             }
             length += step.length;
             extra += step.length * ((errand.cost)(step.id).clamp(0.01, 1e6) - 1.0);
-            if step.neck > 0.0 {
+            // Two edges that meet at their narrowest have one gate there.
+            let is_new = step.neck != last_neck || step.neck == step.room;
+            last_neck =
+                if step.onward[1] == NONE && step.neck == step.room { step.neck } else { 0.0 };
+            if step.neck > 0.0 && is_new {
                 let gate =
                     [0, 1].map(|at| step.feet[at] + step.normals[at] * radius.min(step.neck));
-                let ahead = (step.feet[1] - step.feet[0]).perp();
-                // A gate is a chord of its disc, so an end in that disc may be on its other side.
-                let centre = step.feet[0] + step.normals[0] * step.neck;
-                let holds = |end: Vec2| centre.distance_squared(end) < step.neck * step.neck;
-                let has_set_out = funnel.gate[0] != funnel.apex || funnel.gone > 0.0;
-                if (has_arrived || holds(goal)) && ahead.dot(goal - gate[0]) <= 0.0 {
-                } else if has_set_out || ahead.dot(gate[0] - funnel.apex) > 0.0 {
+                if has_set_out && !has_arrived && !step.holds(goal) {
                     funnel.pass(gate);
-                } else if *half / 2 != errand.ends[0].edge && !holds(funnel.apex) {
-                    funnel.turn_into(gate);
+                } else {
+                    let is_first = *half / 2 == errand.ends[0].edge;
+                    let near_goal = (has_arrived || step.holds(goal)).then_some(goal);
+                    funnel.pass_near_an_end(step, gate, is_first, near_goal);
+                    has_set_out = funnel.has_set_out();
                 }
             }
             match errand.ways(step) {

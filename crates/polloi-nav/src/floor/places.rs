@@ -40,11 +40,25 @@ impl Floor {
     pub fn locate(&self, point: Vec3) -> Option<Place> {
         let at = point.xz();
         let places = self.grid.near(at).iter().map(|&face| Place { face, at });
-        let costs = places.filter_map(|place| {
+        let mut found = places.filter(|&place| !self.is_well_outside(place)).filter_map(|place| {
             let off = self.clamped(place).at.distance(at);
-            (f64::from(off) <= GRAZE).then(|| (place, (self.point(place).y - point.y).abs() + off))
+            (f64::from(off) <= GRAZE).then_some((place, off))
         });
+        // Heights are dear, and matter only where there is a choice.
+        let first = found.next()?;
+        let Some(second) = found.next() else { return Some(first.0) };
+        let costs = [first, second].into_iter().chain(found);
+        let costs = costs.map(|(place, off)| (place, (self.point(place).y - point.y).abs() + off));
         costs.min_by(|a, b| a.1.total_cmp(&b.1)).map(|(place, _)| place)
+    }
+
+    /// Whether a side parts a place from its face, by more than rounding could make up.
+    #[inline]
+    fn is_well_outside(&self, place: Place) -> bool {
+        let ([a, b, c], at) = (self.outline(place.face), place.at.as_dvec2());
+        [(a, b - a), (b, c - b), (c, a - c)]
+            .iter()
+            .any(|&(from, along)| along.perp_dot(at - from) < -0.01 * along.abs().element_sum())
     }
 
     /// The place that is nearest to a point in space. There is none only on a floor with no faces.
