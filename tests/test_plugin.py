@@ -85,7 +85,12 @@ def test_the_attributes_are_those_of_the_table(cmds):
             shown = math.degrees(1) if holds == "Angle" else 1
             assert ask("listDefault") == pytest.approx([own * shown for own in default])
         if words:
-            assert ask("listEnum") == [":".join(word for word, _ in ast.literal_eval(words))]
+            # A word's number is given only where it is not one more than the last.
+            fields, following = [], 0
+            for word, number in ast.literal_eval(words):
+                fields.append(word if number == following else f"{word}={number}")
+                following = number + 1
+            assert ask("listEnum") == [":".join(fields)]
     assert len(listed) == len(cmds.pluginInfo("polloi", query=True, dependNode=True))
     for node, names in listed.items():
         assert cmds.listAttr(node) == inherited + names
