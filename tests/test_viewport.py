@@ -160,3 +160,21 @@ def test_an_untitled_scene_draws_the_files_of_the_project_that_is_open(cmds, hos
         cmds.workspace(str(project), openWorkspace=True)
         drawn = markers(cmds, host, placement)
         assert len(drawn) == count and drawn == pytest.approx(starts(cmds, placement))
+
+
+def test_a_cache_shows_its_map_and_routes_only_when_asked(cmds, host, tmp_path):
+    short_shot(cmds, tmp_path, last=24)
+    create(cmds, "placement", layout="formation", count=1, goalOffset=(0, 0, 2000))
+    create(cmds, "ground")
+    cache = cmds.polloiSimulate()
+    plain = len(points(cmds, host, cache, "kLines"))
+    cmds.setAttr(f"{cache}.showRoutes", True)
+    cmds.currentTime(20)
+    route = points(cmds, host, cache, "kLines")[plain:]
+    assert route[0, 2] == pytest.approx(100, abs=20) and route[-1, 2] == pytest.approx(2000, abs=1)
+    cmds.setAttr(f"{cache}.showRoutes", False)
+    cmds.setAttr(f"{cache}.showMap", True)
+    assert np.abs(points(cmds, host, cache, "kLines")).max() == pytest.approx(5000, abs=5)
+    cmds.setAttr(f"{cache}.showMap", False)
+    assert len(points(cmds, host, cache, "kLines")) == plain
+    assert not host.record().warnings

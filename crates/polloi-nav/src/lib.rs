@@ -6,6 +6,7 @@
 
 mod corridor;
 mod floor;
+mod flow;
 mod following;
 mod footprint;
 mod grid;
@@ -29,6 +30,7 @@ mod walls;
 
 pub use corridor::{Change, CorridorMap, Edge, Lane, NearestWall, Query, Route, Search, Waypoint};
 pub use floor::{Face, Floor, Place, Side, Storeys, WALL, Walked};
+pub use flow::{Course, Field, Lattice, Passer, Prospect};
 pub use following::{Bearing, Following, Milestone, borrowed, milestones, walkable};
 pub use footprint::Footprint;
 pub use grid::RectangleIndex;

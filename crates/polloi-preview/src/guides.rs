@@ -34,9 +34,11 @@ pub struct Patch {
 }
 
 /// A line that is as thin at any distance.
+#[derive(Clone, Copy)]
 pub struct Wire {
     /// From the shot's origin.
     pub ends: [Vec3; 2],
+    /// In linear RGB.
     pub color: Vec3,
 }
 

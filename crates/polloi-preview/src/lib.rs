@@ -16,6 +16,7 @@ mod lens;
 mod lettering;
 mod light;
 mod movie;
+mod overlay;
 mod pattern;
 mod physique;
 mod picture;
@@ -31,9 +32,12 @@ use std::path::Path;
 
 use polloi_crowd::{Crowd, Selection};
 use polloi_job::{Error, Job, Output, Result};
+use polloi_nav::Storeys;
 
 pub use crate::clips::{SheetOptions, write_character, write_model};
 use crate::director::Director;
+pub use crate::guides::Wire;
+pub use crate::overlay::{Overlay, Shown};
 pub use crate::plot::{Gate, Plot};
 use crate::scene::Scene;
 use crate::sheet::Sheet;
@@ -67,6 +71,10 @@ pub struct Options {
     pub frames: Option<RangeInclusive<i32>>,
     /// Width and height in pixels, of each tile on a contact sheet. The default suits the format.
     pub size: Option<[u32; 2]>,
+    /// What is drawn of navigation.
+    pub shown: Shown,
+    /// The highest storey that is drawn, counted from 0. By default all are.
+    pub storey: Option<usize>,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -93,7 +101,13 @@ pub fn write(crowd: &Crowd, options: &Options, path: &Path, job: &mut Job) -> Re
     let size = checked(options.size.unwrap_or_else(|| format.size(crowd, options.viewpoint)))?;
 
     let director = job.run(|| Director::new(crowd, options.viewpoint, &frames, size))?;
-    let scene = job.run(|| Scene::new(crowd, director));
+    let ceiling = job.run(|| options.storey.map(|storey| ceiling(crowd, storey)).transpose())?;
+    let routed = Overlay::some_of(match options.viewpoint {
+        Viewpoint::Follow { agent, .. } => agent..agent + 1,
+        _ => 0..crowd.shot().agents.len(),
+    });
+    let overlay = Overlay::new(crowd, options.shown, &routed, &frames, job)?;
+    let scene = job.run(|| Scene::new(crowd, director, overlay, ceiling.unwrap_or(f32::INFINITY)));
     let fps = crowd.shot().timing.fps;
     match format {
         Format::Still => job.run(|| scene.draw(*frames.start()))?.save(path),
@@ -101,6 +115,16 @@ pub fn write(crowd: &Crowd, options: &Options, path: &Path, job: &mut Job) -> Re
         Format::Gif => animation::write(&scene, frames, fps, path, job),
         Format::Mp4 => movie::write(&scene, frames, fps, Output::create(path)?, job),
     }
+}
+
+/// The height above which nothing is drawn, if a storey is to be seen.
+fn ceiling(crowd: &Crowd, storey: usize) -> Result<f32> {
+    let storeys = Storeys::new(crowd.ground().floor());
+    if storey >= storeys.count() {
+        let help = format!("they are numbered from 0, and the highest is {}", storeys.count() - 1);
+        return Err(Error::new(format!("there is no storey {storey}")).help(help));
+    }
+    Ok(storeys.top(storey))
 }
 
 /// The size, if a picture may have it.

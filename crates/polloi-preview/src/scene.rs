@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use glam::Vec3;
-use polloi_crowd::{BLOCK, Crowd};
+use polloi_crowd::{Actor, BLOCK, Crowd};
 use polloi_job::Result;
 use rayon::prelude::*;
 
@@ -13,6 +13,7 @@ use crate::figure::{Build, Figure};
 use crate::guides::Guides;
 use crate::lens::{Lens, SAMPLES};
 use crate::light::Light;
+use crate::overlay::Overlay;
 use crate::picture::Picture;
 use crate::shapes;
 use crate::terrain::{Face, Terrain};
@@ -27,13 +28,16 @@ pub struct Scene<'a> {
     light: Light,
     terrain: Terrain,
     builds: Vec<Build>,
+    overlay: Overlay,
+    /// What is wholly above this height is left out.
+    ceiling: f32,
 }
 
 impl<'a> Scene<'a> {
-    pub fn new(crowd: &'a Crowd, director: Director<'a>) -> Self {
+    pub fn new(crowd: &'a Crowd, director: Director<'a>, overlay: Overlay, ceiling: f32) -> Self {
         let builds = crowd.shot().characters.iter().map(Build::new).collect();
         let terrain = Terrain::new(&crowd.shot().ground);
-        Self { crowd, light: director.light(), director, terrain, builds }
+        Self { crowd, light: director.light(), director, terrain, builds, overlay, ceiling }
     }
 
     /// The width and height of its pictures, in pixels.
@@ -47,8 +51,10 @@ impl<'a> Scene<'a> {
         let lens = Lens::new(&setup.view);
         let figures = self.figures(frame, &setup, &lens)?;
         let (shapes, shape_shadows) = shapes::at(self.crowd, frame, self.light.sun);
+        let is_under = |points: &[Vec3]| points.iter().any(|point| point.y < self.ceiling);
         let rows = |corners: [Vec3; 3]| {
             lens.rows(&corners.map(|at| lens.project(lens.relative(at.into()))))
+                .filter(|_| is_under(&corners))
         };
         let [faces, shapes] = [&self.terrain.faces, &shapes].map(|faces| {
             into_bands(&lens, faces, |face: &Face| {
@@ -56,7 +62,11 @@ impl<'a> Scene<'a> {
             })
         });
         let shape_shadows = into_bands(&lens, &shape_shadows, |shadow| rows(shadow.corners));
-        let guides = Guides::at(self.crowd, frame);
+        let mut guides = Guides::at(self.crowd, frame);
+        // Of lines that lie together, the first shows.
+        guides.wires.extend(self.overlay.routes(self.crowd, frame.into())?);
+        guides.wires.extend(self.overlay.fixed(self.crowd.shot().timing.step_at(frame.into())));
+        guides.wires.retain(|wire| is_under(&wire.ends));
         let patches = into_bands(&lens, &guides.patches, |patch| rows(patch.corners));
         let wires = into_bands(&lens, &guides.wires, |wire| {
             let ends = wire.ends.map(|end| lens.relative(end.into()));
@@ -88,7 +98,9 @@ impl<'a> Scene<'a> {
         let shot = self.crowd.shot();
         let pose = |agents: &[usize]| {
             let actors = self.crowd.actors(agents, frame..=frame)?;
-            let figures = actors.iter().filter_map(|actor| {
+            let is_under =
+                |actor: &&Actor| actor.root(frame.into()).position.y < self.ceiling.into();
+            let figures = actors.iter().filter(is_under).filter_map(|actor| {
                 let build = &self.builds[shot.character_of(actor.number)];
                 Figure::new(self.crowd, actor, build, (setup, lens), self.light.sun)
             });

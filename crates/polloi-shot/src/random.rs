@@ -27,6 +27,8 @@ pub enum Purpose {
     Choice = 11,
     /// How much another route must save it before it leaves a jam.
     Jams = 18,
+    /// How much a flow field must save it before it leaves its route.
+    Flow = 19,
 }
 
 /// One stream of numbers (SplitMix64).

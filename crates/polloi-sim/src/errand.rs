@@ -35,6 +35,12 @@ pub(crate) fn pace_when_facing(pace: f32, ahead: Vec2, direction: Vec2) -> f32 {
     pace * (0.45 + ahead.dot(direction)).clamp(0.05, 1.0)
 }
 
+/// The radius of a circle that is wide enough for one and so many others of its radius.
+#[inline]
+pub(crate) fn gathering(others: u32, radius: f32) -> f32 {
+    if others == 0 { 0.0 } else { (radius + 0.17) * ((others as f32).sqrt() + 1.0) }
+}
+
 /// Where an agent is going at one step.
 #[derive(Clone, Copy)]
 pub(crate) struct Target {
@@ -148,8 +154,7 @@ impl Errand {
     /// Makes its gathering wide enough for so many others of this radius.
     #[inline]
     pub fn share(&mut self, others: u32, radius: f32) {
-        self.gathering =
-            if others == 0 { 0.0 } else { (radius + 0.17) * ((others as f32).sqrt() + 1.0) };
+        self.gathering = gathering(others, radius);
     }
 
     /// Sets what a walker wants for the next step.

@@ -9,6 +9,7 @@ mod behaviour;
 mod composite;
 mod errand;
 mod explain;
+mod itineraries;
 mod models;
 mod navigation;
 mod perception;
@@ -20,7 +21,8 @@ mod surroundings;
 mod traffic;
 
 pub use explain::{Explanation, explain};
-pub use navigation::{Itinerary, Trip, Way, ways};
+pub use itineraries::{Itineraries, Kind};
+pub use navigation::{Itinerary, MapOverTime, Trip, Way, ways};
 pub use perception::Perception;
 pub use run::{Options, simulate};
 pub use simulation::Simulation;

@@ -1,5 +1,7 @@
 //! Simulates a cache's shot again, to look inside one step.
 
+use std::ops::RangeInclusive;
+
 use glam::Vec2;
 use polloi_brain::{Intent, Trace};
 use polloi_cache::{Cache, state_hash};
@@ -23,13 +25,31 @@ pub(crate) struct Replayed {
     pub itinerary: Option<Itinerary>,
 }
 
-/// Watches the step from `watched` to the next, and checks every chunk as far as the one with that.
+/// Watches the step from `watched` to the next.
 pub(crate) fn replay(
     cache: &Cache,
     agent: usize,
     watched: usize,
     job: &mut Job,
 ) -> Result<Replayed> {
+    let mut replayed = Replayed::default();
+    replay_with(cache, watched..=watched, job, |simulation, _| {
+        replayed.traced = simulation.trace(agent);
+        simulation.step()?;
+        (replayed.wanted, replayed.itinerary) =
+            (simulation.wanted(agent), simulation.itinerary(agent));
+        Ok(())
+    })?;
+    Ok(replayed)
+}
+
+/// Has `take` take each watched step, and checks every chunk as far as the one with the last.
+pub(crate) fn replay_with(
+    cache: &Cache,
+    watched: RangeInclusive<usize>,
+    job: &mut Job,
+    mut take: impl FnMut(&mut Simulation, usize) -> Result<()> + Send,
+) -> Result<()> {
     if !can_be_simulated(cache.shot()) {
         let error = cache.place().error("the cache is damaged: its shot cannot be simulated");
         return Err(error.help("simulate the shot again"));
@@ -37,7 +57,7 @@ pub(crate) fn replay(
     let mut hashes = Vec::new();
     for hash in cache.state_hashes() {
         hashes.push(hash?);
-        if hashes[hashes.len() - 1].0 > watched {
+        if hashes[hashes.len() - 1].0 > *watched.end() {
             break;
         }
     }
@@ -45,21 +65,12 @@ pub(crate) fn replay(
     let total = preroll + hashes.last().map_or(0, |&(last, _)| last);
     job.progress(TASK, 0, total)?;
     let mut simulation = job.run(|| Simulation::new(cache.shot(), InstructionSet::best()))?;
-    let (mut replayed, mut done) = (Replayed::default(), 0);
+    let mut done = 0;
     for (last, hash) in hashes {
         while done < preroll + last {
-            job.run(|| {
-                let is_watched = done == preroll + watched;
-                if is_watched {
-                    replayed.traced = simulation.trace(agent);
-                }
-                simulation.step().inspect(|()| {
-                    if is_watched {
-                        replayed.wanted = simulation.wanted(agent);
-                        replayed.dealings = simulation.dealings(agent);
-                        replayed.itinerary = simulation.itinerary(agent);
-                    }
-                })
+            job.run(|| match done.checked_sub(preroll).filter(|step| watched.contains(step)) {
+                Some(step) => take(&mut simulation, step),
+                None => simulation.step(),
             })?;
             done += 1;
             job.progress(TASK, done, total)?;
@@ -68,7 +79,7 @@ pub(crate) fn replay(
             return Err(departure(cache, last));
         }
     }
-    Ok(replayed)
+    Ok(())
 }
 
 /// Opening a cache checks only what posing relies on. These limits are looser than a shot file's.

@@ -7,6 +7,7 @@ use polloi_crowd::{Actor, Bake, Selection};
 use polloi_io::tracks::Rows;
 use polloi_job::{Error, Job, Result};
 use polloi_motion::State;
+use polloi_preview::Shown;
 
 use crate::Explanation;
 
@@ -109,6 +110,14 @@ pub struct PreviewOptions {
     pub frames: Option<RangeInclusive<i32>>,
     /// The width and height of a frame in pixels.
     pub size: Option<[u32; 2]>,
+    /// Whether to draw the corridor map.
+    pub map: bool,
+    /// Whether to draw agents' routes, for which the shot is simulated again.
+    pub routes: bool,
+    /// Whether to draw the regions.
+    pub regions: bool,
+    /// The highest storey to draw, counted from 0. `None` draws all.
+    pub storey: Option<usize>,
 }
 
 impl Crowd {
@@ -247,6 +256,8 @@ impl Crowd {
             viewpoint,
             frames: options.frames.clone(),
             size: options.size,
+            shown: Shown { map: options.map, routes: options.routes, regions: options.regions },
+            storey: options.storey,
         };
         polloi_preview::write(&self.0, &options, path, job)
     }

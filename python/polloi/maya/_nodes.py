@@ -532,6 +532,9 @@ def create_cache(
     skinned: int | None = None,
     picked: str | None = None,
     hide_baked: bool | None = None,
+    show_map: bool | None = None,
+    show_routes: bool | None = None,
+    show_regions: bool | None = None,
 ) -> str:
     """Shows a cache in the viewport, where it was simulated, whatever its transform. Returns its
     transform.
@@ -542,6 +545,10 @@ def create_cache(
     skinned: How many of the nearest of those are skinned.
     picked: The picked agents, such as `1,5-9`.
     hide_baked: Whether the agents of the last bake are left out.
+    show_map: Whether the corridor map is drawn.
+    show_routes: Whether the routes of the picked agents, or else of up to 200, are drawn. The shot
+        is simulated again to find them.
+    show_regions: Whether its shot's regions are drawn.
     """
     node = Draft("cache", name)
     node.file("file", file)
@@ -549,6 +556,9 @@ def create_cache(
     node.wholes("skinned", "skinned", skinned)
     node.text("picked", "picked", picked)
     node.flag("hide_baked", "hideBaked", hide_baked)
+    node.flag("show_map", "showMap", show_map)
+    node.flag("show_routes", "showRoutes", show_routes)
+    node.flag("show_regions", "showRegions", show_regions)
     return node.create()
 
 

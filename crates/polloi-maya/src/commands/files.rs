@@ -2,12 +2,13 @@
 
 use polloi_io::tracks::{self, Rows};
 use polloi_job::{Error, Result};
-use polloi_preview::{Options, Viewpoint};
+use polloi_preview::Options;
 
 use super::create::adopt_strays;
 use super::{Call, Reply, bake};
 use crate::import::Import;
 use crate::shot::Reading;
+use crate::views::shown;
 
 /// The flags that only an export of a cache has a use for, those of a picture first.
 const CACHE_FLAGS: [&str; 9] = [
@@ -68,7 +69,7 @@ pub(super) fn export(call: &mut Call) -> Result<Reply> {
         }
         _ => {
             let frames = call.has("frames").then_some(bake.selection.frames);
-            let options = Options { viewpoint: Viewpoint::Camera, frames, size: None };
+            let options = Options { frames, shown: shown(&cache)?, ..Options::default() };
             polloi_preview::write(&crowd, &options, &file, call.job)?;
         }
     }

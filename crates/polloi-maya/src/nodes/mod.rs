@@ -147,6 +147,12 @@ pub static CACHE: LazyLock<NodeType> = LazyLock::new(|| {
         Attribute::new("hideBaked", "hbk", Flag)
             .default(&[1.0])
             .help("Whether the agents of the last bake are left out."),
+        Attribute::new("showMap", "shm", Flag).help("Whether the corridor map is drawn."),
+        Attribute::new("showRoutes", "shr", Flag).help(
+            "Whether the routes of the picked agents, or else of up to 200, are drawn. The shot is \
+             simulated again to find them.",
+        ),
+        Attribute::new("showRegions", "shg", Flag).help("Whether its shot's regions are drawn."),
         Attribute::new("bakedAgents", "bka", Text).hidden(),
         Attribute::new("bakedGroup", "bkg", Link).hidden(),
         Attribute::new("baked", "bkd", Link).many().hidden(),

@@ -4,6 +4,7 @@ mod caches;
 mod field;
 mod lines;
 mod locator;
+mod navigation;
 mod starts;
 mod way;
 
@@ -22,6 +23,7 @@ use crate::scene::Setup;
 use crate::viewport::Playback;
 use caches::Stamp;
 pub(crate) use caches::other_rate;
+pub(crate) use navigation::shown;
 
 /// What is kept between redraws. No lock is held while Maya is called, which may redraw.
 pub(crate) struct Views {
@@ -37,6 +39,7 @@ struct View {
     inputs: Inputs,
     drawing: Arc<Drawing>,
     playback: Option<(Arc<Crowd>, Playback)>,
+    navigation: Option<navigation::Prepared>,
     /// Whether the last attempt failed, and so has been reported.
     is_faulty: bool,
 }
@@ -137,9 +140,12 @@ impl Views {
                 ("cache", _, Some(_)) => {
                     batches.extend(self.agents(view, node, eye)?);
                     let playing = view.playback.as_ref();
+                    if let Some((crowd, _)) = playing {
+                        batches.extend(navigation::batches(&mut view.navigation, node, crowd)?);
+                    }
                     playing.and_then(|own| other_rate(node, &own.0, &setup)).map_or(Ok(()), Err)?;
                 }
-                _ => view.playback = None,
+                _ => (view.playback, view.navigation) = (None, None),
             }
             Ok(())
         });
@@ -150,6 +156,7 @@ impl Views {
     fn agents(&self, view: &mut View, node: &Node, eye: DVec3) -> Result<Vec<Batch>> {
         let (kept, crowd) = (view.playback.take(), self.crowd(node)?);
         let kept = kept.filter(|kept| Arc::ptr_eq(&kept.0, &crowd));
+        view.navigation.take_if(|_| kept.is_none());
         let (_, playback) =
             view.playback.insert(kept.unwrap_or_else(|| (crowd.clone(), Playback::new(crowd))));
         Ok(self.showing(node, eye, |show, pool| playback.draw(show, pool))?.batches)

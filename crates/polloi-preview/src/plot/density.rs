@@ -31,7 +31,7 @@ type Cell = (usize, i32, i32);
 pub struct Density<'a> {
     shot: &'a Shot,
     frames: RangeInclusive<i32>,
-    floor: Floor,
+    floor: &'a Floor,
     storeys: Storeys,
     /// A cell's side in metres.
     side: f64,
@@ -54,8 +54,8 @@ impl<'a> Density<'a> {
                 CELLS.end()
             )));
         }
-        let floor = job.run(|| Floor::new(crowd.ground()));
-        let storeys = Storeys::new(&floor);
+        let floor = job.run(|| crowd.ground().floor());
+        let storeys = Storeys::new(floor);
         let add = |visits: &mut BTreeMap<Cell, u32>, stride: Stride| {
             let at = (plan(shot, stride.from) * shot.space.units.metres() / side).floor();
             let cell = (storeys.of(stride.from.y), at.y as i32, at.x as i32);

@@ -5,7 +5,7 @@ use std::ops::RangeInclusive;
 use glam::{Vec2, Vec3, Vec3Swizzles, dvec2};
 use polloi_crowd::Crowd;
 use polloi_job::{Error, Job, Result};
-use polloi_nav::{Floor, Storeys};
+use polloi_nav::Storeys;
 use polloi_shot::{Shot, Up};
 
 use super::chart::{Axes, LETTER, MARGINS, PAPER, round_up};
@@ -84,7 +84,7 @@ impl<'a> Flow<'a> {
 
         let storeys = match lines[..] {
             [] => Storeys::default(),
-            _ => job.run(|| Storeys::new(&Floor::new(crowd.ground()))),
+            _ => job.run(|| Storeys::new(crowd.ground().floor())),
         };
         let add = |events: &mut Vec<(usize, usize)>, stride: Stride| {
             for (index, &line) in lines.iter().enumerate() {
@@ -215,7 +215,7 @@ fn crossing([from, to]: [Vec3; 2], stride: &Stride, storeys: &Storeys) -> Option
 
 /// The nearest exit that a last stride touches. A rule can take an agent out anywhere else.
 fn exit_at(exits: &[&polloi_shot::Spot], stride: &Stride, time: f64) -> Option<usize> {
-    let slack = 0.3 + stride.from.distance(stride.to);
+    let slack = 1.0 + stride.from.distance(stride.to);
     let touched = exits.iter().enumerate().filter_map(|(index, exit)| {
         let offset = exit.at.at(time).as_vec3() - stride.to;
         let outside = offset.xz().length() - exit.radius.at(time) as f32;

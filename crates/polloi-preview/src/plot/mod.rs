@@ -14,6 +14,7 @@ use polloi_job::{Error, Job, Output, Result};
 
 use density::Density;
 use flow::Flow;
+pub(crate) use strides::steps;
 
 /// The least width and height that leave a chart room among its labels.
 const LEAST_SIZE: [u32; 2] = [640, 400];

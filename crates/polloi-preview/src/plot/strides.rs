@@ -45,7 +45,10 @@ pub fn tally<Tally: Default + Send>(
                 let samples = [step, step + 1].map(|step| lane.sample(step));
                 let [is_absent, leaves] = samples.map(|own| own.state() == State::Absent);
                 let [from, to] = samples.map(|own| own.root.as_vec3() / METRE);
-                let to = if lane.act(step).cuts() == lane.act(step + 1).cuts() { to } else { from };
+                // Once all of its block have left, a cache may not keep where an agent did.
+                let is_lost = leaves && to == Vec3::ZERO;
+                let is_cut = lane.act(step).cuts() != lane.act(step + 1).cuts();
+                let to = if is_lost || is_cut { from } else { to };
                 if !is_absent {
                     add(&mut tally, Stride { step: step - steps.start(), from, to, leaves });
                 }

@@ -38,6 +38,28 @@ pub(super) struct Map {
     now: Option<i64>,
 }
 
+/// A shot's corridor map, which can be brought to any of its steps without simulating.
+pub struct MapOverTime(Map);
+
+impl MapOverTime {
+    /// The map before any shape has come to rest.
+    pub fn new(shot: &Shot) -> Self {
+        let ground = Arc::new(Ground::new(&shot.ground, shot.navigation.limits));
+        Self(Map::new(shot, ground.clone(), floor(shot, &ground, &[])))
+    }
+
+    /// Puts in the shapes that are at rest at a step. Gives how many changes there have been by then.
+    pub fn move_to(&mut self, shot: &Shot, step: usize) -> usize {
+        self.0.move_to(shot, step as i64);
+        self.0.version
+    }
+
+    /// The map at that step.
+    pub fn corridors(&self) -> &CorridorMap {
+        &self.0.corridors
+    }
+}
+
 /// A shot's corridor map, with the shapes that are at rest on its first frame. On an endless
 /// ground it reaches to the points of `also` too.
 pub(super) fn corridor_map(shot: &Shot, also: &[Vec3]) -> CorridorMap {

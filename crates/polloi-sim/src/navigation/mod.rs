@@ -2,6 +2,7 @@
 //!
 //! The plan stage gives a [`Lead`] to each agent that cannot go straight to where it is going.
 
+mod flows;
 mod map;
 mod routes;
 mod saved;
@@ -16,11 +17,14 @@ use polloi_nav::{CorridorMap, Ground};
 use polloi_shot::{Agent, Goal, Shot};
 use polloi_steer::{Steering, Walker};
 
+use flows::{Flows, Ways};
+pub use map::MapOverTime;
 pub use routes::Itinerary;
 use routes::Routes;
 pub(crate) use routes::may_need_routes;
 pub use trips::{Trip, Way, ways};
 
+use crate::Kind;
 use crate::behaviour::Behaviour;
 use crate::errand::Target;
 use crate::simulation::metres;
@@ -82,6 +86,10 @@ impl Travellers<'_> {
 pub(crate) struct Navigation {
     /// None where nobody can need a route.
     routes: Option<Routes>,
+    /// None where no goal can have a crowd.
+    flows: Option<Flows>,
+    /// The map that fields are made on where there are no routes.
+    open_map: Option<CorridorMap>,
     /// Made anew in each step. Empty where everybody goes straight.
     leads: Vec<Option<Lead>>,
 }
@@ -89,7 +97,11 @@ pub(crate) struct Navigation {
 impl Navigation {
     pub fn new(shot: &Shot, ground: &Arc<Ground>) -> Self {
         let routes = Routes::new(shot, ground);
-        Self { leads: vec![None; routes.as_ref().map_or(0, |_| shot.agents.len())], routes }
+        let flows = Flows::new(shot).filter(|_| !ground.floor().faces.is_empty());
+        let open_map = (routes.is_none() && flows.is_some())
+            .then(|| CorridorMap::new(map::floor(shot, ground, &[])));
+        let count = if routes.is_some() || flows.is_some() { shot.agents.len() } else { 0 };
+        Self { routes, flows, open_map, leads: vec![None; count] }
     }
 
     /// Whether everybody goes straight, whatever happens.
@@ -100,6 +112,13 @@ impl Navigation {
     /// Gives a lead to each who needs one.
     pub fn plan(&mut self, travellers: Travellers) {
         self.leads.fill(None);
+        self.move_to(travellers.shot, travellers.now);
+        let routes = self.routes.as_ref();
+        if let Some((flows, map)) =
+            self.flows.as_mut().zip(routes.map(Routes::map).or(self.open_map.as_ref()))
+        {
+            flows.plan(travellers, Ways { map, routes }, &mut self.leads);
+        }
         if let Some(routes) = &mut self.routes {
             routes.plan(travellers, &mut self.leads);
         }
@@ -120,9 +139,11 @@ impl Navigation {
 
     /// Whether one who is within an exit is so only through a wall, or has a drawn route to finish.
     pub fn is_short_of(&self, agent: usize, root: IVec3, exit: &Target) -> bool {
-        let beyond =
-            |own: &Routes| own.is_beyond(agent, metres(root).xz(), 1.5 * exit.radius + 1.0);
-        self.routes.as_ref().is_some_and(beyond)
+        let far = 1.5 * exit.radius + 1.0;
+        if self.flows.as_ref().is_some_and(|flows| flows.leads(agent)) {
+            return self.lead(agent).is_some_and(|lead| lead.remaining > far);
+        }
+        self.routes.as_ref().is_some_and(|own| own.is_beyond(agent, metres(root).xz(), far))
     }
 
     /// Brings the map to a step, for what is asked before the plan stage.
@@ -148,6 +169,24 @@ impl Navigation {
         self.routes.as_ref()?.itinerary(shot, agent, at)
     }
 
+    /// What leads an agent, and the corners that are ahead of it. None if it goes nowhere.
+    pub fn way(&self, travellers: Travellers, agent: usize) -> Option<(Kind, Vec<Vec3>)> {
+        let (target, map) =
+            (travellers.journey(agent)?.target, self.map().or(self.open_map.as_ref()));
+        let flows = self.flows.as_ref().zip(map);
+        if let Some(corners) = flows.and_then(|(flows, map)| flows.way(travellers, map, agent)) {
+            return Some((Kind::Flowing, corners));
+        }
+        let at = metres(travellers.samples[agent].root);
+        Some(self.itinerary(travellers.shot, agent, at).map_or_else(
+            || (Kind::Planned, vec![metres(target.at)]),
+            |Itinerary { points, reaches, is_drawn, .. }| {
+                let kind = if is_drawn { Kind::Drawn } else { Kind::Planned };
+                (if reaches { kind } else { Kind::Thwarted }, points[1..].to_vec())
+            },
+        ))
+    }
+
     /// One for each goal that some have found no way to.
     pub fn warnings(&self, shot: &Shot) -> Vec<Error> {
         self.routes.as_ref().map_or(Vec::new(), |routes| routes.warnings(shot))
@@ -155,11 +194,13 @@ impl Navigation {
 
     /// Its part of [`crate::Simulation::state`], which has no fixed size.
     pub fn state(&self) -> Vec<&[u8]> {
-        self.routes.iter().flat_map(Routes::state).collect()
+        let flows = self.flows.iter().flat_map(Flows::state);
+        self.routes.iter().flat_map(Routes::state).chain(flows).collect()
     }
 
     /// Takes that from the front of a state. None if it is not there.
     pub fn restore(&mut self, state: &mut &[u8]) -> Option<()> {
-        self.routes.iter_mut().try_for_each(|routes| routes.restore(state))
+        self.routes.iter_mut().try_for_each(|routes| routes.restore(state))?;
+        self.flows.iter_mut().try_for_each(|flows| flows.restore(state))
     }
 }

@@ -72,6 +72,20 @@ impl Simulation<'_> {
         });
     }
 
+    /// For each of some agents, what leads it and the corners that are ahead of it.
+    pub(crate) fn ways(&self, agents: &[usize]) -> Vec<Option<(crate::Kind, Vec<glam::Vec3>)>> {
+        let travellers = Travellers {
+            shot: self.shot,
+            agents: &self.agents,
+            samples: &self.samples,
+            walkers: &self.walkers,
+            spots: &self.spots(),
+            behaviour: self.behaviour.as_ref(),
+            now: self.now,
+        };
+        agents.iter().map(|&agent| self.navigation.way(travellers, agent)).collect()
+    }
+
     /// Each sets the velocity that it wants, for its goal and its rules.
     pub fn follow(&mut self) {
         let (spots, step) = (self.spots(), self.shot.timing.step as f32);

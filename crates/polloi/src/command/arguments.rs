@@ -3,7 +3,7 @@
 use std::ops::RangeInclusive;
 use std::path::PathBuf;
 
-use clap::{Args, Parser, Subcommand};
+use clap::{Args, Parser, Subcommand, ValueEnum};
 use polloi_crowd::range;
 
 use crate::plot::Plot;
@@ -57,6 +57,7 @@ pub enum Command {
     #[command(after_help = "Examples:\n  polloi preview crowd.polloi -o shot.gif\n  \
         polloi preview crowd.polloi -o map.png --top --frame 100\n  \
         polloi preview crowd.polloi -o walk.png --follow 7 --frames 1-12\n  \
+        polloi preview crowd.polloi -o ways.png --top --show map,routes --storey 0\n  \
         polloi preview knight.toml -o sheet.png --clips attack")]
     Preview(Preview),
     /// Measure a cache's density or flow, as a picture (.png) or a table (.csv)
@@ -199,12 +200,30 @@ pub struct Preview {
         allow_negative_numbers = true
     )]
     pub angle: f64,
+    /// Draw these parts of navigation. For routes, the shot is simulated again
+    #[arg(
+        long,
+        value_name = "map,routes,regions",
+        value_delimiter = ',',
+        hide_possible_values = true
+    )]
+    pub show: Vec<Part>,
+    /// Leave out all that is above this storey, counted from 0
+    #[arg(long, value_name = "N")]
+    pub storey: Option<usize>,
     /// Only the clips with this in their name, or with this action, group or tag
     #[arg(long, value_name = "PATTERN")]
     pub clips: Option<String>,
     /// The size of a frame in pixels
     #[arg(long, value_name = "WxH", value_parser = size)]
     pub size: Option<[u32; 2]>,
+}
+
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
+pub enum Part {
+    Map,
+    Routes,
+    Regions,
 }
 
 fn not_negative(text: &str) -> Result<f64, String> {

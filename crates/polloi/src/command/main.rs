@@ -8,7 +8,7 @@ mod terminal;
 use std::path::Path;
 use std::process::ExitCode;
 
-use arguments::{Arguments, Command, Export, Preview, Simulate};
+use arguments::{Arguments, Command, Export, Part, Preview, Simulate};
 use clap::Parser;
 use polloi::{
     Crowd, Example, ExportOptions, Job, PreviewOptions, Result, Shot, SimulateOptions, Viewpoint,
@@ -141,14 +141,17 @@ fn cast(cache: &Path, output: &Path, job: &mut Job) -> Result<()> {
 fn preview(arguments: Preview, job: &mut Job) -> Result<()> {
     let mut options = PreviewOptions::default();
     options.frames = arguments.frame.map(|frame| frame..=frame).or(arguments.frames);
-    options.size = arguments.size;
+    (options.size, options.storey) = (arguments.size, arguments.storey);
+    [options.map, options.routes, options.regions] =
+        [Part::Map, Part::Routes, Part::Regions].map(|part| arguments.show.contains(&part));
     options.viewpoint = match arguments.follow {
         Some(agent) => Viewpoint::Follow { agent, degrees: arguments.angle },
         None if arguments.top => Viewpoint::Top,
         None => Viewpoint::Camera,
     };
     if polloi::has_contact_sheet(&arguments.file) {
-        if options.frames.is_some() || !matches!(options.viewpoint, Viewpoint::Camera) {
+        let shows = !arguments.show.is_empty() || options.storey.is_some();
+        if shows || options.frames.is_some() || !matches!(options.viewpoint, Viewpoint::Camera) {
             let error = polloi::Error::new("only a cache has frames and views to choose from");
             return Err(error.help("for a contact sheet, give only `--clips` and `--size`"));
         }

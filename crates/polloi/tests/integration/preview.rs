@@ -12,7 +12,7 @@ const BLUE: &str = "color = [0, 0, 1]";
 const CAMERA: &str = "[camera]\nat = [0, 1, -6]\nlook_at = [0, 1, 0]\n\
                       focal_length = 36\nresolution = [320, 240]\n";
 
-struct Picture {
+pub struct Picture {
     size: [u32; 2],
     pixels: Vec<[u8; 3]>,
 }
@@ -24,7 +24,7 @@ impl Picture {
         (0..).zip(&self.pixels).filter(|(_, pixel)| kind(**pixel)).map(|at| place(at.0)).collect()
     }
 
-    fn at(&self, column: u32, row: u32) -> [u8; 3] {
+    pub fn at(&self, column: u32, row: u32) -> [u8; 3] {
         self.pixels[(row * self.size[0] + column) as usize]
     }
 }
@@ -77,7 +77,7 @@ fn crossing() -> Stage {
     staged(&[&agent([-1.5, 0.0], &format!("{RED}\ngoal_offset = [20, 0, 0]"))])
 }
 
-fn draw(stage: &Stage, options: &str) -> Picture {
+pub fn draw(stage: &Stage, options: &str) -> Picture {
     stage.run(&format!("preview crowd.polloi -o picture.png {options}"));
     let mut reader = png::Decoder::new(Cursor::new(stage.read("picture.png"))).read_info().unwrap();
     let mut bytes = vec![0; reader.output_buffer_size().unwrap()];

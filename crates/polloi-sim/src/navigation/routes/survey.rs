@@ -50,6 +50,22 @@ impl Routes {
         })
     }
 
+    /// The metres that are left of an agent's route, if it has one.
+    pub fn remaining(&self, agent: usize, at: Vec3) -> Option<f32> {
+        self.followers[agent].lead(at.xz()).map(|lead| lead.remaining)
+    }
+
+    /// What a metre at a place costs an agent.
+    pub fn price(&self, shot: &Shot, agent: usize, place: polloi_nav::Place) -> f32 {
+        let costs = self.atlas.taste(shot, agent).costs;
+        costs.map_or(1.0, |costs| costs.at(self.map().floor().point(place)))
+    }
+
+    /// How many times the map has changed.
+    pub fn map_version(&self) -> usize {
+        self.atlas.map.version
+    }
+
     /// The length of the shortest route to a target. None if there is no way to it.
     pub fn distance(&self, radius: f32, from: Vec3, to: &Target) -> Option<f32> {
         let map = self.atlas.corridors();
