@@ -128,6 +128,8 @@ pub struct WallIndex {
     reach: f32,
     /// How far above or below one a wall may start, and still be on one's own storey.
     storey: f32,
+    /// The height of every wall, where all have the same.
+    pub level: Option<f32>,
     grid: Grid,
 }
 
@@ -135,7 +137,9 @@ impl WallIndex {
     pub(crate) fn new(walls: Vec<Wall>, reach: f32, limits: Limits) -> Self {
         let outlines: Vec<[Vec2; 2]> = walls.iter().map(|wall| wall.ends.map(Vec3::xz)).collect();
         let storey = (1.1 * limits.step).max(0.5 * limits.headroom).min(0.9 * limits.headroom);
+        let mut heights = walls.iter().flat_map(|wall| wall.ends.map(|end| end.y));
         Self {
+            level: heights.next().filter(|&first| heights.all(|height| height == first)),
             grid: Grid::new(&outlines, reach, (4 * walls.len()).max(1 << 16)),
             walls,
             reach,
@@ -176,25 +180,35 @@ impl WallIndex {
         at: Vec3,
     ) -> impl Iterator<Item = (Vec2, f32)> + use<MOST> {
         let mut found = [(Vec2::ZERO, 0.0); MOST];
-        let mut count = 0;
-        while count < MOST {
+        // One bit for each of the first walls, which is cleared when it is ruled out for good.
+        let (walls, mut open, mut count) = (self.grid.near(at.xz()), u64::MAX, 0);
+        open >>= 64 - walls.len().clamp(1, 64);
+        while count < MOST && !walls.is_empty() {
             let hidden = |wall: &Wall| {
                 found[..count].iter().any(|&(towards, distance): &(Vec2, f32)| {
                     wall.ends.iter().all(|&end| (end - at).xz().dot(towards) > distance - 2e-3)
                 })
             };
             let mut nearest = (self.reach * self.reach, None);
-            for (wall, offset) in self.around(at) {
+            let bits = std::iter::successors(Some(open), |bits| Some(bits & bits.wrapping_sub(1)));
+            let first =
+                bits.take_while(|&bits| bits != 0).map(|bits| bits.trailing_zeros() as usize);
+            for index in first.chain(64..walls.len()) {
+                let wall = &self.walls[walls[index] as usize];
+                let offset = wall.nearest_point(at) - at;
                 let squared = offset.xz().length_squared();
-                let blocks = offset.y.abs() < self.storey && offset.xz().dot(wall.outwards) > -5e-4;
-                if squared < nearest.0 && blocks && !hidden(wall) {
-                    nearest = (
-                        squared,
-                        Some(if squared > 1e-6 { offset.xz() } else { wall.outwards * 1e-6 }),
-                    );
+                let blocks = (offset.y.abs() < self.storey)
+                    & (offset.xz().dot(wall.outwards) > -5e-4)
+                    & (squared < self.reach * self.reach);
+                if !blocks || hidden(wall) {
+                    open &= !1_u64.unbounded_shl(index as u32);
+                } else if squared < nearest.0 {
+                    let offset = if squared > 1e-6 { offset.xz() } else { wall.outwards * 1e-6 };
+                    nearest = (squared, Some((offset, index)));
                 }
             }
-            let Some(offset) = nearest.1 else { break };
+            let Some((offset, index)) = nearest.1 else { break };
+            open &= !1_u64.unbounded_shl(index as u32);
             found[count] = offset.normalize_and_length();
             count += 1;
         }

@@ -54,7 +54,12 @@ impl Surroundings<'_> {
         if self.walls.is_open(position) {
             return 0;
         }
-        let walls = self.walls.near::<MOST_WALLS>(metres(self.samples[agent].root));
+        // Steering asks in its own order, in which a sample is seldom in the processor's cache.
+        let at = match self.walls.level {
+            Some(height) => position.extend(height).xzy(),
+            None => metres(self.samples[agent].root),
+        };
+        let walls = self.walls.near::<MOST_WALLS>(at);
         found
             .iter_mut()
             .zip(walls)

@@ -18,7 +18,7 @@ use crate::{CorridorMap, Costs, Place};
 /// How many points up to its shortcut a walker weighs.
 const CANDIDATES: usize = 4;
 /// Metres that a walker goes before it looks again: round a bend, and where it may cut its route.
-const GLANCE: [f32; 2] = [0.3, 0.5];
+const GLANCE: [f32; 2] = [0.35, 0.5];
 
 /// Where a walker is on its route, and what it heads for.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Pod, Zeroable)]
@@ -75,16 +75,18 @@ pub struct Following<'a> {
 }
 
 impl Following<'_> {
-    /// What it heads for from `here`. None if it sees nothing of the route ahead.
-    pub fn advance(&self, here: Place, before: &Bearing) -> Option<Bearing> {
-        let (reference, off) = self.level_with(here.at, before);
-        let attraction = self.attraction(here, reference, off);
+    /// What it heads for from a point. None if it sees nothing of the route ahead. `here` gives the
+    /// place of that point, which one who is close to the route does not need.
+    pub fn advance(&self, at: Vec2, here: &dyn Fn() -> Place, before: &Bearing) -> Option<Bearing> {
+        let (reference, off) = self.level_with(at, before);
+        let attraction = self.attraction((at, here), reference, off);
         let Some(attraction) = attraction else {
             let berth = if self.berth.abs() > 0.5 { 0.5 * self.berth } else { 0.0 };
-            return (self.berth != 0.0).then(|| Self { berth, ..*self }.advance(here, before))?;
+            return (self.berth != 0.0)
+                .then(|| Self { berth, ..*self }.advance(at, here, before))?;
         };
         let aim = self.point(attraction);
-        let distance = aim.distance(here.at);
+        let distance = aim.distance(at);
         let within = match self.shortcut {
             _ if attraction == self.end() => 0.0,
             Some(_) => (distance - GLANCE[1]).max(0.5 * distance),
@@ -92,7 +94,7 @@ impl Following<'_> {
         };
         let (index, part) = self.split(attraction);
         let beyond = self.path[index].remaining.lerp(self.after(index).remaining, part);
-        Some(Bearing { reference, attraction, from: here.at, aim, beyond, within })
+        Some(Bearing { reference, attraction, from: at, aim, beyond, within })
     }
 
     /// The mark of the route's end.
@@ -179,24 +181,47 @@ impl Following<'_> {
         self.place(mark).is_some_and(|place| self.map.is_clear(here, place, radius))
     }
 
-    fn attraction(&self, here: Place, reference: f32, off: f32) -> Option<f32> {
+    /// Whether the line from a point to a mark keeps so close to the route that no wall can cross it.
+    fn hugs(&self, at: Vec2, (reference, off): (f32, f32), mark: f32) -> bool {
+        let line = Bearing { from: at, aim: self.point(mark), ..Bearing::default() };
+        let mut passed = self.path[reference as usize..=mark as usize].iter().skip(1);
+        let middle = &self.path[reference.midpoint(mark).round() as usize];
+        (self.berth == 0.0
+            && off < 0.9 * self.radius
+            && passed.all(|own| line.strayed(own.at) < own.gap - 0.7 * self.radius))
+            || middle.spans([at, line.aim], self.radius)
+    }
+
+    fn attraction(
+        &self,
+        (at, here): (Vec2, &dyn Fn() -> Place),
+        reference: f32,
+        off: f32,
+    ) -> Option<f32> {
         let look = self.look + 1.5 * off;
         let look = self.shortcut.map_or(look, |shortcut| look.min(shortcut.max(self.look)));
-        let near = self.onwards(reference, look);
+        let sees = |&mark: &f32| {
+            self.hugs(at, (reference, off), mark) || self.sees(here(), mark, self.radius)
+        };
+        let (near, bend) =
+            (self.onwards(reference, look), (reference.floor() + 1.0).min(self.end()));
         let far = match self.shortcut {
-            Some(shortcut) => self.cheapest(here, reference, [look, shortcut]),
-            None => Some((reference.floor() + 1.0).min(self.end()))
-                .filter(|&bend| bend > near && self.sees(here, bend, self.radius)),
+            Some(shortcut) => {
+                // One who minds the ground must be able to keep close enough to cut no corner of it.
+                let least = if self.costs.is_some() { 0.6 * self.look } else { look };
+                self.cheapest(here(), reference, [least, shortcut])
+            }
+            None => Some(bend).filter(|bend| *bend > near && sees(bend)),
         };
         // A berth that leads into a wall is given up while there is time to turn.
         if self.berth != 0.0 {
-            let is_bend = self.shortcut.is_some() || reference.floor() + 1.0 <= near;
-            return far.or_else(|| (is_bend && self.sees(here, near, self.radius)).then_some(near));
+            let is_bending = self.shortcut.is_some() || bend <= near;
+            return far.or_else(|| Some(near).filter(|near| is_bending && sees(near)));
         }
         far.or_else(|| {
             let nearer =
                 [0.6, 0.3, 0.1].into_iter().map(|part| self.onwards(reference, part * look));
-            std::iter::once(near).chain(nearer).find(|&mark| self.sees(here, mark, self.radius))
+            std::iter::once(near).chain(nearer).find(sees)
         })
     }
 

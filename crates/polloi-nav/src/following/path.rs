@@ -23,6 +23,8 @@ pub struct Milestone {
     across: Vec2,
     /// How far a walker may stray along that, and against it.
     room: [f32; 2],
+    /// How far it is from the walls.
+    pub(super) gap: f32,
 }
 
 impl Milestone {
@@ -40,6 +42,17 @@ impl Milestone {
     /// How far a point is to the side of it.
     pub fn aside(&self, at: Vec2) -> f32 {
         self.across.dot(at - self.at)
+    }
+
+    /// Whether two points are both in the disc that spans the room on its open side, where one of
+    /// a radius can walk any line.
+    pub(super) fn spans(&self, points: [Vec2; 2], radius: f32) -> bool {
+        self.room.contains(&0.0) && {
+            let (side, room) = (self.room[0] - self.room[1], self.room[0].max(self.room[1]));
+            let inside = self.gap - 0.7 * radius;
+            let centre = self.at + self.across * (0.5 * (room - inside)).copysign(side);
+            room > inside && points.iter().all(|at| at.distance(centre) < 0.5 * (room + inside))
+        }
     }
 
     /// Where one passes who would like to be `berth` to the side. The widest berths close up, so
@@ -77,7 +90,8 @@ pub fn milestones(
     let mut path: Vec<Milestone> = Vec::with_capacity(corners.len());
     for (index, corner) in corners.iter().enumerate() {
         let Place { face, at } = corner.place;
-        let mut own = Milestone { at, face, ..Milestone::default() };
+        let gap = corner.room - corner.middle.distance(at);
+        let mut own = Milestone { at, face, gap, ..Milestone::default() };
         if let (Some(before), Some(after)) = (path.last(), corners.get(index + 1)) {
             let [(one, behind), (other, ahead)] =
                 [at - before.at, after.place.at - at].map(Vec2::normalize_and_length);
@@ -85,7 +99,7 @@ pub fn milestones(
             // Inside a bend, lanes further in than its centre would run backwards.
             let turn = one.perp_dot(other);
             let inside = 0.5 * behind.min(ahead) / turn.abs().max(1e-6);
-            let is_tight = corner.room - corner.middle.distance(at) < radius + clearance + 0.1;
+            let is_tight = gap < radius + clearance + 0.1;
             own.room = [1.0, -1.0].map(|side| match side * turn > 0.01 {
                 true if is_tight => 0.0,
                 true => room(corner, own.across * side).min(inside),

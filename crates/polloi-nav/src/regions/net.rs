@@ -15,8 +15,8 @@ use crate::{CorridorMap, Place};
 /// Metres between the points of a border, unless that would make more than so many.
 const SPACING: f32 = 1.0;
 const MOST_POINTS: usize = 3000;
-/// Metres that a point leaves between a body and a border.
-const KERB: f32 = 0.15;
+/// Metres that a point leaves between a body and a border, or up to twice that for a clearance.
+const KERB: f32 = 0.2;
 const CONES: usize = 16;
 /// How many of the nearest points in a cone are tried.
 const TRIES: usize = 3;
@@ -112,8 +112,10 @@ fn corners(map: &CorridorMap, costs: Costs, margin: f32) -> Vec<Place> {
 impl Net {
     /// For walkers no wider than `radius`, on a map that has no obstacle yet.
     pub fn new(map: &CorridorMap, costs: Costs, radius: f32, clearance: f32) -> Self {
-        let places =
-            [kerbs(map, costs, radius + KERB), corners(map, costs, radius + clearance + 0.02)];
+        let places = [
+            kerbs(map, costs, radius + KERB.max(clearance.min(2.0 * KERB))),
+            corners(map, costs, radius + clearance + 0.02),
+        ];
         let places = places.into_iter().flatten();
         let fits = places.filter(|&place| map.wall_distance(place) >= radius);
         let nodes = fits.map(|place| Node { place, point: map.floor().point(place) }).collect();

@@ -33,6 +33,8 @@ pub(super) struct Map {
     pub ground: Arc<Ground>,
     /// For each shape, where it rests.
     resting: Vec<Option<(Volume, Footprint)>>,
+    /// The floor's least and greatest X and Z.
+    bounds: [Vec2; 2],
     /// The tallest agent's.
     height: f32,
     now: Option<i64>,
@@ -75,6 +77,11 @@ fn is_fixed(shape: &Shape) -> bool {
     keys.iter().all(|keys| keys.0.iter().all(|key| key.1 == keys.0[0].1))
 }
 
+/// The least and greatest X and Z of some points and the origin.
+fn bounds(points: impl Iterator<Item = Vec2>) -> [Vec2; 2] {
+    points.fold([Vec2::ZERO; 2], |[low, high], at| [low.min(at), high.max(at)])
+}
+
 fn tallest(shot: &Shot) -> f32 {
     shot.characters.iter().map(Character::height).fold(0.0, f32::max)
 }
@@ -108,7 +115,7 @@ pub(super) fn floor(shot: &Shot, ground: &Ground, also: &[Vec3]) -> Arc<Floor> {
         .map(Vec3::xz)
         .chain(shot.navigation.regions.iter().flat_map(|own| &own.outline).copied())
         .chain(holes.iter().flatten().copied());
-    let [low, high] = points.fold([Vec2::ZERO; 2], |[low, high], at| [low.min(at), high.max(at)]);
+    let [low, high] = bounds(points);
     let [low, high] = [low - SURROUND, high + SURROUND].map(|at| at.as_dvec2());
     let holes = holes.iter().map(|hole| hole.iter().map(|at| at.as_dvec2()).collect());
     Arc::new(Floor::flat(
@@ -121,6 +128,7 @@ impl Map {
     /// The map before any shape has come to rest.
     pub fn new(shot: &Shot, ground: Arc<Ground>, floor: Arc<Floor>) -> Self {
         Self {
+            bounds: bounds(floor.points.iter().map(|point| point.xz())),
             corridors: CorridorMap::new(floor),
             changes: Vec::new(),
             version: 0,
@@ -129,6 +137,11 @@ impl Map {
             height: tallest(shot),
             now: None,
         }
+    }
+
+    /// Whether a point is on an endless ground, and beyond the part of it that is mapped.
+    pub fn is_unmapped(&self, at: Vec2) -> bool {
+        self.ground.is_endless() && (at.cmplt(self.bounds[0]) | at.cmpgt(self.bounds[1])).any()
     }
 
     pub fn has_obstacles(&self) -> bool {

@@ -125,9 +125,9 @@ impl Navigation {
     }
 
     /// Each notes who walks beside it, once steering has found its neighbours.
-    pub fn spread(&mut self, steering: &Steering, walkers: &[Walker], now: i64) {
+    pub fn spread(&mut self, steering: &Steering, agents: (&[Sample], &[Walker]), now: i64) {
         if let Some(routes) = &mut self.routes {
-            routes.spread(steering, walkers, now);
+            routes.spread(steering, agents, now);
         }
     }
 

@@ -167,9 +167,9 @@ impl Simulation<'_> {
         }
     }
 
-    /// Each who is on a route leaves room for those who walk on its inside.
+    /// Each who is on a route leaves room for those on its inside, or backs out of their way.
     pub fn spread(&mut self) {
-        self.navigation.spread(&self.steering, &self.walkers, self.now);
+        self.navigation.spread(&self.steering, (&self.samples, &self.walkers), self.now);
     }
 
     /// Each moves over the ground, pushed by any shape. One who would step off it stays.

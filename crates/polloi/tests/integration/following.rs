@@ -223,6 +223,35 @@ fn some_leave_a_jam_for_the_far_door_and_do_not_turn_back() {
 }
 
 #[test]
+fn files_that_meet_in_a_narrow_passage_take_turns() {
+    let rooms = "[[ground]]\npolygon = [[0,0], [8,0], [8,6], [4.35,6], [4.35,9], [8,9], [8,15], [0,15], \
+        [0,9], [3.65,9], [3.65,6], [0,6]]\n";
+    let up = block(3, [4.0, 4.0], "goal_offset = [0, 0, 9.5]");
+    let down = block(3, [4.0, 11.0], "goal_offset = [0, 0, -9.5]");
+    for path in paths(&shot("", &[rooms, &up, &down]), 50) {
+        within!((path[0].y - path.last().unwrap().y).abs(), 9.0..10.0, path.last());
+    }
+}
+
+#[test]
+fn a_crush_does_not_wedge_itself_in_a_door() {
+    let room = "[[ground]]\npolygon = [[0,0], [10,0], [10,10], [5.5,10], [5.5,14], [4.5,14], [4.5,10], [0,10]]\n\
+        holes = [[[4,8.4], [6,8.4], [6,8.5], [4,8.5]]]\n";
+    let crowd = block(120, [5.0, 7.8], "heading = 0\ncolumns = 15\nspacing = 0.62\ngoal = \"end\"");
+    let paths = paths(&shot("", &[room, &crowd, &spot([5.0, 13.0], "remove = true")]), 160);
+    within!(paths.iter().map(Vec::len).max().unwrap(), ..1600, "steps until the last has left");
+}
+
+#[test]
+fn a_crowd_stops_on_its_own_side_of_a_statue() {
+    let statue = "[[shape]]\nsphere = 2\nat = [0, 1, 0]\n";
+    let sides = [-8.0, 8.0].map(|x| block(1, [x, 0.0], "goal = \"end\"")).concat();
+    for path in paths(&shot("", &[statue, &sides, &spot([0.0, 0.0], "radius = 3")]), 10) {
+        within!(path.last().unwrap().x * path[0].x.signum(), 1.8..3.0, path.last());
+    }
+}
+
+#[test]
 fn a_goal_out_of_reach_gets_one_warning_and_is_neared() {
     let (stage, island) =
         (Stage::new(), "[[ground]]\npolygon = [[3,12], [9,12], [9,15], [3,15]]\n");

@@ -16,6 +16,8 @@ use crate::simulation::metres;
 
 /// A point further than this above or below the floor is not on it, in metres.
 const ALOFT: f32 = 1.0;
+/// Metres by which a goal that is inside something is moved towards whoever goes there.
+const OWN_SIDE: f32 = 0.25;
 
 pub(super) struct Atlas {
     pub map: Map,
@@ -168,12 +170,20 @@ impl Atlas {
         under.or_else(|| floor.nearest(point))
     }
 
-    /// Where a route to a target ends, and whether one who gets there has reached it.
-    pub fn goal(&self, target: &Target) -> Option<(Place, bool)> {
-        let (floor, point) = (self.corridors().floor(), metres(target.at));
-        let place = floor.locate(point).or_else(|| floor.nearest(point))?;
-        let is_on_floor = place.at.distance(point.xz()) <= target.radius + 0.05;
-        Some((place, is_on_floor))
+    /// Where a route from a point to a target ends, and whether one who gets there has reached it.
+    pub fn goal(&self, target: &Target, from: Vec3) -> Option<(Place, bool)> {
+        let (map, point) = (self.corridors(), metres(target.at));
+        let is_free =
+            |&place: &Place| !self.map.has_obstacles() || map.nearest_wall(place).is_some();
+        if let Some(place) = map.floor().locate(point).filter(is_free) {
+            return Some((place, true));
+        }
+        // Those who make for a statue stop on their own side of it.
+        let towards = (from - point).with_y(0.0).clamp_length_max(OWN_SIDE);
+        let place =
+            map.floor().locate(point + towards).or_else(|| map.floor().nearest(point + towards))?;
+        let is_within = place.at.distance(point.xz()) <= target.radius + 0.05;
+        Some((place, is_within || self.map.is_unmapped(point.xz())))
     }
 
     pub fn search(&self, query: &Query, cost: impl Fn(u32) -> f32) -> Route {

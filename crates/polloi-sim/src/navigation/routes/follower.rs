@@ -1,17 +1,23 @@
 //! One agent on its way: going straight while it can, and otherwise along a route.
 
+use std::cell::LazyCell;
+
 use bytemuck::{Pod, Zeroable};
 use glam::{IVec3, Vec2, Vec3, Vec3Swizzles};
 use polloi_nav::{Bearing, Following, Milestone, Place};
 use polloi_shot::{Shot, Side};
-use polloi_steer::CORE;
+use polloi_steer::{CORE, Walker};
 
 use super::atlas::{Atlas, Taste};
+use super::backing::Backing;
 use crate::navigation::{Journey, Lead};
 use crate::simulation::metres;
 
 /// Metres that an agent may stray from its line, or its target move, before it looks again.
 const LEASH: f32 = 0.2;
+/// One whose aim is far off may stray up to so many metres, while it keeps this share of its speed.
+const FAR_ASTRAY: f32 = 1.0;
+const HINDERED: f32 = 0.7;
 /// A route still serves a target that has moved by a metre, or by this share of what remains of it.
 const DRIFT: f32 = 0.15;
 /// An agent looks so many metres along its route, besides its radius and half a second's walk.
@@ -47,6 +53,7 @@ pub(super) struct Follower {
     pub drawn: f32,
     /// How far to the side of its route it keeps, to leave room for others.
     pub berth: f32,
+    pub backing: Backing,
     pub leg: u8,
     /// Whether its own route gets to where it was asked to.
     pub reaches: u8,
@@ -138,28 +145,36 @@ impl Follower {
 
     #[inline]
     pub fn lead(&self, at: Vec2) -> Option<Lead> {
+        if let Some(direction) = self.backing.direction().filter(|_| self.leg != leg::NONE) {
+            return Some(Lead { direction, straight: CLOSE, remaining: self.remaining(at) });
+        }
         (leg::ROUTED..=leg::DRAWN).contains(&self.leg).then(|| {
             let offset = self.bearing.aim - at;
             let straight = offset.length();
-            // The end of a drawn route is passed, and not stopped at.
-            let onwards = if self.leg == leg::ROUTED { 0.0 } else { 4.0 * CLOSE };
             let joined = if self.leg == leg::JOINING { self.drawn } else { 0.0 };
             Lead {
                 direction: offset * (1.0 / straight.max(1e-6)),
                 straight,
-                remaining: straight + self.bearing.beyond + joined + onwards,
+                remaining: straight + self.bearing.beyond + joined,
             }
         })
     }
 
-    /// Whether it can carry on with nothing to think about, as it can in most steps.
+    /// Whether it can carry on with nothing to think about, as it can in most steps. Its walker is
+    /// given when it is its turn for the checks that nobody makes in every step.
     #[inline]
-    pub fn is_content(&self, at: Vec2, journey: &Journey, is_due: bool) -> bool {
-        let bearing = &self.bearing;
+    pub fn is_content(&self, at: Vec2, journey: &Journey, due: Option<&Walker>) -> bool {
+        let (bearing, is_due) = (&self.bearing, due.is_some());
+        let has_strayed = |walker: &Walker| {
+            let strayed = bearing.strayed(at);
+            strayed > LEASH
+                && (strayed > (LEASH + 0.1 * at.distance(bearing.aim)).min(FAR_ASTRAY)
+                    || walker.velocity.dot(walker.direction) < HINDERED * walker.speed)
+        };
         self.leg != leg::NONE
             && (self.leg >= leg::JOINING) == (journey.is_own && self.drawn >= 0.0)
             && at.distance_squared(bearing.aim) >= bearing.within * bearing.within
-            && !(is_due && (self.is_stale != 0 || bearing.strayed(at) > LEASH))
+            && !due.is_some_and(|walker| self.is_stale != 0 || has_strayed(walker))
             && (self.leg >= leg::JOINING || journey.target.at == self.target || {
                 self.moved(journey) < if is_due { LEASH } else { self.tolerance(at) }
             })
@@ -175,7 +190,8 @@ impl Follower {
 
     /// Chooses what to head for, unless it needs a new route for that.
     pub fn think(&mut self, walk: &Walk, milestones: &[Milestone]) -> Option<Need> {
-        let here = walk.atlas.place(walk.at)?;
+        let place = LazyCell::new(|| walk.atlas.place(walk.at).unwrap_or_default());
+        let here = &|| *place;
         let is_stale = std::mem::take(&mut self.is_stale) != 0;
         if walk.journey.is_own && self.drawn >= 0.0 {
             let carries_on = self.leg == leg::JOINING
@@ -202,10 +218,10 @@ impl Follower {
                 return None;
             }
         }
-        let (goal, is_on_floor) = walk.atlas.goal(&walk.journey.target)?;
+        let (goal, is_on_floor) = walk.atlas.goal(&walk.journey.target, walk.at)?;
         let sees = || match ends_in_sight && !is_new {
-            true => walk.atlas.corridors().is_clear(here, goal, walk.squeezed()),
-            false => walk.likes_line([here, goal]),
+            true => walk.atlas.corridors().is_clear(here(), goal, walk.squeezed()),
+            false => walk.likes_line([here(), goal]),
         };
         if is_on_floor && sees() {
             let (from, aim) = (walk.at.xz(), metres(walk.journey.target.at).xz());
@@ -215,13 +231,13 @@ impl Follower {
             return None;
         }
         let is_served = keeps && !(ends_in_sight && moved >= LEASH);
-        (!is_served).then_some(Need { ends: [here, goal], leg: leg::ROUTED, is_on_floor })
+        (!is_served).then_some(Need { ends: [here(), goal], leg: leg::ROUTED, is_on_floor })
     }
 
     /// Chooses the next point of a route. False if it has lost sight of it.
-    fn advance(&mut self, walk: &Walk, here: Place, path: &[Milestone]) -> bool {
+    fn advance(&mut self, walk: &Walk, here: &dyn Fn() -> Place, path: &[Milestone]) -> bool {
         let following = walk.following(path, self.berth, self.leg == leg::DRAWN);
-        let Some(bearing) = following.advance(here, &self.bearing) else {
+        let Some(bearing) = following.advance(walk.at.xz(), here, &self.bearing) else {
             return false;
         };
         let bend = &path[(bearing.attraction.ceil() as usize).min(path.len() - 1)];
@@ -242,7 +258,7 @@ impl Follower {
         self.bearing = Bearing::at(0.0);
         if need.leg == leg::JOINING && !reaches {
             (self.drawn, self.leg) = (-1.0, leg::NONE);
-        } else if !self.advance(walk, need.ends[0], path) {
+        } else if !self.advance(walk, &|| need.ends[0], path) {
             // One who is wedged where it does not fit makes for the route all the same.
             let next = path[1.min(path.len() - 1)];
             let (from, aim, beyond) = (walk.at.xz(), next.at, next.remaining);
@@ -250,10 +266,14 @@ impl Follower {
             let within = (within - LEASH).max(0.0);
             self.bearing = Bearing { reference: 0.0, attraction, from, aim, beyond, within };
         }
+        if self.leg == leg::JOINING {
+            let halfway = 0.5 * self.bearing.aim.distance(walk.at.xz());
+            self.bearing.within = self.bearing.within.max(halfway);
+        }
     }
 
     /// Goes on along its drawn route, or asks for the way to it. At its end it has none left.
-    fn take_curve(&mut self, walk: &Walk, here: Place) -> Option<Need> {
+    fn take_curve(&mut self, walk: &Walk, here: &dyn Fn() -> Place) -> Option<Need> {
         let curve = walk.curve();
         let following = walk.following(curve, 0.0, true);
         if curve.len() < 2 {
@@ -271,14 +291,16 @@ impl Follower {
         let onwards = following.onwards(self.bearing.reference, following.look).ceil();
         if !self.advance(walk, here, curve) {
             *self = before;
-            let ends = [here, curve[onwards as usize].place()];
+            let ends = [here(), curve[onwards as usize].place()];
             self.drawn = curve[onwards as usize].remaining;
             return Some(Need { ends, leg: leg::JOINING, is_on_floor: true });
         }
         (self.drawn, self.count) = (curve[self.bearing.reference as usize].remaining, 0);
+        self.bearing.beyond +=
+            curve[curve.len() - 1].at.distance(metres(walk.journey.target.at).xz());
         if self.bearing.attraction == following.end() {
-            self.bearing.within = following.look;
-            if self.bearing.aim.distance(walk.at.xz()) < following.look {
+            self.bearing.within = following.look + self.berth.abs();
+            if self.bearing.aim.distance(walk.at.xz()) < self.bearing.within {
                 (self.drawn, self.leg) = (-1.0, leg::NONE);
             }
         }

@@ -121,7 +121,7 @@ impl Jams {
         }
         let other = || {
             let here = atlas.place(walk.at)?;
-            let (goal, is_on_floor) = atlas.goal(target)?;
+            let (goal, is_on_floor) = atlas.goal(target, walk.at)?;
             let need = Need { ends: [here, goal], leg: leg::ROUTED, is_on_floor };
             let cost = |edge: u32| 1.0 + taste.liked.avoid_jams * self.edges[edge as usize];
             let plan = Plan::new((walk, &need), Some(&cost));

@@ -1,6 +1,7 @@
 //! Everybody's route: who needs one, planning it, and following it.
 
 mod atlas;
+mod backing;
 mod follower;
 mod jams;
 mod planning;
@@ -100,11 +101,14 @@ impl Routes {
             }
             let Some(journey) = travellers.journey(agent).filter(|_| lead.is_none()) else {
                 (own.leg, own.count) = (leg::NONE, 0);
+                if let (Some(lead), Some(direction)) = (lead, own.backing.direction()) {
+                    lead.direction = direction;
+                }
                 return None;
             };
             let at = metres(travellers.samples[agent].root).xz();
             let is_due = (agent as u32 + turn).is_multiple_of(period);
-            if !own.is_content(at, &journey, is_due) {
+            if !own.is_content(at, &journey, is_due.then(|| &travellers.walkers[agent])) {
                 let walk = Walk::new(atlas, travellers, agent, journey);
                 if let Some(need) = own.think(&walk, milestones) {
                     return Some((walk, need));

@@ -70,7 +70,7 @@ impl Routes {
     pub fn distance(&self, radius: f32, from: Vec3, to: &Target) -> Option<f32> {
         let map = self.atlas.corridors();
         let start = self.atlas.place(from)?;
-        let (goal, is_on_floor) = self.atlas.goal(to)?;
+        let (goal, is_on_floor) = self.atlas.goal(to, from)?;
         let route = self.atlas.search(&Query::shortest(start, goal, radius), |_| 1.0);
         let end = map.floor().point(route.points.last()?.place);
         let is_inside = (end - metres(to.at)).xz().length() <= to.radius
