@@ -36,6 +36,7 @@ pub(crate) fn replay(
     replay_with(cache, watched..=watched, job, |simulation, _| {
         replayed.traced = simulation.trace(agent);
         simulation.step()?;
+        replayed.dealings = simulation.dealings(agent);
         (replayed.wanted, replayed.itinerary) =
             (simulation.wanted(agent), simulation.itinerary(agent));
         Ok(())
