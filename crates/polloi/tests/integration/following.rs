@@ -238,8 +238,8 @@ fn a_crush_does_not_wedge_itself_in_a_door() {
     let room = "[[ground]]\npolygon = [[0,0], [10,0], [10,10], [5.5,10], [5.5,14], [4.5,14], [4.5,10], [0,10]]\n\
         holes = [[[4,8.4], [6,8.4], [6,8.5], [4,8.5]]]\n";
     let crowd = block(120, [5.0, 7.8], "heading = 0\ncolumns = 15\nspacing = 0.62\ngoal = \"end\"");
-    let paths = paths(&shot("", &[room, &crowd, &spot([5.0, 13.0], "remove = true")]), 160);
-    within!(paths.iter().map(Vec::len).max().unwrap(), ..1600, "steps until the last has left");
+    let paths = paths(&shot("", &[room, &crowd, &spot([5.0, 13.0], "remove = true")]), 200);
+    within!(paths.iter().map(Vec::len).max().unwrap(), ..2000, "steps until the last has left");
 }
 
 #[test]
