@@ -43,7 +43,8 @@ pub(super) fn delays(
     let mut sums: Vec<Vec4> = lattice.nodes.iter().map(|node| Vec4::W * node.area).collect();
     for passer in passers {
         let along = |direction: Vec2| (passer.velocity.dot(direction) / FREE).clamp(-1.0, 1.0);
-        let walks = f32::from(passer.direction != Vec2::ZERO);
+        // One who stands short of the goal is waiting its turn, and is part of the jam.
+        let walks = f32::from(passer.shares_goal || passer.direction != Vec2::ZERO);
         let hinders =
             if passer.shares_goal { 0.0 } else { (1.0 - along(ahead(passer.node))).min(ONCOMING) };
         let size = passer.radius * passer.radius / (ADULT * ADULT);
