@@ -151,5 +151,6 @@ sections!(
     fields,
     cast,
     navigation,
-    traffic
+    traffic,
+    parties
 );

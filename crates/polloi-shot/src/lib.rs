@@ -14,6 +14,7 @@ mod keyed;
 mod looks;
 mod manner;
 mod navigation;
+mod parties;
 mod perceived;
 mod program;
 mod random;
@@ -33,6 +34,7 @@ pub use identity::master_cycle;
 pub use keyed::Keyed;
 pub use manner::{Manner, STRONGEST_PROXY};
 pub use navigation::{Navigation, Preferences, Region, Side};
+pub use parties::{LARGEST_GROUP, Parties, Troop};
 pub use perceived::{Attribute, Bound, Label, Labels, Profile, Transform, Way};
 pub use random::{Purpose, Random};
 pub use resolve::{

@@ -63,6 +63,8 @@ pub struct Shot {
     pub navigation: Navigation,
     /// Who comes in when, and how they leave.
     pub traffic: Traffic,
+    /// Who walks with whom.
+    pub parties: crate::Parties,
 }
 
 /// When a shot happens. Time is in seconds from the first frame, which is also step 0.
@@ -225,5 +227,6 @@ impl Shot {
             && self.cast_is_sound()
             && self.navigation_is_sound()
             && self.traffic_is_sound()
+            && self.parties_are_sound()
     }
 }

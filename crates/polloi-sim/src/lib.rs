@@ -12,6 +12,7 @@ mod explain;
 mod itineraries;
 mod models;
 mod navigation;
+mod parties;
 mod perception;
 mod replay;
 mod run;

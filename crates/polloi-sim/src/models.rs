@@ -21,12 +21,20 @@ fn model(manner: &Manner) -> Option<Box<dyn Model>> {
 }
 
 pub(crate) fn models(shot: &Shot) -> Models {
-    let all: Vec<_> = shot.manners.iter().map(model).collect();
-    if all.iter().all(Option::is_none) {
+    let mut all: Vec<_> = shot.manners.iter().map(model).collect();
+    if all.iter().all(Option::is_none) && shot.parties.troops.is_empty() {
         return Models::default();
     }
-    let kind = |agent: usize| shot.placement_of(agent).agent_type as u32;
-    Models { all, of_agents: (0..shot.agents.len()).map(kind).collect() }
+    all.resize_with(shot.agent_types.len(), || None);
+    all.push(Some(Box::new(Orca { reciprocal: true })));
+    Models { all, of_agents: (0..shot.agents.len()).map(|it| number(shot, it, false)).collect() }
+}
+
+/// An agent's index into those. A pedestrian who `is_in_step` in its ranks keeps no time gap to
+/// the one in front, and only avoids collisions.
+pub(crate) fn number(shot: &Shot, agent: usize, is_in_step: bool) -> u32 {
+    let marches = is_in_step && shot.manner_of(agent).movement == Movement::Pedestrian;
+    if marches { shot.agent_types.len() as u32 } else { shot.placement_of(agent).agent_type as u32 }
 }
 
 /// The fields of a shot that has particles.

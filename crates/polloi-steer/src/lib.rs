@@ -72,6 +72,11 @@ impl Steering {
         Self { models, ..self }
     }
 
+    /// Gives an agent another of those models.
+    pub fn set_model(&mut self, agent: usize, model: u32) {
+        self.models.of_agents[agent] = model;
+    }
+
     /// How far away a neighbour or a wall still matters, in metres.
     pub fn reach(&self) -> f32 {
         self.rows.reach

@@ -294,6 +294,7 @@ def create_placement(
     columns: int | None = None,
     spacing: float | None = None,
     jitter: float | None = None,
+    hold_ranks: bool | None = None,
     rows: int | None = None,
     tread: float | None = None,
     rise: float | None = None,
@@ -309,6 +310,8 @@ def create_placement(
     choose: Choose | None = None,
     goal_offset: Sequence[float] | None = None,
     route: str | None = None,
+    in_groups: float | None = None,
+    group_size: float | Sequence[float] | None = None,
     face_goal: bool | None = None,
     color: Sequence[float] | None = None,
     brain: File | None = None,
@@ -337,6 +340,8 @@ def create_placement(
     columns: Agents in each rank, or in the innermost ring. With 0, a square block or one ring.
     spacing: Between neighbours in a formation.
     jitter: How far each may stand from its exact place in a formation, or on a curve with no width.
+    hold_ranks: Whether a formation keeps its shape as it goes, behind its `master` or else its
+        first agent.
     rows: How many rows share the `count` on a curve with no width. The first is on the curve and
         the rest are to its right. Several rows, or seats, face its left.
     tread: How far each row of a curve is behind the one before.
@@ -357,6 +362,9 @@ def create_placement(
     goal_offset: Gives each a goal of its own, this far from its start, so that a block keeps its
         shape. As (x, y, z).
     route: A curve that they roughly follow to their goal, or else to its end.
+    in_groups: The share of them who walk in social groups.
+    group_size: The fewest and the most in a social group. Each size is half as common as the one
+        before. One number, or (min, max).
     face_goal: Whether those with a goal start facing it. Others face as their transform or curve
         does.
     color: The colour that their shirts vary about. As (r, g, b).
@@ -388,6 +396,7 @@ def create_placement(
     node.wholes("columns", "columns", columns)
     node.numbers("spacing", "spacing", spacing)
     node.numbers("jitter", "jitter", jitter)
+    node.flag("hold_ranks", "holdRanks", hold_ranks)
     node.wholes("rows", "rows", rows)
     node.numbers("tread", "tread", tread)
     node.numbers("rise", "rise", rise)
@@ -403,6 +412,8 @@ def create_placement(
     node.choice("choose", "choose", choose, CHOOSE_NUMBERS)
     node.numbers("goal_offset", "goalOffset", goal_offset, 3)
     node.route("route", route)
+    node.numbers("in_groups", "inGroups", in_groups)
+    node.span("group_size", "groupSize", group_size)
     node.flag("face_goal", "faceGoal", face_goal)
     node.numbers("color", "color", color, 3)
     node.path("brain", "brain", brain)
@@ -768,6 +779,8 @@ def create_emitter(
     choose: Choose | None = None,
     goal_offset: Sequence[float] | None = None,
     route: str | None = None,
+    in_groups: float | None = None,
+    group_size: float | Sequence[float] | None = None,
     face_goal: bool | None = None,
     color: Sequence[float] | None = None,
     brain: File | None = None,
@@ -801,6 +814,9 @@ def create_emitter(
     goal_offset: Gives each a goal of its own, this far from its start, so that a block keeps its
         shape. As (x, y, z).
     route: A curve that they roughly follow to their goal, or else to its end.
+    in_groups: The share of them who walk in social groups.
+    group_size: The fewest and the most in a social group. Each size is half as common as the one
+        before. One number, or (min, max).
     face_goal: Whether those with a goal start facing it. Others face as their transform or curve
         does.
     color: The colour that their shirts vary about. As (r, g, b).
@@ -836,6 +852,8 @@ def create_emitter(
     node.choice("choose", "choose", choose, CHOOSE_NUMBERS)
     node.numbers("goal_offset", "goalOffset", goal_offset, 3)
     node.route("route", route)
+    node.numbers("in_groups", "inGroups", in_groups)
+    node.span("group_size", "groupSize", group_size)
     node.flag("face_goal", "faceGoal", face_goal)
     node.numbers("color", "color", color, 3)
     node.path("brain", "brain", brain)

@@ -12,6 +12,7 @@ const DIMMED: &[(&str, &str, &str, &[&str])] = &[
     ("placement", "formation", "layout", &["formation"]),
     ("placement", "columns", "layout", &["formation"]),
     ("placement", "spacing", "layout", &["formation"]),
+    ("placement", "holdRanks", "layout", &["formation"]),
     ("placement", "rows", "layout", &["curve"]),
     ("placement", "tread", "layout", &["curve"]),
     ("placement", "rise", "layout", &["curve"]),

@@ -51,6 +51,13 @@ impl Maker<'_> {
                 made.set(self.edit, attribute, &[value])?;
             }
         }
+        if own.in_groups > 0.0 {
+            made.set(self.edit, "inGroups", &[own.in_groups])?;
+            made.set(self.edit, "groupSize", &[own.group_size.0, own.group_size.1])?;
+        }
+        if own.hold_ranks {
+            made.set(self.edit, "holdRanks", &[1.0])?;
+        }
         if let Some(heading) = own.heading {
             let axis = if self.space.up == Up::Y { DVec3::Y } else { DVec3::Z };
             self.edit.set(&made.transform, "r", Value::Angles(&(axis * heading).to_array()))?;

@@ -128,6 +128,7 @@ pub static PLACEMENT: LazyLock<NodeType> = LazyLock::new(|| {
             .help("Agents in each rank, or in the innermost ring. With 0, a square block or one ring."),
         of("spacing", Number),
         of("jitter", Number),
+        of("hold_ranks", Flag),
         of("rows", Whole),
         of("tread", Number),
         of("rise", Number),
@@ -145,6 +146,8 @@ pub static PLACEMENT: LazyLock<NodeType> = LazyLock::new(|| {
         of("choose", Number).help("Which open spot each takes, of those with `goalTag`."),
         of("goal_offset", Number).parts(XYZ),
         of("route", Curve).help("A curve that they roughly follow to their goal, or else to its end."),
+        of("in_groups", Number),
+        of("group_size", Number).parts(MIN_MAX),
         Attribute::new("faceGoal", "fcg", Flag).default(&[1.0]).help(
             "Whether those with a goal start facing it. Others face as their transform or curve does.",
         ),
@@ -173,8 +176,18 @@ pub static EMITTER: LazyLock<NodeType> = LazyLock::new(|| {
         same("curve").help("The line that they appear on, or the outline of an area."),
         Attribute::of(&section, "width", Number),
     ]);
-    let shared =
-        ["goal", "goalTag", "choose", "goalOffset", "route", "faceGoal", "useColor", "color"];
+    let shared = [
+        "goal",
+        "goalTag",
+        "choose",
+        "goalOffset",
+        "route",
+        "inGroups",
+        "groupSize",
+        "faceGoal",
+        "useColor",
+        "color",
+    ];
     attributes.extend(shared.map(same));
     attributes.extend(overriding(&section));
     node(("polloiEmitter", "emitter", 12), "Agents who come in one by one.", attributes)

@@ -21,6 +21,9 @@ pub(super) fn settings(entries: &mut Entries, held: &mut Held) -> Result<()> {
     if entries.choice("choose")? != "nearest" {
         entries.copy(&["choose"])?;
     }
+    if entries.numbers("inGroups")?[0] > 0.0 {
+        entries.copy(&["in_groups", "group_size"])?;
+    }
     if let Some(route) = node.source("route")? {
         line(entries, "route", &route)?;
     }
@@ -47,6 +50,9 @@ pub(super) fn settings(entries: &mut Entries, held: &mut Held) -> Result<()> {
             entries.put_numbers("at", &ruler.point(matrix.w_axis.truncate()).to_array());
             if entries.numbers("columns")?[0] > 0.0 {
                 entries.copy(&["columns"])?;
+            }
+            if entries.flag("holdRanks")? {
+                entries.copy(&["hold_ranks"])?;
             }
             faces_itself = entries.choice("formation")? == "ring";
         }

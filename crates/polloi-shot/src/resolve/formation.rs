@@ -36,6 +36,22 @@ pub(super) fn places(formation: Formation, count: usize, columns: Option<usize>)
     (0..).flat_map(rank).take(count).collect()
 }
 
+/// The places where the first is a leader's: in front, at a wedge's point, or amid a ring.
+pub(super) fn led(formation: Formation, count: usize, columns: Option<usize>) -> Vec<DVec2> {
+    let rest = || places(formation, count - 1, columns);
+    match formation {
+        _ if count == 0 => Vec::new(),
+        Formation::Wedge => places(formation, count, columns),
+        Formation::Grid | Formation::Staggered => [vec![DVec2::Y * 1.5], rest()].concat(),
+        Formation::Ring => {
+            let rings = rest();
+            let widening = rings.first().map_or(0.0, |at| (1.0 - at.length()).max(0.0));
+            let rings = rings.into_iter().map(|at| at + at.normalize_or(-DVec2::Y) * widening);
+            [DVec2::ZERO].into_iter().chain(rings).collect()
+        }
+    }
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -46,11 +62,12 @@ mod tests {
         {
             for (count, columns) in [(0, None), (1, None), (50, None), (50, Some(1)), (90, Some(7))]
             {
-                let places = places(formation, count, columns);
-                assert_eq!(places.len(), count);
-                for (index, place) in places.iter().enumerate() {
+                let both = [places(formation, count, columns), led(formation, count, columns)];
+                assert!(both.iter().all(|places| places.len() == count));
+                let each = both.iter().flat_map(|own| (0..count).map(move |at| (own, at, own[at])));
+                for (places, index, place) in each {
                     assert!(
-                        places[..index].iter().all(|other| other.distance(*place) > 0.999),
+                        places[..index].iter().all(|other| other.distance(place) > 0.999),
                         "{formation:?}"
                     );
                 }

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 use std::f64::consts::TAU;
+use std::ops::Range;
 
 use glam::{DVec2, DVec3};
 use polloi_job::{Place, Result};
@@ -25,6 +26,8 @@ pub(super) struct Group<'a> {
     pub starts: Vec<Start>,
     /// By an agent's index here.
     pub overrides: BTreeMap<usize, Override>,
+    /// The indices of each social group's members, in order.
+    pub companies: Vec<Range<usize>>,
 }
 
 /// What `[[override]]`s say of how one agent starts.
@@ -74,10 +77,13 @@ impl Group<'_> {
         own.unwrap_or_else(|| draw(self.radii())) as f32
     }
 
+    /// The members of a social group take the slowest of the speeds that they draw.
     pub fn speed(&self, index: usize) -> f32 {
-        let draw = |span| self.draw(index, span, Purpose::Speed);
-        let own = self.overridden(index).speed.map(draw).or(self.starts[index].speed);
-        own.unwrap_or_else(|| draw(self.own.speed.unwrap_or(self.kind.speed))) as f32
+        let draw = |index, span| self.draw(index, span, Purpose::Speed);
+        let own = self.overridden(index).speed.map(|span| draw(index, span));
+        let span = self.own.speed.unwrap_or(self.kind.speed);
+        let shared = || self.company_of(index).map(|it| draw(it, span)).fold(f64::MAX, f64::min);
+        own.or(self.starts[index].speed).unwrap_or_else(shared) as f32
     }
 
     /// The index and the largest radius of each who is overridden to be larger than the rest.
@@ -170,25 +176,33 @@ impl Set<'_> {
         table.rows.iter().map(start).collect()
     }
 
-    fn formation(&self, group: &Group, formation: Formation) -> Vec<Start> {
+    /// The heading of a formation, unless nothing gives it one.
+    pub fn facing(&self, group: &Group) -> Option<f64> {
         let own = group.own;
         let front = own.at.unwrap_or_default() - self.origin;
+        if own.hold_ranks {
+            return own.heading.or(self.bearing(group, front));
+        }
         let to_goal =
             group.spot().map(|spot| self.spots[spot].at.at(0.0) - front).or(own.goal_offset);
-        let heading = own.heading.or(to_goal.map(|to| libm::atan2(to.x, to.z)));
+        own.heading.or(to_goal.map(|to| libm::atan2(to.x, to.z)))
+    }
+
+    fn formation(&self, group: &Group, formation: Formation) -> Vec<Start> {
+        let (own, heading) = (group.own, self.facing(group));
+        let front = own.at.unwrap_or_default() - self.origin;
         let turn = glam::DQuat::from_rotation_y(heading.unwrap_or(0.0));
         let start = |(index, place): (usize, DVec2)| {
             let offset = place * own.spacing + group.jitter(index);
             let offset = turn * DVec3::new(offset.x, 0.0, offset.y);
             let inwards = (formation == Formation::Ring && heading.is_none())
                 .then(|| libm::atan2(-offset.x, -offset.z));
-            Start { at: front + offset, heading: inwards, ..Start::default() }
+            let heading = if own.hold_ranks { heading } else { inwards };
+            Start { at: front + offset, heading, ..Start::default() }
         };
-        formation::places(formation, own.count.unwrap_or(0), own.columns)
-            .into_iter()
-            .enumerate()
-            .map(start)
-            .collect()
+        let places = if group.is_led_by_its_first() { formation::led } else { formation::places };
+        let places = places(formation, own.count.unwrap_or(0), own.columns);
+        places.into_iter().enumerate().map(start).collect()
     }
 
     fn file(&self, group: &Group, curve: &Curve) -> Vec<Start> {

@@ -26,7 +26,7 @@ fn layout(own: &PlacementSettings, shot: &ShotSettings, assets: &mut dyn Assets)
     let kinds: [(_, &[_]); 5] = [
         ("area", &["count", "height"]),
         ("curve", &["count", "width", "jitter", "rows", "tread", "rise"]),
-        ("formation", &["count", "at", "columns", "spacing", "jitter"]),
+        ("formation", &["count", "at", "columns", "spacing", "jitter", "hold_ranks"]),
         ("mesh", &["count"]),
         ("points", &[]),
     ];
@@ -47,6 +47,7 @@ fn layout(own: &PlacementSettings, shot: &ShotSettings, assets: &mut dyn Assets)
         let error = place.error(format!("a {title} cannot have both `goal` and `goal_offset`"));
         return Err(error.help("remove one"));
     }
+    super::parties::check(own)?;
     let scatters = matches!(kind, "area" | "mesh") || own.width > 0.0;
     if own.seats && scatters {
         let error = own.source.of("seats").error("those who are scattered cannot have `seats`");

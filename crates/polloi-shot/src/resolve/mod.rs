@@ -15,6 +15,7 @@ mod layout;
 mod manners;
 mod masters;
 mod navigation;
+mod parties;
 mod perceived;
 mod placement;
 mod region;
@@ -59,7 +60,7 @@ pub fn resolve(settings: &ShotSettings, assets: &mut dyn Assets) -> Result<Shot>
     let terrain = stage.seen_from(origin);
     let set = placement::Set { settings, timing, origin, terrain, spots: &spots, shapes: &shapes };
     let mut navigation = navigation::resolve(settings, origin, terrain, assets)?;
-    let (placements, agents) =
+    let (placements, agents, parties) =
         set.place(&layouts, (&mut traffic, &mut navigation.headed), assets)?;
     let Perceived { labels, bounds, roads, paths, attributes } =
         perceived::resolve(settings, timing, origin)?;
@@ -92,7 +93,9 @@ pub fn resolve(settings: &ShotSettings, assets: &mut dyn Assets) -> Result<Shot>
         fields: manners::fields(settings, timing, origin, assets)?,
         navigation,
         traffic,
+        parties,
     };
+    parties::appoint(&settings.placement, &mut shot)?;
     casting::resolve(settings, &mut shot, characters, assets)?;
     characters::check_tints(settings, &shot, assets);
     if let Some(file) = &settings.cast {

@@ -14,7 +14,9 @@ use super::starts::put_on_ground;
 use super::traffic::{Destination, destination};
 use super::{Assets, distinct, look_up, over_the_world, within_reach};
 use crate::settings::{MOST_AGENTS, ShotSettings};
-use crate::{Agent, Goal, Placement, Purpose, Random, Shape, Spot, Timing, Traffic};
+use crate::{
+    Agent, Goal, Parties, Placement, Purpose, Random, Shape, Spot, Timing, Traffic, Troop,
+};
 
 /// What agents are placed on.
 pub(super) struct Set<'a> {
@@ -32,7 +34,7 @@ impl Set<'_> {
         layouts: &[Layout],
         (traffic, headed): (&mut Traffic, &mut Vec<u32>),
         assets: &mut dyn Assets,
-    ) -> Result<(Vec<Placement>, Vec<Agent>)> {
+    ) -> Result<(Vec<Placement>, Vec<Agent>, Parties)> {
         let mut groups = self.groups(layouts)?;
         let radii = groups.iter().flat_map(|group| {
             let own = group.starts.iter().filter_map(|start| start.radius);
@@ -74,7 +76,7 @@ impl Set<'_> {
         }
         self.scatter(&mut groups, &fixed, largest_radius)?;
 
-        let mut agents = Vec::new();
+        let (mut agents, mut parties) = (Vec::new(), Parties::default());
         for (number, group) in groups.iter().enumerate() {
             if group.starts.is_empty() {
                 assets.warn(
@@ -92,8 +94,22 @@ impl Set<'_> {
                 agents.push(self.agent(group, [number, index], traffic)?);
             }
             self.check_goals(group, &agents[group.placement.first..], assets);
+            let first = group.placement.first as u32;
+            let companies = group.companies.iter();
+            parties
+                .groups
+                .extend(companies.map(|it| first + it.start as u32..first + it.end as u32));
+            group.come_together(number, traffic);
+            if group.own.hold_ranks && !group.starts.is_empty() {
+                let heading = (self.facing(group).unwrap_or(0.0) % TAU) as f32;
+                parties.troops.push(Troop {
+                    members: first..agents.len() as u32,
+                    leader: first,
+                    heading,
+                });
+            }
         }
-        Ok((groups.into_iter().map(|group| group.placement).collect(), agents))
+        Ok((groups.into_iter().map(|group| group.placement).collect(), agents, parties))
     }
 
     fn groups<'a>(&'a self, layouts: &'a [Layout]) -> Result<Vec<Group<'a>>> {
@@ -121,8 +137,9 @@ impl Set<'_> {
                     .help("split the shot"));
             }
             let kind = &self.settings.agent_type[agent_type];
-            let (starts, overrides) = Default::default();
-            let mut group = Group { own, kind, placement, goal, layout, starts, overrides };
+            let (starts, overrides, companies) = Default::default();
+            let mut group =
+                Group { own, kind, placement, goal, layout, starts, overrides, companies };
             group.starts = self.given_starts(&group)?;
             groups.push(group);
         }
@@ -131,6 +148,7 @@ impl Set<'_> {
             groups.iter().map(|group| (group.placement.name.as_str(), &group.own.source)),
         )?;
         self.override_starts(&mut groups, first)?;
+        groups.iter_mut().for_each(|group| group.companies = group.draw_companies());
         Ok(groups)
     }
 
@@ -182,6 +200,7 @@ impl Set<'_> {
         });
         let agent = (group.placement.first + index) as u32;
         traffic.choosers.extend((!group.own.seats).then_some([agent, known as u32]));
+        let index = if group.own.hold_ranks { 0 } else { group.company_of(index).start };
         let random = Random::new(group.placement.key, index, Purpose::Choice);
         let distance = |spot: u32| {
             self.spots[spot as usize].at.at(-self.settings.preroll).distance(group.starts[index].at)

@@ -7,7 +7,7 @@ use super::group::{Group, Start};
 use super::layout::Layout;
 use super::placement::Set;
 use super::region::{Region, Site};
-use super::scatter::{Area, Floor, Overfull};
+use super::scatter::{Area, Floor, Occupancy, Overfull};
 use super::within_reach;
 use crate::{Purpose, Random};
 
@@ -26,8 +26,9 @@ impl Set<'_> {
         let shapes: Vec<_> = self.shapes.iter().map(|shape| shape.volume(start)).collect();
         let floor = |fixed| Floor::new(self.terrain, shapes.clone(), fixed, largest_radius);
         for group in groups.iter_mut().filter(|group| group.own.emits()) {
-            group.starts =
-                self.entrances(group, &Floor::new(self.terrain, Vec::new(), &[], 0.0))?;
+            let bare = Floor::new(self.terrain, Vec::new(), &[], 0.0);
+            group.starts = self.entrances(group, &bare)?;
+            self.enter_abreast(group, &bare);
         }
         // The few who are larger go first, as they would find no room among the rest.
         let giants = self.sites(groups, &floor(fixed), |group| {
@@ -42,10 +43,23 @@ impl Set<'_> {
         let rest = self.sites(groups, &floor(&taken), |group| {
             Some((group.own.count.unwrap_or(0), group.radii().1, group.placement.key))
         })?;
+        let scattered = Vec::from_iter(rest.iter().map(|own| own.0));
         rest.into_iter().for_each(|(group, starts)| groups[group].starts = starts);
         for (group, starts) in giants {
             let indices: Vec<_> = groups[group].giants().map(|giant| giant.0).collect();
             indices.into_iter().zip(starts).for_each(|(at, own)| groups[group].starts[at] = own);
+        }
+        if scattered.iter().any(|&group| !groups[group].companies.is_empty()) {
+            let mut occupancy = Occupancy::new(largest_radius, self.terrain.limits().headroom);
+            taken.iter().for_each(|&(at, radius)| occupancy.add(at, radius));
+            for group in scattered.iter().map(|&group| &groups[group]) {
+                let radius = group.radii().1 as f32;
+                group.starts.iter().for_each(|own| occupancy.add(own.at.as_vec3(), radius));
+            }
+            let floor = floor(&[]);
+            scattered
+                .iter()
+                .for_each(|&it| self.stand_abreast(&mut groups[it], &floor, &mut occupancy));
         }
         Ok(())
     }

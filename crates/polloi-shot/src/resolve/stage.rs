@@ -50,7 +50,7 @@ impl Stage {
         let shapes = shapes::resolve(settings, timing, origin)?;
         let terrain = self.seen_from(origin);
         let set = Set { settings, timing, origin, terrain, spots: &spots, shapes: &shapes };
-        let (_, agents) = set.place(&layouts, (&mut traffic, &mut Vec::new()), assets)?;
+        let (_, agents, _) = set.place(&layouts, (&mut traffic, &mut Vec::new()), assets)?;
         let world = |agent: &crate::Agent| origin + agent.position.as_dvec3() / f64::from(METRE);
         Ok(agents.iter().map(|agent| (world(agent), agent.heading, agent.radius)).collect())
     }

@@ -157,6 +157,12 @@ section! {
         goal_offset: Option<DVec3>, "gof".unit(Length);
         /// Points of a smooth curve that they roughly follow to their goal, or else to its end.
         route: Vec<DVec3>, "rte".unit(Length);
+        /// The share of them who walk in social groups.
+        in_groups: f64 = 0.0, "igr".range(0.0, 1.0);
+        /// The fewest and the most in a social group. Each size is half as common as the one before.
+        group_size: Span = Span(2.0, 5.0), "gsz".range(2.0, 5.0);
+        /// Whether a formation keeps its shape as it goes, behind its `master` or else its first agent.
+        hold_ranks: bool = false, "hrk";
         /// The colour that their shirts vary about. With none, all colours.
         color: Option<Color>, "clr".range(0.0, 1.0);
         /// Overrides the agent type's radius.

@@ -33,7 +33,7 @@ impl Behaviour<'_> {
         self.conducts[agent].master
     }
 
-    /// Has the heedless whom fields carry take the velocity that they now want.
+    /// Has the heedless whom fields or companions carry take the velocity that they now want.
     pub fn carry_heedless(
         &mut self,
         walkers: &[Walker],

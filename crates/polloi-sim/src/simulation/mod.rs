@@ -23,6 +23,7 @@ use crate::composite::Composites;
 use crate::errand::{Errand, Target, spot_targets, top_speed};
 use crate::models;
 use crate::navigation::{Itinerary, Navigation};
+use crate::parties::{HASTE, Parties};
 use crate::shapes::{DASH, Detour, Shapes};
 use crate::traffic::{Roster, Traffic};
 
@@ -52,6 +53,8 @@ pub struct Simulation<'a> {
     /// None where there are no particles, and none where nobody can have a proxy.
     currents: Option<Currents<'a>>,
     composites: Option<Composites<'a>>,
+    /// None where each walks alone.
+    parties: Option<Parties<'a>>,
     navigation: Navigation,
     /// None where there is no emitter, no exit with a rate and no goal that is a tag.
     traffic: Option<Traffic<'a>>,
@@ -96,7 +99,8 @@ impl<'a> Simulation<'a> {
     pub fn new(shot: &'a Shot, instructions: InstructionSet) -> Result<Self> {
         let largest =
             |of: fn(&polloi_shot::Agent) -> f32| shot.agents.iter().map(of).fold(0.0, f32::max);
-        let top_speed = top_speed(largest(|agent| agent.speed));
+        let haste = if shot.parties.is_empty() { 1.0 } else { HASTE };
+        let top_speed = top_speed(haste * largest(|agent| agent.speed));
         let avoids = shot.shapes.iter().any(|shape| shape.avoid);
         let fastest = if avoids { top_speed.max(DASH) } else { top_speed };
         let fastest = if shot.behaviour.brains.is_empty() { fastest } else { fastest.max(SPRINT) };
@@ -127,6 +131,7 @@ impl<'a> Simulation<'a> {
             agents: Cow::Borrowed(&shot.agents),
             traffic: (!shot.traffic.is_empty()).then(|| Traffic::new(shot)),
             has_storeys: ground.has_storeys(&shot.ground),
+            parties: Parties::new(shot, &ground),
             walls,
             ground,
             libraries,
@@ -160,12 +165,14 @@ impl<'a> Simulation<'a> {
         self.lead_in();
         self.follow();
         self.lead_in_by_rules();
+        self.keep_together();
         self.heed();
         self.carry();
         self.give_way();
         self.climb();
         self.avoid();
         self.spread();
+        self.look_around();
         self.advance();
         self.act();
         self.settle()?;
@@ -247,6 +254,7 @@ impl<'a> Simulation<'a> {
         ];
         parts.extend(self.shapes.as_ref().map(|_| cast_slice::<_, u8>(&self.detours)));
         parts.extend(self.composites.as_ref().map(Composites::state));
+        parts.extend(self.parties.iter().flat_map(Parties::state));
         parts.extend(self.traffic.iter().flat_map(Traffic::state));
         parts.extend(self.behaviour.iter().flat_map(Behaviour::state));
         parts
@@ -274,7 +282,8 @@ impl<'a> Simulation<'a> {
             cast_slice_mut(&mut self.detours),
             self.composites.as_mut().map(Composites::state_mut).unwrap_or_default(),
         ];
-        let parts = parts.into_iter().chain(self.traffic.iter_mut().flat_map(Traffic::state_mut));
+        let parts = parts.into_iter().chain(self.parties.iter_mut().flat_map(Parties::state_mut));
+        let parts = parts.chain(self.traffic.iter_mut().flat_map(Traffic::state_mut));
         for part in parts.chain(self.behaviour.iter_mut().flat_map(Behaviour::state_mut)) {
             let own;
             (own, *state) = state.split_at(part.len());

@@ -127,7 +127,9 @@ impl Simulation<'_> {
                     }
                     Some(own) => (own.orders[number].goal, own.pace(number)),
                 };
-                let intent = Intent { goal, pace, ahead: facing(sample.heading) };
+                let aim = self.parties.as_ref().and_then(|own| own.wishes[number]?.aim);
+                let intent =
+                    Intent { goal: aim.unwrap_or(goal), pace, ahead: facing(sample.heading) };
                 let (set, own) = (
                     (&*self.ground, &self.walls),
                     (shapes.body(number, metres(sample.root)), intent),

@@ -44,20 +44,27 @@ impl Traffic<'_> {
         }
         let pick = |&[agent, choice]: &[u32; 2]| {
             let (agent, mut shortest) = (agent as usize, f64::MAX);
+            // A party goes where its leader, or the first of it who is present, would.
+            let group = shot.parties.group_of(agent);
+            let leader = shot.parties.leader_of(agent);
+            let is_present = |&own: &usize| samples[own].state() != State::Absent;
+            let chooser = leader.into_iter().chain(group.clone()).find(is_present).unwrap_or(agent);
             let distance = |spot: u32| {
                 let target = &spots[spot as usize];
                 // No way is shorter than the straight line, so most need not be found.
                 let straight =
-                    f64::from(metres(target.at - samples[agent].root).with_y(0.0).length());
+                    f64::from(metres(target.at - samples[chooser].root).with_y(0.0).length());
                 if straight > shortest {
                     return f64::MAX;
                 }
-                let own = length(agent, target).map_or(OUT_OF_REACH + straight, f64::from);
+                let own = length(chooser, target).map_or(OUT_OF_REACH + straight, f64::from);
                 shortest = shortest.min(own);
                 own
             };
-            let (choice, random) =
-                (&shot.traffic.choices[choice as usize], shot.random(agent, Purpose::Choice));
+            let (choice, random) = (
+                &shot.traffic.choices[choice as usize],
+                shot.random(leader.unwrap_or(group.start), Purpose::Choice),
+            );
             let spot = choice.pick(random, |spot| open[spot as usize], distance)?;
             (spot != self.passages[agent].chosen).then_some((agent, spot))
         };

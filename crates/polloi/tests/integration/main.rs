@@ -14,6 +14,7 @@ mod flow_fields;
 mod following;
 mod generated;
 mod ground;
+mod groups;
 mod input;
 mod language;
 mod library;

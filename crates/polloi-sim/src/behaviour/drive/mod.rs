@@ -42,6 +42,8 @@ pub(crate) struct Order {
     pub(super) blow: bool,
     /// Whether it is lining up a paired attack.
     pub winds_up: bool,
+    /// Whether its rules and its action leave it to go to its goal, and so with its companions.
+    pub is_unbidden: bool,
 }
 
 /// What decides an agent's velocity.

@@ -36,6 +36,8 @@ impl Driver<'_> {
             intent.own + if marches { Vec2::Y * (self.conduct.pace * spare) } else { Vec2::ZERO };
         let sought = self.pursue(errand, spots, if marches { 0.0 } else { spare });
         self.conduct.carried = Vec2::ZERO;
+        let seeks_goal = self.order.spot.is_some_and(|spot| self.agent.goal == Goal::Spot(spot));
+        self.order.is_unbidden = freedom > 0.5 && (spare >= 0.5 || seeks_goal);
 
         let scale = self.conduct.playback * freedom;
         let is_at_rest = sought.velocity == Vec2::ZERO
