@@ -47,9 +47,10 @@ pub(super) fn delays(
         let walks = f32::from(passer.shares_goal || passer.direction != Vec2::ZERO);
         let hinders =
             if passer.shares_goal { 0.0 } else { (1.0 - along(ahead(passer.node))).min(ONCOMING) };
+        // On the first step everybody is in its stride, and has yet to want a direction.
+        let progress = walks * along(passer.direction.normalize_or(ahead(passer.node)));
         let size = passer.radius * passer.radius / (ADULT * ADULT);
-        sums[passer.node as usize] +=
-            Vec4::new(walks, along(passer.direction), hinders, 0.0) * size;
+        sums[passer.node as usize] += Vec4::new(walks, progress, hinders, 0.0) * size;
     }
     // Along links, so that nobody is felt through a wall or a floor.
     let blurred = (0..sums.len() as u32).map(|node| {
