@@ -30,8 +30,8 @@ pub(crate) fn models(shot: &Shot) -> Models {
     Models { all, of_agents: (0..shot.agents.len()).map(|it| number(shot, it, false)).collect() }
 }
 
-/// An agent's index into those. A pedestrian who `is_in_step` in its ranks keeps no time gap to
-/// the one in front, and only avoids collisions.
+/// An agent's index into those. A pedestrian who `is_in_step` in its ranks does not slow for
+/// those in front, and only avoids collisions.
 pub(crate) fn number(shot: &Shot, agent: usize, is_in_step: bool) -> u32 {
     let marches = is_in_step && shot.manner_of(agent).movement == Movement::Pedestrian;
     if marches { shot.agent_types.len() as u32 } else { shot.placement_of(agent).agent_type as u32 }

@@ -80,9 +80,10 @@ impl Everybody<'_> {
         walker.radius > 0.0 && self.behaviour.is_none_or(|own| own.orders[agent].is_unbidden)
     }
 
-    /// Metres for which one who walks means to keep to its direction.
+    /// Metres for which one who walks means to keep to its direction. A route aims short of a
+    /// doorway, so a metre is added to that.
     fn straight(&self, agent: usize, walker: &Walker) -> f32 {
-        self.navigation.lead(agent).map_or(walker.goal_distance, |lead| lead.straight)
+        self.navigation.lead(agent).map_or(walker.goal_distance, |lead| lead.straight + 1.0)
     }
 }
 

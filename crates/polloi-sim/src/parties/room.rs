@@ -8,8 +8,6 @@ use polloi_shot::Shot;
 
 use super::left_of;
 
-/// A party narrows or widens by this much on each side for each metre that it walks.
-pub(super) const TAPER: f32 = 0.5;
 /// What is within this ahead or behind, in metres, is alongside.
 const ALONGSIDE: f32 = 0.5;
 /// No party looks further than this, in metres.
@@ -63,21 +61,21 @@ impl<'a> Room<'a> {
     }
 
     /// Metres to the left and to the right of an agent who will go `straight` metres `ahead`, up to
-    /// `most`. What it is coming to counts already, less the [`TAPER`].
+    /// `most`. What it is coming to counts already, as wider by `taper` for each metre off.
     pub fn beside(
         &self,
         (agent, feet): (usize, Vec3),
         ahead: Vec2,
         straight: f32,
-        most: f32,
+        [most, taper]: [f32; 2],
     ) -> [f32; 2] {
         let (at, mut room) = (feet.xz(), [most; 2]);
-        let depth = straight.min(most / TAPER).min(self.reach).max(ALONGSIDE);
+        let depth = straight.min(most / taper).min(self.reach).max(ALONGSIDE);
         let seen =
             |point: Vec2| Vec2::new((point - at).dot(left_of(ahead)), (point - at).dot(ahead));
         let mut note = |point: Vec2| {
             let side = &mut room[usize::from(point.x < 0.0)];
-            *side = side.min(point.x.abs() + TAPER * (point.y - ALONGSIDE).max(0.0));
+            *side = side.min(point.x.abs() + taper * (point.y - ALONGSIDE).max(0.0));
         };
         let costs = Costs { regions: &self.regions, each: &self.shot.preferences(agent).costs };
         let is_dear_beyond = |point: Vec2| {

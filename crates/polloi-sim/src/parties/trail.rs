@@ -4,8 +4,9 @@ use bytemuck::{Pod, Zeroable, bytes_of, bytes_of_mut, cast_slice, cast_slice_mut
 use glam::Vec2;
 
 use super::left_of;
-use super::room::TAPER;
 
+/// Ranks narrow or widen by this much on each side for each metre that they walk.
+pub(super) const TAPER: f32 = 0.5;
 /// Metres between marks.
 const PITCH: f32 = 0.25;
 const MOST_MARKS: usize = 1 << 14;

@@ -2,14 +2,15 @@
 
 use bytemuck::{Pod, Zeroable, cast_slice, cast_slice_mut};
 use glam::{Vec2, Vec3Swizzles};
+use polloi_motion::facing;
 use polloi_shot::{Goal, Shot, Troop};
 use polloi_steer::Walker;
 use rayon::prelude::*;
 
-use super::room::{Room, TAPER, fit};
-use super::trail::{Mark, Trail, turned};
+use super::room::{Room, fit};
+use super::trail::{Mark, TAPER, Trail, turned};
 use super::{Everybody, HASTE, Wish, is_under_way, left_of};
-use crate::errand::Target;
+use crate::errand::{Target, pace_when_facing};
 use crate::simulation::metres;
 
 /// Metres along the trail that one who is out of its place looks.
@@ -149,7 +150,7 @@ impl March {
             true => (own.direction, everybody.straight(self.leader, own)),
             false => (self.trail.at(0.0).ahead, 0.0),
         };
-        let sides = room.beside((self.leader, feet), way, straight, most);
+        let sides = room.beside((self.leader, feet), way, straight, [most, TAPER]);
         let grown = if leads { self.trail.extend(feet.xz(), sides, self.wheel()) } else { 0.0 };
         let mut holders = std::mem::take(&mut self.holders);
         (&mut holders, &self.places).into_par_iter().with_min_len(256).for_each(|(it, &place)| {
@@ -173,7 +174,7 @@ impl March {
         }
         let lead = (leads && is_under_way(own)).then(|| {
             let share = ((LAG[1] - lag / count) / (LAG[1] - LAG[0])).clamp(SLOWEST, 1.0);
-            self.lead((everybody, own), (room, sides), own.speed.min(pace) * share)
+            self.lead((everybody, own), (room, sides), [pace, share])
         });
         let ahead = self.trail.at(0.0).ahead;
         let wanted = lead.map_or(0.0, |it| it.velocity.length());
@@ -205,12 +206,13 @@ impl March {
         wishes
     }
 
-    /// The leader keeps its ranks off the walls, and turns no faster than they can wheel.
+    /// The leader keeps its ranks off the walls, and turns no faster than they can wheel. It
+    /// takes a `share` of their `pace`, or of its own if that is less.
     fn lead(
         &self,
         (everybody, own): (Everybody, &Walker),
         (room, sides): (&Room, [f32; 2]),
-        speed: f32,
+        [pace, share]: [f32; 2],
     ) -> Wish {
         let ([scale, shift], feet) = (self.fit(sides), everybody.feet(self.leader));
         let (ahead, radius) = (self.trail.at(0.0).ahead, (self.wheel() * scale).max(0.5));
@@ -218,12 +220,17 @@ impl March {
         // Steering lags, so it is asked for the direction of a metre on.
         let most = 1.0 / radius;
         let (way, sharpness) = (turned(ahead, wanted, most), ahead.angle_to(wanted).abs() / most);
-        let speed = speed * (1.0 - (1.0 - WHEELING) * sharpness.min(1.0));
+        let share = share * (1.0 - (1.0 - WHEELING) * sharpness.min(1.0));
         let has_room = own.goal_distance > 2.0 * radius + 1.0
             && room.is_clear(feet, feet.xz() + way * (radius + 1.0));
         let is_steered = has_room && everybody.is_willing(self.leader, own);
+        let way = if is_steered { way } else { own.direction };
+        // Its own speed allows for a turn on the spot, which a wheel replaces.
+        let faces = facing(everybody.samples[self.leader].heading);
+        let [before, now] = [own.direction, way].map(|it| pace_when_facing(1.0, faces, it));
+        let speed = (own.speed * now / before).min(everybody.pace(self.leader).max(own.speed));
         Wish {
-            velocity: if is_steered { way } else { own.direction } * speed,
+            velocity: way * (speed.min(pace) * share),
             walks: true,
             is_in_step: false,
             aim: is_steered.then_some(way * (radius + 1.0)),

@@ -185,6 +185,16 @@ fn ranks_wheel_behind_a_master_with_a_route_and_leave_by_its_exit() {
 }
 
 #[test]
+fn ranks_wheel_about_for_a_goal_behind_them() {
+    let shot = shot(&(spot("end", [-25, 0], "") + &block(13, 4, RANKS)));
+    let end = walk(&shot, 45).pop().unwrap();
+    within!(end[0].unwrap().x, ..-24.0, ());
+    let ahead = (end[0].unwrap() - end[1..].iter().flatten().sum::<DVec2>() / 12.0).normalize();
+    within!(ahead.x, ..-0.9, ());
+    within!(disorder(&shot, &end, ahead), ..0.4, ());
+}
+
+#[test]
 fn ranks_go_on_without_those_who_leave_or_fall() {
     let mishap = |agent: usize, when: usize, then: &str| {
         let rules = format!("rule mishap\\n when time > {when}\\n then {then}");
