@@ -216,6 +216,18 @@ def test_a_field_takes_a_curve_and_carries_particles_as_on_the_farm(cmds, shot, 
     assert cache_bytes(cmds) == farm_bytes(tmp_path / "shot.toml")
 
 
+def test_a_flock_fills_a_bound_and_swims_as_on_the_farm(cmds, shot, tmp_path):
+    crowd.create_bound(name="tank", box=(600, 300, 600), at=(0, 500, 0))
+    fish = crowd.create_agent_type(name="fish", movement="flock", inside="tank", cohesion=2)
+    crowd.create_placement(agent_type=fish, volume="tank", count=12)
+    kind, school = shot()["agent_type"][-1], shot()["placement"][-1]
+    assert (kind["inside"], kind["cohesion"], school["volume"]) == ("tank", 2, "tank")
+    crowd.simulate()
+    last = sum(own["count"] for own in shot()["placement"]) - 1
+    assert 350 < crowd.joints(last, 13)["Body"][1] < 650
+    assert cache_bytes(cmds) == farm_bytes(tmp_path / "shot.toml")
+
+
 def test_a_bound_fits_an_object_and_draws_its_box(cmds, host):
     bound = crowd.create_bound(parent=cmds.polyCube(width=10, height=20, depth=30)[0])
     assert np.ptp(points(cmds, host, bound, "kLines"), axis=0) == pytest.approx([10, 20, 30])

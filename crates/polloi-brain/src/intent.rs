@@ -11,6 +11,10 @@ pub struct Intent {
     pub own: Vec2,
     /// A velocity in the world, towards or away from things.
     pub seek: Vec2,
+    /// The upward part of those, for one who flies.
+    pub climb: f32,
+    /// Radians a second by which one who flies raises its nose.
+    pub pitch: f32,
     /// The strongest `go to`.
     pub destination: Option<Destination>,
     /// Where what it follows is, if that is most of what it does.
@@ -58,6 +62,8 @@ impl Intent {
     pub const IDLE: Self = Self {
         own: Vec2::ZERO,
         seek: Vec2::ZERO,
+        climb: 0.0,
+        pitch: 0.0,
         destination: None,
         followed: None,
         spare: 1.0,

@@ -19,9 +19,9 @@ mod world;
 
 pub use evaluate::Minds;
 pub use intent::{Blow, Destination, Gait, Intent, Look, Proxies, turned};
-pub use language::{Diagnostic, Parsed, Part, SENTENCES, Sentence, Severity, parse};
+pub use language::{Diagnostic, FLYING, Parsed, Part, SENTENCES, Sentence, Severity, parse};
 pub use preset::{PRESETS, Preset, preset};
 pub use program::{Column, Labels, Names, Program, Request};
 pub use trace::{Outcome, Sensed, Trace, Verdict};
 pub use walk::Node;
-pub use world::{Body, Cast, Goal, Moment, NOBODY, Set, Sighting};
+pub use world::{Body, Cast, EYES, Goal, Moment, NOBODY, Set, Sighting};

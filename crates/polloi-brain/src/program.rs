@@ -81,6 +81,8 @@ pub struct Program {
     pub proxies: [bool; 4],
     /// Sentences that cannot be simulated, each with the index of its brain.
     pub unsupported: Vec<(usize, Diagnostic)>,
+    /// Likewise those that can be only for a flock.
+    pub flying: Vec<(usize, Diagnostic)>,
     pub(crate) brains: Vec<Linked>,
     /// Numbers in a row.
     pub(crate) width: usize,

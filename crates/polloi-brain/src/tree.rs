@@ -397,6 +397,10 @@ pub enum Bearing {
     Velocity(Axis),
     /// `closing speed`: how fast the distance shrinks.
     Closing,
+    /// How far it is above the agent.
+    Height,
+    /// Degrees above the level.
+    Elevation,
 }
 
 /// A number about a road or a path, where the agent is.
@@ -408,6 +412,8 @@ pub enum Course {
     Offset,
     /// Its width.
     Width,
+    /// Degrees by which it rises.
+    Slope,
 }
 
 /// A function of one number. Angles are in degrees.
@@ -457,6 +463,10 @@ pub enum Action {
     Stop,
     /// `rotate to LEFT as speed 120`, with the left positive.
     Turn(Value),
+    /// Up if it is true, and else down, at a speed or else at its pace.
+    Climb(bool, Option<Value>),
+    /// Degrees a second by which it raises its nose.
+    Pitch(Value),
     /// `turn towards spot[0] as speed 90`, `turn to heading 0`: by this angle, no faster than the
     /// speed, which is 120 if it is left out.
     TurnBy(Angle, Option<Value>),

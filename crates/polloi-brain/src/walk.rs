@@ -125,8 +125,9 @@ impl Output {
     /// Visits its parts, and itself.
     pub fn walk(&mut self, visit: Visit) {
         match &mut self.action {
-            Action::Move(_, speed) => walk_optional(speed, visit),
+            Action::Move(_, speed) | Action::Climb(_, speed) => walk_optional(speed, visit),
             Action::Turn(value)
+            | Action::Pitch(value)
             | Action::Playback(value)
             | Action::Set(_, value)
             | Action::Change(_, value)

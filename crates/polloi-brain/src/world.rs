@@ -10,7 +10,7 @@ pub const NOBODY: u32 = u32::MAX;
 /// One agent at the start of a step, as any rule sees it.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Body {
-    /// The ground under it, from the shot's origin.
+    /// The ground under it, or the middle of one who flies, from the shot's origin.
     pub position: Vec3,
     /// Over the last step.
     pub velocity: Vec3,
@@ -38,6 +38,8 @@ pub struct Body {
     pub fallen: bool,
     /// Whether a blow landed on it in the last step.
     pub hit: bool,
+    /// Whether it flies or swims, and so measures in three dimensions.
+    pub flies: bool,
 }
 
 /// A thing in the set, from where an agent stands.
@@ -56,6 +58,8 @@ pub struct Sighting {
     pub inside: bool,
     /// The unit way that a road or a path runs at `at`. Zero past the end of an open one.
     pub along: Vec2,
+    /// The upward part of the unit way that it runs.
+    pub rise: f32,
     /// The angle by which its flow turns from `along` towards the middle, with the left positive:
     /// 0 between the edge regions, and the whole flow orientation at the edge and beyond it.
     pub inwards: f32,
@@ -72,6 +76,11 @@ pub trait Set: Sync {
     /// A thing, as seen by one who stands at `from`.
     fn sight(&self, kind: Kind, index: usize, from: Vec3) -> Sighting;
 
+    /// The same for one who flies, to whom a spot is where it was put and distance is through the air.
+    fn sight_aloft(&self, kind: Kind, index: usize, from: Vec3) -> Sighting {
+        self.sight(kind, index, from)
+    }
+
     /// The nearest of some things. Of bounds, roads and paths, one that holds `from` comes first.
     fn nearest(&self, kind: Kind, among: &[u32], from: Vec3) -> Option<usize>;
 
@@ -80,6 +89,43 @@ pub trait Set: Sync {
 
     /// A keyed number, indexed as in [`crate::Names::attributes`].
     fn attribute(&self, index: usize) -> f32;
+}
+
+/// How high the eyes of one who stands are, in metres.
+pub const EYES: f32 = 1.6;
+
+impl Body {
+    /// A thing, as it sees it.
+    #[inline]
+    pub(crate) fn sight(&self, set: &dyn Set, kind: Kind, index: usize) -> Sighting {
+        match self.flies {
+            true => set.sight_aloft(kind, index, self.position),
+            false => set.sight(kind, index, self.position),
+        }
+    }
+
+    /// The nearest of some things. One that holds it comes first.
+    pub(crate) fn nearest(&self, set: &dyn Set, kind: Kind, among: &[u32]) -> Option<usize> {
+        if !self.flies {
+            return set.nearest(kind, among, self.position);
+        }
+        let each = among.iter().map(|&index| {
+            let seen = self.sight(set, kind, index as usize);
+            (if seen.inside { -1.0 / (1.0 + seen.distance) } else { seen.distance }, index as usize)
+        });
+        each.min_by(|a, b| a.0.total_cmp(&b.0)).map(|own| own.1)
+    }
+
+    /// How long a vector is to it: over the ground, unless it flies.
+    #[inline(always)]
+    pub(crate) fn length(&self, vector: Vec3) -> f32 {
+        vector.with_y(if self.flies { vector.y } else { 0.0 }).length()
+    }
+
+    /// Where one would stand who had its eyes.
+    pub(crate) fn standpoint(&self) -> Vec3 {
+        self.position - Vec3::Y * if self.flies { EYES } else { 0.0 }
+    }
 }
 
 /// What never changes about an agent.

@@ -4,13 +4,16 @@ use polloi_motion::{Sample, State};
 use polloi_shot::Shot;
 
 use crate::channel::{BLOCK, Encoder};
-use crate::conduct::{self, ACT, Step};
+use crate::conduct::{self, ACT, Step, tilt_channel};
+use crate::tilts::Tilts;
 
 #[derive(Clone)]
 pub(crate) struct Block {
     samples: Encoder,
     /// Absent in a shot with no behaviour.
     conduct: Option<Box<conduct::Encoder>>,
+    /// Their channel, their last step and their stream. Absent in a shot with no flocks.
+    tilts: Option<Box<(usize, Tilts, Vec<u8>)>>,
     /// Whether anybody was present at the last step, and so may be leaving at this one.
     was_occupied: bool,
     /// Whether anything has been coded in this chunk.
@@ -25,7 +28,8 @@ impl Block {
     pub fn new(shot: &Shot) -> Self {
         let conduct = Some(&shot.behaviour).filter(|behaviour| !behaviour.is_empty());
         let conduct = conduct.map(|own| Box::new(conduct::Encoder::new(own.variables.len())));
-        Self { samples: Encoder::default(), conduct, was_occupied: false, has_begun: false }
+        let tilts = tilt_channel(shot).map(|at| Box::new((at, Tilts::default(), Vec::new())));
+        Self { samples: Encoder::default(), conduct, tilts, was_occupied: false, has_begun: false }
     }
 
     pub fn recall(&mut self, samples: &[Sample]) {
@@ -37,6 +41,7 @@ impl Block {
         if nth == 0 && std::mem::take(&mut self.has_begun) {
             self.samples.restart();
             self.conduct.iter_mut().for_each(|conduct| conduct.restart());
+            self.tilts.iter_mut().for_each(|own| (own.1, own.2) = Default::default());
         }
         let samples = step.samples.chunks(BLOCK).nth(number).unwrap_or_default();
         let is_occupied = is_occupied(samples);
@@ -56,12 +61,16 @@ impl Block {
     fn code(&mut self, samples: &[Sample], step: &Step, number: usize) {
         self.samples.push(samples);
         self.conduct.iter_mut().for_each(|conduct| conduct.push(step, number));
+        if let Some((_, tilts, stream)) = self.tilts.as_deref_mut() {
+            tilts.push(&step.tilts[number * BLOCK..][..samples.len()], stream);
+        }
     }
 
     /// What this chunk has of a channel.
     pub fn stream(&self, channel: usize) -> &[u8] {
-        match &self.conduct {
-            Some(conduct) if channel >= ACT => &conduct.streams[channel - ACT],
+        match (&self.conduct, self.tilts.as_deref()) {
+            (_, Some((own, _, stream))) if channel == *own => stream,
+            (Some(conduct), _) if channel >= ACT => &conduct.streams[channel - ACT],
             _ => &self.samples.streams[channel],
         }
     }

@@ -1,6 +1,6 @@
 //! The channels that only a shot with behaviour has: acts, brains' states and variables.
 
-use polloi_motion::{Act, Sample};
+use polloi_motion::{Act, Sample, Tilt};
 use polloi_shot::Shot;
 
 use crate::channel::{BLOCK, CHANNELS};
@@ -13,7 +13,7 @@ pub(crate) const VARIABLES: usize = ACT + 2;
 
 const ACT_FIELDS: usize = size_of::<Act>() / 4;
 
-/// Everybody at one step. All but the samples are empty in a shot with no behaviour.
+/// Everybody at one step. Acts, states and variables are empty in a shot with no behaviour.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Step<'a> {
     /// For each agent.
@@ -25,6 +25,8 @@ pub struct Step<'a> {
     /// A row for each agent, which starts with [`polloi_shot::Behaviour::variables`]. The rest of
     /// a row is not stored.
     pub variables: &'a [f32],
+    /// For each agent, in a shot with flocks.
+    pub tilts: &'a [Tilt],
 }
 
 /// The names of all the channels that a shot has, in order.
@@ -34,7 +36,15 @@ pub(crate) fn channel_names(shot: &Shot) -> Vec<String> {
         names.extend(["act", "brain_state"].map(String::from));
         names.extend((0..shot.behaviour.variables.len()).map(|index| format!("variable_{index}")));
     }
+    names.extend(tilt_channel(shot).map(|_| "tilt".into()));
     names
+}
+
+/// The place of the tilts among a chunk's channels, which is last, if the shot has flocks.
+pub(crate) fn tilt_channel(shot: &Shot) -> Option<usize> {
+    let behaviour = &shot.behaviour;
+    let last = if behaviour.is_empty() { ACT } else { VARIABLES + behaviour.variables.len() };
+    (!shot.flocks.is_empty()).then_some(last)
 }
 
 /// One block's acts at the last step that was coded.

@@ -6,10 +6,11 @@
 use std::ops::Range;
 
 use polloi_job::Result;
-use polloi_motion::{Act, Sample, Track};
+use polloi_motion::{Act, Sample, Tilt, Track};
 
 use crate::channel::{BLOCK, CHANNELS, Histories};
-use crate::conduct::{ACT, Acts};
+use crate::conduct::{ACT, Acts, tilt_channel};
+use crate::tilts::Tilts;
 use crate::{Cache, Stretch};
 
 /// The most steps that a cursor holds.
@@ -20,7 +21,7 @@ const BLANK: &[u8] = &[0; 256];
 /// How much of each sample to read.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Detail {
-    /// The root, the phase, the state and the act. The rest is left with any value.
+    /// The root, the phase, the state, the act and the tilt. The rest is left with any value.
     Roots,
     /// All that a pose needs.
     Whole,
@@ -36,6 +37,10 @@ pub struct Cursor {
     /// Likewise their acts. It is empty in a shot with no behaviour.
     acts: Vec<Act>,
     last_acts: Option<Box<Acts>>,
+    /// Likewise their tilts, in a shot with flocks.
+    tilts: Vec<Tilt>,
+    /// Their channel, how far it has been read, and its last step.
+    last_tilts: Option<Box<(usize, Place, Tilts)>>,
 }
 
 /// How far one channel has been read.
@@ -65,6 +70,11 @@ impl Track for Lane<'_> {
     fn act(&self, step: usize) -> Act {
         self.cursor.acts.get(self.slot(step)).copied().unwrap_or_default()
     }
+
+    #[inline]
+    fn tilt(&self, step: usize) -> Tilt {
+        self.cursor.tilts.get(self.slot(step)).copied().unwrap_or_default()
+    }
 }
 
 impl Lane<'_> {
@@ -74,6 +84,7 @@ impl Lane<'_> {
         Stretch {
             first_step: steps.start,
             samples: slots.clone().map(|slot| self.cursor.samples[slot]).collect(),
+            tilts: slots.clone().map_while(|slot| self.cursor.tilts.get(slot).copied()).collect(),
             acts: slots.map_while(|slot| self.cursor.acts.get(slot).copied()).collect(),
         }
     }
@@ -88,6 +99,7 @@ impl Cursor {
     /// A cursor for each block of a cache, in order.
     pub fn all(cache: &Cache) -> Vec<Self> {
         let (count, acts) = (cache.shot().agents.len(), !cache.shot().behaviour.is_empty());
+        let tilts = tilt_channel(cache.shot());
         let cursor = |first: usize| {
             let agents = first..count.min(first + BLOCK);
             Self {
@@ -96,6 +108,8 @@ impl Cursor {
                 samples: vec![Sample::default(); HELD * agents.len()],
                 acts: vec![Act::default(); if acts { HELD * agents.len() } else { 0 }],
                 last_acts: acts.then(Box::default),
+                tilts: vec![Tilt::default(); tilts.map_or(0, |_| HELD * agents.len())],
+                last_tilts: tilts.map(|at| Box::new((at, Place::default(), Tilts::default()))),
                 agents,
             }
         };
@@ -124,6 +138,11 @@ impl Cursor {
                 let place = std::mem::take(&mut self.places[index]);
                 self.places[index] = self.advance(cache, index, place, &steps)?;
             }
+        }
+        if let Some((channel, place, _)) = self.last_tilts.as_deref_mut() {
+            let (channel, place) = (*channel, std::mem::take(place));
+            let place = self.advance(cache, channel, place, &steps)?;
+            self.last_tilts.iter_mut().for_each(|own| own.1 = place.clone());
         }
         Ok(())
     }
@@ -162,16 +181,18 @@ impl Cursor {
     /// Decodes a channel's next step, which is the `nth` of its chunk.
     fn read(&mut self, channel: usize, stream: &mut &[u8], nth: usize) -> Option<()> {
         let count = self.agents.len();
-        match &mut self.last_acts {
-            Some(acts) if channel == ACT => acts.advance(stream, nth, count),
+        match (&mut self.last_acts, &mut self.last_tilts) {
+            (_, Some(tilts)) if channel == tilts.0 => tilts.2.advance(stream, nth, count),
+            (Some(acts), _) if channel == ACT => acts.advance(stream, nth, count),
             _ => CHANNELS[channel].advance(stream, nth, count, &mut self.histories),
         }
     }
 
     /// Copies what was last read of a channel to one step's slots.
     fn keep(&mut self, channel: usize, slots: Range<usize>) {
-        match &self.last_acts {
-            Some(acts) if channel == ACT => acts.fill(&mut self.acts[slots]),
+        match (&self.last_acts, &self.last_tilts) {
+            (_, Some(tilts)) if channel == tilts.0 => tilts.2.fill(&mut self.tilts[slots]),
+            (Some(acts), _) if channel == ACT => acts.fill(&mut self.acts[slots]),
             _ => CHANNELS[channel].fill(&self.histories, &mut self.samples[slots]),
         }
     }

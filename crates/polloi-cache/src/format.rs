@@ -151,6 +151,7 @@ sections!(
     fields,
     cast,
     navigation,
+    flocks,
     traffic,
     parties
 );

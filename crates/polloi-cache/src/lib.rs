@@ -15,6 +15,7 @@ mod format;
 mod packing;
 mod reader;
 mod stretch;
+mod tilts;
 mod writer;
 
 pub use cache::Cache;

@@ -4,12 +4,13 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use polloi_job::Result;
-use polloi_motion::{Act, Sample};
+use polloi_motion::{Act, Sample, Tilt};
 
 use crate::cache::Chunk;
 use crate::channel::{BLOCK, CHANNELS};
 use crate::column::Column;
-use crate::conduct::{ACT, Acts, BRAIN_STATE, VARIABLES};
+use crate::conduct::{ACT, Acts, BRAIN_STATE, VARIABLES, tilt_channel};
+use crate::tilts::Tilts;
 use crate::{Cache, Stretch, Values};
 
 /// Decoded blocks kept for the next reader: two chunks of 32,000 agents. That is about 85 MB, or
@@ -20,6 +21,7 @@ const KEPT_BLOCKS: usize = 256;
 pub(crate) struct Decoded {
     samples: Vec<Sample>,
     acts: Vec<Act>,
+    tilts: Vec<Tilt>,
 }
 
 impl Cache {
@@ -29,6 +31,7 @@ impl Cache {
             first_step: steps.start,
             samples: Vec::with_capacity(steps.len()),
             acts: Vec::new(),
+            tilts: Vec::new(),
         };
         let mut tracks: Vec<Stretch> = agents.iter().map(empty).collect();
         for chunk in self.chunks_over(&steps) {
@@ -41,6 +44,7 @@ impl Cache {
                     let place = |step: usize| (step - chunk.steps.start) * width + agent % BLOCK;
                     let places = wanted.clone().map(place);
                     track.samples.extend(places.clone().map(|at| block.samples[at]));
+                    track.tilts.extend(places.clone().map_while(|at| block.tilts.get(at)));
                     track.acts.extend(places.map_while(|at| block.acts.get(at)));
                 }
             }
@@ -118,11 +122,17 @@ impl Cache {
             channel.decode(stream(index), agents, &mut samples).ok_or_else(damaged)?;
         }
         let mut acts = Vec::new();
-        if streams.len() > ACT {
+        if !self.shot().behaviour.is_empty() {
             acts.resize(samples.len(), Act::default());
             Acts::decode(stream(ACT), agents, &mut acts).ok_or_else(damaged)?;
         }
-        let (decoded, mut recent) = (Arc::new(Decoded { samples, acts }), self.recent.lock());
+        let mut tilts = Vec::new();
+        if let Some(channel) = tilt_channel(self.shot()) {
+            tilts.resize(samples.len(), Tilt::default());
+            Tilts::decode(stream(channel), agents, &mut tilts).ok_or_else(damaged)?;
+        }
+        let (decoded, mut recent) =
+            (Arc::new(Decoded { samples, acts, tilts }), self.recent.lock());
         recent.truncate(KEPT_BLOCKS - 1);
         recent.push_front((key, decoded.clone()));
         Ok(decoded)

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use polloi_motion::{Act, Sample, State, Track};
+use polloi_motion::{Act, Sample, State, Tilt, Track};
 
 /// One agent's samples over a run of steps.
 pub struct Stretch {
@@ -10,6 +10,8 @@ pub struct Stretch {
     pub(crate) samples: Vec<Sample>,
     /// Empty in a shot with no behaviour.
     pub(crate) acts: Vec<Act>,
+    /// Empty in a shot with no flocks.
+    pub(crate) tilts: Vec<Tilt>,
 }
 
 impl Stretch {
@@ -32,6 +34,10 @@ impl Track for Stretch {
 
     fn act(&self, step: usize) -> Act {
         self.acts.get(step - self.first_step).copied().unwrap_or_default()
+    }
+
+    fn tilt(&self, step: usize) -> Tilt {
+        self.tilts.get(step - self.first_step).copied().unwrap_or_default()
     }
 }
 

@@ -3,12 +3,15 @@
 use std::ops::RangeInclusive;
 use std::path::Path;
 
-use glam::{DQuat, DVec3, Vec3};
+use glam::{DQuat, DVec3, Vec2, Vec3};
 use polloi_cache::{Cache, Cursor, Stretch};
 use polloi_job::Result;
 use polloi_motion::{Character, Library, Pose, Root, State, Walk};
 use polloi_nav::Ground;
 use polloi_shot::Shot;
+
+/// How far down the ground is taken to be, in metres, for one who flies where there is none.
+const ABYSS: f32 = 1000.0;
 
 /// An open cache, ready to pose. Any number of threads may share it.
 pub struct Crowd {
@@ -56,10 +59,14 @@ impl Crowd {
         &self.ground
     }
 
-    /// The height that an agent stands on near a point. A seat has a level floor of its own.
+    /// The height that an agent stands on near a point. A seat has a level floor of its own, and
+    /// one who flies or swims has whatever is below it.
     pub fn foothold(&self, agent: usize, near: Vec3) -> f32 {
         if self.shot().placement_of(agent).seats {
             return self.shot().agents[agent].position.y as f32 / polloi_motion::METRE;
+        }
+        if self.shot().flocking_of(agent).is_some() {
+            return self.ground.below(near).unwrap_or(near.y - ABYSS);
         }
         self.ground.foothold(near)
     }
@@ -113,6 +120,11 @@ impl<'a> Actor<'a> {
     /// creases, so that the body does not jolt.
     pub fn ground_under(&self, root: &Root) -> DVec3 {
         root.position.with_y(self.crowd.foothold(self.number, root.position.as_vec3()).into())
+    }
+
+    /// Radians by which its nose is raised and its left side lowered, if it flies or swims.
+    pub fn tilt(&self, frame: f64) -> Option<Vec2> {
+        self.walk().tilt(self.seconds(frame))
     }
 
     /// The agent's pose on a frame or sub-frame.

@@ -41,7 +41,7 @@ pub fn export(
     let mut output = Output::create(path)?;
     output.append(header)?;
     names.iter().try_for_each(|name| output.append(format!(",{}", cell(name.trim()))))?;
-    output.append("\n")?;
+    output.append(if joints || crowd.shot().flocks.is_empty() { "\n" } else { ",pitch,bank\n" })?;
     let rows_an_agent = if joints {
         crowd.shot().characters.iter().map(|own| own.skeleton.joints.len()).max().unwrap_or(1)
     } else {
@@ -113,7 +113,8 @@ fn rows(shot: &Shot, actors: &[Actor], frame: i32, conduct: Option<&Conduct>) ->
             continue;
         };
         text.push_str(&start);
-        push_point(&mut text, actor.ground_under(&root));
+        let tilt = actor.tilt(frame.into());
+        push_point(&mut text, tilt.map_or_else(|| actor.ground_under(&root), |_| root.position));
         text.push(',');
         push_number(&mut text, 180.0 - (180.0 - root.heading.to_degrees()).rem_euclid(360.0), 2);
         text.extend([",", &cell(conduct.state(place, frame.into(), actor, &root))]);
@@ -122,6 +123,12 @@ fn rows(shot: &Shot, actors: &[Actor], frame: i32, conduct: Option<&Conduct>) ->
             if !value.is_nan() {
                 // Adding zero drops the sign of a negative zero.
                 push_text(&mut text, format_args!("{}", value + 0.0));
+            }
+        }
+        if !shot.flocks.is_empty() {
+            for angle in tilt.unwrap_or_default().to_array() {
+                text.push(',');
+                push_number(&mut text, angle.to_degrees().into(), 2);
             }
         }
         text.push('\n');

@@ -1,8 +1,8 @@
 //! A character's clips, made ready to play, and each agent's own choice among them.
 
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
-use glam::{Quat, Vec2};
+use glam::{Quat, Vec2, Vec3};
 
 use crate::action::Repertoire;
 use crate::changes::Changes;
@@ -39,6 +39,7 @@ pub struct Library {
     pub(crate) legged: Option<Arc<Legged>>,
     /// The joints that clips turn: all but the legs.
     pub(crate) played: Vec<usize>,
+    pub(crate) middle: OnceLock<Vec3>,
 }
 
 /// One agent's clips in order of speed: an idle, then walks, then runs. It blends two neighbours.
@@ -111,6 +112,7 @@ impl Library {
             repertoire: Repertoire::of(character),
             sole: Sole::of(&character.skeleton, &character.rig),
             played: (0..joints).filter(|joint| !in_a_leg(joint)).collect(),
+            middle: OnceLock::new(),
             legged,
             character: shown,
             performer,

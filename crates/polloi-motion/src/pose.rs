@@ -11,7 +11,7 @@ use crate::moment::{Moment, changed};
 use crate::motion::STILLEST;
 use crate::sample::{METRE, RADIAN};
 use crate::stairs::{Stairs, Treads, lower_tread, ramped};
-use crate::{Footprint, Ladder, Library, Motion, Placed, Playing, State, Track, legs};
+use crate::{Footprint, Ladder, Library, Motion, Placed, Playing, State, Tilt, Track, legs};
 
 /// One agent's track, and what it takes to pose it.
 pub struct Walk<'a, T: Track + ?Sized> {
@@ -120,7 +120,16 @@ impl<T: Track + ?Sized> Walk<'_, T> {
             Some(puppet) => self.carried(puppet, time, &ground, step),
             None => self.perform(time, &ground, step),
         };
-        self.attached(pose, time, &ground)
+        let pose = self.attached(pose, time, &ground);
+        match self.tilt(time) {
+            Some(angles) => self.library.aloft(pose, angles),
+            None => pose,
+        }
+    }
+
+    /// Radians of pitch and of bank, if the agent flies or swims.
+    pub fn tilt(&self, time: f64) -> Option<Vec2> {
+        Tilt::at(self.track, self.step, time)
     }
 
     /// The performer's pose.

@@ -6,7 +6,7 @@ use std::f32::consts::TAU;
 use bytemuck::{Pod, Zeroable};
 use glam::{IVec2, IVec3};
 
-use crate::Act;
+use crate::{Act, Tilt};
 
 /// Units of position in a metre.
 pub const METRE: f32 = 10_000.0;
@@ -23,7 +23,7 @@ pub(crate) const RUNG: i32 = 1 << 9;
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Pod, Zeroable)]
 #[repr(C)]
 pub struct Sample {
-    /// The ground under the agent, from the shot's origin.
+    /// The ground under the agent, or the middle of one who flies or swims, from the shot's origin.
     pub root: IVec3,
     /// Counts on past a whole turn.
     pub heading: i32,
@@ -104,6 +104,12 @@ pub trait Track {
     #[inline]
     fn act(&self, _step: usize) -> Act {
         Act::default()
+    }
+
+    /// How it leans at a step, if it flies or swims. Posing asks for the same steps again.
+    #[inline]
+    fn tilt(&self, _step: usize) -> Tilt {
+        Tilt::default()
     }
 }
 

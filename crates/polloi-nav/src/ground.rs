@@ -191,6 +191,12 @@ impl Ground {
         std::iter::successors(self.nearest(at), above).last()
     }
 
+    /// The height of the next ground straight below a point.
+    pub fn below(&self, at: Vec3) -> Option<f32> {
+        let heights = self.heights(at).chain(self.endless.then_some(0.0));
+        heights.filter(|&height| height <= at.y).max_by(f32::total_cmp)
+    }
+
     /// The height of the next ground straight above a point.
     pub fn above(&self, at: Vec3) -> Option<f32> {
         self.heights(at).filter(|&height| height > at.y).min_by(f32::total_cmp)

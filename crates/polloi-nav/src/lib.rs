@@ -11,6 +11,7 @@ mod following;
 mod footprint;
 mod grid;
 mod ground;
+mod hull;
 mod limits;
 mod line;
 mod polygon;
@@ -35,6 +36,7 @@ pub use following::{Bearing, Following, Milestone, borrowed, milestones, walkabl
 pub use footprint::Footprint;
 pub use grid::RectangleIndex;
 pub use ground::{Ground, Unwalkable};
+pub use hull::Hull;
 pub use limits::Limits;
 pub use line::{Line, Probe, Station};
 pub use polygon::{contains, triangulate, triangulate_faces};

@@ -161,12 +161,14 @@ impl<'a> Band<'a> {
         let body = &figure.wardrobe.pieces[piece].levels[figure.level];
         body.skin_by(matrices, &mut self.points);
         smooth_normals(&self.points, &body.triangles, &mut self.lighting);
-        let (clear, haze) = self.light.air(figure.base.length());
+        let (clear, haze) = self.light.air(figure.foot.length());
         let to_eye = -figure.places[0].position.normalize_or_zero();
         for (point, lighting) in self.points.iter_mut().zip(&mut self.lighting) {
             let normal = *lighting;
             // Less sky reaches the legs, and a fill from the eye keeps the shaded side round.
-            let open = 0.6 + 0.4 * (point.y - figure.base.y) / figure.height();
+            let open = 0.6 + 0.4 * (point.y - figure.foot.y) / figure.height();
+            // A body that is pitched reaches further than its height.
+            let open = if figure.flies { open.clamp(0.6, 1.0) } else { open };
             let fill = 0.2 * normal.dot(to_eye).max(0.0);
             let ambient = (self.light.ambient(normal) + fill) * open;
             *lighting = (ambient + self.light.direct(normal)) * clear;
@@ -191,8 +193,10 @@ impl<'a> Band<'a> {
     pub fn marker(&mut self, figure: &Figure) {
         // The fallen are dark, and under those who stand.
         let (rise, shade) = if figure.is_down() { (0.3, 0.25) } else { (1.0, 1.0) };
-        let head = self.lens.project(figure.base + Vec3::Y * rise * figure.height());
-        let shoulders = 0.14 * figure.height() / self.lens.pixel_at(head.z);
+        // One who flies or swims is long, and shows for that much further.
+        let (rise, breadth) = if figure.flies { (0.5, 0.8) } else { (rise, 0.14) };
+        let head = self.lens.project(figure.foot + Vec3::Y * rise * figure.height());
+        let shoulders = breadth * figure.height() / self.lens.pixel_at(head.z);
         if shoulders < 2.5 * MARKER {
             let color = shade * figure.marker();
             let dot = Sample::of_body(head.z.recip(), color);

@@ -33,6 +33,9 @@ pub struct Figure<'a> {
     fade: f32,
     /// The ground under it.
     pub base: Vec3,
+    /// The same, or the underside of one who flies or swims.
+    pub foot: Vec3,
+    pub flies: bool,
     /// A point's dot product with this is its distance along the sunlight from the local ground.
     fall: Vec3,
     sun: Vec3,
@@ -76,6 +79,8 @@ impl<'a> Figure<'a> {
         let normal = Vec3::new(-slope(Vec3::X), 0.0, -slope(Vec3::Z));
         let normal = normal.clamp_length_max(STEEPEST) + Vec3::Y;
         let pixel = lens.pixel_at(lens.project(position).z);
+        let flies = actor.tilt(setup.frame).is_some();
+        let underside = position - Vec3::Y * (0.5 * build.height * size);
         let mut figure = Self {
             wardrobe: &character.wardrobe,
             level: character.body_within(TOLERANCE * pixel / size),
@@ -85,6 +90,8 @@ impl<'a> Figure<'a> {
             look: Look { size, ..crowd.shot().look(actor.number) },
             fade: if setup.is_background(actor.number) { 0.8 } else { 0.0 },
             base: lens.relative(ground),
+            foot: if flies { underside } else { lens.relative(ground) },
+            flies,
             fall: normal / normal.dot(sun).max(0.3),
             sun,
             rows: None,

@@ -35,7 +35,14 @@ impl Shot {
 
     /// Refuses its [`Self::program`] if that has sentences that cannot be simulated.
     pub fn check_supported(&self, program: &Program) -> Result<()> {
-        let faults = program.unsupported.iter();
+        let flies = |brain: usize| {
+            (0..self.agents.len()).any(|agent| {
+                self.flocking_of(agent).is_some()
+                    && self.behaviour.role_of(agent).is_some_and(|role| role.brain == Some(brain))
+            })
+        };
+        let grounded = program.flying.iter().filter(|(brain, _)| !flies(*brain));
+        let faults = program.unsupported.iter().chain(grounded);
         let errors = faults.map(|(brain, fault)| self.behaviour.brains[*brain].report(fault));
         errors.reduce(Error::and).map_or(Ok(()), Err)
     }

@@ -29,6 +29,8 @@ pub enum Purpose {
     Jams = 18,
     /// How much a flow field must save it before it leaves its route.
     Flow = 19,
+    /// How it strays as it flies or swims.
+    Wander = 24,
     /// Whether it starts a social group, and of how many.
     Company = 28,
 }

@@ -57,7 +57,9 @@ pub struct Shot {
     pub cast: Vec<Part>,
     /// Each agent type's model and proxies. Empty if all are plain pedestrians.
     pub manners: Vec<crate::Manner>,
-    /// What carries particles.
+    /// How each agent type flocks, if it does. Empty if none does.
+    pub flocks: Vec<Option<crate::Flocking>>,
+    /// What carries particles and flocks.
     pub fields: Vec<crate::VectorField>,
     /// What can be walked on, and the ways that agents prefer over it.
     pub navigation: Navigation,
@@ -115,7 +117,7 @@ pub struct Placement {
 pub struct Agent {
     /// An index into [`Shot::placements`].
     pub placement: u32,
-    /// On the ground, in the units of a sample: tenths of a millimetre.
+    /// On the ground unless it flocks, in the units of a sample: tenths of a millimetre.
     pub position: IVec3,
     /// 0 faces +Z, and a quarter turn faces +X.
     pub heading: f32,
@@ -224,6 +226,7 @@ impl Shot {
             && self.behaviour.is_sound(self.agents.len(), self.characters.len())
             && self.agent_types.iter().flat_map(|kind| kind.size).all(f32::is_finite)
             && self.manners_are_sound()
+            && self.flocks_are_sound()
             && self.cast_is_sound()
             && self.navigation_is_sound()
             && self.traffic_is_sound()

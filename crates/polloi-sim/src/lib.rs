@@ -9,6 +9,7 @@ mod behaviour;
 mod composite;
 mod errand;
 mod explain;
+mod flock;
 mod itineraries;
 mod models;
 mod navigation;

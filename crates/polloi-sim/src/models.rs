@@ -10,10 +10,10 @@ use rayon::prelude::*;
 use crate::behaviour::Behaviour;
 use crate::simulation::{TASK, metres};
 
-/// None for a pedestrian.
+/// None for a pedestrian, and for one who does not walk.
 fn model(manner: &Manner) -> Option<Box<dyn Model>> {
     match manner.movement {
-        Movement::Pedestrian => None,
+        Movement::Pedestrian | Movement::Flock => None,
         Movement::Orca => Some(Box::new(Orca { reciprocal: manner.reciprocal })),
         Movement::SocialForce => Some(Box::new(SocialForce)),
         Movement::Particles => Some(Box::new(Particles)),

@@ -12,13 +12,14 @@ from . import _scene
 from ._values import File
 
 # A placement takes its agents' places from one of these.
-SOURCES = ("formation", "curve", "mesh", "transforms", "particles", "points")
+SOURCES = ("formation", "curve", "mesh", "transforms", "particles", "points", "volume")
 # The plug-in finds the layout of a curve or a mesh.
 LAYOUTS = {
     "formation": "formation",
     "transforms": "transforms",
     "particles": "particles",
     "points": "table",
+    "volume": "volume",
 }
 # On a placement, an emitter or an override, each of these counts only while its switch is on.
 SWITCHES = {"color": "useColor", "radius": "useRadius", "speed": "useSpeed", "avoid": "useAvoid"}

@@ -71,12 +71,14 @@ Movement: TypeAlias = Literal[
     "orca",
     "social_force",
     "particles",
+    "flock",
 ]
 MOVEMENT_NUMBERS = {
     "pedestrian": 0,
     "orca": 1,
     "social_force": 2,
     "particles": 3,
+    "flock": 4,
 }
 Side: TypeAlias = Literal[
     "any",
@@ -100,6 +102,7 @@ Layout: TypeAlias = Literal[
     "particles",
     "table",
     "area",
+    "volume",
 ]
 LAYOUT_NUMBERS = {
     "rectangle": 0,
@@ -111,6 +114,7 @@ LAYOUT_NUMBERS = {
     "particles": 6,
     "table": 7,
     "area": 8,
+    "volume": 9,
 }
 Formation: TypeAlias = Literal[
     "grid",
@@ -201,6 +205,16 @@ def create_agent_type(
     size: float | Sequence[float] | None = None,
     movement: Movement | None = None,
     reciprocal: bool | None = None,
+    separation: float | None = None,
+    alignment: float | None = None,
+    cohesion: float | None = None,
+    flock_range: float | None = None,
+    turn_rate: float | None = None,
+    banking: float | None = None,
+    inside: str | None = None,
+    flees: str | None = None,
+    flee_range: float | None = None,
+    chases: str | None = None,
     aggression: float | None = None,
     priority: float | None = None,
     priority_at: str | None = None,
@@ -225,11 +239,23 @@ def create_agent_type(
     name: Its transform's name.
     radius: The radius that others and walls keep out of. One number, or (min, max).
     speed: The length that it prefers to cover in a second. One number, or (min, max).
-    character: A character file. With none, the built-in mannequin.
+    character: A character file, or `"fish"`. With none, the built-in mannequin, or for a flock the
+        fish.
     size: Its scale, which multiplies its character's `size`. Its `radius` and `speed` stay as
         given. One number, or (min, max).
     movement: How it moves among others.
     reciprocal: With `orca`, whether it leaves half of each avoidance to the other, or takes it all.
+    separation: In a flock, how strongly it keeps its distance from its neighbours.
+    alignment: In a flock, how strongly it goes the way that its neighbours go.
+    cohesion: In a flock, how strongly it keeps with its neighbours.
+    flock_range: In a flock, how far away its neighbours may be.
+    turn_rate: In a flock, the most degrees that it turns in a second, unless it flees.
+    banking: In a flock, how far it leans into a turn. 1 is as an aircraft does, and 0 is not at
+        all.
+    inside: In a flock, the name of a bound that it stays in, or of a path that it goes along.
+    flees: In a flock, the name of an agent type that it flees.
+    flee_range: How near those that it `flees` come before it does.
+    chases: In a flock, the name of an agent type of which it chases the nearest.
     aggression: How firmly it clears a lane ahead of itself. 1 is usual, and 0 is not at all.
     priority: How far others stand back from `priority_at` as it nears. 1 is 1.5 m, and 0 is not at
         all.
@@ -260,6 +286,16 @@ def create_agent_type(
     node.span("size", "size", size)
     node.choice("movement", "movement", movement, MOVEMENT_NUMBERS)
     node.flag("reciprocal", "reciprocal", reciprocal)
+    node.numbers("separation", "separation", separation)
+    node.numbers("alignment", "alignment", alignment)
+    node.numbers("cohesion", "cohesion", cohesion)
+    node.numbers("flock_range", "flockRange", flock_range)
+    node.numbers("turn_rate", "turnRate", turn_rate)
+    node.numbers("banking", "banking", banking)
+    node.text("inside", "inside", inside)
+    node.text("flees", "flees", flees)
+    node.numbers("flee_range", "fleeRange", flee_range)
+    node.text("chases", "chases", chases)
     node.numbers("aggression", "aggression", aggression)
     node.numbers("priority", "priority", priority)
     node.text("priority_at", "priorityAt", priority_at)
@@ -305,6 +341,7 @@ def create_placement(
     transforms: Iterable[str] | None = None,
     particles: str | None = None,
     points: File | None = None,
+    volume: str | None = None,
     goal: str | None = None,
     goal_tag: str | None = None,
     choose: Choose | None = None,
@@ -334,7 +371,7 @@ def create_placement(
     enable: Whether it is in the shot.
     agent_type: With none, the solver's only agent type.
     layout: Where its agents start.
-    count: How many, in a rectangle, area or formation, or on a curve or mesh.
+    count: How many, in a rectangle, area, formation or volume, or on a curve or mesh.
     size: The sides of a rectangle. As (width, depth).
     formation: A pattern to stand them in.
     columns: Agents in each rank, or in the innermost ring. With 0, a square block or one ring.
@@ -356,6 +393,7 @@ def create_placement(
     particles: One agent stands at each of the initial state.
     points: A table with the columns `x,y,z`, and any of
         `heading,speed,radius,goal_x,goal_y,goal_z`.
+    volume: For a flock, the name of a bound or a path to scatter them in.
     goal: The spot that they go to.
     goal_tag: In place of `goal`, a tag of the spots that they choose among.
     choose: Which open spot each takes, of those with `goalTag`.
@@ -407,6 +445,7 @@ def create_placement(
     node.objects("transforms", transforms)
     node.link("particles", "particles", particles, "particle")
     node.file("points", points)
+    node.text("volume", "volume", volume)
     node.link("goal", "goal", goal, "polloiSpot")
     node.text("goal_tag", "goalTag", goal_tag)
     node.choice("choose", "choose", choose, CHOOSE_NUMBERS)

@@ -19,6 +19,8 @@ pub(super) enum Key {
     Leave,
     Look,
     Drop,
+    Climb,
+    Pitch,
     Proxy(crate::tree::Proxy),
     /// A variable or a timer, by its place in a row.
     Memory(usize),
@@ -41,8 +43,10 @@ impl Key {
             Self::Leave => 11,
             Self::Look => 12,
             Self::Drop => 13,
-            Self::Proxy(kind) => 14 + kind as usize,
-            Self::Memory(column) => 18 + column,
+            Self::Climb => 14,
+            Self::Pitch => 15,
+            Self::Proxy(kind) => 16 + kind as usize,
+            Self::Memory(column) => 20 + column,
         }
     }
 }

@@ -47,8 +47,7 @@ impl View<'_> {
         let among = self.group(*kind, tag);
         for lane in pairs.lanes().filter(|_| !among.is_empty()) {
             let (own, kept) = (self.body(pairs, lane), self.cell(pairs.own[lane], memory));
-            let sight =
-                |nth: usize| self.moment.set.sight(*kind, among[nth] as usize, own.position);
+            let sight = |nth: usize| own.sight(self.moment.set, *kind, among[nth] as usize);
             let last = (kept.get() as usize).checked_sub(1);
             let held = last
                 .map(|nth| (nth, sight(nth)))
@@ -89,6 +88,8 @@ impl View<'_> {
 impl Task<'_, '_> {
     pub fn steer(&mut self, output: &Output, firing: &Firing, sums: &mut Sums) {
         let (view, active, mut push) = (self.view, firing.active, Push::NONE);
+        // The upward part of what those who fly seek.
+        let mut rises = [0.0; LANES];
         let rate =
             |degrees: f32| Vec2::new(degrees.clamp(-FASTEST_TURN, FASTEST_TURN).to_radians(), 0.0);
         match &output.action {
@@ -110,6 +111,18 @@ impl Task<'_, '_> {
             Action::Turn(speed) => {
                 let speed = view.value(speed, active);
                 self.turn(output, firing, Push::of(firing, |lane| rate(speed[lane])), sums);
+            }
+            Action::Climb(up, speed) => {
+                let (speed, sign) = (view.speed(speed, active), if *up { 1.0 } else { -1.0 });
+                push = Push::of(firing, |lane| Vec2::X * (speed[lane] * sign));
+                let left = self.press(output, firing, &mut push, Key::Climb);
+                push.add_to(&mut sums.upwards[..1], &left);
+            }
+            Action::Pitch(speed) => {
+                let speed = view.value(speed, active);
+                push = Push::of(firing, |lane| rate(speed[lane]));
+                let left = self.press(output, firing, &mut push, Key::Pitch);
+                push.add_to(&mut sums.upwards[1..], &left);
             }
             Action::TurnBy(target, speed) => {
                 let most =
@@ -152,15 +165,19 @@ impl Task<'_, '_> {
                     } else {
                         most[lane].max(1.3 * theirs.length())
                     };
-                    let closing = (own.velocity.xz() - theirs).dot(mark.direction(own)).max(0.0);
-                    let wanted = mark.direction(own)
-                        * (1.2 * (behind - 0.4 * closing)).clamp(0.0, 2.0 * FASTEST)
-                        + theirs * (1.0 + behind).clamp(0.0, 1.0);
+                    let (closing, along) =
+                        (mark.closing(own).max(0.0), (1.0 + behind).clamp(0.0, 1.0));
+                    let towards = mark.slope(own)
+                        * (1.2 * (behind - 0.4 * closing)).clamp(0.0, 2.0 * FASTEST);
+                    let rise = if own.flies { towards.y + mark.velocity.y * along } else { 0.0 };
+                    let wanted = (mark.direction(own) * towards.x + theirs * along).extend(rise);
                     if !most.is_nan() {
-                        push.set(firing, lane, wanted.clamp_length_max(most.max(0.0)));
+                        let wanted = wanted.clamp_length_max(most.max(0.0));
+                        rises[lane] = wanted.z;
+                        push.set(firing, lane, wanted.truncate());
                     }
                 });
-                let shares = self.seek(output, firing, push, sums);
+                let shares = self.seek(output, firing, (push, &rises), sums);
                 for lane in active.lanes().filter(|&lane| shares[active.source(lane)] >= 0.5) {
                     self.intent(active.own[lane]).followed = Some(places[lane]);
                 }
@@ -170,48 +187,60 @@ impl Task<'_, '_> {
                 view.each_mark(place, active, |lane, own, mark| {
                     let (way, pace) = (mark.direction(own), own.pace);
                     // Braking by the closing speed keeps two who both do this from bouncing.
-                    let miss = mark.distance
-                        - gap[lane]
-                        - 0.45 * (own.velocity - mark.velocity).xz().dot(way);
+                    let miss = mark.distance - gap[lane] - 0.45 * mark.closing(own);
                     let beyond = miss - miss.clamp(-0.04, 0.04);
-                    push.set(firing, lane, way * (1.8 * beyond).clamp(-0.6 * pace, pace));
+                    let towards = mark.slope(own) * (1.8 * beyond).clamp(-0.6 * pace, pace);
+                    rises[lane] = towards.y;
+                    push.set(firing, lane, way * towards.x);
                 });
-                self.seek(output, firing, push, sums);
+                self.seek(output, firing, (push, &rises), sums);
             }
             Action::Flee(place, speed) => {
                 let speed = view.speed(speed, active);
                 view.each_mark(place, active, |lane, own, mark| {
-                    push.set(firing, lane, mark.direction(own) * -speed[lane])
+                    let away = mark.slope(own) * -speed[lane];
+                    rises[lane] = away.y;
+                    push.set(firing, lane, mark.direction(own) * away.x)
                 });
-                self.seek(output, firing, push, sums);
+                self.seek(output, firing, (push, &rises), sums);
             }
             Action::FollowCourse(object, backwards, speed) => {
                 let (speed, sign) =
                     (view.speed(speed, active), if *backwards { -1.0 } else { 1.0 });
                 view.each_sighting(object, Person::Me, active, &mut |lane, _, seen| {
                     let flow = turned(seen.along, seen.inwards * sign) * sign;
-                    let back =
-                        (seen.at - view.body(active, lane).position).xz().normalize_or_zero();
+                    let own = view.body(active, lane);
+                    let (back, lift) = (seen.at - own.position, f32::from(own.flies));
+                    let back = back.xz().extend(back.y * lift).normalize_or_zero();
+                    let rise = seen.rise * sign * lift;
+                    let flow = (flow * (1.0 - rise * rise).max(0.0).sqrt()).extend(rise);
                     let way = flow
                         + back * if seen.inside { 0.0 } else { (0.5 + seen.distance).min(4.0) };
                     // One who has come to the end is left to other rules.
                     if seen.along != Vec2::ZERO || *backwards {
-                        push.set(firing, lane, way.clamp_length_max(1.0) * speed[lane]);
+                        let wanted = way.clamp_length_max(1.0) * speed[lane];
+                        rises[lane] = wanted.z;
+                        push.set(firing, lane, wanted.truncate());
                     }
                 });
-                self.seek(output, firing, push, sums);
+                self.seek(output, firing, (push, &rises), sums);
             }
             _ => unreachable!("`act` does the rest"),
         }
     }
 
     /// Ends a priority. Its `stop` takes away its other moves, and leaves the sums from `above` it.
-    pub fn halt(&mut self, batch: &Pairs, above: &[[Lanes; 2]; 2], sums: &mut Sums) {
+    pub fn halt(&mut self, batch: &Pairs, above: &[[Lanes; 2]; 3], sums: &mut Sums) {
         let halt = std::mem::replace(&mut sums.halt, [0.0; LANES]);
         let going = std::mem::replace(&mut sums.going, [false; LANES]);
         for lane in batch.lanes().filter(|&lane| halt[lane] > 0.0) {
             let left = 1.0 - halt[lane];
-            for (sum, above) in sums.own.iter_mut().chain(&mut sums.seek).zip(above.as_flattened())
+            for (sum, above) in sums
+                .own
+                .iter_mut()
+                .chain(&mut sums.seek)
+                .chain(&mut sums.upwards)
+                .zip(above.as_flattened())
             {
                 sum[lane] = above[lane] + (sum[lane] - above[lane]) * left;
             }
@@ -236,7 +265,13 @@ impl Task<'_, '_> {
 
     /// Heading for something is both moving and turning, so it claims both channels. Gives
     /// the share of each lane's moving that it takes.
-    fn seek(&mut self, output: &Output, firing: &Firing, mut push: Push, sums: &mut Sums) -> Lanes {
+    fn seek(
+        &mut self,
+        output: &Output,
+        firing: &Firing,
+        (mut push, rises): (Push, &Lanes),
+        sums: &mut Sums,
+    ) -> Lanes {
         let left = self.press(output, firing, &mut push, Key::Move);
         let unturned = self.scratch.channels.claim(Key::Turn, &push.truth);
         if let Some(notes) = &mut self.notes {
@@ -245,6 +280,10 @@ impl Task<'_, '_> {
         push.add_to(&mut sums.seek, &left);
         for lane in firing.batch.lanes().filter(|&lane| push.truth[lane] > 0.0) {
             sums.pull[lane] = sums.pull[lane].max(unturned[lane]);
+        }
+        for lane in firing.active.lanes().filter(|&lane| rises[lane].abs() > 0.0) {
+            let at = firing.active.source(lane);
+            sums.upwards[0][at] += rises[lane] * push.truth[at] * left[at];
         }
         std::array::from_fn(|lane| push.truth[lane] * left[lane])
     }
@@ -260,6 +299,7 @@ impl Task<'_, '_> {
         sums: &mut Sums,
     ) {
         let (view, left, mut push) = (self.view, self.scratch.channels.left(Key::Move), Push::NONE);
+        let mut rises = [0.0; LANES];
         view.each_errand(place, output.memory, firing.active, |lane, own, mark| {
             let (at, speed) = (firing.active.source(lane), speed(lane, own, &mark));
             if speed.is_nan() {
@@ -271,31 +311,34 @@ impl Task<'_, '_> {
             let offered = Destination { at: point, radius, spot, shared, speed, strength };
             let held = &mut self.intent(firing.active.own[lane]).destination;
             if output.smooth.is_some() || strength <= held.map_or(0.0, |held| held.strength) {
-                return push.set(firing, lane, offered.draw(own));
+                rises[lane] = offered.draw(own).z;
+                return push.set(firing, lane, offered.draw(own).truncate());
             }
             if let Some(lesser) = held.replace(offered) {
                 let draw = lesser.draw(own) * lesser.strength;
                 (sums.seek[0][at], sums.seek[1][at]) =
                     (sums.seek[0][at] + draw.x, sums.seek[1][at] + draw.y);
+                sums.upwards[0][at] += draw.z;
             }
             sums.going[at] = true;
             push.set(firing, lane, Vec2::ZERO);
         });
-        self.seek(output, firing, push, sums);
+        self.seek(output, firing, (push, &rises), sums);
     }
 }
 
 impl Destination {
-    /// The velocity towards it at full strength, slowing as it nears.
-    fn draw(&self, own: &Body) -> Vec2 {
-        (self.at - own.position).xz().clamp_length_max(self.speed)
+    /// The velocity towards it at full strength, slowing as it nears: X, Z and then upwards.
+    fn draw(&self, own: &Body) -> Vec3 {
+        let offset = self.at - own.position;
+        offset.xz().extend(if own.flies { offset.y } else { 0.0 }).clamp_length_max(self.speed)
     }
 }
 
 /// The speed that brings an agent within a place's radius in so many seconds.
 fn timely_speed(own: &Body, mark: &Mark, seconds: f32) -> f32 {
     let (distance, speed) =
-        (mark.offset(own).length() - mark.radius.max(0.25), own.velocity.xz().length());
+        (own.length(mark.at - own.position) - mark.radius.max(0.25), own.length(own.velocity));
     // Braking for the centre starts about a second out, and costs time if that is outside the radius.
     let seconds = seconds - (0.3 + 0.05 * speed) * (1.0 - mark.radius / speed.max(0.1)).max(0.0);
     match seconds {

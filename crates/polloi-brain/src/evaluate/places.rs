@@ -25,7 +25,7 @@ pub(super) struct Mark {
 impl Mark {
     #[inline(always)]
     fn point(at: Vec3, own: &Body) -> Self {
-        let distance = (at - own.position).xz().length();
+        let distance = own.length(at - own.position);
         Self { at, distance, radius: 0.0, velocity: Vec3::ZERO, ahead: Vec2::ZERO, spot: None }
     }
 
@@ -44,6 +44,22 @@ impl Mark {
     #[inline(always)]
     pub fn direction(&self, own: &Body) -> Vec2 {
         self.offset(own).normalize_or(own.ahead)
+    }
+
+    /// The level and the upward part of the unit way to it. For one who walks it is level.
+    #[inline(always)]
+    pub fn slope(&self, own: &Body) -> Vec2 {
+        if !own.flies {
+            return Vec2::X;
+        }
+        Vec2::new(self.offset(own).length(), self.at.y - own.position.y).normalize_or(Vec2::X)
+    }
+
+    /// How fast the distance to it shrinks.
+    #[inline(always)]
+    pub fn closing(&self, own: &Body) -> f32 {
+        let relative = own.velocity - self.velocity;
+        self.slope(own).dot(Vec2::new(relative.xz().dot(self.direction(own)), relative.y))
     }
 }
 
@@ -107,7 +123,7 @@ impl View<'_> {
             let (own, cast) = (self.body(pairs, lane), &self.casts[pairs.own[lane] as usize]);
             let at = match (place, cast.goal) {
                 (Place::Goal, Goal::Spot(spot)) => {
-                    let sighting = self.moment.set.sight(Kind::Spot, spot as usize, own.position);
+                    let sighting = own.sight(self.moment.set, Kind::Spot, spot as usize);
                     each(lane, own, Mark::of(Kind::Spot, spot as usize, &sighting));
                     None
                 }
@@ -145,7 +161,7 @@ impl View<'_> {
                 Which::Numbered(_) => self.program.objects[kind as usize].numbered(numbers[lane]),
                 Which::Nearest(tag) => match self.group(kind, tag) {
                     &[only] => Some(only as usize),
-                    among => set.nearest(kind, among, body.position),
+                    among => body.nearest(set, kind, among),
                 },
                 Which::Random(tag) => {
                     let (among, part) = (
@@ -156,7 +172,7 @@ impl View<'_> {
                 }
             };
             if let Some(index) = index {
-                each(lane, index, &set.sight(kind, index, body.position));
+                each(lane, index, &body.sight(set, kind, index));
             }
         }
     }

@@ -90,9 +90,13 @@ impl Outline {
         let short = mark.direction(own) * (mark.distance - 0.1).max(0.0);
         let near_side = (own.position + Vec3::new(short.x, 0.0, short.y))
             .with_y(mark.at.y.min(own.position.y + mark.distance));
+        let near_side = match own.flies {
+            true => own.standpoint() + (mark.at - own.position).clamp_length_max(short.length()),
+            false => near_side,
+        };
         mark.distance <= self.reach[lane]
             && self.holds(lane, own.ahead, offset)
-            && !(self.blocked && view.moment.set.is_hidden(own.position, near_side))
+            && !(self.blocked && view.moment.set.is_hidden(own.standpoint(), near_side))
     }
 }
 
@@ -173,7 +177,7 @@ impl View<'_> {
     }
 
     fn is_hidden(&self, outline: &Outline, agent: u32, other: u32) -> bool {
-        let [from, to] = [agent, other].map(|own| self.bodies[own as usize].position);
+        let [from, to] = [agent, other].map(|own| self.bodies[own as usize].standpoint());
         outline.blocked && self.moment.set.is_hidden(from, to)
     }
 
@@ -230,11 +234,13 @@ impl View<'_> {
                 grid.within(corners, |entries| {
                     for entry in entries {
                         let offset = entry.position - own.position;
-                        let (squared, climb) = (offset.xz().length_squared(), offset.y * offset.y);
+                        let climb = offset.y * offset.y;
+                        let squared =
+                            offset.xz().length_squared() + if own.flies { climb } else { 0.0 };
                         let wanted = (squared > least)
                             & (squared <= most)
                             & (entry.agent != agent)
-                            & ((climb < STOREY * STOREY) | (climb < squared))
+                            & ((climb < STOREY * STOREY) | (climb < squared) | own.flies)
                             & outline.holds(lane, own.ahead, offset.xz());
                         scoring.squared[scoring.waiting.count % LANES] = squared;
                         scoring.waiting.push_if(wanted, agent, entry.agent, lane);

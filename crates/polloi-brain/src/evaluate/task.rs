@@ -36,6 +36,8 @@ pub(super) struct SharedWrite {
 pub(super) struct Sums {
     pub own: [Lanes; 2],
     pub seek: [Lanes; 2],
+    /// Climbing, then pitching.
+    pub upwards: [Lanes; 2],
     pub face: [Lanes; 2],
     pub turn: Lanes,
     pub pull: Lanes,
@@ -53,6 +55,7 @@ impl Sums {
     const NONE: Self = Self {
         own: [[0.0; LANES]; 2],
         seek: [[0.0; LANES]; 2],
+        upwards: [[0.0; LANES]; 2],
         face: [[0.0; LANES]; 2],
         turn: [0.0; LANES],
         pull: [0.0; LANES],
@@ -140,7 +143,7 @@ impl<'a> Task<'a, '_> {
         for level in
             mode.rules.chunk_by(|&a, &b| brain.rules[a].priority == brain.rules[b].priority)
         {
-            let above = [sums.own, sums.seek];
+            let above = [sums.own, sums.seek, sums.upwards];
             for &index in level {
                 let (rule, mut found) = (&brain.rules[index], [NOBODY; LANES]);
                 let truth = self.view.truth(&rule.when, batch, &mut found);
@@ -176,6 +179,7 @@ impl<'a> Task<'a, '_> {
             let intent = self.intent(batch.own[lane]);
             (intent.own, intent.seek, intent.face) =
                 (vector(&sums.own), vector(&sums.seek), vector(&sums.face));
+            [intent.climb, intent.pitch] = vector(&sums.upwards).to_array();
             (intent.turn, intent.pull) = (sums.turn[lane], sums.pull[lane].max(unturned[lane]));
             (intent.spare, intent.playback) =
                 (spare[lane], sums.playback[lane].clamp(0.0, FASTEST_PLAYBACK));

@@ -1,6 +1,6 @@
 //! Numbers, for a batch.
 
-use glam::{Vec2, Vec3Swizzles};
+use glam::Vec2;
 
 use super::batch::{LANES, Lanes, Pairs, View, angle, wrapped};
 use crate::tree::{Bearing, Binary, Course, Measure, Object, Person, Place, Unary, Value};
@@ -74,7 +74,7 @@ impl View<'_> {
         pairs.map(|lane| {
             let Some((agent, body)) = self.who(person, pairs, lane) else { return f32::NAN };
             match measure {
-                Measure::Speed => body.velocity.xz().length() / space.metres,
+                Measure::Speed => body.length(body.velocity) / space.metres,
                 Measure::Pace => body.pace / space.metres,
                 Measure::Heading => angle(Vec2::Y, body.ahead),
                 Measure::Radius => body.radius / space.metres,
@@ -105,8 +105,13 @@ impl View<'_> {
                     Bearing::Heading if mark.ahead == Vec2::ZERO => f32::NAN,
                     Bearing::Heading => angle(own.ahead, mark.ahead),
                     Bearing::Velocity(axis) => space.part(relative.as_dvec3(), axis),
-                    Bearing::Closing => -relative.xz().dot(mark.direction(own)) / space.metres,
-                    _ => relative.xz().length() / space.metres,
+                    Bearing::Closing => mark.closing(own) / space.metres,
+                    Bearing::Height => (mark.at.y - own.position.y) / space.metres,
+                    Bearing::Elevation => {
+                        libm::atan2f(mark.at.y - own.position.y, mark.offset(own).length())
+                            .to_degrees()
+                    }
+                    _ => own.length(relative) / space.metres,
                 };
             }),
         }
@@ -122,6 +127,7 @@ impl View<'_> {
                     angle(self.body(pairs, lane).ahead, sighting.along)
                         + sighting.inwards.to_degrees(),
                 ),
+                Course::Slope => libm::asinf(sighting.rise.clamp(-1.0, 1.0)).to_degrees(),
                 Course::Offset => sighting.offset / self.metres(),
                 Course::Width => sighting.width / self.metres(),
             };

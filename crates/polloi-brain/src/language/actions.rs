@@ -17,6 +17,7 @@ const WAYS: &[(&str, Way)] = &[
     ("to? the|my? right", Way::Right),
 ];
 const VERTICAL: &str = "to? up|down|upward|downward|upwards|downwards";
+const UP: &str = "to? up|upward|upwards";
 
 impl Action {
     /// Whether it has a strength that lasts while its rule holds, and is not done at a stroke.
@@ -26,6 +27,8 @@ impl Action {
             Self::Move(..)
                 | Self::Stop
                 | Self::Turn(_)
+                | Self::Climb(..)
+                | Self::Pitch(_)
                 | Self::TurnBy(..)
                 | Self::Face(_)
                 | Self::GoTo(..)
@@ -64,13 +67,9 @@ impl Parser<'_> {
             self.lacks(first, DYNAMICS);
             return Ok(None);
         }
-        if self.eat_before("move|go|fly|rotate|turn", |own, ahead| {
-            own.matches(ahead, VERTICAL).is_some()
-        }) {
-            self.eat(VERTICAL);
-            self.speed(Dimension::Any)?;
+        if let Some(action) = self.vertical()? {
             self.lacks(first, FLYING);
-            return Ok(None);
+            return Ok(Some(action));
         }
         for read in [Self::turning, Self::travel, Self::assignment, Self::dealing, Self::proxy] {
             if let Some(action) = read(self)? {
@@ -79,6 +78,27 @@ impl Parser<'_> {
         }
         let help = "start with a verb, such as `move`, `turn`, `go to`, `follow`, `play` or `set`";
         Err(self.unexpected("an action", help))
+    }
+
+    /// Reads `climb`, `move down` or `rotate to UP`, if one is next.
+    fn vertical(&mut self) -> Parse<Option<Action>> {
+        if let Some(up) = self.choose(&[("climb", true), ("dive", false)]) {
+            return Ok(Some(Action::Climb(up, self.speed(Dimension::Speed)?)));
+        }
+        let turns = self.sees("rotate|turn");
+        if !self.eat_before("move|go|fly|swim|rotate|turn", |own, ahead| {
+            own.matches(ahead, VERTICAL).is_some()
+        }) {
+            return Ok(None);
+        }
+        let (up, span) = (self.sees(UP), self.span_of(self.at));
+        self.eat(VERTICAL);
+        if !turns {
+            return Ok(Some(Action::Climb(up, self.speed(Dimension::Speed)?)));
+        }
+        let speed = self.speed(Dimension::Turning)?.unwrap_or(Value::Number(TURNING));
+        let speed = Quantity::new(speed, Dimension::Turning, span);
+        Ok(Some(Action::Pitch(if up { speed } else { speed.negated() }.value)))
     }
 
     /// Reads `as speed 2` or `at 2`, if it is next.

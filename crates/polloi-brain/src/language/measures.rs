@@ -48,6 +48,7 @@ const WORDS: &[(&str, (Measure, Dimension))] = &[
 const COURSES: &[(&str, (Course, Dimension))] = &[
     ("direction|flow of", (Course::Direction, Dimension::Angle)),
     ("offset from|on|in", (Course::Offset, Dimension::Length)),
+    ("slope of", (Course::Slope, Dimension::Angle)),
     ("width of", (Course::Width, Dimension::Length)),
 ];
 const TOTALS: &[(&str, Kind)] = &[
@@ -165,6 +166,8 @@ impl Parser<'_> {
     fn bearing(&mut self) -> Option<(Bearing, Dimension)> {
         let simple = [
             ("distance", (Bearing::Distance, Dimension::Length)),
+            ("elevation angle", (Bearing::Elevation, Dimension::Angle)),
+            ("relative height", (Bearing::Height, Dimension::Length)),
             ("angle", (Bearing::Angle, Dimension::Angle)),
             ("relative heading|direction", (Bearing::Heading, Dimension::Angle)),
             ("closing speed", (Bearing::Closing, Dimension::Speed)),

@@ -10,10 +10,11 @@ use crate::tree::{
 };
 
 pub(super) const DYNAMICS: &str = "rag-doll dynamics";
-pub(super) const FLYING: &str = "flying";
+/// What an action needs that only a flock can do.
+pub const FLYING: &str = "flying";
 
 /// Words that start a test whose subject is that of the test before.
-const WHERE: &str = "on|to|in|behind|ahead|within|closer|nearer|further|farther";
+const WHERE: &str = "on|to|in|behind|ahead|within|closer|nearer|further|farther|above|below";
 
 #[derive(Clone, Copy, PartialEq)]
 enum Sector {
@@ -21,7 +22,8 @@ enum Sector {
     Right,
     Front,
     Back,
-    Vertical,
+    Up,
+    Down,
 }
 
 const SECTORS: &[(&str, Sector)] = &[
@@ -29,8 +31,10 @@ const SECTORS: &[(&str, Sector)] = &[
     ("on|to|at? the|my? right", Sector::Right),
     ("on|to|at|in? the|my? front|ahead|forward|forwards", Sector::Front),
     ("on|to|at|in? the|my? behind|back|backward|backwards", Sector::Back),
-    ("on|to|at? the|my? up|down|upward|downward|upwards|downwards|top|bottom", Sector::Vertical),
-    ("above|below me", Sector::Vertical),
+    ("on|to|at? the|my? up|upward|upwards|top", Sector::Up),
+    ("on|to|at? the|my? down|downward|downwards|bottom", Sector::Down),
+    ("above me", Sector::Up),
+    ("below me", Sector::Down),
 ];
 
 const QUALITIES: &[(&str, Quality)] = &[
@@ -152,8 +156,10 @@ impl Parser<'_> {
                     (self.since(first), "write `is on my left` for where a thing is");
                 return Err(Diagnostic::error(span, "only a road or a path points", help));
             };
-            let help = "write `left`, `right`, `forward` or `back`";
-            let found = self.sector(first, Value::Along(object, Course::Direction))?;
+            let help = "write `left`, `right`, `forward`, `back`, `up` or `down`";
+            let found = self.sector(
+                [Course::Direction, Course::Slope].map(|own| Value::Along(object.clone(), own)),
+            )?;
             Some(found.ok_or_else(|| self.unexpected("a direction", help))?)
         } else if self.eat("exists|exist") {
             Some(Condition::Exists(subject))
@@ -175,7 +181,9 @@ impl Parser<'_> {
         if *subject == Place::Person(Person::Me) {
             return Ok(None);
         }
-        if let Some(condition) = self.sector(first, Value::To(subject.clone(), Bearing::Angle))? {
+        let angles =
+            [Bearing::Angle, Bearing::Elevation].map(|own| Value::To(subject.clone(), own));
+        if let Some(condition) = self.sector(angles)? {
             return Ok(Some(condition));
         }
         if !self.sees("in my team") && self.eat("in|within|inside my") {
@@ -203,8 +211,8 @@ impl Parser<'_> {
         Ok(Some(Range { value: Value::Number(0.0), from, to, wraps: false }))
     }
 
-    /// Reads `on my left` or `behind`, as a test of an angle.
-    fn sector(&mut self, first: usize, value: Value) -> Parse<Option<Condition>> {
+    /// Reads `on my left` or `above me`, as a test of the angle round or of the angle upwards.
+    fn sector(&mut self, [round, upwards]: [Value; 2]) -> Parse<Option<Condition>> {
         let Some(sector) = self.choose(SECTORS) else { return Ok(None) };
         self.eat("side");
         self.eat("of? me");
@@ -212,16 +220,15 @@ impl Parser<'_> {
         let (from, to) = match sector {
             Sector::Left => (end(0.0, false), end(180.0, true)),
             Sector::Right => (end(-180.0, true), end(0.0, false)),
-            Sector::Front | Sector::Vertical => (end(-90.0, true), end(90.0, true)),
+            Sector::Front => (end(-90.0, true), end(90.0, true)),
+            Sector::Up => (end(0.0, false), None),
+            Sector::Down => (None, end(0.0, false)),
             Sector::Back => (end(90.0, false), end(270.0, false)),
         };
+        let value = if matches!(sector, Sector::Up | Sector::Down) { upwards } else { round };
         let range =
-            Range { value, from, to, wraps: !matches!(sector, Sector::Left | Sector::Right) };
+            Range { value, from, to, wraps: matches!(sector, Sector::Front | Sector::Back) };
         let mut condition = self.fuzzy(range, Dimension::Angle)?;
-        if sector == Sector::Vertical {
-            self.lacks(first, FLYING);
-            return Ok(Some(Condition::Never));
-        }
         // One fuzz softens only the limit ahead, or a turn to what is behind would stall.
         if let Condition::Within(range) = &mut condition
             && let Range { from: Some(from), to: Some(to), wraps: false, .. } = &mut **range

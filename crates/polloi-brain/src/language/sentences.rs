@@ -89,6 +89,7 @@ pub const SENTENCES: &[Sentence] = sentences! {
         "someone in my sphere with hp < 10" => "Straight after `with`, a variable is theirs.",
         "someone in my sphere with team red"
             => "Somebody of a team. Also `type walker` and `state ATTACK`.",
+        "someone above me" => "Somebody who is higher. Also `below me`.",
         "someone in my sphere who is fallen" => "`who` takes whatever can be said of `they`.",
         "someone within 2 m on my left" => "The same tests, in few words. The sense is `sphere`.",
         "nobody in my sphere" => "Nobody matches. Also `no enemy` and `no friend`.",
@@ -115,6 +116,7 @@ pub const SENTENCES: &[Sentence] = sentences! {
         "I am at spot[0]" => "Within a spot's radius. Also `I have reached spot[0]`.",
         "spot[0] is on LEFT" => "Its angle is above 0. Also `on RIGHT`, `in front` and `behind`.",
         "my master is on LEFT" => "The same, of a person.",
+        "spot[0] is above me" => "Its elevation angle is above 0. Also `below me`, `on UP` and `on DOWN`.",
         "spot(0) to me distance < 8" => "The same as `distance to spot[0] < 8`.",
         "spot[0] is within 2 m" => "The same as `distance to spot[0] <= 2 m`.",
         "I see shape[0]"
@@ -129,6 +131,7 @@ pub const SENTENCES: &[Sentence] = sentences! {
             => "The road's flow is to the agent's left. Also `RIGHT`, `forward` and `back`.",
         "I am on flow and it points to LEFT"
             => "In a road's edge region, where its flow turns inwards.",
+        "I am in path[0] and it points to UP" => "The path rises there. Also `DOWN`.",
         "I am on the edge of path[0]" => "In the edge region of that road or path.",
     }
     Condition "Time and chance" {
@@ -145,11 +148,11 @@ pub const SENTENCES: &[Sentence] = sentences! {
     Condition "Not simulated" {
         "marked bone collideBy:_KINEPRIM_" => "Needs rag-doll dynamics.",
         "maya python:exampleScript() return value > 3" => "Needs Python scripts.",
-        "I am in path[0] and it points to UP" => "Needs flying.",
     }
     Action "Moving" {
         "move forward as speed 1.5 m/s"
             => "Also `backward`, `left` and `right`. With no speed, at its pace.",
+        "climb at 1 m/s" => "In a flock, besides its other moves. Also `move UP`, `dive` and `move DOWN`.",
         "stop" => "Stands still.",
         "go to spot[0]" => "Goes to a place, and stays there. `at 2 m/s` gives a speed.",
         "go to a random spot" => "Draws another when it arrives. `tagged shop` narrows the choice.",
@@ -168,6 +171,7 @@ pub const SENTENCES: &[Sentence] = sentences! {
         "turn left at 120 smooth 0.5 s"
             => "Any lasting action can be smoothed: its strength takes that long to follow.",
         "turn towards spot[0] at 90" => "No faster than that, or than 120 degrees a second.",
+        "rotate to UP as speed 30" => "In a flock, raises its nose. Also `DOWN`.",
         "turn away from spot[0]" => "Until it is behind.",
         "turn to heading 90" => "0 faces +Z and 90 faces +X.",
         "face my opponent" => "Whichever way the agent moves.",
@@ -213,7 +217,6 @@ pub const SENTENCES: &[Sentence] = sentences! {
     Action "Not simulated" {
         "enable dynamics" => "Needs rag-doll dynamics, as `disable dynamics` does.",
         "python:reset()" => "Needs Python scripts.",
-        "move UP as speed 1" => "Needs flying, as `DOWN` and `rotate to UP` do.",
     }
     Value "Own" {
         "my hp" => "A variable. `my` can be left out.",
@@ -230,6 +233,8 @@ pub const SENTENCES: &[Sentence] = sentences! {
         "my master's hp" => "The same, of its master or its opponent.",
         "distance" => "To the one sensed, over the ground.",
         "angle" => "To the one sensed, from -180 to 180, with the left positive.",
+        "relative height" => "How far above the agent they are.",
+        "elevation angle" => "Up to them, from -90 to 90.",
         "relative heading" => "The way that they face, from the agent's own.",
         "relative speed"
             => "The length of their velocity less the agent's. `relative speedX` is one part.",
@@ -247,6 +252,7 @@ pub const SENTENCES: &[Sentence] = sentences! {
             => "To about the nearest enemies who are not beaten, however far off.",
         "direction of road[0]" => "The angle of its flow, with the left positive.",
         "my offset from road[0]" => "How far the agent is to the left of its middle.",
+        "slope of path[0]" => "Degrees by which it rises, where the agent is.",
         "width of road[0]" => "Where the agent is.",
         "number of spots" => "Also `shapes`, `bounds`, `roads` and `paths`.",
     }

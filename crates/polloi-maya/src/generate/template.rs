@@ -7,7 +7,12 @@ use crate::nodes::NodeType;
 /// A node's word; an attribute; the attribute that decides whether it counts; and that one's words
 /// when it does. With no words, the deciding attribute is a flag.
 const DIMMED: &[(&str, &str, &str, &[&str])] = &[
-    ("placement", "count", "layout", &["rectangle", "area", "formation", "curve", "mesh"]),
+    (
+        "placement",
+        "count",
+        "layout",
+        &["rectangle", "area", "formation", "curve", "mesh", "volume"],
+    ),
     ("placement", "size", "layout", &["rectangle"]),
     ("placement", "formation", "layout", &["formation"]),
     ("placement", "columns", "layout", &["formation"]),
@@ -23,6 +28,7 @@ const DIMMED: &[(&str, &str, &str, &[&str])] = &[
     ("placement", "transforms", "layout", &["transforms"]),
     ("placement", "particles", "layout", &["particles"]),
     ("placement", "points", "layout", &["table"]),
+    ("placement", "volume", "layout", &["volume"]),
     ("placement", "color", "useColor", &[]),
     ("placement", "radius", "useRadius", &[]),
     ("placement", "speed", "useSpeed", &[]),
@@ -40,6 +46,16 @@ const DIMMED: &[(&str, &str, &str, &[&str])] = &[
     ("override", "speed", "useSpeed", &[]),
     ("override", "avoid", "useAvoid", &[]),
     ("agentType", "reciprocal", "movement", &["orca"]),
+    ("agentType", "separation", "movement", &["flock"]),
+    ("agentType", "alignment", "movement", &["flock"]),
+    ("agentType", "cohesion", "movement", &["flock"]),
+    ("agentType", "flockRange", "movement", &["flock"]),
+    ("agentType", "turnRate", "movement", &["flock"]),
+    ("agentType", "banking", "movement", &["flock"]),
+    ("agentType", "inside", "movement", &["flock"]),
+    ("agentType", "flees", "movement", &["flock"]),
+    ("agentType", "fleeRange", "movement", &["flock"]),
+    ("agentType", "chases", "movement", &["flock"]),
     ("field", "pull", "kind", &["vortex", "curve"]),
     ("field", "curve", "kind", &["curve"]),
     ("shape", "box", "form", &["box"]),

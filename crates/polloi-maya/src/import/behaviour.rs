@@ -41,6 +41,7 @@ impl Maker<'_> {
                 (_, None) => continue,
                 (_, Some(text)) if is_empty(&text) => NONE.into(),
                 ("brain", Some(name)) if is_preset(name) => name.into(),
+                ("character", Some(polloi_shot::FISH)) => polloi_shot::FISH.into(),
                 ("brain" | "character", Some(file)) => self.import.path(file),
                 (_, Some(text)) => text.into(),
             };

@@ -212,6 +212,10 @@ impl Maker<'_> {
         self.preferences(&made, own)?;
         for (attribute, value) in [
             ("reciprocal", own.reciprocal.into()),
+            ("separation", own.separation),
+            ("alignment", own.alignment),
+            ("cohesion", own.cohesion),
+            ("banking", own.banking),
             ("aggression", own.aggression),
             ("priority", own.priority),
             ("authority", own.authority),
@@ -221,6 +225,16 @@ impl Maker<'_> {
             if own.source.has(attribute) {
                 made.set(self.edit, attribute, &[value])?;
             }
+        }
+        if own.movement == polloi_shot::settings::Movement::Flock {
+            self.lengths(&made, "flockRange", &[own.flock_range])?;
+            self.lengths(&made, "fleeRange", &[own.flee_range])?;
+            made.set(self.edit, "turnRate", &[own.turn_rate])?;
+        }
+        for (attribute, name) in
+            [("inside", &own.inside), ("flees", &own.flees), ("chases", &own.chases)]
+        {
+            name.iter().try_for_each(|name| made.set_text(self.edit, attribute, name))?;
         }
         if let Some(spots) = &own.priority_at {
             made.set_text(self.edit, "priorityAt", spots)?;

@@ -96,6 +96,9 @@ impl Maker<'_> {
             self.same_axes("this table", own.source.of("points"))?;
             made.set_text(self.edit, "points", &self.import.path(file))?;
             "table"
+        } else if let Some(name) = &own.volume {
+            made.set_text(self.edit, "volume", name)?;
+            "volume"
         } else if let Some(file) = &own.mesh {
             self.surface(&made, own, file, job)?;
             "mesh"

@@ -74,6 +74,16 @@ pub static AGENT_TYPE: LazyLock<NodeType> = LazyLock::new(|| {
         of("size", Number).parts(MIN_MAX),
         of("movement", Number),
         of("reciprocal", Flag),
+        of("separation", Number),
+        of("alignment", Number),
+        of("cohesion", Number),
+        of("flock_range", Number),
+        of("turn_rate", Number),
+        of("banking", Number),
+        of("inside", Text),
+        of("flees", Text),
+        of("flee_range", Number),
+        of("chases", Text),
         of("aggression", Number),
         of("priority", Number),
         of("priority_at", Text),
@@ -104,6 +114,7 @@ pub const LAYOUTS: &[(&str, i16)] = &[
     ("particles", 6),
     ("table", 7),
     ("area", 8),
+    ("volume", 9),
 ];
 
 /// A group of agents.
@@ -116,7 +127,7 @@ pub static PLACEMENT: LazyLock<NodeType> = LazyLock::new(|| {
         Attribute { long: "agentType".into(), ..of("type", Link) }
             .help("With none, the solver's only agent type."),
         Attribute::new("layout", "lay", Choice(LAYOUTS)).help("Where its agents start."),
-        of("count", Whole).default(&[100.0]).help("How many, in a rectangle, area or formation, or on a curve or mesh."),
+        of("count", Whole).default(&[100.0]).help("How many, in a rectangle, area, formation or volume, or on a curve or mesh."),
         Attribute::new("size", "siz", Length)
             .default(&[1500.0])
             .parts(WIDTH_DEPTH)
@@ -141,6 +152,7 @@ pub static PLACEMENT: LazyLock<NodeType> = LazyLock::new(|| {
         Attribute::new("transforms", "trs", Matrix).many().help("One agent stands at each."),
         Attribute::new("particles", "prt", Link).help("One agent stands at each of the initial state."),
         of("points", File),
+        of("volume", Text),
         of("goal", Link).help("The spot that they go to."),
         goal_tag(),
         of("choose", Number).help("Which open spot each takes, of those with `goalTag`."),

@@ -249,6 +249,10 @@ fn manner(entries: &mut Entries) -> Result<()> {
     if entries.choice("movement")? == "orca" {
         entries.copy(&["reciprocal"])?;
     }
+    if entries.choice("movement")? == "flock" {
+        entries.copy(&["separation", "alignment", "cohesion", "flock_range", "turn_rate"])?;
+        entries.copy(&["banking", "inside", "flees", "flee_range", "chases"])?;
+    }
     for setting in ["aggression", "priority", "authority", "protection", "rank"] {
         if entries.numbers(setting)?[0] != 0.0 {
             entries.copy(&[setting])?;

@@ -58,6 +58,7 @@ fn rename_files(value: &mut Value, rename: &impl Fn(&str) -> String) {
             for (key, value) in entries {
                 match &mut value.data {
                     Data::Text(name) if key == "brain" && is_preset(name) => {}
+                    Data::Text(name) if key == "character" && name == polloi_shot::FISH => {}
                     Data::Text(name) if FILES.contains(&key.as_str()) => *name = rename(name),
                     _ => rename_files(value, rename),
                 }

@@ -74,6 +74,14 @@ pub(super) fn settings(entries: &mut Entries, held: &mut Held) -> Result<()> {
             entries.put_text("mesh", &node.path);
             entries.copy(&["count"])?;
         }
+        "volume" => {
+            entries.copy(&["volume", "count"])?;
+            if !entries.has("volume") {
+                let error =
+                    node.place_of("volume").error("the layout is `volume`, with none named");
+                return Err(error.help("give the name of a bound or a path"));
+            }
+        }
         "table" => {
             entries.copy(&["points"])?;
             if !entries.has("points") {

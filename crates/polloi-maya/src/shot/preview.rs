@@ -7,7 +7,7 @@ use polloi_shot::settings::{Data, ShotSettings};
 
 use super::cast::Cast;
 use super::entries::{Entries, Ruler};
-use super::{Held, LIMITS, enabled, ground, scene_file};
+use super::{Held, LIMITS, enabled, ground, put_set, scene_file};
 use crate::node::Node;
 use crate::nodes::GROUND;
 use crate::solver;
@@ -43,6 +43,10 @@ pub(crate) fn starts(
     let (cast, unheeded) = (Cast::preview(solver, placement, ruler)?, &mut Vec::new());
     cast.put_agents(&mut top, ruler.frame.as_slice(), &mut held, unheeded)?;
     cast.put_spots(&mut top, ruler.frame.as_slice(), unheeded)?;
+    let entries = Entries::new(placement, ruler);
+    if entries.choice("layout")? == "volume" {
+        put_set(&mut top, ruler.frame.as_slice(), unheeded, &mut Vec::new())?;
+    }
     let file = scene_file(&solver.scene.setup()?);
     stage.starts(&ShotSettings::read(&top.finish())?, &mut held.or_files(&file, job))
 }

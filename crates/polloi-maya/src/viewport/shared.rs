@@ -4,7 +4,8 @@ use std::sync::Arc;
 
 use glam::{Affine3, DMat4, DVec4, IVec3, Vec2, Vec3};
 use polloi_motion::{
-    Character, Glance, Library, METRE, Placed, Pose, Sample, State, Stride, Walk, follow_roots,
+    Character, Glance, Library, METRE, Placed, Pose, Sample, State, Stride, Tilt, Walk,
+    follow_roots,
 };
 use polloi_shot::Up;
 use rayon::prelude::*;
@@ -183,8 +184,7 @@ impl<'a> StandIn<'a> {
 impl SharedPose {
     /// The batches of those in all their own colours, and of those in only their main one.
     fn draw(&self, survey: &Survey, [dressed, plain]: &[Vec<&Seen>; 2]) -> Vec<Batch> {
-        let stances =
-            |all: &[&Seen]| Vec::from_iter(all.iter().map(|seen| stance(seen, survey.up)));
+        let stances = |all: &[&Seen]| Vec::from_iter(all.iter().map(|seen| stance(seen, survey)));
         let lit = |(swatch, geometry): &(usize, Arc<Geometry>), all: &[&Seen], instances| {
             let colors = all.iter().map(|seen| survey.color(seen, *swatch).extend(1.0)).collect();
             Batch { key: 0, style: Style::Lit, geometry: geometry.clone(), instances, colors }
@@ -209,17 +209,25 @@ impl SharedPose {
 
 /// From an agent's own space to the world.
 #[inline]
-fn stance(seen: &Seen, up: Up) -> DMat4 {
+fn stance(seen: &Seen, survey: &Survey) -> DMat4 {
+    let (up, slope) = (survey.up, if seen.flies { glam::Vec2::ZERO } else { seen.slope });
     let (sine, cosine) = (f64::from(seen.ahead.x), f64::from(seen.ahead.y));
     let level = |x, z: f64| match up {
         Up::Y => DVec4::new(x, 0.0, z, 0.0),
         Up::Z => DVec4::new(x, -z, 0.0, 0.0),
     };
     let above = if up == Up::Y { DVec4::Y } else { DVec4::Z };
-    let left = level(cosine, -sine) + above * f64::from(seen.slope.x);
-    let ahead = level(sine, cosine) + above * f64::from(seen.slope.y);
+    let left = level(cosine, -sine) + above * f64::from(slope.x);
+    let ahead = level(sine, cosine) + above * f64::from(slope.y);
     let size = f64::from(seen.size);
-    DMat4::from_cols(left * size, above * size, ahead * size, seen.position.extend(1.0))
+    let upright =
+        DMat4::from_cols(left * size, above * size, ahead * size, seen.position.extend(1.0));
+    if !seen.flies {
+        return upright;
+    }
+    let middle = 100.0 * survey.crowd.library(seen.character as usize).middle().as_dvec3();
+    let tilt = Tilt::rotation(seen.slope).as_dquat();
+    upright * DMat4::from_rotation_translation(tilt, tilt * -middle)
 }
 
 /// The batches of every pose of every character.

@@ -6,7 +6,7 @@ use std::ops::RangeInclusive;
 use glam::{Affine3, DVec3, Quat, Vec2, Vec3};
 use polloi_crowd::{BLOCK, Crowd, Cursor, Detail};
 use polloi_job::{Error, Result};
-use polloi_motion::{Glance, Placed, State, facing};
+use polloi_motion::{Glance, Placed, State, Tilt, facing};
 use polloi_shot::{Space, Units, Up};
 use rayon::prelude::*;
 
@@ -30,8 +30,10 @@ pub struct Seen {
     pub position: DVec3,
     /// The X and Z of the way that it faces, with Y up.
     pub ahead: Vec2,
-    /// How far the ground rises in a metre to its left and ahead, for one who is down. Else zero.
+    /// How far the ground rises in a metre to its left and ahead, for one who is down. For one who
+    /// flies, its pitch and its bank. Else zero.
     pub slope: Vec2,
+    pub flies: bool,
     /// From the eye, in metres.
     pub distance: f32,
     pub size: f32,
@@ -127,14 +129,16 @@ impl<'a> Survey<'a> {
                 });
                 let ahead = facing((glance.root.heading * (65536.0 / TAU)) as i64 as i32);
                 let is_low = still.is_some_and(|still| still.is_low);
+                let tilt = Tilt::at(&cursor.lane(agent), timing.step, time);
                 block.push(Seen {
                     position,
                     ahead,
-                    slope: if is_low {
-                        slope(crowd, agent, glance.root.position, ahead)
-                    } else {
-                        Vec2::ZERO
+                    slope: match tilt {
+                        Some(angles) => angles,
+                        None if is_low => slope(crowd, agent, glance.root.position, ahead),
+                        None => Vec2::ZERO,
                     },
+                    flies: tilt.is_some(),
                     distance: 0.01 * position.distance(show.eye) as f32,
                     size: look.size,
                     agent: agent as u32,

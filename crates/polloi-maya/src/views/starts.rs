@@ -8,7 +8,7 @@ use super::locator::{CONTENTS, upright, wire};
 use super::{Inputs, Views, lines};
 use crate::drawing::Batch;
 use crate::node::{Node, world_matrix};
-use crate::nodes::{AGENT_TYPE, GROUND, SPOT};
+use crate::nodes::{AGENT_TYPE, BOUND, GROUND, PATH, SPOT};
 use crate::scene::Setup;
 use crate::{CENTIMETRES, shot, solver};
 
@@ -55,6 +55,11 @@ pub(super) fn inputs(node: &Node, solver: &Node, setup: &Setup, inputs: &mut Inp
     }
     if let Some(particles) = node.source("particles")? {
         inputs.numbers.extend(world_matrix(node.scene, &particles, None)?.to_cols_array());
+    }
+    if node.kind.has("volume") && !node.text("volume")?.is_empty() {
+        for volume in [solver::members(solver, &BOUND)?, solver::members(solver, &PATH)?].concat() {
+            inputs.add(&volume, setup)?;
+        }
     }
     // They face where their goal starts, so playing a keyed spot need not place them again.
     if setup.frame == solver.number("frames")? {

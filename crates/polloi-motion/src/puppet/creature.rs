@@ -37,8 +37,10 @@ impl<T: Track + ?Sized> Walk<'_, T> {
         let (sine, cosine) = libm::sincos(root.heading);
         let (ahead, origin) = (Vec2::new(sine as f32, cosine as f32), root.position.as_vec3());
         let mut body = Placed::default();
-        // One who flies or swims is far from the ground, and stays level.
-        let standing = 1.0 - smoothstep((origin.y - ground(origin)).abs() / 0.3);
+        let standing = match self.tilt(time) {
+            Some(_) => 0.0,
+            None => 1.0 - smoothstep((origin.y - ground(origin)).abs() / 0.3),
+        };
         if base != Vec2::ZERO && standing > 0.0 {
             let fall = |own: Vec2| {
                 let way = to_world(ahead, own * base * self.size);

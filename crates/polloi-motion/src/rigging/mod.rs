@@ -3,6 +3,7 @@
 mod bind;
 mod biped;
 mod creature;
+mod fish;
 mod garments;
 mod guess;
 mod own;
@@ -15,6 +16,7 @@ mod takes;
 use glam::{Affine3, Vec3};
 
 use self::biped::Biped;
+pub use self::fish::fish;
 pub use self::garments::add_garments;
 use self::own::Matched;
 pub use self::rider::seat;

@@ -1,11 +1,11 @@
 //! Reads each character that a shot names once.
 
 use polloi_job::Result;
-use polloi_motion::{Character, mannequin};
+use polloi_motion::{Character, mannequin, rigging};
 
 use super::Assets;
-use crate::Shot;
 use crate::settings::{ShotSettings, Source};
+use crate::{FISH, Shot};
 
 #[derive(Default)]
 pub(super) struct Characters {
@@ -22,6 +22,7 @@ impl Characters {
         }
         self.all.push(match file {
             "" => mannequin::character(),
+            FISH => rigging::fish(),
             _ => assets.character(file).map_err(|error| error.at(source.of("character")))?,
         });
         self.files.push(file.into());

@@ -13,7 +13,7 @@ use super::placement::Set;
 use super::traffic::{Destination, destination};
 use super::{Table, formation};
 use crate::identity::find_agent;
-use crate::settings::{AgentTypeSettings, Formation, PlacementSettings, Span};
+use crate::settings::{AgentTypeSettings, Formation, Movement, PlacementSettings, Span};
 use crate::{Placement, Purpose, Random};
 
 /// One placement, with its names looked up.
@@ -50,6 +50,11 @@ pub(super) struct Start {
 }
 
 impl Group<'_> {
+    /// Whether they fly or swim.
+    pub fn flies(&self) -> bool {
+        self.kind.movement == Movement::Flock
+    }
+
     /// The line that is to blame for one agent's start.
     pub fn place(&self, index: usize) -> Place {
         match self.layout {
@@ -150,7 +155,7 @@ impl Set<'_> {
             Layout::Table(table) => self.rows(table)?,
             Layout::Formation(formation) => self.formation(group, *formation),
             Layout::Curve(curve) if group.own.width == 0.0 => self.file(group, curve),
-            Layout::Area | Layout::Curve(_) | Layout::Mesh(_) => Vec::new(),
+            Layout::Area | Layout::Curve(_) | Layout::Mesh(_) | Layout::Volume => Vec::new(),
         })
     }
 

@@ -16,6 +16,8 @@ pub(super) enum Layout {
     /// In the world, in metres with Y up.
     Mesh(Faces),
     Table(Table),
+    /// A bound or a path.
+    Volume,
 }
 
 pub(super) fn read(settings: &ShotSettings, assets: &mut dyn Assets) -> Result<Vec<Layout>> {
@@ -23,15 +25,16 @@ pub(super) fn read(settings: &ShotSettings, assets: &mut dyn Assets) -> Result<V
 }
 
 fn layout(own: &PlacementSettings, shot: &ShotSettings, assets: &mut dyn Assets) -> Result<Layout> {
-    let kinds: [(_, &[_]); 5] = [
+    let kinds: [(_, &[_]); 6] = [
         ("area", &["count", "height"]),
         ("curve", &["count", "width", "jitter", "rows", "tread", "rise"]),
         ("formation", &["count", "at", "columns", "spacing", "jitter", "hold_ranks"]),
         ("mesh", &["count"]),
         ("points", &[]),
+        ("volume", &["count"]),
     ];
     let title = format!("`{}`", own.source.title);
-    let kind = own.source.choice(&title, &kinds[..if own.emits() { 2 } else { 5 }])?;
+    let kind = own.source.choice(&title, &kinds[..if own.emits() { 2 } else { 6 }])?;
     let place = own.source.of(kind);
     let needs: &[_] = match kind {
         _ if own.emits() => &[],
@@ -65,6 +68,8 @@ fn layout(own: &PlacementSettings, shot: &ShotSettings, assets: &mut dyn Assets)
         let mut mesh = assets.mesh(file).map_err(|error| error.at(place))?;
         mesh.points.iter_mut().for_each(|point| *point = shot.space().point_in(*point));
         Ok(Layout::Mesh(mesh))
+    } else if own.volume.is_some() {
+        Ok(Layout::Volume)
     } else if let Some(formation) = own.formation {
         Ok(Layout::Formation(formation))
     } else if kind == "curve" {
@@ -86,6 +91,12 @@ pub(super) fn anchor(settings: &ShotSettings, layouts: &[Layout]) -> DVec2 {
         Layout::Area => own.area.first().copied(),
         Layout::Formation(_) => own.at.map(DVec3::xz),
         Layout::Curve(_) => own.curve.first().map(|point| point.xz()),
+        Layout::Volume => {
+            let bound = settings.bound.iter().find(|bound| bound.name == own.volume);
+            let path = settings.path.iter().find(|path| path.name == own.volume);
+            let start = path.and_then(|path| Some(path.at + *path.curve.first()?));
+            bound.and_then(|bound| bound.at).or(start).map(DVec3::xz)
+        }
         Layout::Mesh(mesh) => mesh.points.first().map(|point| point.xz()),
         Layout::Table(table) => {
             table.rows.first().map(|row| settings.space().point_in(row.position).xz())

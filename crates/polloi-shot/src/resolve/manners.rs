@@ -75,7 +75,7 @@ pub(super) fn fields(
         && !settings.agent_type.iter().any(|own| own.movement.is_carried())
     {
         let warning = first.source.place.error("no agent type is carried by fields");
-        assets.warn(warning.help("give one `movement = \"particles\"`"));
+        assets.warn(warning.help("give one `movement = \"particles\"` or `\"flock\"`"));
     }
     Ok(all)
 }

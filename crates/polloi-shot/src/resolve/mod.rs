@@ -6,6 +6,7 @@ mod cast;
 mod casting;
 mod characters;
 mod curve;
+mod flocks;
 mod formation;
 mod framing;
 mod ground;
@@ -31,8 +32,8 @@ pub use assets::{Assets, CastTable, Faces, Picture, Row, Table};
 use glam::DVec3;
 use polloi_job::{Place, Result, one_of};
 
-use crate::settings::{CameraSettings, ShotSettings, Source, SpotSettings};
-use crate::{AgentType, Camera, Shot, Space, Spot, Timing};
+use crate::settings::{CameraSettings, Movement, ShotSettings, Source, SpotSettings};
+use crate::{AgentType, Camera, FISH, Shot, Space, Spot, Timing};
 use characters::Characters;
 use keys::Keys;
 use perceived::Perceived;
@@ -58,12 +59,21 @@ pub fn resolve(settings: &ShotSettings, assets: &mut dyn Assets) -> Result<Shot>
     let shapes = shapes::resolve(settings, timing, origin)?;
     let stage = Stage::of(settings, origin, &ground)?;
     let terrain = stage.seen_from(origin);
-    let set = placement::Set { settings, timing, origin, terrain, spots: &spots, shapes: &shapes };
+    let perceived = perceived::resolve(settings, timing, origin)?;
+    let flocks = flocks::resolve(settings, &perceived)?;
+    let set = placement::Set {
+        settings,
+        timing,
+        origin,
+        terrain,
+        spots: &spots,
+        shapes: &shapes,
+        perceived: &perceived,
+    };
     let mut navigation = navigation::resolve(settings, origin, terrain, assets)?;
     let (placements, agents, parties) =
         set.place(&layouts, (&mut traffic, &mut navigation.headed), assets)?;
-    let Perceived { labels, bounds, roads, paths, attributes } =
-        perceived::resolve(settings, timing, origin)?;
+    let Perceived { labels, bounds, roads, paths, attributes } = perceived;
     let camera = match &settings.camera {
         Some(own) => resolve_camera(own, settings.space(), timing, origin)?,
         None => framing::camera(&agents, &spots, roads.iter().chain(&paths), timing),
@@ -91,12 +101,14 @@ pub fn resolve(settings: &ShotSettings, assets: &mut dyn Assets) -> Result<Shot>
         cast: Vec::new(),
         manners: manners::manners(settings)?,
         fields: manners::fields(settings, timing, origin, assets)?,
+        flocks,
         navigation,
         traffic,
         parties,
     };
     parties::appoint(&settings.placement, &mut shot)?;
     casting::resolve(settings, &mut shot, characters, assets)?;
+    flocks::check_characters(settings, &shot)?;
     characters::check_tints(settings, &shot, assets);
     if let Some(file) = &settings.cast {
         let table = assets.cast(file).map_err(|error| error.at(settings.source.of("cast")))?;
@@ -134,7 +146,8 @@ fn agent_types(
     )?;
     let (mut types, mut characters) = (Vec::new(), Characters::default());
     for kind in &settings.agent_type {
-        let file = kind.character.as_deref().unwrap_or_default();
+        let usual = if kind.movement == Movement::Flock { FISH } else { "" };
+        let file = kind.character.as_deref().unwrap_or(usual);
         let character = characters.read(file, &kind.source, assets)?;
         types.push(AgentType {
             name: kind.name.clone(),

@@ -8,6 +8,7 @@ use polloi_motion::METRE;
 
 use super::group::Group;
 use super::layout::Layout;
+use super::perceived::Perceived;
 use super::scatter::Occupancy;
 use super::stage::Terrain;
 use super::starts::put_on_ground;
@@ -26,6 +27,7 @@ pub(super) struct Set<'a> {
     pub terrain: Terrain<'a>,
     pub spots: &'a [Spot],
     pub shapes: &'a [Shape],
+    pub perceived: &'a Perceived,
 }
 
 impl Set<'_> {
@@ -43,7 +45,7 @@ impl Set<'_> {
         let largest_radius = radii.fold(0.0, f64::max);
         let (mut fixed, mut taken) =
             (Vec::new(), Occupancy::new(largest_radius, self.terrain.limits().headroom));
-        for group in &mut groups {
+        for group in groups.iter_mut().filter(|group| !group.flies()) {
             if group.own.seats {
                 let mut starts = group.starts.iter().enumerate();
                 starts.try_for_each(|(at, own)| within_reach(own.at, &group.place(at)))?;
@@ -75,6 +77,7 @@ impl Set<'_> {
             }
         }
         self.scatter(&mut groups, &fixed, largest_radius)?;
+        self.put_aloft(&mut groups)?;
 
         let (mut agents, mut parties) = (Vec::new(), Parties::default());
         for (number, group) in groups.iter().enumerate() {
@@ -93,7 +96,9 @@ impl Set<'_> {
                 }
                 agents.push(self.agent(group, [number, index], traffic)?);
             }
-            self.check_goals(group, &agents[group.placement.first..], assets);
+            if !group.flies() {
+                self.check_goals(group, &agents[group.placement.first..], assets);
+            }
             let first = group.placement.first as u32;
             let companies = group.companies.iter();
             parties
@@ -229,6 +234,7 @@ impl Set<'_> {
                 let point = self
                     .terrain
                     .nearest(point.as_vec3())
+                    .filter(|_| !group.flies())
                     .map_or(point, |height| point.with_y(height.into()));
                 (Goal::Point(whole(point)), point)
             }

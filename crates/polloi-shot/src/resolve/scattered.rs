@@ -80,7 +80,9 @@ impl Set<'_> {
         let start = |index: usize| {
             let mut random = Random::new(group.placement.key, index, Purpose::Start);
             let radius = group.overridden(index).radius.unwrap_or(group.radii()).1;
-            let site = (0..THROWS).find_map(|_| floor.standing_room(radius, throw(&mut random)?));
+            let room =
+                |site| if group.flies() { Some(site) } else { floor.standing_room(radius, site) };
+            let site = (0..THROWS).find_map(|_| room(throw(&mut random)?));
             let site = site.ok_or_else(|| {
                 let message =
                     format!("the {key} of `{}` has room for nobody", group.placement.name);
@@ -116,7 +118,9 @@ impl Set<'_> {
                 )?,
                 "mesh",
             ),
-            Layout::Curve(_) | Layout::Formation(_) | Layout::Table(_) => return Ok(None),
+            Layout::Curve(_) | Layout::Formation(_) | Layout::Table(_) | Layout::Volume => {
+                return Ok(None);
+            }
         };
         let (low, high) = region.bounds;
         within_reach(low.min(-high).min(glam::DVec2::ZERO).extend(0.0), own.source.of(key))?;

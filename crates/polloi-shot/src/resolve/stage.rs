@@ -8,7 +8,9 @@ use polloi_motion::METRE;
 use polloi_nav::{Ground, Limits, Solids, Surface, WallIndex};
 
 use super::placement::Set;
-use super::{Assets, ground, layout, navigation, resolve_timing, shapes, spots, traffic};
+use super::{
+    Assets, ground, layout, navigation, perceived, resolve_timing, shapes, spots, traffic,
+};
 use crate::settings::ShotSettings;
 
 /// A shot's ground, with its walls and solids found. It is slow to make and quick to place on.
@@ -49,7 +51,9 @@ impl Stage {
         let spots = spots(settings, timing, origin)?;
         let shapes = shapes::resolve(settings, timing, origin)?;
         let terrain = self.seen_from(origin);
-        let set = Set { settings, timing, origin, terrain, spots: &spots, shapes: &shapes };
+        let perceived = &perceived::resolve(settings, timing, origin)?;
+        let set =
+            Set { settings, timing, origin, terrain, spots: &spots, shapes: &shapes, perceived };
         let (_, agents, _) = set.place(&layouts, (&mut traffic, &mut Vec::new()), assets)?;
         let world = |agent: &crate::Agent| origin + agent.position.as_dvec3() / f64::from(METRE);
         Ok(agents.iter().map(|agent| (world(agent), agent.heading, agent.radius)).collect())
@@ -76,6 +80,10 @@ impl Terrain<'_> {
 
     pub fn nearest(&self, at: Vec3) -> Option<f32> {
         self.stage.ground.nearest(at + self.shift)
+    }
+
+    pub fn below(&self, at: Vec3) -> Option<f32> {
+        self.stage.ground.below(at + self.shift)
     }
 
     /// The point on the nearest ground straight above or below that has headroom.

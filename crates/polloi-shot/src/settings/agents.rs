@@ -18,12 +18,14 @@ pub enum Movement {
     SocialForce,
     /// As fields carry them.
     Particles,
+    /// Flying or swimming, in three dimensions.
+    Flock,
 }
 
 impl Movement {
     /// Whether fields carry those who move so.
     pub fn is_carried(self) -> bool {
-        self == Self::Particles
+        matches!(self, Self::Particles | Self::Flock)
     }
 }
 
@@ -40,7 +42,7 @@ pub enum Formation {
     Ring,
 }
 
-choices!(Movement { Pedestrian = "pedestrian" 0, Orca = "orca" 1, SocialForce = "social_force" 2, Particles = "particles" 3, });
+choices!(Movement { Pedestrian = "pedestrian" 0, Orca = "orca" 1, SocialForce = "social_force" 2, Particles = "particles" 3, Flock = "flock" 4, });
 choices!(Side { Any = "any" 0, Left = "left" 1, Middle = "middle" 2, Right = "right" 3, });
 choices!(Choose { Nearest = "nearest" 0, Random = "random" 1, });
 choices!(Formation { Grid = "grid" 0, Staggered = "staggered" 1, Wedge = "wedge" 2, Ring = "ring" 3, });
@@ -54,7 +56,7 @@ section! {
         radius: Span = Span(0.25, 0.25), "rad".unit(Length).range(0.01, 20.0);
         /// The speed that it prefers.
         speed: Span = Span(1.3, 1.3), "spd".unit(Speed).range(0.0, 50.0);
-        /// A character file. With none, the built-in mannequin.
+        /// A character file, or `"fish"`. With none, the built-in mannequin, or for a flock the fish.
         character: Option<String>, "chr";
         /// Its scale, which multiplies its character's `size`. Its `radius` and `speed` stay as given.
         size: Span = Span(1.0, 1.0), "siz".range(0.05, 20.0);
@@ -62,6 +64,26 @@ section! {
         movement: Movement = Movement::Pedestrian, "mvt";
         /// With `orca`, whether it leaves half of each avoidance to the other, or takes it all.
         reciprocal: bool = true, "rcp";
+        /// In a flock, how strongly it keeps its distance from its neighbours.
+        separation: f64 = 1.0, "sep".range(0.0, 10.0);
+        /// In a flock, how strongly it goes the way that its neighbours go.
+        alignment: f64 = 1.0, "alg".range(0.0, 10.0);
+        /// In a flock, how strongly it keeps with its neighbours.
+        cohesion: f64 = 1.0, "coh".range(0.0, 10.0);
+        /// In a flock, how far away its neighbours may be.
+        flock_range: f64 = 4.0, "flr".unit(Length).range(0.01, 1000.0);
+        /// In a flock, the most degrees that it turns in a second, unless it flees.
+        turn_rate: f64 = 180.0, "tnr".range(5.0, 1440.0);
+        /// In a flock, how far it leans into a turn. 1 is as an aircraft does, and 0 is not at all.
+        banking: f64 = 1.0, "bnk".range(0.0, 10.0);
+        /// In a flock, the name of a bound that it stays in, or of a path that it goes along.
+        inside: Option<String>, "isd";
+        /// In a flock, the name of an agent type that it flees.
+        flees: Option<String>, "fls";
+        /// How near those that it `flees` come before it does.
+        flee_range: f64 = 3.0, "fer".unit(Length).range(0.01, 1000.0);
+        /// In a flock, the name of an agent type of which it chases the nearest.
+        chases: Option<String>, "chz";
         /// How firmly it clears a lane ahead of itself. 1 is usual, and 0 is not at all.
         aggression: f64 = 0.0, "agr".range(0.0, 5.0);
         /// How far others stand back from `priority_at` as it nears. 1 is 1.5 m, and 0 is not at all.
@@ -103,8 +125,8 @@ section! {
 }
 
 section! {
-    /// A group of agents: in an `area`, in a `formation`, along a `curve`, on a `mesh`, or at the
-    /// `points` of a table.
+    /// A group of agents: in an `area`, in a `formation`, along a `curve`, on a `mesh`, in a
+    /// `volume`, or at the `points` of a table.
     PlacementSettings "[[placement]]" {
         /// Keeps its agents' random numbers when placements are added or reordered. With none, it
         /// is named by its place in the shot, from `placement1`.
@@ -143,6 +165,8 @@ section! {
         seats: bool = false, "sts";
         /// An OBJ file to scatter them on, more densely where its vertex colours are brighter.
         mesh: Option<String>, "msh";
+        /// For a flock, the name of a bound or a path to scatter them in.
+        volume: Option<String>, "vlm";
         /// A table with the columns `x,y,z`, and any of `heading,speed,radius,goal_x,goal_y,goal_z`.
         points: Option<String>, "pts";
         /// The way that they and their formation face: 0 is +Z (-Y if Z is up) and 90 is +X. With

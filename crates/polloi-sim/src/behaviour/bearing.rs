@@ -1,5 +1,6 @@
-//! What fields and proxies ask of an agent's behaviour.
+//! What fields, proxies and flocks ask of an agent's behaviour.
 
+use glam::{Vec2, Vec3};
 use polloi_brain::Gait;
 use polloi_steer::Walker;
 use rayon::prelude::*;
@@ -26,6 +27,12 @@ impl Behaviour<'_> {
     pub fn is_moved_by_rules(&self, agent: usize) -> bool {
         let intent = &self.intents[agent];
         intent.spare < 1.0 || matches!(intent.gait, Some(Gait::Walk | Gait::Run))
+    }
+
+    /// Tells rules how one who flies moves, and the way that it faces.
+    pub fn sense_aloft(&mut self, agent: usize, velocity: Vec3, ahead: Vec2) {
+        let body = &mut self.bodies[agent];
+        (body.flies, body.velocity, body.ahead) = (true, velocity, ahead);
     }
 
     /// It may be [`polloi_brain::NOBODY`].

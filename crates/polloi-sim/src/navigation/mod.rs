@@ -66,10 +66,10 @@ pub(crate) struct Journey {
 }
 
 impl Travellers<'_> {
-    /// None for one who is absent, or is going nowhere.
+    /// None for one who is absent, flies, or is going nowhere.
     #[inline]
     pub fn journey(&self, agent: usize) -> Option<Journey> {
-        if self.samples[agent].state() == State::Absent {
+        if self.samples[agent].state() == State::Absent || self.shot.flocking_of(agent).is_some() {
             return None;
         }
         let own = &self.agents[agent];

@@ -7,16 +7,15 @@ use std::sync::{Arc, OnceLock};
 
 use glam::{Vec3, Vec3Swizzles};
 use polloi_brain::tree::Kind;
-use polloi_brain::{Set, Sighting};
+use polloi_brain::{EYES, Set, Sighting};
 use polloi_nav::{Ground, RectangleIndex, Screens};
 use polloi_shot::{Bound, Shape, Shot};
 
 use solid::Solid;
 use way::WayNow;
 
-/// How tall a body counts as, and how high its eyes are, in metres.
+/// How tall a body counts as, in metres.
 const STATURE: f32 = 1.75;
-const EYES: f32 = 1.6;
 /// The least radius of a spot, in metres, so that one who walks to it reaches it.
 const SMALLEST_SPOT: f32 = 0.3;
 /// How near one comes, in metres, to be at a shape that agents keep clear of.
@@ -42,6 +41,8 @@ struct SpotNow {
     at: Vec3,
     velocity: Vec3,
     radius: f32,
+    /// Its centre and its velocity, where it is not dropped to the ground.
+    aloft: [Vec3; 2],
     /// Whether it has no ground under it, and so belongs to no storey.
     floats: bool,
 }
@@ -124,12 +125,20 @@ impl SpotNow {
             at.with_y(ground.nearest(at).unwrap_or(at.y))
         };
         let (at, radius) = (place(now.time), (spot.radius.at(now.time) as f32).max(SMALLEST_SPOT));
-        Self { at, velocity: now.velocity(place), radius, floats: ground.nearest(at).is_none() }
+        let put = |time: f64| spot.at.at(time).as_vec3();
+        let aloft = [put(now.time), now.velocity(put)];
+        Self {
+            at,
+            aloft,
+            velocity: now.velocity(place),
+            radius,
+            floats: ground.nearest(at).is_none(),
+        }
     }
 
     #[inline]
     fn sight(&self, ground: &Ground, from: Vec3) -> Sighting {
-        let Self { at, velocity, radius, floats } = *self;
+        let Self { at, velocity, radius, floats, .. } = *self;
         let distance = at.xz().distance(from.xz());
         let inside = distance <= radius && (floats || ground.shares_storey(at, from));
         Sighting { at, distance, radius, velocity, inside, ..Sighting::default() }
@@ -145,6 +154,27 @@ impl Set for Perception<'_> {
             Kind::Bound => self.bounds[index].sight(from),
             Kind::Road => self.roads[index].sight_road(&self.ground, from),
             Kind::Path => self.paths[index].sight_path(from),
+        }
+    }
+
+    fn sight_aloft(&self, kind: Kind, index: usize, from: Vec3) -> Sighting {
+        match kind {
+            Kind::Spot => {
+                let SpotNow { aloft: [at, velocity], radius, .. } = self.spots[index];
+                let distance = at.distance(from);
+                Sighting {
+                    at,
+                    distance,
+                    radius,
+                    velocity,
+                    inside: distance <= radius,
+                    ..Sighting::default()
+                }
+            }
+            Kind::Shape => self.shapes[index].sight_aloft(from),
+            Kind::Bound => self.bounds[index].sight_aloft(from),
+            Kind::Road => self.roads[index].sight_aloft(from),
+            Kind::Path => self.paths[index].sight_aloft(from),
         }
     }
 

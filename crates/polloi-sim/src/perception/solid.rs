@@ -2,7 +2,7 @@
 
 use glam::{Vec2, Vec3, Vec3Swizzles};
 use polloi_brain::Sighting;
-use polloi_nav::{Footprint, Interior, Volume};
+use polloi_nav::{Footprint, Hull, Interior, Volume};
 
 use super::STATURE;
 
@@ -14,6 +14,7 @@ pub(super) struct Solid {
     outline: Footprint,
     /// None if it is scaled to nothing.
     interior: Option<Interior>,
+    hull: Option<Hull>,
     /// Metres beyond its outline within which one is at it.
     margin: f32,
     /// Its least and greatest X and Z.
@@ -28,6 +29,7 @@ impl Solid {
             velocity,
             outline: volume.outline().unwrap_or(Footprint::disc(volume.centre.xz(), 0.0)),
             interior: volume.interior(),
+            hull: Hull::new(volume),
             margin,
             rectangle: volume.bounds(0.0),
         }
@@ -60,6 +62,20 @@ impl Solid {
             radius: (self.centre.xz().distance(from.xz()) - clearance).max(0.0) + self.margin,
             velocity: self.velocity,
             inside,
+            ..Sighting::default()
+        }
+    }
+
+    /// From the middle of one who flies.
+    pub fn sight_aloft(&self, from: Vec3) -> Sighting {
+        let apart = self.centre.distance(from);
+        let clearance = self.hull.map_or(apart, |hull| hull.clearance(from).1);
+        Sighting {
+            at: self.centre,
+            distance: clearance.max(0.0),
+            radius: (apart - clearance).max(0.0) + self.margin,
+            velocity: self.velocity,
+            inside: self.hull.is_some() && clearance <= self.margin,
             ..Sighting::default()
         }
     }

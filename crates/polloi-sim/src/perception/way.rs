@@ -62,6 +62,14 @@ impl WayNow {
         self.sighting(nearest, from, nearest.at.y - body.level_with(nearest.at.y).y)
     }
 
+    /// The part nearest the middle of one who flies.
+    pub fn sight_aloft(&self, from: Vec3) -> Sighting {
+        let nearest = self.middle.nearest(Probe { at: from, height: 0.0, weight: 1.0 });
+        let seen = self.sighting(nearest, from, nearest.at.y - from.y);
+        let outside = nearest.at.distance(from) - seen.radius;
+        Sighting { distance: seen.distance.max(outside), ..seen }
+    }
+
     /// `gap` is how far the station is above or below the body.
     #[inline]
     fn sighting(&self, station: Station, from: Vec3, gap: f32) -> Sighting {
@@ -87,6 +95,7 @@ impl WayNow {
             velocity: self.before.as_ref().map_or(Vec3::ZERO, moved),
             inside,
             along: if flows { along } else { Vec2::ZERO },
+            rise: if flows { tangent.y } else { 0.0 },
             inwards: if flows { inwards } else { 0.0 },
             on_edge: inside && depth > 0.0,
             offset,

@@ -1,5 +1,6 @@
 //! The state of a simulation, and its step.
 
+mod flight;
 mod influences;
 mod outset;
 mod stages;
@@ -21,6 +22,7 @@ use rayon::prelude::*;
 use crate::behaviour::Behaviour;
 use crate::composite::Composites;
 use crate::errand::{Errand, Target, spot_targets, top_speed};
+use crate::flock::Flocks;
 use crate::models;
 use crate::navigation::{Itinerary, Navigation};
 use crate::parties::{HASTE, Parties};
@@ -55,6 +57,8 @@ pub struct Simulation<'a> {
     composites: Option<Composites<'a>>,
     /// None where each walks alone.
     parties: Option<Parties<'a>>,
+    /// None where nobody flies or swims.
+    flocks: Option<Flocks<'a>>,
     navigation: Navigation,
     /// None where there is no emitter, no exit with a rate and no goal that is a tag.
     traffic: Option<Traffic<'a>>,
@@ -90,15 +94,17 @@ pub(crate) fn metres(position: IVec3) -> Vec3 {
 }
 
 #[inline]
-fn units(metres: f32) -> i32 {
+pub(crate) fn units(metres: f32) -> i32 {
     (metres * METRE + 0.5_f32.copysign(metres)) as i32
 }
 
 impl<'a> Simulation<'a> {
     /// The shot at the start of its preroll, with those who have a goal already in their stride.
     pub fn new(shot: &'a Shot, instructions: InstructionSet) -> Result<Self> {
-        let largest =
-            |of: fn(&polloi_shot::Agent) -> f32| shot.agents.iter().map(of).fold(0.0, f32::max);
+        let on_foot = (0..shot.agents.len()).filter(|&agent| shot.flocking_of(agent).is_none());
+        let largest = |of: fn(&Agent) -> f32| {
+            on_foot.clone().map(|agent| of(&shot.agents[agent])).fold(0.0, f32::max)
+        };
         let haste = if shot.parties.is_empty() { 1.0 } else { HASTE };
         let top_speed = top_speed(haste * largest(|agent| agent.speed));
         let avoids = shot.shapes.iter().any(|shape| shape.avoid);
@@ -134,6 +140,7 @@ impl<'a> Simulation<'a> {
             parties: Parties::new(shot, &ground),
             walls,
             ground,
+            flocks: Flocks::new(shot, &libraries),
             libraries,
             currents,
             composites: Composites::new(shot, behaviour.as_ref()),
@@ -166,6 +173,7 @@ impl<'a> Simulation<'a> {
         self.follow();
         self.lead_in_by_rules();
         self.keep_together();
+        self.fly();
         self.heed();
         self.carry();
         self.give_way();
@@ -209,11 +217,12 @@ impl<'a> Simulation<'a> {
 
     /// What a cache keeps of everybody, now.
     pub fn recorded(&self) -> Step<'_> {
+        let tilts = self.flocks.as_ref().map_or(&[][..], |flocks| &flocks.tilts);
         let Some(own) = &self.behaviour else {
-            return Step { samples: &self.samples, ..Step::default() };
+            return Step { samples: &self.samples, tilts, ..Step::default() };
         };
         let (states, variables) = (own.minds().states(), own.minds().rows());
-        Step { samples: &self.samples, acts: &own.acts, states, variables }
+        Step { samples: &self.samples, acts: &own.acts, states, variables, tilts }
     }
 
     /// What is left of an agent's route. None for one who goes straight, or nowhere.
@@ -255,6 +264,7 @@ impl<'a> Simulation<'a> {
         parts.extend(self.shapes.as_ref().map(|_| cast_slice::<_, u8>(&self.detours)));
         parts.extend(self.composites.as_ref().map(Composites::state));
         parts.extend(self.parties.iter().flat_map(Parties::state));
+        parts.extend(self.flocks.iter().flat_map(Flocks::state));
         parts.extend(self.traffic.iter().flat_map(Traffic::state));
         parts.extend(self.behaviour.iter().flat_map(Behaviour::state));
         parts
@@ -283,6 +293,7 @@ impl<'a> Simulation<'a> {
             self.composites.as_mut().map(Composites::state_mut).unwrap_or_default(),
         ];
         let parts = parts.into_iter().chain(self.parties.iter_mut().flat_map(Parties::state_mut));
+        let parts = parts.chain(self.flocks.iter_mut().flat_map(Flocks::state_mut));
         let parts = parts.chain(self.traffic.iter_mut().flat_map(Traffic::state_mut));
         for part in parts.chain(self.behaviour.iter_mut().flat_map(Behaviour::state_mut)) {
             let own;

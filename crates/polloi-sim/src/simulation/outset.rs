@@ -15,6 +15,7 @@ impl Simulation<'_> {
         self.choose(true);
         self.set_off_along_routes();
         self.set_off_by_rules();
+        self.take_off();
     }
 
     fn set_off(&mut self) {

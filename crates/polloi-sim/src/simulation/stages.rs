@@ -48,6 +48,7 @@ impl Simulation<'_> {
     pub fn sense(&mut self) {
         if let Some(behaviour) = &mut self.behaviour {
             behaviour.sense(scene!(self), &self.walkers);
+            self.flocks.iter().for_each(|flocks| flocks.show(&self.samples, behaviour));
         }
     }
 
@@ -182,7 +183,7 @@ impl Simulation<'_> {
         let state = (&mut self.roots, &mut self.walkers, &self.samples);
         self.roster.for_each(state, |(agent, (root, walker, sample))| {
             *root = sample.root;
-            if sample.state() == State::Absent {
+            if sample.state() == State::Absent || self.shot.flocking_of(agent).is_some() {
                 return;
             }
             let mut velocity = match orders.get(agent).map(|order| order.walking) {
@@ -245,7 +246,7 @@ impl Simulation<'_> {
             for ((sample, motion), (walker, agent)) in
                 samples.iter_mut().zip(motions).zip(walkers.iter().zip(task * TASK..))
             {
-                if sample.state() == State::Absent {
+                if sample.state() == State::Absent || self.shot.flocking_of(agent).is_some() {
                     continue;
                 }
                 let (root, traits) = (self.roots[agent], &self.traits[agent]);
@@ -278,6 +279,10 @@ impl Simulation<'_> {
             leavers
         });
         let mut reached: Vec<(usize, u32)> = left.collect();
+        if let Some(flocks) = &self.flocks {
+            reached.extend(flocks.leavers());
+            reached.sort_unstable();
+        }
         self.traffic.iter_mut().for_each(|traffic| traffic.let_out(self.now, &mut reached));
         self.left = reached.into_iter().map(|(agent, _)| agent).collect();
         for &agent in &self.left {
@@ -293,7 +298,7 @@ impl Simulation<'_> {
         behaviour.settle(scene!(self), &eventful, &self.left, &mut self.walkers)
     }
 
-    /// Obeys `set position`, `set heading` and `leave the shot`. A position needs ground.
+    /// Obeys `set position`, `set heading` and `leave the shot`. A walker needs ground there.
     fn put(&mut self, agent: usize) {
         let Some(behaviour) = &mut self.behaviour else { return };
         let (intent, sample, walker) =
@@ -304,7 +309,9 @@ impl Simulation<'_> {
         if self.shot.placement_of(agent).seats {
             return;
         }
-        let at = intent.position.and_then(|at| Some(at.with_y(self.ground.nearest(at)?)));
+        let flies = self.shot.flocking_of(agent).is_some();
+        let on_ground = |at: glam::Vec3| Some(at.with_y(self.ground.nearest(at)?));
+        let at = if flies { intent.position } else { intent.position.and_then(on_ground) };
         if sample.state() == State::Absent || (at.is_none() && intent.heading.is_none()) {
             return;
         }

@@ -18,8 +18,10 @@ pub(super) fn facts(text: &str, place: &Place, job: &mut Job) -> Result<Value> {
     let rules = rules.iter().map(|rule| (None, rule)).chain(stated).map(|(state, rule)| {
         json!({"name": rule.name.text, "state": state, "priority": rule.priority, "actions": rule.then.len()})
     });
-    let unsupported =
-        unsupported.iter().map(|(span, need)| json!({"sentence": words(*span), "needs": need}));
+    let unsupported = unsupported
+        .iter()
+        .filter(|own| own.1 != polloi_brain::FLYING)
+        .map(|(span, need)| json!({"sentence": words(*span), "needs": need}));
     let timers = variables.iter().filter(|own| own.scope == Scope::Timer);
     let timers = timers.map(|timer| timer.name.text.trim_start_matches("timer "));
     let summary = text.lines().find(|line| !line.trim().is_empty());

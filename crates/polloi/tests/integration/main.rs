@@ -10,6 +10,7 @@ mod conduct;
 mod emitters;
 mod exits;
 mod explain;
+mod flocks;
 mod flow_fields;
 mod following;
 mod generated;

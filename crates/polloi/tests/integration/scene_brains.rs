@@ -172,6 +172,38 @@ fn models_proxies_and_fields_come_back_from_a_scene() {
 }
 
 #[test]
+fn flocks_come_back_from_a_scene() {
+    let shot = r#"
+        frames = [1, 25]
+        bound = [{ name = "the tank", box = [30, 30, 30], at = [0, 20, 20] }]
+        placement = [{ type = "a", count = 5, volume = "the tank" }]
+        [[agent_type]]
+        name = "a"
+        movement = "flock"
+        character = "fish"
+        separation = 2
+        alignment = 0.5
+        cohesion = 3
+        flock_range = 7
+        turn_rate = 90
+        banking = 0
+        inside = "the tank"
+        flees = "b"
+        flee_range = 11
+        [[agent_type]]
+        name = "b"
+        movement = "flock"
+        chases = "a""#;
+    for opening in ["", "units = \"dm\"\nup = \"z\""] {
+        let stage = Stage::new();
+        stage.write("shot.toml", format!("{opening}{shot}"));
+        let shots = both(&stage);
+        assert_eq!((shots[0].flocks.len(), &shots[0].flocks), (2, &shots[1].flocks));
+        assert_same(shots);
+    }
+}
+
+#[test]
 fn every_example_comes_back_from_its_scene() {
     for example in polloi::Example::all() {
         let stage = Stage::new();

@@ -87,6 +87,7 @@ fn no_brain_panics_or_leaves_a_number_that_is_not_finite() {
         let bodies = Vec::from_iter((0..6).map(|agent| Body {
             velocity: Vec3::X * dice.pick(&[0.0, 2.0]),
             team: dice.pick(&[0, 1, NOBODY]),
+            flies: agent % 3 == 0,
             master: dice.pick(&[(agent + 1) % 6, NOBODY]),
             opponent: dice.pick(&[agent ^ 1, NOBODY]),
             ..body(dice.pick(&[0.0, 3.0]), dice.pick(&[0.0, 0.5]))

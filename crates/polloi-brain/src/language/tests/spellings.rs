@@ -167,8 +167,8 @@ fn what_cannot_be_simulated_is_listed() {
         ("always", "disable dynamics", "rag-doll dynamics"),
         ("maya python:exampleScript() return value > 3", "stop", "Python scripts"),
         ("always", "python:reset()", "Python scripts"),
-        ("I’m in path[0] and it point to UP", "stop", "flying"),
-        ("(spot[0] is on DOWN)", "stop", "flying"),
+        ("I’m in path[0] and it point to UP", "dive", "flying"),
+        ("(spot[0] is on DOWN)", "move DOWN as speed 2", "flying"),
         ("always", "rotate to UP as speed 3", "flying"),
     ] {
         let brain = clean(&format!("rule r when {when} then {then}"));
@@ -190,7 +190,7 @@ fn every_sentence_of_the_catalogue_parses() {
         let mut parsed = parse(&text);
         parsed.diagnostics.retain(|fault| !fault.message.contains("never"));
         assert_eq!(parsed.diagnostics, [], "{text}");
-        let lacks = !parsed.brain.unsupported.is_empty();
+        let lacks = parsed.brain.unsupported.iter().any(|own| own.1 != crate::FLYING);
         assert_eq!(lacks, sentence.group == "Not simulated", "{text}");
     }
 }

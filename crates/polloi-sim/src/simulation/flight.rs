@@ -1,0 +1,25 @@
+//! The stage of a shot with flocks.
+
+use super::Simulation;
+use crate::flock::Scene;
+
+impl Simulation<'_> {
+    /// Puts those who fly or swim into their stroke.
+    pub(super) fn take_off(&mut self) {
+        let Some(flocks) = &mut self.flocks else { return };
+        flocks.take_off((&self.libraries, &self.traits), &mut self.samples, &mut self.walkers);
+    }
+
+    /// Those who fly or swim make their whole step, and are hidden from the walkers' stages.
+    pub fn fly(&mut self) {
+        let Some(flocks) = &mut self.flocks else { return };
+        let scene = Scene {
+            agents: &self.agents,
+            libraries: &self.libraries,
+            traits: &self.traits,
+            behaviour: self.behaviour.as_ref(),
+            time: self.now as f64 * self.shot.timing.step,
+        };
+        flocks.step(scene, &mut self.samples, &mut self.walkers);
+    }
+}
