@@ -219,8 +219,9 @@ def test_a_field_takes_a_curve_and_carries_particles_as_on_the_farm(cmds, shot, 
 def test_a_flock_fills_a_bound_and_swims_as_on_the_farm(cmds, shot, tmp_path):
     crowd.create_bound(name="tank", box=(600, 300, 600), at=(0, 500, 0))
     fish = crowd.create_agent_type(name="fish", movement="flock", inside="tank", cohesion=2)
-    crowd.create_placement(agent_type=fish, volume="tank", count=12)
-    kind, school = shot()["agent_type"][-1], shot()["placement"][-1]
+    crowd.create_placement(name="school", agent_type=fish, volume="tank", count=12)
+    kind = next(own for own in shot()["agent_type"] if own["name"] == "fish")
+    school = shot()["placement"][-1]
     assert (kind["inside"], kind["cohesion"], school["volume"]) == ("tank", 2, "tank")
     crowd.simulate()
     last = sum(own["count"] for own in shot()["placement"]) - 1
