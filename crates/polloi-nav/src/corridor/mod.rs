@@ -87,6 +87,12 @@ impl CorridorMap {
         self.bare.edges.len()
     }
 
+    /// The square metres of bare floor that are nearest to an edge, by its `id`.
+    pub fn area(&self, id: u32) -> f32 {
+        let area = |[a, b, c, d]: [DVec2; 4]| 0.5 * (c - a).perp_dot(d - b).abs();
+        (area(self.bare.cell(id, 0)) + area(self.bare.cell(id, 1))) as f32
+    }
+
     /// The medial axis, by rising `id`.
     pub fn edges(&self) -> impl Iterator<Item = Edge> {
         let edges = (0..self.edge_count() as u32).flat_map(|id| self.standing_in(&id).to_vec());

@@ -47,7 +47,8 @@ pub(super) struct Temper {
 struct Jams {
     /// In order, each cube and the metres that a metre in it takes longer.
     cells: Vec<([i32; 3], f32)>,
-    /// For each edge of the map, the most of that beside it.
+    /// For each edge of the map, the mean of that over its floor. A queue at one end of a long edge
+    /// must not make all of it dear.
     edges: Vec<f32>,
 }
 
@@ -69,7 +70,8 @@ impl Jams {
         let mut agents: Vec<_> =
             present.map(|own| (cell(metres(samples[own].root)), own)).collect();
         agents.sort_unstable();
-        let (mut cells, mut edges) = (Vec::new(), vec![0.0_f32; atlas.corridors().edge_count()]);
+        let map = atlas.corridors();
+        let (mut cells, mut edges) = (Vec::new(), vec![0.0_f32; map.edge_count()]);
         for those in agents.chunk_by(|a, b| a.0 == b.0).filter(|those| those.len() > 1) {
             let sum = |of: &dyn Fn(usize) -> f32| those.iter().map(|own| of(own.1)).sum::<f32>();
             let slowness = sum(&|agent| tempers[agent].slowness) / those.len() as f32;
@@ -81,8 +83,9 @@ impl Jams {
                 cells.push((those[0].0, delay));
                 let places =
                     those.iter().filter_map(|own| atlas.place(metres(samples[own.1].root)));
-                for wall in places.filter_map(|place| atlas.corridors().nearest_wall(place)) {
-                    edges[wall.edge as usize] = edges[wall.edge as usize].max(delay);
+                let taken = CELL * CELL / those.len() as f32;
+                for wall in places.filter_map(|place| map.nearest_wall(place)) {
+                    edges[wall.edge as usize] += delay * taken / map.area(wall.edge).max(taken);
                 }
             }
         }
