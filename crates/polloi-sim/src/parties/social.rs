@@ -11,8 +11,9 @@ use polloi_steer::{Steering, Walker};
 use super::room::{Room, fit};
 use super::{Everybody, Wish, is_under_way, left_of};
 
-/// Metres that a group looks for walls.
+/// Metres that a group looks for walls: at most, and at least.
 pub(super) const REACH: f32 = 6.0;
+const FORESIGHT: f32 = 4.0;
 /// It narrows by this much on each side for each metre, so as to be in file by a doorway.
 const TAPER: f32 = 0.15;
 /// Metres between the bodies of two who are abreast, and of two in a file.
@@ -84,7 +85,9 @@ impl Bond {
 
         let half = 0.5 * (near.len() - 1) as f32 * (2.0 * radius + ELBOW);
         let (straight, margin) = (everybody.straight(guide, &walkers[guide]), radius + 0.1);
-        let sides = room.beside((guide, feet), ahead, straight, [3.0 * half + margin, TAPER]);
+        // A route may aim only a stride ahead, which is too late to fold.
+        let depth = straight.max(remaining(&guide).min(FORESIGHT));
+        let sides = room.beside((guide, feet), ahead, depth, [3.0 * half + margin, TAPER]);
         let [fits, _] = fit([half, -half], sides, margin);
         let narrow = ((1.0 - fits) / (1.0 - V_WIDTH)).min(1.0) + 2.0 * (V_WIDTH - fits).max(0.0);
         let wanted = narrow.max(0.5 * (self.strangers - 1.0)).clamp(0.0, 2.0);
