@@ -116,10 +116,10 @@ def test_agents_are_picked_by_a_click_and_by_a_rectangle(cmds, crowd):
     assert agents_of(cmds, cmds.polloiBake(picked=True, bodies=False)) == ["agent1"]
 
 
-@pytest.mark.parametrize("suffix", ["ma", "usda", "glb", "bvh", "csv", "png"])
+@pytest.mark.parametrize("suffix", ["ma", "usda", "glb", "bvh", "csv", "txt", "png"])
 def test_a_cache_is_exported_by_suffix(cmds, crowd, suffix):
     opening = {"ma": b"//Maya ASCII", "usda": b"#usda", "csv": b"agent,frame", "png": b"\x89PNG"}
-    opening |= {"glb": b"glTF", "bvh": b"HIERARCHY"}
+    opening |= {"glb": b"glTF", "bvh": b"HIERARCHY", "txt": b"# framerate"}
     chosen = {"agents": "1"} if suffix == "bvh" else {}
     file = Path(cmds.polloiExport(file=f"out.{suffix}", frames=(2, 2), **chosen))
     assert file.read_bytes().startswith(opening[suffix])

@@ -1,4 +1,4 @@
-//! Agents' tracks, or their joints, as CSV in the shot's units and axes.
+//! Agents' tracks, or their joints, as CSV in the shot's units and axes, or as text for PedPy.
 
 use std::borrow::Cow;
 use std::path::Path;
@@ -22,6 +22,8 @@ pub enum Rows<'a> {
     Agents(&'a [String]),
     /// Each joint.
     Joints,
+    /// Each agent, as PedPy loads trajectories: in metres, with the ground plane as x and y.
+    PedPy,
 }
 
 /// Writes a row for each agent, or each joint, on each frame that the agent is in the shot.
@@ -32,17 +34,21 @@ pub fn export(
     path: &Path,
     job: &mut Job,
 ) -> Result<()> {
-    let (joints, header, names) = match kind {
-        Rows::Agents(names) => (false, "agent,frame,x,y,z,heading,state", names),
-        Rows::Joints => (true, "agent,frame,joint,x,y,z", &[][..]),
+    let (header, names) = match kind {
+        Rows::Agents(names) => ("agent,frame,x,y,z,heading,state".into(), names),
+        Rows::Joints => ("agent,frame,joint,x,y,z".into(), &[][..]),
+        Rows::PedPy => {
+            (format!("# framerate: {}\n# id frame x/m y/m z/m", crowd.shot().timing.fps), &[][..])
+        }
     };
     let variables = names.iter().map(|name| crowd.variable_named(name));
     let variables: Vec<usize> = variables.collect::<Result<_>>()?;
     let mut output = Output::create(path)?;
     output.append(header)?;
     names.iter().try_for_each(|name| output.append(format!(",{}", cell(name.trim()))))?;
-    output.append(if joints || crowd.shot().flocks.is_empty() { "\n" } else { ",pitch,bank\n" })?;
-    let rows_an_agent = if joints {
+    let is_tilted = matches!(kind, Rows::Agents(_)) && !crowd.shot().flocks.is_empty();
+    output.append(if is_tilted { ",pitch,bank\n" } else { "\n" })?;
+    let rows_an_agent = if matches!(kind, Rows::Joints) {
         crowd.shot().characters.iter().map(|own| own.skeleton.joints.len()).max().unwrap_or(1)
     } else {
         1
@@ -58,9 +64,13 @@ pub fn export(
             let block = |agents: &[usize]| {
                 let span = frames[0]..=frames[frames.len() - 1];
                 let actors = crowd.actors(agents, span.clone())?;
-                let conduct = (!joints).then(|| crowd.conduct(agents, span, &variables));
-                let conduct = conduct.transpose()?;
-                let on_frame = |&frame: &i32| rows(crowd.shot(), &actors, frame, conduct.as_ref());
+                let conduct = matches!(kind, Rows::Agents(_))
+                    .then(|| crowd.conduct(agents, span, &variables))
+                    .transpose()?;
+                let on_frame = |&frame: &i32| match kind {
+                    Rows::PedPy => pedpy_rows(crowd.shot(), &actors, frame),
+                    _ => rows(crowd.shot(), &actors, frame, conduct.as_ref()),
+                };
                 Ok(frames.par_iter().map(on_frame).collect())
             };
             let blocks: Vec<Vec<String>> =
@@ -130,6 +140,25 @@ fn rows(shot: &Shot, actors: &[Actor], frame: i32, conduct: Option<&Conduct>) ->
                 text.push(',');
                 push_number(&mut text, angle.to_degrees().into(), 2);
             }
+        }
+        text.push('\n');
+    }
+    text
+}
+
+fn pedpy_rows(shot: &Shot, actors: &[Actor], frame: i32) -> String {
+    let mut text = String::new();
+    for actor in actors {
+        let root = actor.root(frame.into());
+        if root.state == State::Absent {
+            continue;
+        }
+        push_text(&mut text, format_args!("{} {frame}", actor.number));
+        let at = actor.ground_under(&root) + shot.origin;
+        // Z is up, as in a Z-up shot, so that left and right are not mirrored.
+        for metres in [at.x, 0.0 - at.z, at.y] {
+            text.push(' ');
+            push_number(&mut text, metres, 4);
         }
         text.push('\n');
     }

@@ -15,6 +15,8 @@ pub struct Manner {
     pub movement: Movement,
     /// Whether, under `orca`, it leaves half of each avoidance to the other.
     pub reciprocal: bool,
+    /// How much, as a pedestrian, it goes with the flow in a dense crowd.
+    pub streams: f32,
     /// The strength of each [`polloi_brain::tree::Proxy`], where its rules do not give one.
     pub proxies: [f32; 4],
     /// Indices into [`Shot::spots`], of which it has priority at the nearest.
@@ -28,6 +30,7 @@ impl Manner {
     pub const PLAIN: Self = Self {
         movement: Movement::Pedestrian,
         reciprocal: true,
+        streams: 1.0,
         proxies: [0.0; 4],
         contested: Vec::new(),
         rank: 0,
@@ -44,6 +47,7 @@ impl Shot {
     pub(crate) fn manners_are_sound(&self) -> bool {
         let is_sound = |own: &Manner| {
             own.proxies.iter().all(|strength| (0.0..=STRONGEST_PROXY).contains(strength))
+                && (0.0..=5.0).contains(&own.streams)
                 && own.contested.iter().all(|&spot| (spot as usize) < self.spots.len())
         };
         [0, self.agent_types.len()].contains(&self.manners.len())

@@ -1,4 +1,4 @@
-//! How many people come the other way, anywhere on the ground.
+//! How many people go which way, anywhere on the ground.
 //!
 //! Each walker adds 1 and its direction to the four nearest nodes of a grid. Every line of nodes
 //! is summed by one thread in slot order, so the sums do not depend on the thread count.
@@ -6,11 +6,12 @@
 use std::ops::RangeInclusive;
 
 use fearless_simd::{dispatch, f32x4, prelude::*};
-use glam::Vec2;
+use glam::{Vec2, Vec3};
 use rayon::prelude::*;
 
 use crate::InstructionSet;
 use crate::lanes::{Floats, Vectors, gather_fours, splat};
+use crate::pedestrian::constants::CROSSING;
 use crate::rows::{BLOCK, Record, Rows, floor};
 use crate::storeys::LayeredFlow;
 
@@ -76,25 +77,42 @@ impl Counterflow {
     }
 }
 
+/// People a square metre, summed over some points, as one who goes in some direction sees them.
+pub(crate) struct Traffic<S: Simd> {
+    /// Those who come the other way.
+    pub against: Floats<S>,
+    /// Those who cross to its right, less those who cross to its left.
+    pub across: Floats<S>,
+}
+
 impl Flow<'_> {
-    /// For each lane, a weighted sum over some points of the people a square metre who go against
-    /// its `direction`.
     #[inline(always)]
-    pub fn against<S: Simd>(
+    pub fn sum<S: Simd>(
         &self,
         simd: S,
-        points: &[(Vectors<S>, f32)],
+        points: &[Vectors<S>],
         direction: Vectors<S>,
-    ) -> Floats<S> {
-        if !self.heights.is_empty() {
-            return self.against_on_storeys(simd, points, direction);
+    ) -> Traffic<S> {
+        let mut sums = [[0.0; 4]; BLOCK];
+        if self.heights.is_empty() {
+            self.add(simd, points, &mut sums);
+        } else {
+            self.add_on_storeys(points, &mut sums);
         }
-        let (grid, mut sums) = (self.grid, [[0.0; 4]; BLOCK]);
-        for &(at, weight) in points {
+        let [density, x, z, _] = gather_fours(simd, |lane| &sums[lane]);
+        let (along, across) = (direction.dot(Vectors { x, z }), direction.cross(Vectors { x, z }));
+        let against = ((density - along - across.abs() * CROSSING) * 0.5).max(0.0);
+        Traffic { against, across }
+    }
+
+    #[inline(always)]
+    fn add<S: Simd>(&self, simd: S, points: &[Vectors<S>], sums: &mut [Node; BLOCK]) {
+        let (grid, one) = (self.grid, splat(simd, 1.0));
+        for at in points {
             let (x, z) = (at.x * (1.0 / CELL), at.z * (1.0 / CELL));
             let (column, line): (S::i32s, S::i32s) = (x.floor().to_int(), z.floor().to_int());
-            let (right, far) = (x - x.floor(), (z - z.floor()) * weight);
-            let (left, near) = (splat(simd, 1.0) - right, splat(simd, weight) - far);
+            let (right, far) = (x - x.floor(), z - z.floor());
+            let (left, near) = (one - right, one - far);
             let shares = [[near * left, near * right], [far * left, far * right]];
             for (lane, sum) in sums.iter_mut().enumerate().take(Floats::<S>::LEN) {
                 let mut total = f32x4::load_array(simd, *sum);
@@ -106,26 +124,15 @@ impl Flow<'_> {
                 *sum = total.to_array();
             }
         }
-        let [density, x, z, _] = gather_fours(simd, |lane| &sums[lane]);
-        (density - direction.dot(Vectors { x, z })) * 0.5
     }
 
     #[inline(always)]
-    fn against_on_storeys<S: Simd>(
-        &self,
-        simd: S,
-        points: &[(Vectors<S>, f32)],
-        direction: Vectors<S>,
-    ) -> Floats<S> {
-        let mut sum = splat(simd, 0.0);
-        for &(at, weight) in points {
-            for (lane, &height) in self.heights[..Floats::<S>::LEN].iter().enumerate() {
-                let flow = self.grid.layered.at(Vec2::new(at.x[lane], at.z[lane]), height);
-                let along = flow.y * direction.x[lane] + flow.z * direction.z[lane];
-                sum[lane] += (flow.x - along) * 0.5 * weight;
-            }
+    fn add_on_storeys<S: Simd>(&self, points: &[Vectors<S>], sums: &mut [Node; BLOCK]) {
+        for (lane, &height) in self.heights[..Floats::<S>::LEN].iter().enumerate() {
+            let flows = points.iter().map(|at| Vec2::new(at.x[lane], at.z[lane]));
+            let sum: Vec3 = flows.map(|at| self.grid.layered.at(at, height)).sum();
+            sums[lane] = [sum.x, sum.y, sum.z, 0.0];
         }
-        sum
     }
 }
 

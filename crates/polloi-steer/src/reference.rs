@@ -3,6 +3,7 @@
 use glam::Vec2;
 
 use crate::neighbours::{NEAREST, ranked};
+use crate::pedestrian::constants::*;
 use crate::{Steered, Walker, Wall};
 
 /// The nearest within reach, by looking at everybody. `walkers` are in slot order.
@@ -16,16 +17,29 @@ pub fn neighbours(walkers: &[Walker], own: usize, reach: f32) -> Vec<usize> {
     found
 }
 
-pub fn counterflow(walkers: &[Walker], at: Vec2, direction: Vec2) -> f32 {
+/// Those who go against and across a direction, summed over some points.
+pub fn counterflow(walkers: &[Walker], points: &[Vec2], direction: Vec2) -> [f32; 2] {
     let tent = |a: Vec2, b: Vec2| (1.0 - (a - b).abs() / 2.0).max(Vec2::ZERO).element_product();
-    let nodes = [Vec2::ZERO, Vec2::X, Vec2::Y, Vec2::ONE].map(|to| ((at / 2.0).floor() + to) * 2.0);
-    let mut sum = 0.0;
-    for walker in walkers.iter().filter(|walker| walker.speed > 0.0) {
-        let weight: f32 =
-            nodes.iter().map(|&node| tent(node, at) * tent(node, walker.position)).sum();
-        sum += weight / 4.0 * (1.0 - walker.direction.dot(direction)) / 2.0;
+    let (mut density, mut flow) = (0.0, Vec2::ZERO);
+    for &at in points {
+        for corner in [Vec2::ZERO, Vec2::X, Vec2::Y, Vec2::ONE] {
+            let node = ((at / 2.0).floor() + corner) * 2.0;
+            for walker in walkers.iter().filter(|walker| walker.speed > 0.0) {
+                let weight = tent(node, at) * tent(node, walker.position) / 4.0;
+                (density, flow) = (density + weight, flow + walker.direction * weight);
+            }
+        }
     }
-    sum
+    let across = direction.perp_dot(flow);
+    [(density - flow.dot(direction) - CROSSING * across.abs()).max(0.0) / 2.0, across]
+}
+
+fn lead(own: &Walker, other: &Walker) -> f32 {
+    (other.position - own.position).normalize().dot(own.direction + other.direction)
+}
+
+fn yielding(own: &Walker, other: &Walker) -> f32 {
+    ((YIELDING + DECIDING * own.impatience) * lead(own, other)).clamp(-MOST_YIELDED, MOST_YIELDED)
 }
 
 pub fn propose(walkers: &[Walker], slot: usize, walls: &[Wall], step: f32) -> Steered {
@@ -39,27 +53,33 @@ pub fn propose(walkers: &[Walker], slot: usize, walls: &[Wall], step: f32) -> St
         (wish, will) = (wished(walkers, own, &others, walls, impatience), 1.0);
     }
 
-    let kept = own.radius + if own.speed > 0.0 { 0.085 } else { 0.0 };
-    let mut planes: Vec<_> = walls.iter().map(|w| (w.towards, w.distance - kept, 6.0)).collect();
+    let wall = |wall: &Wall| {
+        let gap = wall.distance - own.radius - if own.speed > 0.0 { WALL_COMFORT } else { 0.0 };
+        let grazing = gap * (1.0 + GRAZING * own.direction.perp_dot(wall.towards).abs());
+        let wanted = own.speed * own.direction.dot(wall.towards);
+        (wall.towards, gap.max(grazing.min(wanted)), SPACING_WEIGHT)
+    };
+    let mut planes: Vec<_> = walls.iter().map(wall).collect();
     for other in others {
         let (offset, closing) = (other.position - own.position, own.velocity - other.velocity);
         let (distance, towards) = (offset.length(), offset.normalize());
-        let (share, comfort) = match (own.speed > 0.0, other.speed > 0.0) {
-            (true, true) => (0.5, 0.17),
-            (true, false) => (0.2, 0.17),
-            (false, true) => (0.8, 0.17),
-            (false, false) => (0.5, 0.0),
+        let (share, berth, comfort) = match (own.speed > 0.0, other.speed > 0.0) {
+            (true, true) => (0.5 + yielding(own, other), BERTH, COMFORT),
+            (true, false) => (0.2, BYSTANDER, BYSTANDER),
+            (false, true) => (0.8, BYSTANDER, BYSTANDER),
+            (false, false) => (0.5, 0.0, 0.0),
         };
-        let liked = own.radius + other.radius + comfort;
-        let (outwards, escape) = orca(offset, closing, liked.min(0.999 * distance));
-        planes.push((-outwards, -outwards.dot(own.velocity + escape * share), 2.0));
-        if distance < liked + 0.78 {
-            let too_fast = towards.dot(closing) - (distance - liked).max(-0.15) / 0.3;
-            planes.push((towards, towards.dot(own.velocity) - share * too_fast, 6.0));
+        let bodies = own.radius + other.radius;
+        let (outwards, escape) = orca(offset, closing, (bodies + berth).min(0.999 * distance));
+        planes.push((-outwards, -outwards.dot(own.velocity + escape * share), COLLISION_WEIGHT));
+        let gap = (distance - bodies - comfort).max(-0.15);
+        if gap < 0.78 {
+            let too_fast = towards.dot(closing) - gap / CLOSING;
+            planes.push((towards, towards.dot(own.velocity) - share * too_fast, SPACING_WEIGHT));
         }
     }
 
-    let (total, pull) = (will + 0.4 / step, wish * will + own.velocity * 0.4 / step);
+    let (total, pull) = (will + INERTIA / step, wish * will + own.velocity * INERTIA / step);
     let mut velocity = pull / total;
     for _ in 0..3 {
         let (mut matrix, mut pull) = (glam::Mat2::IDENTITY * total, pull);
@@ -80,48 +100,57 @@ fn wished(
     impatience: f32,
 ) -> Vec2 {
     let (ahead, right) = (own.direction, own.direction.perp());
-    let against = |at: Vec2| counterflow(all, own.position + at, ahead);
     let room = |side: Vec2| {
         let facing = walls.iter().filter(|wall| wall.towards.dot(side) > 1e-3);
         facing.map(|wall| wall.distance / wall.towards.dot(side)).fold(1e6, f32::min)
     };
-    let fellows = || others.iter().filter(|o| o.speed > 0.0 && o.direction.dot(ahead) >= 0.0);
-    let free_speed = |heading: Vec2| {
-        let offsets = fellows().map(|other| other.position - own.position);
-        let blocking = offsets.filter(|r| r.dot(heading) > 0.0 && r.perp_dot(heading).abs() < 0.4);
-        ((blocking.map(Vec2::length).fold(1e3, f32::min) - 0.3) / 0.8).max(0.15).min(own.speed)
-    };
-    let heading = |turn: f32| (ahead + right * turn).normalize();
+    let [[against_left, across_left], [against_right, across_right]] =
+        [-right, right].map(|side| {
+            let beside = own.position + side * room(side).min(1.5);
+            counterflow(all, &[2.0, 4.0, 6.0].map(|distance| beside + ahead * distance), ahead)
+        });
+    let mut turn = LANES * (against_left - against_right)
+        + KEEP_RIGHT * (against_left + against_right)
+        - PASS_BEHIND * (across_left + across_right);
+    turn = turn.clamp(-SHARPEST, SHARPEST)
+        * ((room(right * turn.signum()) - NO_ROOM) / ROOM_FADE).clamp(0.0, 1.0);
 
-    let mut turn = 0.0;
-    for distance in [2.0, 4.0, 6.0] {
-        let [on_left, on_right] =
-            [-right, right].map(|side| against(ahead * distance + side * room(side).min(1.5)));
-        turn += (6.0 * (on_left - on_right) + 0.1 * (on_left + on_right)) / 3.0;
-    }
-    turn = turn.clamp(-1.2, 1.2) * (room(right * turn.signum()) - 1.5).clamp(0.0, 1.0);
-    let glance = |degrees: f32| Vec2::from_angle(degrees.to_radians()).rotate(heading(turn));
-    turn += 0.4 * (free_speed(glance(19.3)) - free_speed(glance(-19.3)));
-    for other in fellows() {
+    let (mut crowd, mut stream, mut pressing) = (0.0, Vec2::ZERO, 0.0_f32);
+    for other in others.iter().filter(|other| other.speed > 0.0) {
         let offset = other.position - own.position;
+        let depth = (own.radius + other.radius + TOUCHING - offset.length()).max(0.0);
+        pressing = pressing.max(PRESSING * depth * yielding(own, other)).min(1.0);
+        let weight = (1.0 - (offset.distance(ahead * DISC_AHEAD) / DISC).powi(2)).max(0.0)
+            * (LEAD_COUNTS * lead(own, other)).clamp(0.0, 1.0);
+        if other.direction.dot(ahead) < FELLOW {
+            crowd += STRANGER * weight;
+            continue;
+        }
+        (crowd, stream) = (crowd + weight, stream + other.velocity * weight);
+        turn -= GAPS * weight * offset.dot(right);
         if offset.dot(ahead) > 0.0 && offset.dot(right).abs() < 0.6 {
             let nearness = (1.0 - offset.dot(ahead) / 2.5).max(0.0);
-            turn -=
-                0.3 * offset.dot(right).signum() * (own.speed - other.speed).max(0.0) * nearness;
+            let slower = (own.speed - other.speed).max(0.0);
+            turn -= OVERTAKING * offset.dot(right).signum() * slower * nearness;
         }
     }
-    turn +=
-        (1.5 - turn) * (2.0 * impatience - 1.0).max(0.0) * (2.0 * against(ahead * 8.0)).min(1.0);
+    let density = ((crowd - STREAMS_FROM) * STREAMS_RISE).clamp(0.0, 1.0);
+    let across = stream.dot(right) / (stream.length() + 0.1);
+    turn += STREAMS * own.streams * density * (1.0 - impatience) * across;
+    let blocked = 2.0 * counterflow(all, &[own.position + ahead * 8.0], ahead)[0];
+    turn += (1.5 - turn) * (2.0 * impatience - 1.0).max(0.0) * blocked.min(1.0);
     turn *= (own.goal_distance / 3.0).min(1.0);
-    ((ahead + right * turn) * free_speed(heading(turn))).clamp_length_max(own.speed)
+    let speed =
+        own.speed * (1.0 - (crowd - ROOMY) * SLOWING).clamp(SLOWEST, 1.0) * (1.0 - pressing);
+    ((ahead + right * turn) * speed).clamp_length_max(own.speed)
 }
 
 /// The velocity obstacle's outward normal, and the least change that reaches its edge.
 fn orca(offset: Vec2, closing: Vec2, radius: f32) -> (Vec2, Vec2) {
-    let from_cap = closing - offset / 3.0;
+    let from_cap = closing - offset / HORIZON;
     let half_angle = libm::asinf(radius / offset.length());
     if from_cap.angle_to(-offset).abs() < std::f32::consts::FRAC_PI_2 - half_angle {
-        return (from_cap.normalize(), from_cap.normalize() * radius / 3.0 - from_cap);
+        return (from_cap.normalize(), from_cap.normalize() * radius / HORIZON - from_cap);
     }
     let side = offset.perp_dot(from_cap).signum();
     let leg = Vec2::from_angle(side * half_angle).rotate(offset.normalize());

@@ -7,6 +7,7 @@ use std::ops::Range;
 use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
 
 use bytemuck::Zeroable;
+use glam::Vec2;
 use rayon::prelude::*;
 
 use crate::Walker;
@@ -35,6 +36,7 @@ pub(crate) struct Block {
     pub top_speed: [f32; BLOCK],
     pub goal_distance: [f32; BLOCK],
     pub impatience: [f32; BLOCK],
+    pub streams: [f32; BLOCK],
 }
 
 /// What neighbours read of a slot: position, velocity, direction, speed and radius.
@@ -114,18 +116,21 @@ impl Rows {
             for (lane, (&key, record)) in keys.iter().zip(records).enumerate().take(BLOCK) {
                 let walker = &walkers[agent_of(key)];
                 self.slots[agent_of(key)].store((index * BLOCK + lane) as u32, Relaxed);
-                record.copy_from_slice(&bytemuck::cast_ref::<_, [f32; 13]>(walker)[..8]);
+                record.copy_from_slice(&bytemuck::cast_ref::<_, [f32; 14]>(walker)[..8]);
                 for axis in 0..2 {
                     block.position[axis][lane] = walker.position[axis];
                     block.velocity[axis][lane] = walker.velocity[axis];
                     block.direction[axis][lane] = walker.direction[axis];
                     block.drift[axis][lane] = walker.drift[axis];
                 }
-                block.speed[lane] = walker.speed;
+                // One who waits, with no direction, makes room as one who stands does.
+                let speed = if walker.direction == Vec2::ZERO { 0.0 } else { walker.speed };
+                (block.speed[lane], record[6]) = (speed, speed);
                 block.radius[lane] = walker.radius;
                 block.top_speed[lane] = walker.top_speed;
                 block.goal_distance[lane] = walker.goal_distance;
                 block.impatience[lane] = walker.impatience;
+                block.streams[lane] = walker.streams;
             }
         });
     }

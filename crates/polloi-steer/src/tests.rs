@@ -46,6 +46,7 @@ impl Room {
                 top_speed: 1.9,
                 goal_distance: random() * 10.0,
                 impatience: random(),
+                streams: (index % 3) as f32,
             }
         };
         (0..count).map(walker).collect()
@@ -104,11 +105,11 @@ fn counterflow_matches_a_sum_over_everybody() {
             let direction = probe.direction.normalize_or(Vec2::X);
             let found = fearless_simd::dispatch!(steering.instructions.level, simd => {
                 let [at, direction] = [probe.position, direction].map(|own| Vectors { x: splat(simd, own.x), z: splat(simd, own.y) });
-                steering.counterflow.seen_from(&steering.rows, 0).against(simd, &[(at, 1.0)], direction)[3]
+                let traffic = steering.counterflow.seen_from(&steering.rows, 0).sum(simd, &[at], direction);
+                [traffic.against[3], traffic.across[3]]
             });
-            assert!(
-                (found - reference::counterflow(sorted, probe.position, direction)).abs() < 1e-5
-            );
+            let plain = reference::counterflow(sorted, &[probe.position], direction);
+            assert!(found.iter().zip(plain).all(|(found, plain)| (found - plain).abs() < 1e-5));
         }
     });
 }

@@ -25,6 +25,8 @@ pub struct Walker {
     pub goal_distance: f32,
     /// From 0 to 1: how much of the last few seconds it has been held up.
     pub impatience: f32,
+    /// How much it goes with the flow in a dense crowd: 1 is usual, and 0 is not at all.
+    pub streams: f32,
 }
 
 impl Walker {

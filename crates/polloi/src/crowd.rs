@@ -185,13 +185,13 @@ impl Crowd {
             .then(|| names.zip(points).map(|(name, position)| Joint { name, position }).collect()))
     }
 
-    /// Writes Maya keys (`.ma`), USD (`.usda`), glTF (`.glb`), one agent's motion (`.bvh`) or a
-    /// table (`.csv`), by the path's suffix.
+    /// Writes Maya keys (`.ma`), USD (`.usda`), glTF (`.glb`), one agent's motion (`.bvh`), a
+    /// table (`.csv`) or trajectories for PedPy (`.txt`), by the path's suffix.
     pub fn export(&self, path: &Path, options: &ExportOptions, job: &mut Job) -> Result<Exported> {
         let suffix = path.extension().unwrap_or_default().to_string_lossy().to_lowercase();
-        if !["ma", "usda", "glb", "bvh", "csv"].contains(&suffix.as_str()) {
+        if !["ma", "usda", "glb", "bvh", "csv", "txt"].contains(&suffix.as_str()) {
             return Err(Error::new(format!("cannot export to {}", path.display()))
-                .help("end the name in `.ma`, `.usda`, `.glb`, `.bvh` or `.csv`"));
+                .help("end the name in `.ma`, `.usda`, `.glb`, `.bvh`, `.csv` or `.txt`"));
         }
         if options.joints && suffix != "csv" {
             return Err(Error::new(format!("{} cannot have a row for each joint", path.display()))
@@ -234,6 +234,7 @@ impl Crowd {
             "usda" => polloi_io::usd::export(&self.0, &bake, path, job)?,
             "glb" => polloi_io::glb::export(&self.0, &bake, path, job)?,
             "bvh" => polloi_io::bvh::export(&self.0, &bake.selection, path, job)?,
+            "txt" => polloi_io::tracks::export(&self.0, &bake.selection, Rows::PedPy, path, job)?,
             _ => {
                 let rows =
                     if options.joints { Rows::Joints } else { Rows::Agents(&options.variables) };

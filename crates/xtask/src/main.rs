@@ -16,6 +16,7 @@ const USAGE: &str = "usage: cargo xtask TASK
   host      build the stand-in Maya host, and the plug-in for it
   bench     time the whole `simulate` command beside RVO2, and routes beside Detour
             `bench routes` times only the routes
+  validate  walk the measured scenes, and rewrite docs/validation.md
   generate  rewrite the references, snapshots, Python keywords and editor templates";
 
 fn main() -> ExitCode {
@@ -24,6 +25,7 @@ fn main() -> ExitCode {
         Some("host") => python().and_then(|python| host::build(&python)),
         Some("bench") if std::env::args().nth(2).as_deref() == Some("routes") => routes::run(),
         Some("bench") => bench::run().and_then(|()| routes::run()),
+        Some("validate") => validate(),
         Some("generate") => {
             run(cargo("test --workspace --test integration generated").env("POLLOI_GENERATE", "1"))
         }
@@ -37,6 +39,13 @@ fn main() -> ExitCode {
         .map_or(ExitCode::FAILURE, |()| ExitCode::SUCCESS)
 }
 
+fn validate() -> Result<()> {
+    let python = tools::environment("validation-python", "validation/requirements.txt")?;
+    run(&mut cargo("build --release --locked"))?;
+    let command = target().join("release/polloi").with_extension(std::env::consts::EXE_EXTENSION);
+    run(program(&python, "validation/validate.py").arg(command).arg(target().join("validation")))
+}
+
 fn test() -> Result<()> {
     if cargo("clippy --version").output().is_ok_and(|output| !output.status.success()) {
         run(&mut program("rustup", "component add clippy rustfmt"))?;
@@ -45,7 +54,7 @@ fn test() -> Result<()> {
     run(&mut cargo("fmt --all --check"))?;
     run(&mut program(&python, "-m ruff check"))?;
     run(&mut program(&python, "-m ruff format --check"))?;
-    run(&mut program(&python, "-m mypy python install.py"))?;
+    run(&mut program(&python, "-m mypy python install.py validation"))?;
     run(&mut cargo("clippy --workspace --all-targets --locked -- -D warnings"))?;
     peer::check(&python)?;
     run(&mut cargo("test --workspace --locked"))?;

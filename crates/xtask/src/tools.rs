@@ -66,20 +66,22 @@ pub fn gltf_validator() -> Result<()> {
 
 /// The interpreter of an environment under `target` that has the tests' requirements.
 pub fn python() -> Result<PathBuf> {
-    let folder = target().join("python");
+    environment("python", "tests/requirements.txt")
+}
+
+/// The interpreter of the environment of this name under `target`, with a file's requirements.
+pub fn environment(name: &str, requirements: &str) -> Result<PathBuf> {
+    let folder = target().join(name);
     let python = folder.join(if cfg!(windows) { "Scripts/python.exe" } else { "bin/python" });
     let (wanted, installed) =
-        (std::fs::read(root().join("tests/requirements.txt"))?, folder.join("installed.txt"));
+        (std::fs::read(root().join(requirements))?, folder.join("installed.txt"));
     if !python.exists() || std::fs::read(&installed).ok().as_ref() != Some(&wanted) {
         run(program(if cfg!(windows) { "python" } else { "python3" }, "-m venv --clear")
             .arg(&folder))
         .map_err(|error| {
             format!("{error}\nthe checks need Python 3.10 or later, with its venv module")
         })?;
-        run(&mut program(
-            &python,
-            "-m pip install -q --disable-pip-version-check -r tests/requirements.txt",
-        ))?;
+        run(program(&python, "-m pip install -q --disable-pip-version-check -r").arg(requirements))?;
         std::fs::write(installed, wanted)?;
     }
     Ok(python)

@@ -97,9 +97,9 @@ def export(
     solver: str | None = None,
     cache: str | None = None,
 ) -> Path:
-    """Writes a solver's shot (`.toml`), or a cache as `.ma`, `.usda`, `.csv`, `.png`, `.gif` or
-    `.mp4`. `variables` adds columns to a `.csv`, and the other keywords are those of `bake`.
-    Returns the file."""
+    """Writes a solver's shot (`.toml`), or a cache as `.ma`, `.usda`, `.csv`, `.txt`, `.png`,
+    `.gif` or `.mp4`. `variables` adds columns to a `.csv`, and the other keywords are those of
+    `bake`. Returns the file."""
     flags = choice(agents, picked, nearest, frames, camera, lod_pixels, bodies)
     flags["variables"] = (variables if isinstance(variables, str) else ",".join(variables)) or None
     if Path(file).suffix.lower() == ".toml":

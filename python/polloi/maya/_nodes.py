@@ -205,6 +205,7 @@ def create_agent_type(
     size: float | Sequence[float] | None = None,
     movement: Movement | None = None,
     reciprocal: bool | None = None,
+    streams: float | None = None,
     separation: float | None = None,
     alignment: float | None = None,
     cohesion: float | None = None,
@@ -245,6 +246,7 @@ def create_agent_type(
         given. One number, or (min, max).
     movement: How it moves among others.
     reciprocal: With `orca`, whether it leaves half of each avoidance to the other, or takes it all.
+    streams: With `pedestrian`, how much it goes with the flow in a dense crowd. 0 is not at all.
     separation: In a flock, how strongly it keeps its distance from its neighbours.
     alignment: In a flock, how strongly it goes the way that its neighbours go.
     cohesion: In a flock, how strongly it keeps with its neighbours.
@@ -286,6 +288,7 @@ def create_agent_type(
     node.span("size", "size", size)
     node.choice("movement", "movement", movement, MOVEMENT_NUMBERS)
     node.flag("reciprocal", "reciprocal", reciprocal)
+    node.numbers("streams", "streams", streams)
     node.numbers("separation", "separation", separation)
     node.numbers("alignment", "alignment", alignment)
     node.numbers("cohesion", "cohesion", cohesion)

@@ -29,11 +29,11 @@ pub(super) fn export(call: &mut Call) -> Result<Reply> {
     let unused = match suffix.as_str() {
         "toml" => &CACHE_FLAGS[..],
         "png" | "gif" | "mp4" => &CACHE_FLAGS[2..],
-        "ma" | "usda" | "glb" | "bvh" => &["variables"],
+        "ma" | "usda" | "glb" | "bvh" | "txt" => &["variables"],
         "csv" => &[],
         _ => {
             let help = "end the name in `.toml`, `.ma`, `.usda`, `.glb`, `.bvh`, `.csv`, \
-                        `.png`, `.gif` or `.mp4`";
+                        `.txt`, `.png`, `.gif` or `.mp4`";
             return Err(Error::new(format!("cannot export to {}", file.display())).help(help));
         }
     };
@@ -61,6 +61,7 @@ pub(super) fn export(call: &mut Call) -> Result<Reply> {
         "usda" => polloi_io::usd::export(&crowd, &bake, &file, call.job)?,
         "glb" => polloi_io::glb::export(&crowd, &bake, &file, call.job)?,
         "bvh" => polloi_io::bvh::export(&crowd, &bake.selection, &file, call.job)?,
+        "txt" => tracks::export(&crowd, &bake.selection, Rows::PedPy, &file, call.job)?,
         "csv" => {
             let names = call.text("variables").unwrap_or_default().split(',');
             let names = names.filter(|name| !name.trim().is_empty()).map(String::from);

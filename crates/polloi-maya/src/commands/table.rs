@@ -214,7 +214,7 @@ pub const COMMANDS: &[Command] = &[
     Command {
         name: "polloiExport",
         help: "Writes the shot (`.toml`), or the cache as `.ma`, `.usda`, `.glb`, `.bvh`, `.csv`, \
-               `.png`, `.gif` or `.mp4`. Returns the file.",
+               `.txt`, `.png`, `.gif` or `.mp4`. Returns the file.",
         flags: &[
             flag("file", "f", &[Text], "The file to write."),
             AGENTS,

@@ -46,6 +46,7 @@ const DIMMED: &[(&str, &str, &str, &[&str])] = &[
     ("override", "speed", "useSpeed", &[]),
     ("override", "avoid", "useAvoid", &[]),
     ("agentType", "reciprocal", "movement", &["orca"]),
+    ("agentType", "streams", "movement", &["pedestrian"]),
     ("agentType", "separation", "movement", &["flock"]),
     ("agentType", "alignment", "movement", &["flock"]),
     ("agentType", "cohesion", "movement", &["flock"]),

@@ -212,6 +212,7 @@ impl Maker<'_> {
         self.preferences(&made, own)?;
         for (attribute, value) in [
             ("reciprocal", own.reciprocal.into()),
+            ("streams", own.streams),
             ("separation", own.separation),
             ("alignment", own.alignment),
             ("cohesion", own.cohesion),

@@ -74,6 +74,7 @@ pub static AGENT_TYPE: LazyLock<NodeType> = LazyLock::new(|| {
         of("size", Number).parts(MIN_MAX),
         of("movement", Number),
         of("reciprocal", Flag),
+        of("streams", Number),
         of("separation", Number),
         of("alignment", Number),
         of("cohesion", Number),

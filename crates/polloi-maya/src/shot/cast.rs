@@ -246,10 +246,14 @@ fn index<'a>(nodes: &mut Vec<Node<'a>>, node: Node<'a>) -> usize {
 
 /// Those of a type's settings for its model and its proxies that count.
 fn manner(entries: &mut Entries) -> Result<()> {
-    if entries.choice("movement")? == "orca" {
+    let movement = entries.choice("movement")?;
+    if movement == "orca" {
         entries.copy(&["reciprocal"])?;
     }
-    if entries.choice("movement")? == "flock" {
+    if movement == "pedestrian" && entries.numbers("streams")?[0] != 1.0 {
+        entries.copy(&["streams"])?;
+    }
+    if movement == "flock" {
         entries.copy(&["separation", "alignment", "cohesion", "flock_range", "turn_rate"])?;
         entries.copy(&["banking", "inside", "flees", "flee_range", "chases"])?;
     }

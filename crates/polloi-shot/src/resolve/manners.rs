@@ -21,6 +21,10 @@ fn manner(own: &AgentTypeSettings, shot: &ShotSettings) -> Result<Manner> {
         let error = own.source.of("reciprocal").error("`reciprocal` is a setting of ORCA");
         return Err(error.help("add `movement = \"orca\"`, or remove it"));
     }
+    if own.source.has("streams") && own.movement != Movement::Pedestrian {
+        let error = own.source.of("streams").error("`streams` is a setting of pedestrians");
+        return Err(error.help("remove it, or write `movement = \"pedestrian\"`"));
+    }
     let contested = match &own.priority_at {
         Some(word) => spots_called(word, own, shot)?,
         None if own.priority > 0.0 => {
@@ -32,6 +36,7 @@ fn manner(own: &AgentTypeSettings, shot: &ShotSettings) -> Result<Manner> {
     Ok(Manner {
         movement: own.movement,
         reciprocal: own.reciprocal,
+        streams: own.streams as f32,
         proxies: [own.aggression, own.priority, own.authority, own.protection].map(|s| s as f32),
         contested,
         rank: own.rank,

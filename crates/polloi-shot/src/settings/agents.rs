@@ -64,6 +64,8 @@ section! {
         movement: Movement = Movement::Pedestrian, "mvt";
         /// With `orca`, whether it leaves half of each avoidance to the other, or takes it all.
         reciprocal: bool = true, "rcp";
+        /// With `pedestrian`, how much it goes with the flow in a dense crowd. 0 is not at all.
+        streams: f64 = 1.0, "stm".range(0.0, 5.0);
         /// In a flock, how strongly it keeps its distance from its neighbours.
         separation: f64 = 1.0, "sep".range(0.0, 10.0);
         /// In a flock, how strongly it goes the way that its neighbours go.

@@ -37,7 +37,8 @@ impl Simulation<'_> {
             let phase = shot.phase(number);
             (*sample, *motion) =
                 ladder.start_sized(traits.size, agent.position, agent.heading, velocity, phase);
-            *walker = Walker { velocity, radius: agent.radius, ..Walker::default() };
+            let streams = shot.manner_of(number).streams;
+            *walker = Walker { velocity, radius: agent.radius, streams, ..Walker::default() };
         });
     }
 

@@ -1,6 +1,7 @@
 //! The pedestrian model: each walker forms a wish from the flow around it, then softens that wish
 //! against its neighbours and the walls. `docs/movement.md` gives the formulas.
 
+pub(crate) mod constants;
 mod solve;
 mod wish;
 
@@ -9,6 +10,7 @@ use fearless_simd::{dispatch, prelude::*};
 use glam::Vec2;
 use rayon::prelude::*;
 
+use self::constants::*;
 use crate::counterflow::Counterflow;
 use crate::lanes::{Floats, Mask, Vectors, gather, load, splat, store};
 use crate::neighbours::{NEAREST, Neighbours};
@@ -51,6 +53,9 @@ struct Own<S: Simd> {
     direction: Vectors<S>,
     speed: Floats<S>,
     radius: Floats<S>,
+    streams: Floats<S>,
+    /// That of the last step.
+    impatience: Floats<S>,
     walking: Mask<S>,
 }
 
@@ -62,10 +67,18 @@ struct Other<S: Simd> {
     speed: Floats<S>,
     radius: Floats<S>,
     exists: Mask<S>,
-    /// Walks, and not against this lane's direction.
+    /// Exists, and means to walk.
+    walks: Mask<S>,
+    distance: Floats<S>,
+    /// One over `distance`.
+    nearness: Floats<S>,
+    /// Walks much the same way.
     fellow: Mask<S>,
-    /// The squared distance to a fellow, and [`FAR`] to anybody else.
-    fellow_distance: Floats<S>,
+    /// From -2 to 2, and positive where it is the nearer of the two to where their ways meet. The
+    /// other finds the same with the opposite sign, so they agree on who goes first.
+    lead: Floats<S>,
+    /// What this lane takes of avoiding it, beyond half.
+    yielding: Floats<S>,
 }
 
 /// The walls of each lane. Lanes with fewer than `count` have the rest [`FAR`] away.
@@ -98,6 +111,8 @@ impl Pedestrians<'_> {
             direction: Vectors::load(simd, &block.direction, lane),
             speed,
             radius: load(simd, &block.radius, lane),
+            streams: load(simd, &block.streams, lane),
+            impatience: load(simd, &block.impatience, lane),
             walking: speed.simd_gt(0.0),
         };
         let first = self.other(simd, &own, index, lane, 0);
@@ -107,8 +122,7 @@ impl Pedestrians<'_> {
         }
         let walls = self.near_walls(simd, index * BLOCK + lane);
 
-        let impatience = load(simd, &block.impatience, lane);
-        let impatience = wish::impatience(simd, &own, impatience, self.step);
+        let impatience = wish::impatience(simd, &own, self.step);
         let goal_distance = load(simd, &block.goal_distance, lane);
         let flow = self.counterflow.seen_from(self.rows, index * BLOCK + lane);
         let surroundings = wish::Surroundings { others: &others, walls: &walls, flow };
@@ -148,11 +162,26 @@ impl Pedestrians<'_> {
         // Two on the very same point part along X, in slot order.
         let parting = slots.simd_lt(own_slots).select(splat(simd, -1e-3), splat(simd, 1e-3));
         offset.x = offset.dot(offset).simd_lt(1e-12).select(parting, offset.x);
-        let same_way = own.direction.dot(Vectors { x: ahead_x, z: ahead_z }).simd_ge(0.0);
-        let fellow = exists & speed.simd_gt(0.0) & same_way;
-        let velocity = Vectors { x: velocity_x, z: velocity_z };
-        let fellow_distance = fellow.select(offset.dot(offset), splat(simd, FAR));
-        Other { offset, velocity, speed, radius, exists, fellow, fellow_distance }
+        let (direction, walks) = (Vectors { x: ahead_x, z: ahead_z }, exists & speed.simd_gt(0.0));
+        let (distance, both, zero) = (offset.length(), walks & own.walking, splat(simd, 0.0));
+        let nearness = splat(simd, 1.0) / distance;
+        let lead = both.select(offset.dot(own.direction + direction) * nearness, zero);
+        // The one behind gives way, so they merge by turns. Once they are held up the least lead
+        // decides it, or two who are level would wedge in a door.
+        let yielding = lead * (own.impatience * DECIDING + YIELDING);
+        Other {
+            offset,
+            velocity: Vectors { x: velocity_x, z: velocity_z },
+            speed,
+            radius,
+            exists,
+            walks,
+            distance,
+            nearness,
+            fellow: walks & own.direction.dot(direction).simd_ge(FELLOW),
+            lead,
+            yielding: yielding.max(-MOST_YIELDED).min(MOST_YIELDED),
+        }
     }
 
     #[inline(always)]

@@ -2,17 +2,11 @@
 
 use fearless_simd::prelude::*;
 
+use super::constants::*;
 use super::{FAR, NearWalls, Other, Own};
 use crate::MOST_WALLS;
 use crate::lanes::{Floats, Vectors, splat};
 use crate::neighbours::NEAREST;
-
-/// Metres that two walkers like to keep between their bodies.
-const COMFORT: f32 = 0.17;
-/// Seconds ahead within which a collision counts.
-const HORIZON: f32 = 3.0;
-/// Seconds over which a walker gives up its last velocity.
-const INERTIA: f32 = 0.4;
 
 /// Asks that `normal · velocity ≤ limit`.
 #[derive(Clone, Copy)]
@@ -46,8 +40,11 @@ pub(super) fn soften<S: Simd>(
     }
     for &(normal, distance) in &walls.walls[..walls.count] {
         // One who stands may stand against a wall.
-        let kept = own.walking.select(own.radius + 0.5 * COMFORT, own.radius);
-        spacings[spaced] = Plane { normal, limit: distance - kept };
+        let gap = distance - own.walking.select(own.radius + WALL_COMFORT, own.radius);
+        // One whose way only grazes a wall, as at a door's jamb, need not brake for it.
+        let grazing = gap * (own.direction.cross(normal).abs() * GRAZING + 1.0);
+        let limit = gap.max(grazing.min(own.direction.dot(normal) * own.speed));
+        spacings[spaced] = Plane { normal, limit };
         spaced += 1;
     }
 
@@ -57,8 +54,8 @@ pub(super) fn soften<S: Simd>(
     let mut velocity = pull * (splat(simd, 1.0) / total);
     for _ in 0..3 {
         let mut system = System { xx: total, xz: splat(simd, 0.0), zz: total, pull };
-        system.add_violated(simd, &collisions, 2.0, velocity);
-        system.add_violated(simd, &spacings[..spaced], 6.0, velocity);
+        system.add_violated(simd, &collisions, COLLISION_WEIGHT, velocity);
+        system.add_violated(simd, &spacings[..spaced], SPACING_WEIGHT, velocity);
         velocity = system.solve(simd);
     }
     velocity
@@ -67,35 +64,33 @@ pub(super) fn soften<S: Simd>(
 /// The lengths in the velocity obstacle of one neighbour.
 #[derive(Clone, Copy)]
 struct Lengths<S: Simd> {
-    /// How far apart the two like to be.
-    liked: Floats<S>,
-    distance: Floats<S>,
+    /// How far apart the two mean to pass.
+    radius: Floats<S>,
     /// From the obstacle's apex to where a leg touches the neighbour.
     tangent: Floats<S>,
     /// From the centre of the obstacle's cap to the closing velocity.
     cap_distance: Floats<S>,
-    /// One over the product of `distance` and `cap_distance`: one division serves for both.
+    /// One over `cap_distance`.
     inverse: Floats<S>,
 }
 
 impl<S: Simd> Lengths<S> {
     #[inline(always)]
     fn of(simd: S, own: &Own<S>, other: &Other<S>) -> Self {
-        // Two who stand stay as close as they were put, so a tight formation does not swell.
-        let bodies = own.radius + other.radius;
-        let liked = (own.walking | other.speed.simd_gt(0.0)).select(bodies + COMFORT, bodies);
-        let squared = other.offset.dot(other.offset);
-        let tangent = (squared - (liked * liked).min(squared * (0.999 * 0.999))).sqrt();
-        let (distance, cap_distance) =
-            (squared.sqrt(), from_cap(simd, own, other).length().max(1e-6));
-        Self {
-            liked,
-            distance,
-            tangent,
-            cap_distance,
-            inverse: splat(simd, 1.0) / (distance * cap_distance),
-        }
+        let radius = apart(simd, own, other, BERTH).min(other.distance * 0.999);
+        let tangent = (other.distance * other.distance - radius * radius).sqrt();
+        let cap_distance = from_cap(simd, own, other).length().max(1e-6);
+        Self { radius, tangent, cap_distance, inverse: splat(simd, 1.0) / cap_distance }
     }
+}
+
+/// The distance between the centres of two who leave a gap, which is `walking` if both walk.
+#[inline(always)]
+fn apart<S: Simd>(simd: S, own: &Own<S>, other: &Other<S>, walking: f32) -> Floats<S> {
+    // Two who stand stay as close as they were put, so a tight formation does not swell.
+    let standing = (own.walking | other.walks).select(splat(simd, BYSTANDER), splat(simd, 0.0));
+    let gap = (own.walking & other.walks).select(splat(simd, walking), standing);
+    own.radius + other.radius + gap
 }
 
 #[inline(always)]
@@ -111,28 +106,27 @@ fn planes<S: Simd>(
     other: &Other<S>,
     lengths: &Lengths<S>,
 ) -> (Plane<S>, Plane<S>) {
-    let Lengths { liked, distance, tangent, cap_distance, inverse } = *lengths;
-    let (far, nearness) = (splat(simd, FAR), inverse * cap_distance);
+    let Lengths { radius, tangent, cap_distance, inverse } = *lengths;
+    let (far, nearness) = (splat(simd, FAR), other.nearness);
     let towards = other.offset * nearness;
     let closing = own.velocity - other.velocity;
     let uneven = own.walking.select(splat(simd, 0.2), splat(simd, 0.8));
-    let share = (own.walking ^ other.speed.simd_gt(0.0)).select(uneven, splat(simd, 0.5));
+    let share = (own.walking ^ other.walks).select(uneven, other.yielding + 0.5);
 
     // ORCA: van den Berg, Guy, Lin and Manocha, "Reciprocal n-body collision avoidance", 2011.
-    let radius = liked.min(distance * 0.999);
     let from_cap = from_cap(simd, own, other);
     let (sine, cosine) = (radius * nearness, tangent * nearness);
     let on_cap = from_cap.dot(towards).simd_lt(-sine * cap_distance);
     let cosine = towards.cross(from_cap).simd_gt(0.0).select(-cosine, cosine);
     let leg = towards * sine + towards.right() * cosine;
-    let normal = Vectors::select(on_cap, from_cap * -(inverse * distance), leg);
+    let normal = Vectors::select(on_cap, from_cap * -inverse, leg);
     let depth = on_cap.select(radius * (1.0 / HORIZON) - cap_distance, closing.dot(leg));
     let limit = normal.dot(own.velocity) - share * depth;
     let collision = Plane { normal, limit: other.exists.select(limit, far) };
 
     // An overlap counts as 15 cm at most, so that those who start in one place step apart calmly.
-    let gap = (distance - liked).max(-0.15);
-    let limit = towards.dot(own.velocity) - share * (towards.dot(closing) - gap * (1.0 / 0.3));
+    let gap = (other.distance - apart(simd, own, other, COMFORT)).max(-0.15);
+    let limit = towards.dot(own.velocity) - share * (towards.dot(closing) - gap * (1.0 / CLOSING));
     let near = other.exists & gap.simd_lt(0.78);
     (collision, Plane { normal: towards, limit: near.select(limit, far) })
 }

@@ -4,12 +4,10 @@
 
 use fearless_simd::prelude::*;
 
+use super::constants::*;
 use super::{FAR, NearWalls, Other, Own};
 use crate::counterflow::Flow;
 use crate::lanes::{Floats, Vectors, splat};
-
-/// Cosine and sine of 19.3°, the angle at which a walker looks for a gap on either side.
-const GLANCE: (f32, f32) = (0.943_8, 0.330_5);
 
 pub(super) struct Surroundings<'a, S: Simd> {
     pub others: &'a [Other<S>],
@@ -19,14 +17,9 @@ pub(super) struct Surroundings<'a, S: Simd> {
 
 /// Impatience grows over about five seconds of making less than 0.12 m/s.
 #[inline(always)]
-pub(super) fn impatience<S: Simd>(
-    simd: S,
-    own: &Own<S>,
-    before: Floats<S>,
-    step: f32,
-) -> Floats<S> {
+pub(super) fn impatience<S: Simd>(simd: S, own: &Own<S>, step: f32) -> Floats<S> {
     let held_up = (splat(simd, 1.0) - own.velocity.dot(own.direction) / 0.12).max(0.0).min(1.0);
-    let after = before + (held_up - before) * (step / 5.0);
+    let after = own.impatience + (held_up - own.impatience) * (step / 5.0);
     // Dropping the tail keeps it from decaying into the slow subnormal numbers.
     (own.walking & after.simd_gt(1e-6)).select(after, splat(simd, 0.0))
 }
@@ -39,35 +32,29 @@ pub(super) fn velocity<S: Simd>(
     impatience: Floats<S>,
     goal_distance: Floats<S>,
 ) -> Vectors<S> {
-    let mut turn = join_a_lane(simd, own, around);
+    let (one, ahead) = (splat(simd, 1.0), Ahead::of(simd, own, around.others));
+    let crowding = ((ahead.crowd - ROOMY) * SLOWING).max(0.0).min(1.0);
+    let mut turn = join_a_lane(simd, own, around) + ahead.turn;
 
-    let ahead = heading(simd, own, turn);
-    let (along, aside) = (ahead * splat(simd, GLANCE.0), ahead.right() * splat(simd, GLANCE.1));
-    let gap_right = free_speed(simd, own, around.others, along + aside);
-    let gap_left = free_speed(simd, own, around.others, along - aside);
-    turn += (gap_right - gap_left) * 0.4;
-
-    turn += overtake(simd, own, around.others);
+    // In a dense crowd it goes with the stream, until it is held up.
+    let across = own.direction.cross(ahead.stream) / (ahead.stream.length() + 0.1);
+    let density = ((ahead.crowd - STREAMS_FROM) * STREAMS_RISE).max(0.0).min(1.0);
+    turn += across * density * (one - impatience) * own.streams * STREAMS;
 
     let urge = (impatience * 2.0 - 1.0).max(0.0);
     if urge.simd_gt(0.0).any_true() {
         let far_ahead = own.position + own.direction * splat(simd, 8.0);
-        let blocked =
-            (around.flow.against(simd, &[(far_ahead, 1.0)], own.direction) * 2.0).min(1.0);
+        let blocked = (around.flow.sum(simd, &[far_ahead], own.direction).against * 2.0).min(1.0);
         turn += (splat(simd, 1.5) - turn) * urge * blocked;
     }
 
-    turn *= (goal_distance / 3.0).min(1.0);
-    let speed = free_speed(simd, own, around.others, heading(simd, own, turn));
+    turn *= (goal_distance * (1.0 / 3.0)).min(1.0);
+    let speed = own.speed * (one - crowding).max(SLOWEST) * (one - ahead.pressing.min(1.0));
     ((own.direction + own.direction.right() * turn) * speed).at_most(own.speed)
 }
 
-#[inline(always)]
-fn heading<S: Simd>(simd: S, own: &Own<S>, turn: Floats<S>) -> Vectors<S> {
-    (own.direction + own.direction.right() * turn) * (splat(simd, 1.0) / (turn * turn + 1.0).sqrt())
-}
-
-/// Turns towards the side with less counterflow, and to the right when they are alike.
+/// Turns to the side with less counterflow, to the right when they are alike, and behind those who
+/// cross.
 #[inline(always)]
 fn join_a_lane<S: Simd>(simd: S, own: &Own<S>, around: &Surroundings<S>) -> Floats<S> {
     let right = own.direction.right();
@@ -78,43 +65,55 @@ fn join_a_lane<S: Simd>(simd: S, own: &Own<S>, around: &Surroundings<S>) -> Floa
         room_left = side.simd_lt(-1e-3).select(room_left.min(-distance / side), room_left);
     }
     let (to_left, to_right) = (right * -room_left.min(1.5), right * room_right.min(1.5));
-    let mut points = [(own.position, 0.0); 6];
-    for (points, distance) in points.chunks_exact_mut(2).zip([2.0, 4.0, 6.0]) {
+    let mut points = [[own.position; 3]; 2];
+    for (index, distance) in [2.0, 4.0, 6.0].into_iter().enumerate() {
         let ahead = own.position + own.direction * splat(simd, distance);
-        // The mean of 6 times the difference and 0.1 times the sum.
-        (points[0], points[1]) = ((ahead + to_left, 6.1 / 3.0), (ahead + to_right, -5.9 / 3.0));
+        (points[0][index], points[1][index]) = (ahead + to_left, ahead + to_right);
     }
-    let turn = around.flow.against(simd, &points, own.direction).max(-1.2).min(1.2);
-    turn * (turn.simd_gt(0.0).select(room_right, room_left) - 1.5).max(0.0).min(1.0)
+    let left = around.flow.sum(simd, &points[0], own.direction);
+    let right = around.flow.sum(simd, &points[1], own.direction);
+    let turn = (left.against - right.against) * LANES + (left.against + right.against) * KEEP_RIGHT
+        - (left.across + right.across) * PASS_BEHIND;
+    let room = turn.simd_gt(0.0).select(room_right, room_left);
+    turn.max(-SHARPEST).min(SHARPEST) * ((room - NO_ROOM) * (1.0 / ROOM_FADE)).max(0.0).min(1.0)
 }
 
-/// The speed that keeps 0.8 s behind the nearest fellow along `heading`.
-#[inline(always)]
-fn free_speed<S: Simd>(
-    simd: S,
-    own: &Own<S>,
-    others: &[Other<S>],
-    heading: Vectors<S>,
-) -> Floats<S> {
-    let mut nearest = splat(simd, FAR);
-    for other in others {
-        let in_the_way =
-            other.offset.dot(heading).simd_gt(0.0) & other.offset.cross(heading).abs().simd_lt(0.4);
-        nearest = nearest.min(in_the_way.select(other.fellow_distance, splat(simd, FAR)));
-    }
-    ((nearest.sqrt() - 0.3) * (1.0 / 0.8)).max(0.15).min(own.speed)
+/// What a walker makes of those in the disc just ahead of it.
+struct Ahead<S: Simd> {
+    /// How many they are. One at the middle counts 1, and one at the rim nothing.
+    crowd: Floats<S>,
+    /// The velocities of the fellows among them, summed with the same weights.
+    stream: Vectors<S>,
+    /// Towards the emptier side, and away from slower fellows.
+    turn: Floats<S>,
+    /// From 1 up, it presses so hard on somebody who goes first that it stops.
+    pressing: Floats<S>,
 }
 
-/// Turns away from slower fellows just ahead.
-#[inline(always)]
-fn overtake<S: Simd>(simd: S, own: &Own<S>, others: &[Other<S>]) -> Floats<S> {
-    let mut turn = splat(simd, 0.0);
-    for other in others {
-        let (ahead, aside) = (other.offset.dot(own.direction), own.direction.cross(other.offset));
-        let nearness = (splat(simd, 1.0) - ahead * (1.0 / 2.5)).max(0.0);
-        let push = (own.speed - other.speed).max(0.0) * nearness * 0.3;
-        let in_the_way = other.fellow & ahead.simd_gt(0.0) & aside.abs().simd_lt(0.6);
-        turn += in_the_way.select(aside.simd_gt(0.0).select(-push, push), splat(simd, 0.0));
+impl<S: Simd> Ahead<S> {
+    #[inline(always)]
+    fn of(simd: S, own: &Own<S>, others: &[Other<S>]) -> Self {
+        let (zero, one) = (splat(simd, 0.0), splat(simd, 1.0));
+        let mut sum = Self { crowd: zero, stream: Vectors::zero(simd), turn: zero, pressing: zero };
+        for other in others {
+            let (ahead, aside) =
+                (other.offset.dot(own.direction), own.direction.cross(other.offset));
+            let (beyond, fellow) = (ahead - DISC_AHEAD, other.fellow);
+            let inside = one - (beyond * beyond + aside * aside) * (1.0 / (DISC * DISC));
+            let weight = inside.max(0.0) * (other.lead * LEAD_COUNTS).max(0.0).min(1.0);
+            let of_fellow = fellow.select(weight, zero);
+            sum.crowd += fellow.select(weight, other.walks.select(weight * STRANGER, zero));
+            sum.stream = sum.stream + other.velocity * of_fellow;
+
+            let depth = own.radius + other.radius + TOUCHING - other.distance;
+            sum.pressing = sum.pressing.max(depth.max(0.0) * other.yielding * PRESSING);
+
+            let nearness = (one - ahead * (1.0 / 2.5)).max(0.0);
+            let push = (own.speed - other.speed).max(0.0) * nearness * OVERTAKING;
+            let in_the_way = fellow & ahead.simd_gt(0.0) & aside.abs().simd_lt(0.6);
+            sum.turn += in_the_way.select(aside.simd_gt(0.0).select(-push, push), zero)
+                - of_fellow * aside * GAPS;
+        }
+        sum
     }
-    turn
 }

@@ -46,7 +46,8 @@ pub enum Command {
     /// Simulate a shot into a cache
     #[command(after_help = "Example:\n  polloi simulate shot.toml -o crowd.polloi --seed 2")]
     Simulate(Simulate),
-    /// Write a cache as Maya keys (.ma), USD (.usda), glTF (.glb), BVH (.bvh) or a table (.csv)
+    /// Write a cache as Maya keys (.ma), USD (.usda), glTF (.glb), BVH (.bvh), a table (.csv) or
+    /// trajectories for PedPy (.txt)
     #[command(after_help = "Examples:\n  polloi export crowd.polloi -o near.ma --nearest 500\n  \
         polloi export crowd.polloi -o hero.usda --agents 7 --lod-pixels 0\n  \
         polloi export crowd.polloi -o hero.bvh --agents 7\n  \

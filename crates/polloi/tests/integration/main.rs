@@ -26,6 +26,7 @@ mod movement;
 mod outputs;
 mod overlays;
 mod overrides;
+mod pedestrians;
 mod perception;
 mod placements;
 mod playing;

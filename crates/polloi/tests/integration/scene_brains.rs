@@ -154,6 +154,7 @@ fn models_proxies_and_fields_come_back_from_a_scene() {
             { name = "a", movement = "orca", reciprocal = false, aggression = 0.5, rank = -2 },
             { name = "b", movement = "particles", priority = 2, priority_at = "door" },
             { name = "c", movement = "social_force", authority = 1.5, protection = 3 },
+            { name = "d", streams = 2.5 },
         ]
         placement = [{ type = "a", count = 1, formation = "grid", at = [0, 0, 0] }]
         field = [
