@@ -120,7 +120,7 @@ fn wished(
         let offset = other.position - own.position;
         let depth = (own.radius + other.radius + TOUCHING - offset.length()).max(0.0);
         pressing = pressing.max(PRESSING * depth * yielding(own, other)).min(1.0);
-        let weight = (1.0 - (offset.distance(ahead * DISC_AHEAD) / DISC).powi(2)).max(0.0)
+        let weight = (1.0 - offset.distance_squared(ahead * DISC_AHEAD) / (DISC * DISC)).max(0.0)
             * (LEAD_COUNTS * lead(own, other)).clamp(0.0, 1.0);
         if other.direction.dot(ahead) < FELLOW {
             crowd += STRANGER * weight;
