@@ -177,12 +177,14 @@ fn an_open_cache_outlives_its_replacement() {
 }
 
 #[test]
-fn the_fixture_of_format_1_opens_whole() {
+fn the_fixtures_of_format_1_open_whole() {
     let fixtures = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/fixtures");
-    let stage = Stage::new();
-    std::fs::copy(fixtures.join("format-1.polloi"), stage.path("old.polloi")).unwrap();
-    stage.run("export old.polloi -o old.csv");
-    assert_eq!(stage.read("old.csv"), std::fs::read(fixtures.join("format-1.csv")).unwrap());
-    stage.run("export old.polloi -o old.ma");
-    stage.run(&format!("lint {}", fixtures.join("format-1.toml").display()));
+    for name in ["format-1", "format-1-ways"] {
+        let (stage, file) = (Stage::new(), |suffix| fixtures.join(name).with_extension(suffix));
+        std::fs::copy(file("polloi"), stage.path("old.polloi")).unwrap();
+        stage.run("export old.polloi -o old.csv");
+        assert_eq!(stage.read("old.csv"), std::fs::read(file("csv")).unwrap(), "{name}");
+        stage.run("export old.polloi -o old.ma");
+        stage.run(&format!("lint {}", file("toml").display()));
+    }
 }
