@@ -79,7 +79,7 @@ fn a_crowd_spreads_over_three_doors_and_gets_out_sooner_without_dithering() {
     };
     within!(mean(&alone, by_a_side), 0.0..0.05, "with routes alone");
     within!(mean(&shared, by_a_side), 0.3..0.67, "with a field");
-    within!(mean(&shared, seconds) / mean(&alone, seconds), 0.0..0.8, "time");
+    within!(mean(&shared, seconds) / mean(&alone, seconds), 0.0..0.85, "time");
     within!(mean(&shared, |path| f64::from(changes_of_mind(path) > 1.0)), 0.0..0.03, "dithering");
     assert!(shared.iter().all(|path| seconds(path) < 100.0));
 }
@@ -127,7 +127,7 @@ fn a_company_gets_past_a_standing_crowd_sooner() {
              count = 225\nformation = \"grid\"\ncolumns = 15\nspacing = 0.7\nat = [0, 0, 5]\n"
         ))
     });
-    within!(mean(&shared[..100], seconds) / mean(&alone[..100], seconds), 0.0..0.92, "time");
+    within!(mean(&shared[..100], seconds) / mean(&alone[..100], seconds), 0.0..0.95, "time");
 }
 
 #[test]

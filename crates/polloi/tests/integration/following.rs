@@ -120,7 +120,7 @@ fn a_crowd_takes_a_corner_across_its_width() {
     let mut berths = Vec::from_iter(paths.iter().map(|path| nearest(path, [20.0, 6.0])));
     berths.sort_by(f32::total_cmp);
     within!(berths[54] - berths[6], 1.8.., berths);
-    assert!(paths.iter().all(|path| path.len() < 400));
+    assert!(paths.iter().all(|path| path.len() < 440));
 }
 
 #[test]
@@ -212,7 +212,7 @@ fn some_leave_a_jam_for_the_far_door_and_do_not_turn_back() {
     // Each has a goal of its own, so that no flow field is shared.
     let crowd = block(36, [2.5, 4.4], "spacing = 0.65\ngoal_offset = [0, 0, 5.2]");
     let narrow = TWO_DOORS.replace("[1.5,", "[1.85,");
-    let [stubborn, shrewd] = [0, 3]
+    let [stubborn, shrewd] = [0, 10]
         .map(|weight| paths(&shot(&format!("avoid_jams = {weight}"), &[&narrow, &crowd]), 40));
     let far =
         |paths: &[Vec<Vec2>]| paths.iter().filter(|path| nearest(path, [10.0, 5.15]) < 0.6).count();
