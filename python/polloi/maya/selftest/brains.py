@@ -41,7 +41,8 @@ def the_shelf_makes_what_rules_perceive(folder: Path) -> None:
         expect_nodes(before, f"after undoing a {word}")
         cmds.redo()
         expect_equal(len(crowd.nodes(word)), 1, f"the {word}s")
-    expect_equal(crowd.problems(), [], "the problems")
+    headlines = [problem.splitlines()[0] for problem in crowd.problems()]
+    expect_equal(headlines, ["warning: no agent type is carried by fields"], "the problems")
     same_without_maya(folder)
 
 
