@@ -92,9 +92,11 @@ pub fn to_action(
     let keys = grounding::keys(&figures, spacing, landmarks.has_toes, take.is_kin, onto);
 
     let (first, last) = (&figures[0], &figures[figures.len() - 1]);
+    // The pelvis of one who lies says nothing of the way that its root faces.
+    let before = if is_upright(first) { heading(first.ahead()) } else { 0.0 };
     let turned = match play {
-        Play::Once if aimed.is_none() => {
-            heading(Quat::from_rotation_y(-heading(first.ahead())) * last.ahead())
+        Play::Once if aimed.is_none() && is_upright(last) => {
+            heading(Quat::from_rotation_y(-before) * last.ahead())
         }
         _ => 0.0,
     };
@@ -149,11 +151,14 @@ fn heading(way: Vec3) -> f32 {
     libm::atan2f(way.x, way.z)
 }
 
+fn is_upright(figure: &Figure) -> bool {
+    (figure.at(HEAD) - figure.between(HIP)).normalize_or_zero().y > 0.6
+}
+
 /// Where the feet are of one who starts or ends on a seat, and goes no further than to it or from
 /// it. The root stays there, while the hips go to the seat and back.
 fn seated_feet(figures: &[Figure]) -> Option<Vec3> {
     let floor = figures.iter().map(|own| own.between(ANKLE).y).fold(f32::MAX, f32::min);
-    let is_upright = |own: &Figure| (own.at(HEAD) - own.between(HIP)).normalize_or_zero().y > 0.6;
     let sits = |own: &Figure| {
         let is_level = |side: usize| {
             (own.at(KNEE[side]) - own.at(HIP[side])).normalize_or_zero().y.abs() < 0.55

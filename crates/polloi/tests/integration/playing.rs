@@ -157,6 +157,24 @@ fn a_captured_turn_reaches_the_export_of_a_shot_with_no_brain() {
 }
 
 #[test]
+fn lying_down_on_its_side_and_rising_from_there_do_not_turn_an_agent() {
+    let Some(folder) = shared("characters/kaykit") else { return };
+    let (stage, file) = (Stage::new(), folder.join("Knight.glb"));
+    let clips = [("Lie_Down", "lie_down"), ("Lie_StandUp", "get_up")].map(|(take, action)| {
+        format!("[[clip]]\nfile = {file:?}\ntake = \"{take}\"\naction = \"{action}\"\n")
+    });
+    stage.write("extra.toml", format!("rig = {file:?}\n{}", clips.concat()));
+    let kind = "[[agent_type]]\nname = \"extra\"\ncharacter = \"extra.toml\"\n\
+        rules = \"rule down when time < 4 then play lie_down\\nrule up when time > 4 then play get_up\"\n";
+    let shot = stage.resolve(&format!("{kind}{}", one("a", [0.0; 2], 0, "")));
+    for name in ["Lie_Down", "Lie_StandUp"] {
+        let clip = shot.characters[0].actions.iter().find(|clip| clip.name.contains(name)).unwrap();
+        let turned = clip.travel.last().map_or(0.0, |root| root.z);
+        assert!(turned.abs() < 0.3, "{name} turns by {turned}");
+    }
+}
+
+#[test]
 fn a_bulky_knight_stands_a_swords_length_off_and_its_paired_blow_still_lands() {
     let Some(folder) = shared("characters/kaykit") else { return };
     let (stage, file) = (Stage::new(), folder.join("Knight.glb"));
