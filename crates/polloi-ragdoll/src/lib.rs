@@ -1,0 +1,3 @@
+//! Rag-dolls, free bodies and kinematic shapes, on rapier.
+//!
+//! Internal to Polloi. Programs use the `polloi` crate.
