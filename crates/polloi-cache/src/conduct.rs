@@ -1,6 +1,6 @@
 //! The channels that only a shot with behaviour has: acts, brains' states and variables.
 
-use polloi_motion::{Act, Sample, Tilt};
+use polloi_motion::{Act, Sample, Tilt, Tumble};
 use polloi_shot::Shot;
 
 use crate::channel::{BLOCK, CHANNELS};
@@ -27,6 +27,10 @@ pub struct Step<'a> {
     pub variables: &'a [f32],
     /// For each agent, in a shot with flocks.
     pub tilts: &'a [Tilt],
+    /// The rag-dolls and dropped props that physics has, in [`Tumble::order`].
+    pub tumbles: &'a [Tumble],
+    /// The free shapes, likewise.
+    pub free: &'a [Tumble],
 }
 
 /// The names of all the channels that a shot has, in order.

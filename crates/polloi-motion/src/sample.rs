@@ -6,7 +6,7 @@ use std::f32::consts::TAU;
 use bytemuck::{Pod, Zeroable};
 use glam::{IVec2, IVec3};
 
-use crate::{Act, Tilt};
+use crate::{Act, Tilt, Tumble};
 
 /// Units of position in a metre.
 pub const METRE: f32 = 10_000.0;
@@ -110,6 +110,13 @@ pub trait Track {
     #[inline]
     fn tilt(&self, _step: usize) -> Tilt {
         Tilt::default()
+    }
+
+    /// Its rag-doll and its dropped props, where physics moved them in the step that led to this
+    /// one. Posing asks only for the step after its time.
+    #[inline]
+    fn tumbles(&self, _step: usize) -> &[Tumble] {
+        &[]
     }
 }
 

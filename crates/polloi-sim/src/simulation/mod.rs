@@ -222,7 +222,14 @@ impl<'a> Simulation<'a> {
             return Step { samples: &self.samples, tilts, ..Step::default() };
         };
         let (states, variables) = (own.minds().states(), own.minds().rows());
-        Step { samples: &self.samples, acts: &own.acts, states, variables, tilts }
+        Step {
+            samples: &self.samples,
+            acts: &own.acts,
+            states,
+            variables,
+            tilts,
+            ..Step::default()
+        }
     }
 
     /// What is left of an agent's route. None for one who goes straight, or nowhere.

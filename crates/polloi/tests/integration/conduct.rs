@@ -70,7 +70,7 @@ fn forge(stage: &Stage, states: u32, change: fn(&mut Shot)) -> Crowd {
             acts: &Vec::from_iter((0..AGENTS).map(|agent| act(step, agent))),
             states: &Vec::from_iter((0..AGENTS).map(state)),
             variables: &Vec::from_iter((0..AGENTS * width).map(variable)),
-            tilts: &[],
+            ..Step::default()
         };
         writer.push(step, &[]).unwrap();
     }
