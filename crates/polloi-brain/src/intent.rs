@@ -53,6 +53,8 @@ pub struct Intent {
     pub heading: Option<f32>,
     /// Whether it leaves the shot.
     pub leave: bool,
+    /// Whether it is told to `enable dynamics`, or to `disable dynamics`.
+    pub dynamics: Option<bool>,
     /// The proxies that it is given or denied.
     pub proxies: Proxies,
 }
@@ -83,6 +85,7 @@ impl Intent {
         position: None,
         heading: None,
         leave: false,
+        dynamics: None,
         proxies: Proxies { hundredths: [u16::MAX; 4], contested: Vec3::ZERO, ward: 0 },
     };
 }

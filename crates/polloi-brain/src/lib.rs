@@ -24,4 +24,4 @@ pub use preset::{PRESETS, Preset, preset};
 pub use program::{Column, Labels, Names, Program, Request};
 pub use trace::{Outcome, Sensed, Trace, Verdict};
 pub use walk::Node;
-pub use world::{Body, Cast, EYES, Goal, Moment, NOBODY, Set, Sighting};
+pub use world::{Body, Cast, Collider, Collision, EYES, Goal, Moment, NOBODY, Set, Sighting};

@@ -40,6 +40,32 @@ pub struct Body {
     pub hit: bool,
     /// Whether it flies or swims, and so measures in three dimensions.
     pub flies: bool,
+    /// Whether physics moves it. It is then `fallen` too, unless it only staggers.
+    pub limp: bool,
+    /// Whether it is fallen, and has stopped moving.
+    pub at_rest: bool,
+}
+
+/// Something that met a part of an agent's body.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Collision {
+    /// The agent's number.
+    pub agent: u32,
+    /// The joint of its character's skeleton that carries the part.
+    pub joint: u32,
+    /// What met it.
+    pub by: Collider,
+    /// How fast the two closed, in metres a second.
+    pub speed: f32,
+}
+
+/// What can meet a body.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Collider {
+    /// The shape with this index.
+    Shape(u32),
+    /// The body of the agent with this number.
+    Agent(u32),
 }
 
 /// A thing in the set, from where an agent stands.
@@ -158,6 +184,8 @@ pub enum Goal {
 pub struct Moment<'a> {
     /// Everybody.
     pub bodies: &'a [Body],
+    /// Those of the last step, in order of agent.
+    pub collisions: &'a [Collision],
     /// The set.
     pub set: &'a dyn Set,
     /// Which step it is, counting from 1 at the start of the preroll.

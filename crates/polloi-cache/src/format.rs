@@ -153,5 +153,6 @@ sections!(
     navigation,
     flocks,
     traffic,
-    parties
+    parties,
+    dynamics
 );

@@ -53,6 +53,18 @@ impl Keyed<f64> {
         let (&from, &to, part) = self.around(time);
         FloatExt::lerp(from, to, part)
     }
+
+    /// The area under it between two times.
+    pub(crate) fn integral(&self, from: f64, to: f64) -> f64 {
+        let later = &self.0[self.0.partition_point(|key| key.0 <= from)..];
+        let corners = later.iter().copied().take_while(|key| key.0 < to).chain([(to, self.at(to))]);
+        let (mut area, mut last) = (0.0, (from, self.at(from)));
+        for corner in corners {
+            area += 0.5 * (last.1 + corner.1) * (corner.0 - last.0);
+            last = corner;
+        }
+        area
+    }
 }
 
 impl Keyed<glam::DVec3> {

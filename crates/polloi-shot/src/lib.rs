@@ -8,6 +8,7 @@
 mod behaviour;
 mod camera;
 mod cast;
+mod dynamics;
 mod field;
 mod flock;
 mod identity;
@@ -30,6 +31,7 @@ mod traffic;
 pub use behaviour::{Behaviour, BrainText, Role};
 pub use camera::{Camera, FILM_WIDTH, View};
 pub use cast::{Aspect, Part};
+pub use dynamics::{Dynamics, Force, ForceKind, FreeShape, GRAVITY, Physique, Push};
 pub use field::{Course, Current, Currents, VectorField};
 pub use flock::{Enclosure, FISH, Flocking};
 pub use identity::master_cycle;

@@ -67,6 +67,8 @@ pub struct Shot {
     pub traffic: Traffic,
     /// Who walks with whom.
     pub parties: crate::Parties,
+    /// What falls, what rolls, and what pushes them.
+    pub dynamics: crate::Dynamics,
 }
 
 /// When a shot happens. Time is in seconds from the first frame, which is also step 0.
@@ -231,5 +233,6 @@ impl Shot {
             && self.navigation_is_sound()
             && self.traffic_is_sound()
             && self.parties_are_sound()
+            && self.dynamics_are_sound()
     }
 }

@@ -105,6 +105,7 @@ pub fn resolve(settings: &ShotSettings, assets: &mut dyn Assets) -> Result<Shot>
         navigation,
         traffic,
         parties,
+        dynamics: Default::default(),
     };
     parties::appoint(&settings.placement, &mut shot)?;
     casting::resolve(settings, &mut shot, characters, assets)?;

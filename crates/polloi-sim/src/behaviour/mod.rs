@@ -414,6 +414,7 @@ fn moment<'a>(shot: &Shot, bodies: &'a [Body], set: &'a Perception, now: i64) ->
     let clock = (now + i64::from(timing.preroll) + 1) as u32;
     Moment {
         bodies,
+        collisions: &[],
         set,
         clock,
         step: timing.step,

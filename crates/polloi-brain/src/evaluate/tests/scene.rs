@@ -198,6 +198,7 @@ impl Scene {
         let time = f64::from(self.taken) * self.step;
         let moment = Moment {
             bodies: &self.bodies,
+            collisions: &[],
             set: &Discs { alarm: 3.0 + time as f32 },
             clock: self.taken + 1,
             step: self.step,
