@@ -11,6 +11,7 @@
 #include <maya/MFnMesh.h>
 #include <maya/MFnNurbsCurve.h>
 #include <maya/MFnSingleIndexedComponent.h>
+#include <maya/MGlobal.h>
 #include <maya/MIntArray.h>
 #include <maya/MMatrix.h>
 #include <maya/MPlugArray.h>
@@ -250,5 +251,11 @@ void MayaEdit::reference(rust::Str file, rust::Str space) {
 }
 
 void MayaEdit::unreference(rust::Str space) { history.unreference(toMaya(space)); }
+
+rust::String MayaEdit::python(rust::Str expression) {
+    MString reply;
+    check(MGlobal::executePythonCommand(toMaya(expression), reply));
+    return toRust(reply);
+}
 
 }  // namespace polloi

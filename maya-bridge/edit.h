@@ -28,6 +28,7 @@ public:
     void select(rust::Slice<const rust::String> nodes) override;
     void reference(rust::Str file, rust::Str space) override;
     void unreference(rust::Str space) override;
+    rust::String python(rust::Str expression) override;
 
 private:
     rust::String rename(const MObject& node, rust::Str name, rust::Str parent);

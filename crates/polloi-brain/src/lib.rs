@@ -17,11 +17,11 @@ pub mod tree;
 mod walk;
 mod world;
 
-pub use evaluate::Minds;
+pub use evaluate::{Call, Minds};
 pub use intent::{Blow, Destination, Gait, Intent, Look, Proxies, turned};
 pub use language::{Diagnostic, FLYING, Parsed, Part, SENTENCES, Sentence, Severity, parse};
 pub use preset::{PRESETS, Preset, preset};
-pub use program::{Column, Labels, Names, Program, Request};
+pub use program::{Column, Function, Labels, Names, Program, Request};
 pub use trace::{Outcome, Sensed, Trace, Verdict};
 pub use walk::Node;
 pub use world::{Body, Cast, Collider, Collision, EYES, Goal, Moment, NOBODY, Set, Sighting};

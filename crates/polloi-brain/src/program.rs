@@ -5,7 +5,7 @@ use std::ops::Range;
 use glam::{DVec3, Vec3};
 
 use crate::Diagnostic;
-use crate::tree::{Axis, Output, Rule, Scope, Sense};
+use crate::tree::{Axis, Output, Rule, Scope, Sense, Span};
 
 /// What a shot has for its brains to name.
 #[derive(Clone, Debug, Default)]
@@ -52,6 +52,32 @@ pub struct Request {
     pub tags: Vec<String>,
 }
 
+/// A function of the shot's script, as rules use it. One that they use both ways is two of these.
+#[derive(Clone, Debug)]
+pub struct Function {
+    /// As it was written.
+    pub name: String,
+    /// Whether it is an action, and not a number.
+    pub acts: bool,
+    /// The first brain that names it.
+    pub brain: usize,
+    /// Its first sentence there.
+    pub span: Span,
+}
+
+/// One `python:` sentence.
+#[derive(Clone, Debug)]
+pub(crate) struct Site {
+    /// An index into [`Program::functions`].
+    pub function: usize,
+    /// Where a row has its answer, or the step in which it was last done.
+    pub place: usize,
+    /// The only one of [`Linked::modes`] in which it can be read.
+    pub mode: Option<usize>,
+    /// The rule that has it, for messages.
+    pub owner: String,
+}
+
 /// A variable of any brain. Every agent has every column, so that any rule can read it.
 #[derive(Clone, Debug)]
 pub struct Column {
@@ -77,6 +103,8 @@ pub struct Program {
     pub actions: Vec<Request>,
     /// The props that rules drop, of which there are at most 32. `None` is all of an agent's.
     pub props: Vec<Option<String>>,
+    /// What `python:` sentences call.
+    pub functions: Vec<Function>,
     /// Whether any rule speaks of each [`crate::tree::Proxy`].
     pub proxies: [bool; 4],
     /// Sentences that cannot be simulated, each with the index of its brain.
@@ -107,6 +135,7 @@ pub(crate) struct Linked {
     pub mode_of: Vec<u32>,
     /// Each variable and timer, and its place in a row.
     pub variables: Vec<(String, usize)>,
+    pub sites: Vec<Site>,
 }
 
 /// What runs in one state.
@@ -191,6 +220,7 @@ impl Linked {
         modes: Vec::new(),
         mode_of: Vec::new(),
         variables: Vec::new(),
+        sites: Vec::new(),
     };
 
     pub fn mode(&self, state: u32) -> usize {

@@ -12,7 +12,8 @@ pub struct Trace {
     pub time_in_state: f32,
     /// The state that it switched to.
     pub next_state: Option<String>,
-    /// Each of its brain's variables and timers, before the step and after it.
+    /// Each of its brain's variables and timers, before the step and after it. Then what each
+    /// `python:` function returned.
     pub variables: Vec<(String, [f32; 2])>,
     /// Each sense that its rules use, and those within it, nearest first.
     pub senses: Vec<(String, Vec<Sensed>)>,

@@ -346,6 +346,8 @@ pub enum Value {
     Left(Side),
     /// `random(a, b)`, drawn at every step. The number is set by linking, as a chance's is.
     Random(Box<[Value; 2]>, u32),
+    /// `python:luck()`: what a function of the shot's script returned for the agent.
+    Python(Name),
     /// `-x`, `abs(x)`.
     Unary(Unary, Box<Value>),
     /// `a + b`, `min(a, b)`.
@@ -494,6 +496,8 @@ pub enum Action {
     Set(Name, Value),
     /// `change hp as speed -5`.
     Change(Name, Value),
+    /// `python:reset()`: calls a function of the shot's script, once the step is over.
+    Python(Name),
     /// `add 1 to score`, `subtract 1 from score`.
     Add(Name, Value),
     /// `start timer NAME`, named as in [`Value::Timer`].

@@ -80,6 +80,7 @@ impl Value {
             | Self::Variable(..)
             | Self::Timer(_)
             | Self::Attribute(_)
+            | Self::Python(_)
             | Self::Of(..)
             | Self::Frame
             | Self::Time
@@ -165,6 +166,7 @@ impl Output {
             }
             Action::Switch(states) => states.iter_mut().for_each(|(_, weight)| weight.walk(visit)),
             Action::Stop
+            | Action::Python(_)
             | Action::Play(..)
             | Action::StartTimer(_)
             | Action::Drop(_)

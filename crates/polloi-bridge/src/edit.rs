@@ -129,6 +129,11 @@ impl Edit for LiveEdit<'_> {
         let removed = self.0.as_mut().unreference(namespace);
         removed.map_err(|cause| failed(namespace, "remove its reference", &cause))
     }
+
+    fn python(&mut self, expression: &str) -> Result<String> {
+        let reply = self.0.as_mut().python(expression);
+        reply.map_err(|cause| Error::new(format!("Maya's Python failed: {cause}")))
+    }
 }
 
 /// A closed line of straight pieces is left open, as Maya's own curve tool leaves it.

@@ -333,6 +333,7 @@ mod bridge {
         fn select(self: Pin<&mut Edit>, nodes: &[String]) -> Result<()>;
         fn reference(self: Pin<&mut Edit>, file: &str, space: &str) -> Result<()>;
         fn unreference(self: Pin<&mut Edit>, space: &str) -> Result<()>;
+        fn python(self: Pin<&mut Edit>, expression: &str) -> Result<String>;
 
         type Console;
         /// False once Esc has been pressed.

@@ -142,6 +142,7 @@ sections!(
     camera;
     shapes,
     behaviour,
+    script,
     bounds,
     roads,
     paths,

@@ -83,6 +83,9 @@ impl Writer {
         }
         let opening = opening(shot);
         let saved = resume.then(|| Checkpoint::load(&checkpoint(destination))).flatten();
+        if saved.is_some() {
+            crate::scripted::check_script(&file, shot, destination)?;
+        }
         let saved = saved.filter(|(at, _)| goes_with(&file, &opening, at));
         if saved.is_none() {
             Checkpoint::remove(&checkpoint(destination));

@@ -1,6 +1,6 @@
 //! The shot file, and the files that it names.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use polloi_brain::PRESETS;
 use polloi_job::{Error, Job, Place, Result, nearest};
@@ -63,6 +63,12 @@ impl Assets for Files<'_, '_> {
             return Err(no_such_brain(name, &path));
         }
         Ok((Place::file(&path), text::read(&path)?))
+    }
+
+    fn script(&mut self, name: &str) -> Result<(PathBuf, String)> {
+        let path = beside(self.shot, name);
+        let text = text::read(&path)?;
+        Ok((std::path::absolute(&path).unwrap_or(path), text))
     }
 
     fn cast(&mut self, name: &str) -> Result<CastTable> {

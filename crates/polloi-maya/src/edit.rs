@@ -57,6 +57,11 @@ pub trait Edit {
     fn remove_reference(&mut self, _namespace: &str) -> Result<()> {
         Err(Error::new("only Maya can remove a reference"))
     }
+
+    /// The text that a Python expression gives in Maya's interpreter.
+    fn python(&mut self, _expression: &str) -> Result<String> {
+        Err(Error::new("only Maya can run Python"))
+    }
 }
 
 /// Where a new node goes.

@@ -21,6 +21,7 @@ mod perceived;
 mod program;
 mod random;
 mod resolve;
+mod script;
 pub mod settings;
 mod shape;
 mod shot;
@@ -45,6 +46,7 @@ pub use resolve::{
     Assets, CastTable, Faces, Occupancy, Picture, Row, Stage, Table, WORLD_RADIUS, resolve,
     resolve_camera, resolve_timing,
 };
+pub use script::Script;
 pub use shape::{Form, RotateOrder, Shape, ShapePose};
 pub use shot::{Agent, AgentType, Goal, Placement, Shot, Spot, Timing};
 pub use space::{Space, Units, Up};

@@ -43,6 +43,8 @@ pub struct Shot {
     pub camera: Camera,
     /// Brains, teams, masters and overrides.
     pub behaviour: Behaviour,
+    /// Its Python.
+    pub script: Option<crate::Script>,
     /// Boxes that rules ask about.
     pub bounds: Vec<Bound>,
     /// Bands on the ground that rules follow.

@@ -163,6 +163,10 @@ def create_solver(
     step_height: float | None = None,
     headroom: float | None = None,
     cast: File | None = None,
+    script: File | None = None,
+    on_start: str | None = None,
+    on_step: str | None = None,
+    on_end: str | None = None,
     camera: str | None = None,
 ) -> str:
     """A shot: its frames, its camera and its nodes. Returns its transform.
@@ -179,6 +183,11 @@ def create_solver(
     step_height: The highest step that agents take in their stride. Anything higher is a wall.
     headroom: The least height that agents pass under.
     cast: A file from `polloi cast`, with the looks and gaits of agents. With none they are random.
+    script: A Python file, with the functions that hooks and `python:` sentences name. Only
+        simulating runs it.
+    on_start: The function of the `script` that is called before the first step.
+    on_step: The function of the `script` that is called after each step.
+    on_end: The function of the `script` that is called after the last step.
     camera: With none, a camera that frames the crowd.
     """
     node = Draft("solver", name)
@@ -192,6 +201,10 @@ def create_solver(
     node.numbers("step_height", "stepHeight", step_height)
     node.numbers("headroom", "headroom", headroom)
     node.file("cast", cast)
+    node.path("script", "script", script)
+    node.text("on_start", "onStart", on_start)
+    node.text("on_step", "onStep", on_step)
+    node.text("on_end", "onEnd", on_end)
     node.link("camera", "camera", camera, "camera")
     return node.create()
 

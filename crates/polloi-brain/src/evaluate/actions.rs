@@ -96,6 +96,13 @@ impl Task<'_, '_> {
                     }
                 }
             }
+            Action::Python(name) => {
+                for lane in active.lanes().filter(|&lane| firing.truth[active.source(lane)] >= 0.5)
+                {
+                    view.cell(active.own[lane], name.index).set(view.moment.clock as f32);
+                    self.notes.iter_mut().for_each(|notes| notes.done());
+                }
+            }
             Action::Set(name, value) => self.assign(name, &number(value), firing),
             Action::StartTimer(name) => {
                 self.assign(name, &[view.moment.clock as f32; LANES], firing)

@@ -105,6 +105,13 @@ impl Notes {
         }
     }
 
+    /// Says that the last action, which competes with none, was done.
+    pub fn done(&mut self) {
+        if let Some(outcome) = self.rules.last_mut().and_then(|rule| rule.outcomes.last_mut()) {
+            outcome.share = 1.0;
+        }
+    }
+
     /// Says that the last action took a second channel too.
     pub fn also(&mut self, key: Key) {
         let rule = self.rules.len() - 1;
@@ -147,11 +154,13 @@ impl Minds {
         let (name, entered) =
             (|state: u32| program.states.get(state as usize).cloned(), program.entered());
         let switched = next[0].get() != state || row[entered].get() > moment.clock as f32;
+        let answers = program.answers(brain, state, before).into_iter();
+        let answers = answers.map(|(sentence, number)| (sentence, [number; 2]));
         let trace = Trace {
             state: name(state),
             time_in_state: view.time_in_state(before[entered]),
             next_state: name(next[0].get()).filter(|_| switched),
-            variables: brain.variables.iter().map(variable).collect(),
+            variables: brain.variables.iter().map(variable).chain(answers).collect(),
             senses,
             rules: notes.rules,
         };

@@ -7,6 +7,7 @@
 
 mod actions;
 mod batch;
+mod calls;
 mod channels;
 mod conditions;
 mod explain;
@@ -23,6 +24,7 @@ mod values;
 use std::cell::Cell;
 
 use batch::{View, mix, unit};
+pub use calls::Call;
 use nearby::Nearby;
 use rayon::prelude::*;
 use task::{Scratch, Task};
@@ -86,6 +88,7 @@ impl Minds {
                 let range = given(agent, column).unwrap_or(brainless);
                 *value = shared.unwrap_or_else(|| draw(casts[agent].key ^ keys[column], range));
             }
+            program.unanswered(casts[agent].brain, row);
         });
         let first = |cast: &Cast| {
             program.brains.get(cast.brain as usize).map_or(NOBODY, |own| own.modes[0].state)

@@ -15,7 +15,7 @@ impl View<'_> {
             Value::Metres(_) | Value::Frames(_) | Value::Total(_) => {
                 unreachable!("linking makes numbers of these")
             }
-            Value::Variable(Person::Me, name) => {
+            Value::Variable(Person::Me, name) | Value::Python(name) => {
                 pairs.map(|lane| self.cell(pairs.own[lane], name.index).get())
             }
             Value::Variable(person, name) => pairs.map(|lane| {

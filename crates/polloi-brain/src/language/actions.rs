@@ -60,8 +60,8 @@ impl Parser<'_> {
 
     pub(super) fn action(&mut self) -> Parse<Option<Action>> {
         let first = self.at;
-        if self.python()? {
-            return Ok(None);
+        if let Some(name) = self.python()? {
+            return Ok(Some(Action::Python(name)));
         }
         if self.eat("enable|disable dynamics") {
             self.lacks(first, DYNAMICS);

@@ -94,25 +94,24 @@ impl Parser<'_> {
         Ok(Name { text: format!("timer {}", name.text), ..name })
     }
 
-    /// Reads `python:name()`, if it is next.
-    pub(super) fn python(&mut self) -> Parse<bool> {
+    /// Reads `python:name()`, if it is next. This name keeps its case.
+    pub(super) fn python(&mut self) -> Parse<Option<Name>> {
         let first = self.at;
         if !self.eat("run|call? maya? python :") {
-            return Ok(false);
+            return Ok(None);
         }
-        self.name("a Python function")?;
+        let mut text = self.name("a Python function")?.text;
         while self.eat(".") {
-            self.name("a Python function")?;
+            text = format!("{text}.{}", self.name("a Python function")?.text);
         }
         self.expect("( )", "python:name()")?;
-        self.lacks(first, "Python scripts");
-        Ok(true)
+        super::parser::named(&text, self.since(first)).map(Some)
     }
 
     fn measure_of_shot(&mut self, first: usize) -> Parse<Option<Measured>> {
-        if self.python()? {
+        if let Some(name) = self.python()? {
             self.eat("return|returns value?");
-            return Ok(Some((Value::Number(0.0), Dimension::Any)));
+            return Ok(Some((Value::Python(name), Dimension::Any)));
         }
         let mark = self.mark();
         let counted = self.eat("number|count of");

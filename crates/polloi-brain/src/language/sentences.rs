@@ -134,6 +134,10 @@ pub const SENTENCES: &[Sentence] = sentences! {
         "I am in path[0] and it points to UP" => "The path rises there. Also `DOWN`.",
         "I am on the edge of path[0]" => "In the edge region of that road or path.",
     }
+    Condition "Python" {
+        "maya python:exampleScript() return value > 3"
+            => "Tests what a function of the shot's script returns. Also `python:exampleScript() > 3`.",
+    }
     Condition "Time and chance" {
         "chance 30% a second"
             => "Drawn at every step, so that it comes true within a second that often.",
@@ -147,7 +151,6 @@ pub const SENTENCES: &[Sentence] = sentences! {
     }
     Condition "Not simulated" {
         "marked bone collideBy:_KINEPRIM_" => "Needs rag-doll dynamics.",
-        "maya python:exampleScript() return value > 3" => "Needs Python scripts.",
     }
     Action "Moving" {
         "move forward as speed 1.5 m/s"
@@ -205,6 +208,9 @@ pub const SENTENCES: &[Sentence] = sentences! {
         "strike my opponent for 20 with lower" => "The same, with a clip that has these tags.",
         "leave my opponent" => "They are opponents no more.",
     }
+    Action "Python" {
+        "python:reset()" => "Calls a function of the shot's script, once the step is over.",
+    }
     Action "Proxies" {
         "show aggression" => "Others clear a lane ahead of it, for as long as the rule holds.",
         "show authority" => "Others keep off it and its trail.",
@@ -216,7 +222,6 @@ pub const SENTENCES: &[Sentence] = sentences! {
     }
     Action "Not simulated" {
         "enable dynamics" => "Needs rag-doll dynamics, as `disable dynamics` does.",
-        "python:reset()" => "Needs Python scripts.",
     }
     Value "Own" {
         "my hp" => "A variable. `my` can be left out.",
@@ -262,6 +267,9 @@ pub const SENTENCES: &[Sentence] = sentences! {
         "time in state" => "Seconds since it entered its state.",
         "timer bout" => "Seconds since it was started, or a billion if it never was.",
         "attribute alarm" => "A keyed number of the shot.",
+    }
+    Value "Python" {
+        "python:luck()" => "What a function of the shot's script returns for the agent.",
     }
     Value "Arithmetic" {
         "(hp + 1) * 2" => "Also `-`, `/`, `mod` and `^`.",

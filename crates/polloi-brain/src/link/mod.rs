@@ -1,5 +1,6 @@
 //! Makes a [`Program`] of a shot's brains.
 
+mod calls;
 mod names;
 mod simplify;
 
@@ -102,6 +103,7 @@ impl Program {
         names: &Names,
     ) -> Result<Linked, Diagnostic> {
         let mut resolver = Resolver::new(self, &brain, index, names);
+        let sites = resolver.program.find_calls((&mut brain, index), &mut resolver.memory);
         for sense in &mut brain.senses {
             sense.range.walk(&mut |node| resolver.visit(node));
             sense.spread.walk(&mut |node| resolver.visit(node));
@@ -134,7 +136,7 @@ impl Program {
         for mode in &mut modes {
             mode.rules.sort_by_key(|&rule| Reverse(rules[rule].priority));
         }
-        Ok(Linked { senses: brain.senses, rules, common, modes, mode_of, variables })
+        Ok(Linked { senses: brain.senses, rules, common, modes, mode_of, variables, sites })
     }
 }
 

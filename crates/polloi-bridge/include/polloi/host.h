@@ -83,6 +83,7 @@ public:
     virtual void select(rust::Slice<const rust::String> nodes) = 0;
     virtual void reference(rust::Str file, rust::Str space) = 0;
     virtual void unreference(rust::Str space) = 0;
+    virtual rust::String python(rust::Str expression) = 0;
 };
 
 class Console {

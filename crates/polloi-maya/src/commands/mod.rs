@@ -9,6 +9,7 @@ mod connect;
 mod create;
 mod explain;
 mod files;
+mod handover;
 mod pick;
 mod plot;
 mod query;

@@ -22,8 +22,11 @@ pub(super) fn run(call: &mut Call) -> Result<Reply> {
     // Windows cannot replace a file that is mapped.
     call.views.close(&file);
     let options = Options { instructions: InstructionSet::best(), resume: false };
-    polloi_sim::simulate(&shot, &file, options, call.job)
-        .inspect_err(|_| polloi_cache::discard_unfinished(&file))?;
+    let simulated = match shot.has_python() {
+        true => super::handover::simulate(call, &shot, &file),
+        false => polloi_sim::simulate(&shot, &file, options, call.job),
+    };
+    simulated.inspect_err(|_| polloi_cache::discard_unfinished(&file))?;
 
     let cache = match solver.linked("cache", &CACHE)?.pop() {
         Some(cache) => {

@@ -71,6 +71,7 @@ fn filter(attribute: &Attribute) -> &'static str {
     match attribute.long.as_str() {
         "cast" => "Casts (*.csv)",
         "character" => "Characters (*.toml)",
+        "script" => "Python scripts (*.py)",
         "points" => "Tables (*.csv)",
         "heightMap" => "Height maps (*.png)",
         "file" => "Polloi caches (*.polloi)",

@@ -70,6 +70,15 @@ impl Import {
         if let Some(cast) = &settings.cast {
             solver.set_text(edit, "cast", &self.path(cast))?;
         }
+        let script = settings.script.as_ref().filter(|_| self.shot.has_python());
+        for (attribute, text) in [
+            ("script", &script.map(|file| self.path(file))),
+            ("onStart", &settings.on_start),
+            ("onStep", &settings.on_step),
+            ("onEnd", &settings.on_end),
+        ] {
+            text.iter().try_for_each(|text| solver.set_text(edit, attribute, text))?;
+        }
 
         let space = Space { units: Units::Centimetres, up };
         let mut maker = Maker { import: self, edit, solver, space };

@@ -12,7 +12,7 @@ use super::{Reading, is_preset};
 use crate::node::{leaf, parent};
 
 /// The settings that name files.
-const FILES: [&str; 6] = ["mesh", "height_map", "points", "character", "brain", "cast"];
+const FILES: [&str; 7] = ["mesh", "height_map", "points", "character", "brain", "cast", "script"];
 
 impl Reading {
     /// Writes a shot file that simulates to the same cache as the scene.

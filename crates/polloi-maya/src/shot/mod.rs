@@ -87,7 +87,7 @@ impl Reading {
         )?)?);
 
         top.copy(&LIMITS)?;
-        top.copy(&["cast"])?;
+        top.copy(&["cast", "script", "on_start", "on_step", "on_end"])?;
 
         let (mut held, mut warnings) = (Held::default(), Vec::new());
         if setup.up.is_some_and(|up| up != space.up) {
@@ -208,6 +208,10 @@ impl Assets for Sources<'_, '_> {
 
     fn brain(&mut self, name: &str) -> Result<(Place, String)> {
         self.files.brain(name)
+    }
+
+    fn script(&mut self, name: &str) -> Result<(PathBuf, String)> {
+        self.files.script(name)
     }
 
     fn cast(&mut self, name: &str) -> Result<polloi_shot::CastTable> {

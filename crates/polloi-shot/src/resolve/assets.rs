@@ -1,5 +1,7 @@
 //! What a shot names but does not hold: meshes, pictures, tables, characters and brains.
 
+use std::path::PathBuf;
+
 use glam::DVec3;
 use polloi_job::{Error, Place, Result};
 use polloi_motion::Character;
@@ -16,6 +18,8 @@ pub trait Assets {
     fn character(&mut self, name: &str) -> Result<Character>;
     /// Where the brain with this name is, and its text. The name is not a preset's.
     fn brain(&mut self, name: &str) -> Result<(Place, String)>;
+    /// Where the script with this name is, and its text.
+    fn script(&mut self, name: &str) -> Result<(PathBuf, String)>;
     /// The cast file with this name.
     fn cast(&mut self, name: &str) -> Result<CastTable>;
     /// Hears of something suspect.

@@ -176,7 +176,7 @@ fn link(shot: &Shot, brains: &[&Written], assets: &mut dyn Assets) -> Result<Pro
     let trees = brains.iter().map(|own| own.parsed.brain.clone()).collect();
     let program = Program::link(trees, &shot.names())
         .map_err(|(brain, fault)| brains[brain].report(&fault))?;
-    for (brain, fault) in &program.unsupported {
+    for (brain, fault) in program.unsupported.iter().chain(&shot.calls_without_a_script(&program)) {
         assets.warn(brains[*brain].report(fault));
     }
     for name in program.props.iter().flatten() {

@@ -22,6 +22,7 @@ mod placement;
 mod region;
 mod scatter;
 mod scattered;
+mod script;
 mod shapes;
 mod stage;
 mod starts;
@@ -93,6 +94,7 @@ pub fn resolve(settings: &ShotSettings, assets: &mut dyn Assets) -> Result<Shot>
         shapes,
         camera,
         behaviour: Default::default(),
+        script: script::resolve(settings, assets)?,
         bounds,
         roads,
         paths,

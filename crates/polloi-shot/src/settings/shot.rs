@@ -50,6 +50,15 @@ section! {
         up: Up = Up::Y, "upa";
         /// A file from `polloi cast`, with the looks and gaits of agents. With none they are random.
         cast: Option<String>, "cst";
+        /// A Python file, with the functions that hooks and `python:` sentences name. Only
+        /// simulating runs it.
+        script: Option<String>, "scr";
+        /// The function of the `script` that is called before the first step.
+        on_start: Option<String>, "osr";
+        /// The function of the `script` that is called after each step.
+        on_step: Option<String>, "osp";
+        /// The function of the `script` that is called after the last step.
+        on_end: Option<String>, "oen";
         /// The steepest ground that agents walk on. Anything steeper is a wall.
         max_slope: f64 = 60.0, "mxs".unit(Angle).range(1.0, 85.0);
         /// The highest step that agents take in their stride. Anything higher is a wall.

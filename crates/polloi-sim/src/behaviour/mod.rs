@@ -325,6 +325,10 @@ impl<'a> Behaviour<'a> {
         &self.minds
     }
 
+    pub fn minds_mut(&mut self) -> &mut Minds {
+        &mut self.minds
+    }
+
     pub fn intent(&self, agent: usize) -> &Intent {
         &self.intents[agent]
     }

@@ -1,5 +1,6 @@
 //! The state of a simulation, and its step.
 
+mod calls;
 mod flight;
 mod influences;
 mod outset;

@@ -157,6 +157,10 @@ impl Assets for Meshes<'_> {
         Err(Error::new(name))
     }
 
+    fn script(&mut self, name: &str) -> Result<(std::path::PathBuf, String)> {
+        Err(Error::new(name))
+    }
+
     fn cast(&mut self, name: &str) -> Result<polloi_shot::CastTable> {
         Err(Error::new(name))
     }

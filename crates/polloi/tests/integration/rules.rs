@@ -91,11 +91,7 @@ fn rules_choose_masters_and_a_cycle_of_them_is_an_error_that_names_its_members()
 #[test]
 fn a_sentence_that_cannot_be_simulated_passes_lint_and_stops_the_simulation() {
     let stage = Stage::new();
-    for (then, needs) in [
-        ("enable dynamics", "dynamics"),
-        ("python:reset()", "Python"),
-        ("move UP as speed 1", "fly"),
-    ] {
+    for (then, needs) in [("enable dynamics", "dynamics"), ("move UP as speed 1", "fly")] {
         let rules = format!("rule r\nthen {then}");
         stage.write("shot.toml", shot(&stage, "", &rules, &area("north", 1, 0, "")));
         stage.run("lint shot.toml");

@@ -14,6 +14,8 @@ public:
     static MStatus executeCommand(const MString& command, MString& result, bool echo = false,
                                   bool undoable = false);
     static MStatus executeCommand(const MString& command, bool echo = false, bool undoable = false);
+    static MStatus executePythonCommand(const MString& command, MString& result, bool echo = false,
+                                        bool undoable = false);
     static bool isZAxisUp(MStatus* status = nullptr);
     static void displayInfo(const MString& text);
     static void displayWarning(const MString& text);

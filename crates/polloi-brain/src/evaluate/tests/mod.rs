@@ -1,4 +1,5 @@
 mod actions;
+mod calls;
 mod crowds;
 mod linking;
 mod random_brains;

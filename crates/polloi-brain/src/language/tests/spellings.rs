@@ -165,8 +165,6 @@ fn what_cannot_be_simulated_is_listed() {
     for (when, then, need) in [
         ("marked bone collideBy: KINEPRIM_", "stop", "rag-doll dynamics"),
         ("always", "disable dynamics", "rag-doll dynamics"),
-        ("maya python:exampleScript() return value > 3", "stop", "Python scripts"),
-        ("always", "python:reset()", "Python scripts"),
         ("I’m in path[0] and it point to UP", "dive", "flying"),
         ("(spot[0] is on DOWN)", "move DOWN as speed 2", "flying"),
         ("always", "rotate to UP as speed 3", "flying"),

@@ -126,6 +126,13 @@ class MGlobal:
         return Reply(result=f"{session.project}/")
 
     @staticmethod
+    def executePythonCommand(command, result, echo, undoable):
+        try:
+            return Reply(result=str(eval(command, {})))
+        except Exception as error:
+            raise Failure(f"{type(error).__name__}: {error}") from error
+
+    @staticmethod
     def isZAxisUp():
         return session.up == "z"
 
