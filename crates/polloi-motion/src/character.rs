@@ -24,6 +24,9 @@ pub struct Character {
     /// What plays over the gait. A cache keeps these in a section of their own.
     #[serde(skip)]
     pub actions: Vec<ActionClip>,
+    /// Its rag-doll, unless that is left to be fitted. A cache keeps these in a section of their own.
+    #[serde(skip)]
+    pub physique: Option<crate::Physique>,
 }
 
 /// Joints, each after its parent. At rest no joint is rotated.
@@ -221,6 +224,7 @@ impl Character {
             && self.attachments.is_sound(&self.skeleton)
             && self.clips.iter().all(|clip| clip.is_sound(performing))
             && self.actions.iter().all(|clip| clip.is_sound(performing))
+            && self.physique.as_ref().is_none_or(|physique| physique.is_sound(joints))
             && has(Action::Idle)
             && has(Action::Walk)
     }

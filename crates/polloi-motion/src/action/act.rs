@@ -15,6 +15,8 @@ pub const FASTEST_PLAYBACK: f32 = 10.0;
 pub(super) const HEAD_START: f32 = 0.037;
 /// The clip of a layer that fades back to the gait.
 pub(crate) const GAIT: i32 = -1;
+/// The bit of a layer's manner that shows its clip from the start, with no fade.
+pub(super) const AT_ONCE: i32 = 1 << 25;
 
 /// One agent's actions at one step. All zeros is nothing playing, at normal speed.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Pod, Zeroable)]
@@ -42,7 +44,7 @@ pub(crate) struct Layer {
     /// The time since it started, by the agent's own clock.
     pub age: i32,
     /// From the low byte up: a loop's tempo, its head start, and the least time to fade in, in
-    /// hundredths of a second. Above those is whether it is kept to the upper body.
+    /// hundredths of a second. Above those are whether it is kept to the upper body, and [`AT_ONCE`].
     pub manner: i32,
 }
 
@@ -113,6 +115,12 @@ impl Act {
     #[inline]
     pub(crate) fn elapsed(&self, step: f32) -> i32 {
         whole(step * self.playback() * SECOND)
+    }
+
+    /// Replaces all that plays with one clip, which does not fade in.
+    pub(crate) fn replace(&mut self, clip: usize) {
+        self.layers = Default::default();
+        self.layers[0] = Layer { clip: clip as i32 + 1, age: 0, manner: AT_ONCE };
     }
 
     pub(crate) fn push(&mut self, clip: i32, manner: u16, least_fade: f32) {

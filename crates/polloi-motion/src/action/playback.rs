@@ -6,7 +6,7 @@
 
 use glam::{Vec2, Vec3Swizzles};
 
-use super::act::{GAIT, Layer, SECOND};
+use super::act::{AT_ONCE, GAIT, Layer, SECOND};
 use super::likeness::Outlines;
 use super::posture::Postures;
 use super::reel::Reel;
@@ -220,6 +220,9 @@ impl Library {
     /// at once, but a limb may have a long way to come.
     #[inline]
     pub(super) fn weights(&self, layer: &Layer, later: f32) -> [f32; 2] {
+        if layer.manner & AT_ONCE != 0 {
+            return [f32::from(layer.seconds() + later >= 0.0); 2];
+        }
         let fade = self.clip_of(layer).map_or(RELEASE, |clip| clip.fade).max(layer.least_fade());
         [fade, fade.max(RELEASE)].map(|fade| smoothstep((layer.seconds() + later) / fade))
     }

@@ -47,6 +47,7 @@ pub(crate) fn performer(skeleton: Skeleton, rig: Rig) -> Character {
         rig,
         attachments: Default::default(),
         puppet: None,
+        physique: None,
     };
     character.actions = actions::all(&character);
     character

@@ -3,17 +3,26 @@
 //! Lengths are those of an agent of size 1. No joint is rotated at rest, so a joint's space is then
 //! the skeleton's, moved to the joint.
 
+mod biped;
+mod creature;
+mod fitting;
+mod limits;
+mod rising;
+mod solid;
+
 use glam::{Quat, Vec3};
 use serde::{Deserialize, Serialize};
 
-use crate::{Library, Placed};
+pub use self::rising::GetUp;
+use crate::{Character, Library};
 
 /// The parts that a character falls in.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Physique {
     /// At least one. The first is the root, and each other comes after its parent.
     pub parts: Vec<Part>,
-    /// Every joint that is not a part's, each after any of these that leads it.
+    /// The other joints, each after any of these that leads it. A biped's root on the floor is not
+    /// among them: it stays where an animated pose has it, and the hips slide from there.
     pub followers: Vec<Follower>,
 }
 
@@ -60,7 +69,7 @@ pub enum Solid {
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Limits {
     /// The joint's axes in the parent part's space, and in the part's own. X runs along the bone. The
-    /// two meet near the middle of the range, which is seldom the rest pose.
+    /// two meet where a hinge is straight, and near the middle of any other's range.
     pub frames: [Quat; 2],
     /// The least and greatest turn about X, Y and Z, in radians. A hinge turns about Z alone, and has
     /// zeros for the others.
@@ -73,34 +82,40 @@ pub struct Limits {
 pub struct Follower {
     /// The joint.
     pub joint: usize,
-    /// Its parent, unless the rig hangs it from a control. What has no part above it, such as a root
-    /// on the floor, has the first part's joint.
+    /// Its parent, unless the rig hangs it from a control, or it has no part above it.
     pub leader: usize,
 }
 
-/// How one who lies gets up.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct GetUp {
-    /// An index into [`crate::Character::actions`].
-    pub clip: usize,
-    /// The X and Z of the root as the clip starts, which lay its first frame over the body.
-    pub position: glam::Vec2,
-    /// The root's heading then.
-    pub heading: f32,
+impl Physique {
+    /// Kilograms.
+    pub fn mass(&self) -> f32 {
+        self.parts.iter().map(|part| part.mass).sum()
+    }
+
+    pub(crate) fn is_sound(&self, joints: usize) -> bool {
+        let part_is_sound = |(index, part): (usize, &Part)| {
+            part.joint < joints
+                && part.parent.map_or(index == 0, |parent| parent < index)
+                && (1e-9..1e12).contains(&part.mass)
+                && part.solid.is_sound()
+                && part.limits.is_sound()
+        };
+        !self.parts.is_empty()
+            && self.parts.iter().enumerate().all(part_is_sound)
+            && self.followers.iter().all(|own| own.joint < joints && own.leader < joints)
+    }
+}
+
+impl Character {
+    /// The rag-doll that it was given, or else the one that fits it.
+    pub fn physique(&self) -> Physique {
+        self.physique.clone().unwrap_or_else(|| Physique::fit(self, &[]))
+    }
 }
 
 impl Library {
     /// The character's rag-doll.
     pub fn physique(&self) -> &Physique {
-        self.physique.get_or_init(Physique::default)
+        self.physique.get_or_init(|| self.character().physique())
     }
-
-    /// The `get_up` clip that best fits an agent of some size who lies with each part's joint at
-    /// `parts`. Those and the answer are in any one space whose Y is up.
-    pub fn get_up_for(&self, _parts: &[Placed], _size: f32) -> Option<GetUp> {
-        None
-    }
-
-    /// Replaces all that plays with one clip, at its first frame and with no fade.
-    pub fn start_get_up(&self, _act: &mut crate::Act, _clip: usize) {}
 }

@@ -153,6 +153,7 @@ impl Character {
             skeleton,
             rig,
             puppet: None,
+            physique: None,
             attachments: Default::default(),
             wardrobe: Default::default(),
             ..self.clone()

@@ -98,6 +98,7 @@ pub(super) fn character(mut skeleton: Skeleton, wardrobe: Wardrobe, rolls: bool)
         actions: Vec::new(),
         attachments: Default::default(),
         puppet: Some(puppet),
+        physique: None,
     }
 }
 

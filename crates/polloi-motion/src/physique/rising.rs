@@ -1,0 +1,73 @@
+//! Chooses the get-up that fits how a body lies, and lays it over that body.
+
+use glam::{Quat, Vec2, Vec3, Vec3Swizzles};
+
+use crate::{Act, Library, Placed, Playing};
+
+/// How far in front of the first part its front is marked, in lengths of a leg. It counts for so
+/// much that one who lies face down never gets a clip that starts face up.
+const FRONT: f32 = 1.0;
+
+/// How one who lies gets up.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct GetUp {
+    /// An index into [`crate::Character::actions`].
+    pub clip: usize,
+    /// The X and Z of the root as the clip starts, which lay its first frame over the body.
+    pub position: Vec2,
+    /// The root's heading then, within half a turn of zero.
+    pub heading: f32,
+}
+
+impl Library {
+    /// The `get_up` clip that best fits an agent who lies with each part's joint at `parts`. Those
+    /// and the answer are in any one space whose Y is up. `size` is that of [`crate::Pose::size`].
+    /// With no such clip there is none.
+    pub fn get_up_for(&self, parts: &[Placed], size: f32) -> Option<GetUp> {
+        let lying = self.marks(parts, size);
+        let clips = self.character().actions.iter().enumerate();
+        let fits = clips.filter(|(_, clip)| clip.action == "get_up").filter_map(|(clip, _)| {
+            let pose = self.action_pose(Playing { clip, time: 0.0 })?;
+            let (skeleton, mut places) = (&self.character().skeleton, Vec::new());
+            skeleton.place(pose.hips, &pose.rotations, &pose.shifts, &mut places);
+            let parts = self.physique().parts.iter().map(|part| places[part.joint]);
+            let parts = parts.map(|place| Placed { position: place.position * size, ..place });
+            let (root, misfit) = overlay(&self.marks(&Vec::from_iter(parts), size), &lying);
+            Some((GetUp { clip, position: root.xy(), heading: root.z }, misfit))
+        });
+        fits.min_by(|a, b| a.1.total_cmp(&b.1)).map(|fit| fit.0)
+    }
+
+    /// Replaces all that plays with one clip, at its first frame and with no fade.
+    pub fn start_get_up(&self, act: &mut Act, clip: usize) {
+        act.replace(clip);
+    }
+
+    /// Points that show how a body lies, each with its weight.
+    fn marks(&self, places: &[Placed], size: f32) -> Vec<(Vec3, f32)> {
+        let parts = &self.physique().parts;
+        let placed = std::iter::zip(places, parts);
+        let centres =
+            placed.map(|(place, part)| (place.point(part.solid.centre() * size), part.mass));
+        let front = Vec3::Z * FRONT * self.character().leg_length() * size;
+        let trunk = std::iter::zip(places, parts).take(2);
+        centres.chain(trunk.map(|(place, part)| (place.point(front), 0.25 * part.mass))).collect()
+    }
+}
+
+/// The X, Z and turn that best lay one set of marks over another, and how badly they then agree.
+fn overlay(from: &[(Vec3, f32)], onto: &[(Vec3, f32)]) -> (Vec3, f32) {
+    let weight: f32 = from.iter().map(|mark| mark.1).sum();
+    let [old, new] =
+        [from, onto].map(|marks| marks.iter().map(|mark| mark.0 * mark.1).sum::<Vec3>() / weight);
+    let pairs =
+        || std::iter::zip(from, onto).map(|(from, onto)| (from.0 - old, onto.0 - new, from.1));
+    let sum = |(from, onto, weight): (Vec3, Vec3, f32)| {
+        Vec2::new(from.cross(onto).y, from.xz().dot(onto.xz())) * weight
+    };
+    let sums: Vec2 = pairs().map(sum).sum();
+    let heading = libm::atan2f(sums.x, sums.y);
+    let turn = Quat::from_rotation_y(heading);
+    let misfit = pairs().map(|(from, onto, weight)| (turn * from).distance_squared(onto) * weight);
+    ((new - turn * old).xz().extend(heading), misfit.sum())
+}
