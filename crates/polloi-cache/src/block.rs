@@ -1,11 +1,12 @@
 //! Codes all the channels of one block of agents, or nothing while none of them is in the shot.
 
-use polloi_motion::{Sample, State};
+use polloi_motion::{Sample, State, Tumble};
 use polloi_shot::Shot;
 
 use crate::channel::{BLOCK, Encoder};
 use crate::conduct::{self, ACT, Step, tilt_channel};
 use crate::tilts::Tilts;
+use crate::tumbles;
 
 #[derive(Clone)]
 pub(crate) struct Block {
@@ -14,6 +15,7 @@ pub(crate) struct Block {
     conduct: Option<Box<conduct::Encoder>>,
     /// Their channel, their last step and their stream. Absent in a shot with no flocks.
     tilts: Option<Box<(usize, Tilts, Vec<u8>)>>,
+    pub tumbles: tumbles::Encoder,
     /// Whether anybody was present at the last step, and so may be leaving at this one.
     was_occupied: bool,
     /// Whether anything has been coded in this chunk.
@@ -29,7 +31,8 @@ impl Block {
         let conduct = Some(&shot.behaviour).filter(|behaviour| !behaviour.is_empty());
         let conduct = conduct.map(|own| Box::new(conduct::Encoder::new(own.variables.len())));
         let tilts = tilt_channel(shot).map(|at| Box::new((at, Tilts::default(), Vec::new())));
-        Self { samples: Encoder::default(), conduct, tilts, was_occupied: false, has_begun: false }
+        let (samples, tumbles) = Default::default();
+        Self { samples, conduct, tilts, tumbles, was_occupied: false, has_begun: false }
     }
 
     pub fn recall(&mut self, samples: &[Sample]) {
@@ -43,6 +46,9 @@ impl Block {
             self.conduct.iter_mut().for_each(|conduct| conduct.restart());
             self.tilts.iter_mut().for_each(|own| (own.1, own.2) = Default::default());
         }
+        let before = |block: usize| move |own: &Tumble| own.owner() < block * BLOCK;
+        let [from, to] = [number, number + 1].map(|at| step.tumbles.partition_point(before(at)));
+        self.tumbles.push(&step.tumbles[from..to], nth);
         let samples = step.samples.chunks(BLOCK).nth(number).unwrap_or_default();
         let is_occupied = is_occupied(samples);
         if !self.has_begun && (is_occupied || self.was_occupied) {

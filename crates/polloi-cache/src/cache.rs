@@ -17,6 +17,7 @@ use crate::format::{
     CHUNK, Contents, END, HEADER, Record, SIGNATURE, VERSION, decode, read_header,
 };
 use crate::reader::Decoded;
+use crate::tumbles;
 
 /// An open cache.
 pub struct Cache {
@@ -35,7 +36,8 @@ pub(crate) struct Chunk {
     /// Where its record starts in the file.
     offset: usize,
     pub steps: Range<usize>,
-    /// Where each known channel's stream is for each block, once the checksum has passed.
+    /// Where each known channel's stream is for each block, once the checksum has passed. Those of
+    /// [`tumbles::NAMES`] are last.
     streams: OnceLock<Option<Vec<Vec<Range<usize>>>>>,
 }
 
@@ -166,7 +168,13 @@ impl Cache {
             }
             let blocks = self.shot.agents.len().div_ceil(BLOCK);
             let known = |name| found.remove(name).filter(|streams| streams.len() == blocks);
-            channel_names(&self.shot).iter().map(known).collect()
+            let mut all: Vec<_> =
+                channel_names(&self.shot).iter().map(known).collect::<Option<_>>()?;
+            for (name, count) in tumbles::NAMES.into_iter().zip([blocks, 1]) {
+                let streams = found.remove(name).unwrap_or_else(|| vec![0..0; count]);
+                all.push(Some(streams).filter(|streams| streams.len() == count)?);
+            }
+            Some(all)
         };
         chunk.streams.get_or_init(locate).as_deref().ok_or_else(|| self.damaged_chunk(chunk))
     }

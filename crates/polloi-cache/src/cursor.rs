@@ -6,11 +6,12 @@
 use std::ops::Range;
 
 use polloi_job::Result;
-use polloi_motion::{Act, Sample, Tilt, Track};
+use polloi_motion::{Act, Sample, Tilt, Track, Tumble};
 
 use crate::channel::{BLOCK, CHANNELS, Histories};
-use crate::conduct::{ACT, Acts, tilt_channel};
+use crate::conduct::{ACT, Acts, channel_names, tilt_channel};
 use crate::tilts::Tilts;
+use crate::tumbles::Tumbles;
 use crate::{Cache, Stretch};
 
 /// The most steps that a cursor holds.
@@ -21,7 +22,8 @@ const BLANK: &[u8] = &[0; 256];
 /// How much of each sample to read.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Detail {
-    /// The root, the phase, the state, the act and the tilt. The rest is left with any value.
+    /// The root, the phase, the state, the act, the tilt and the tumbles.
+    /// The rest is left with any value.
     Roots,
     /// All that a pose needs.
     Whole,
@@ -41,6 +43,10 @@ pub struct Cursor {
     tilts: Vec<Tilt>,
     /// Their channel, how far it has been read, and its last step.
     last_tilts: Option<Box<(usize, Place, Tilts)>>,
+    /// Their rag-dolls and dropped props at each step, in the slot of its remainder by [`HELD`].
+    tumbles: [Tumbles; HELD],
+    /// Their channel, how far it has been read, and its last step.
+    last_tumbles: (usize, Place, Tumbles),
 }
 
 /// How far one channel has been read.
@@ -75,6 +81,11 @@ impl Track for Lane<'_> {
     fn tilt(&self, step: usize) -> Tilt {
         self.cursor.tilts.get(self.slot(step)).copied().unwrap_or_default()
     }
+
+    #[inline]
+    fn tumbles(&self, step: usize) -> &[Tumble] {
+        Tumble::owned_by(&self.cursor.tumbles[step % HELD].0, self.cursor.agents.start + self.index)
+    }
 }
 
 impl Lane<'_> {
@@ -83,6 +94,7 @@ impl Lane<'_> {
         let slots = steps.clone().map(|step| self.slot(step));
         Stretch {
             first_step: steps.start,
+            tumbles: steps.clone().map(|step| self.tumbles(step).to_vec()).collect(),
             samples: slots.clone().map(|slot| self.cursor.samples[slot]).collect(),
             tilts: slots.clone().map_while(|slot| self.cursor.tilts.get(slot).copied()).collect(),
             acts: slots.map_while(|slot| self.cursor.acts.get(slot).copied()).collect(),
@@ -99,7 +111,7 @@ impl Cursor {
     /// A cursor for each block of a cache, in order.
     pub fn all(cache: &Cache) -> Vec<Self> {
         let (count, acts) = (cache.shot().agents.len(), !cache.shot().behaviour.is_empty());
-        let tilts = tilt_channel(cache.shot());
+        let (tilts, tumbles) = (tilt_channel(cache.shot()), channel_names(cache.shot()).len());
         let cursor = |first: usize| {
             let agents = first..count.min(first + BLOCK);
             Self {
@@ -110,6 +122,8 @@ impl Cursor {
                 last_acts: acts.then(Box::default),
                 tilts: vec![Tilt::default(); tilts.map_or(0, |_| HELD * agents.len())],
                 last_tilts: tilts.map(|at| Box::new((at, Place::default(), Tilts::default()))),
+                tumbles: Default::default(),
+                last_tumbles: (tumbles, Place::default(), Tumbles::default()),
                 agents,
             }
         };
@@ -144,6 +158,8 @@ impl Cursor {
             let place = self.advance(cache, channel, place, &steps)?;
             self.last_tilts.iter_mut().for_each(|own| own.1 = place.clone());
         }
+        let (channel, place) = (self.last_tumbles.0, std::mem::take(&mut self.last_tumbles.1));
+        self.last_tumbles.1 = self.advance(cache, channel, place, &steps)?;
         Ok(())
     }
 
@@ -154,7 +170,7 @@ impl Cursor {
         Place { mut held, mut unread, mut is_blank }: Place,
         steps: &Range<usize>,
     ) -> Result<Place> {
-        let (count, opening) = (self.agents.len(), cache.chunk_at(steps.start).steps.start);
+        let opening = cache.chunk_at(steps.start).steps.start;
         if steps.start < held.start || held.end < opening {
             held = opening..opening;
         }
@@ -171,7 +187,7 @@ impl Cursor {
                 .ok_or_else(|| cache.damaged_chunk(chunk))?;
             unread.start = unread.end - stream.len();
             if step >= steps.start {
-                self.keep(channel, step % HELD * count..(step % HELD + 1) * count);
+                self.keep(channel, step % HELD);
             }
             held = steps.start..step + 1;
         }
@@ -182,6 +198,9 @@ impl Cursor {
     fn read(&mut self, channel: usize, stream: &mut &[u8], nth: usize) -> Option<()> {
         let count = self.agents.len();
         match (&mut self.last_acts, &mut self.last_tilts) {
+            _ if channel == self.last_tumbles.0 => {
+                self.last_tumbles.2.advance(stream, nth, &self.agents)
+            }
             (_, Some(tilts)) if channel == tilts.0 => tilts.2.advance(stream, nth, count),
             (Some(acts), _) if channel == ACT => acts.advance(stream, nth, count),
             _ => CHANNELS[channel].advance(stream, nth, count, &mut self.histories),
@@ -189,8 +208,10 @@ impl Cursor {
     }
 
     /// Copies what was last read of a channel to one step's slots.
-    fn keep(&mut self, channel: usize, slots: Range<usize>) {
+    fn keep(&mut self, channel: usize, slot: usize) {
+        let slots = slot * self.agents.len()..(slot + 1) * self.agents.len();
         match (&self.last_acts, &self.last_tilts) {
+            _ if channel == self.last_tumbles.0 => self.tumbles[slot] = self.last_tumbles.2.clone(),
             (_, Some(tilts)) if channel == tilts.0 => tilts.2.fill(&mut self.tilts[slots]),
             (Some(acts), _) if channel == ACT => acts.fill(&mut self.acts[slots]),
             _ => CHANNELS[channel].fill(&self.histories, &mut self.samples[slots]),

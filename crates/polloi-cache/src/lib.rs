@@ -17,6 +17,7 @@ mod reader;
 mod scripted;
 mod stretch;
 mod tilts;
+mod tumbles;
 mod writer;
 
 pub use cache::Cache;

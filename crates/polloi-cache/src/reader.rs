@@ -4,13 +4,14 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use polloi_job::Result;
-use polloi_motion::{Act, Sample, Tilt};
+use polloi_motion::{Act, Sample, Tilt, Tumble};
 
 use crate::cache::Chunk;
 use crate::channel::{BLOCK, CHANNELS};
 use crate::column::Column;
 use crate::conduct::{ACT, Acts, BRAIN_STATE, VARIABLES, tilt_channel};
 use crate::tilts::Tilts;
+use crate::tumbles::Tumbles;
 use crate::{Cache, Stretch, Values};
 
 /// Decoded blocks kept for the next reader: two chunks of 32,000 agents. That is about 85 MB, or
@@ -22,6 +23,8 @@ pub(crate) struct Decoded {
     samples: Vec<Sample>,
     acts: Vec<Act>,
     tilts: Vec<Tilt>,
+    /// For each step, unless the block has none.
+    tumbles: Vec<Tumbles>,
 }
 
 impl Cache {
@@ -32,6 +35,7 @@ impl Cache {
             samples: Vec::with_capacity(steps.len()),
             acts: Vec::new(),
             tilts: Vec::new(),
+            tumbles: Vec::new(),
         };
         let mut tracks: Vec<Stretch> = agents.iter().map(empty).collect();
         for chunk in self.chunks_over(&steps) {
@@ -46,10 +50,29 @@ impl Cache {
                     track.samples.extend(places.clone().map(|at| block.samples[at]));
                     track.tilts.extend(places.clone().map_while(|at| block.tilts.get(at)));
                     track.acts.extend(places.map_while(|at| block.acts.get(at)));
+                    let tumbles = chunk.steps.clone().zip(&block.tumbles);
+                    for (step, all) in tumbles.filter(|(step, _)| wanted.contains(step)) {
+                        track.keep_tumbles(step, &all.0, *agent);
+                    }
                 }
             }
         }
         Ok(tracks)
+    }
+
+    /// The free shapes through each of the steps that lead to `steps`, which must exist.
+    pub fn free(&self, steps: Range<usize>) -> Result<Vec<Arc<Vec<Tumble>>>> {
+        let (mut found, shapes) = (Vec::new(), 0..self.shot().shapes.len());
+        for chunk in self.chunks_over(&steps) {
+            let streams = self.streams(chunk)?;
+            let stream = &self.bytes()[streams[streams.len() - 1][0].clone()];
+            let all = Tumbles::decode(stream, chunk.steps.len(), &shapes);
+            let mut all = all.ok_or_else(|| self.damaged_chunk(chunk))?;
+            all.resize(chunk.steps.len(), Tumbles::default());
+            let wanted = chunk.steps.clone().zip(all).filter(|(step, _)| steps.contains(step));
+            found.extend(wanted.map(|(_, own)| own.0));
+        }
+        Ok(found)
     }
 
     /// The states of the brains of `agents` over `steps`, both of which must exist.
@@ -131,8 +154,11 @@ impl Cache {
             tilts.resize(samples.len(), Tilt::default());
             Tilts::decode(stream(channel), agents, &mut tilts).ok_or_else(damaged)?;
         }
+        let owners = block * BLOCK..block * BLOCK + agents;
+        let tumbles = Tumbles::decode(stream(streams.len() - 2), chunk.steps.len(), &owners);
+        let tumbles = tumbles.ok_or_else(damaged)?;
         let (decoded, mut recent) =
-            (Arc::new(Decoded { samples, acts, tilts }), self.recent.lock());
+            (Arc::new(Decoded { samples, acts, tilts, tumbles }), self.recent.lock());
         recent.truncate(KEPT_BLOCKS - 1);
         recent.push_front((key, decoded.clone()));
         Ok(decoded)

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use polloi_motion::{Act, Sample, State, Tilt, Track};
+use polloi_motion::{Act, Sample, State, Tilt, Track, Tumble};
 
 /// One agent's samples over a run of steps.
 pub struct Stretch {
@@ -12,9 +12,19 @@ pub struct Stretch {
     pub(crate) acts: Vec<Act>,
     /// Empty in a shot with no flocks.
     pub(crate) tilts: Vec<Tilt>,
+    /// It may end at the last step that has any.
+    pub(crate) tumbles: Vec<Vec<Tumble>>,
 }
 
 impl Stretch {
+    /// Keeps those of a step's tumbles that are its agent's.
+    pub(crate) fn keep_tumbles(&mut self, step: usize, all: &[Tumble], agent: usize) {
+        if let own @ [_, ..] = Tumble::owned_by(all, agent) {
+            self.tumbles.resize(step - self.first_step, Vec::new());
+            self.tumbles.push(own.to_vec());
+        }
+    }
+
     /// The step at which its agent is first in the shot and that at which it has left, or else the
     /// last. Outside those a cache need not hold where it is. The last step alone does not count,
     /// as nothing is posed there.
@@ -38,6 +48,10 @@ impl Track for Stretch {
 
     fn tilt(&self, step: usize) -> Tilt {
         self.tilts.get(step - self.first_step).copied().unwrap_or_default()
+    }
+
+    fn tumbles(&self, step: usize) -> &[Tumble] {
+        self.tumbles.get(step - self.first_step).map_or(&[], Vec::as_slice)
     }
 }
 

@@ -16,6 +16,7 @@ use crate::channel::BLOCK;
 use crate::checkpoint::Checkpoint;
 use crate::conduct::{Step, channel_names};
 use crate::format::{CHUNK, Contents, END, Record, encode, opening, state_hash};
+use crate::tumbles;
 
 /// Steps in a chunk.
 const CHUNK_STEPS: usize = 25;
@@ -28,6 +29,7 @@ pub struct Writer {
     file: BufWriter<File>,
     channels: Vec<String>,
     blocks: Vec<Block>,
+    free: tumbles::Encoder,
     /// Steps so far, and how many of them are in finished chunks.
     steps: usize,
     written: usize,
@@ -103,6 +105,7 @@ impl Writer {
             file: BufWriter::with_capacity(1 << 18, file),
             channels: channel_names(shot),
             blocks: vec![Block::new(shot); shot.agents.len().div_ceil(BLOCK)],
+            free: tumbles::Encoder::default(),
             steps,
             written: steps,
             total: shot.timing.steps(),
@@ -121,6 +124,7 @@ impl Writer {
     pub fn push(&mut self, step: Step, state: &[&[u8]]) -> Result<()> {
         let (blocks, nth) = (self.blocks.par_iter_mut().enumerate(), self.steps - self.written);
         blocks.for_each(|(number, block)| block.push(&step, number, nth));
+        self.free.push(step.free, nth);
         self.steps += 1;
         if self.steps.is_multiple_of(CHUNK_STEPS) || self.steps == self.total {
             self.write_chunk(state).map_err(|cause| Error::writing(&self.destination, &cause))?;
@@ -130,17 +134,21 @@ impl Writer {
 
     fn write_chunk(&mut self, state: &[&[u8]]) -> std::io::Result<()> {
         let streams = |channel: usize| self.blocks.iter().map(move |block| block.stream(channel));
-        let channels = self.channels.iter().enumerate();
+        let named = self.channels.iter().enumerate();
+        let mut channels: Vec<(&str, Vec<&[u8]>)> =
+            named.map(|(at, name)| (name.as_str(), streams(at).collect())).collect();
+        let dolls = self.blocks.iter().map(|block| block.tumbles.stream()).collect();
+        let physical = tumbles::NAMES.into_iter().zip([dolls, vec![self.free.stream()]]);
+        channels.extend(physical.filter(|(_, streams)| streams.iter().any(|own| !own.is_empty())));
+        let lengths = |streams: &[&[u8]]| streams.iter().map(|own| own.len()).collect();
         let contents = encode(&Contents {
             first_step: self.written,
             steps: self.steps - self.written,
             state_hash: state_hash(state),
-            channels: channels
-                .map(|(at, name)| (name.clone(), streams(at).map(<[u8]>::len).collect()))
-                .collect(),
+            channels: channels.iter().map(|(name, own)| (name.to_string(), lengths(own))).collect(),
         });
         let parts: Vec<&[u8]> = std::iter::once(&contents[..])
-            .chain((0..self.channels.len()).flat_map(streams))
+            .chain(channels.into_iter().flat_map(|(_, streams)| streams))
             .collect();
         Record::write(&mut self.file, CHUNK, &parts)?;
         self.written = self.steps;

@@ -51,11 +51,12 @@ impl Crowd {
 }
 
 impl<'a> Conduct<'a> {
-    /// The state of the agent's brain, or else the action that plays, or else its gait. `root` is
+    /// The state of the agent's brain, or else `ragdoll`, the action that plays or its gait. `root` is
     /// the actor's on that frame.
     pub fn state(&self, place: usize, frame: f64, actor: &Actor<'a>, root: &Root) -> &'a str {
         let action = || Some(actor.character().actions.get(root.action?.clip)?.action.as_str());
-        let state = self.states.at(place, self.timing.step_at(frame)).or_else(action);
+        let state = self.states.at(place, self.timing.step_at(frame));
+        let state = state.or_else(|| actor.limp(frame).map(|_| "ragdoll")).or_else(action);
         state.filter(|_| root.state != State::Absent).unwrap_or(root.state.name())
     }
 

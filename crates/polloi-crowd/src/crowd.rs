@@ -6,7 +6,7 @@ use std::path::Path;
 use glam::{DQuat, DVec3, Vec2, Vec3};
 use polloi_cache::{Cache, Cursor, Stretch};
 use polloi_job::Result;
-use polloi_motion::{Character, Library, Pose, Root, State, Walk};
+use polloi_motion::{Character, Library, Pose, Root, State, Tumbling, Walk};
 use polloi_nav::Ground;
 use polloi_shot::Shot;
 
@@ -125,6 +125,12 @@ impl<'a> Actor<'a> {
     /// Radians by which its nose is raised and its left side lowered, if it flies or swims.
     pub fn tilt(&self, frame: f64) -> Option<Vec2> {
         self.walk().tilt(self.seconds(frame))
+    }
+
+    /// Where its rag-doll's first part is, from the shot's origin, while that has most of its pose.
+    pub fn limp(&self, frame: f64) -> Option<DVec3> {
+        let doll = Tumbling::doll(&self.track, self.crowd.shot().timing.step, self.seconds(frame));
+        doll.filter(Tumbling::prevails).map(|doll| doll.position())
     }
 
     /// The agent's pose on a frame or sub-frame.

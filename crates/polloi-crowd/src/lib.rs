@@ -8,6 +8,7 @@ mod conduct;
 mod crowd;
 mod selection;
 mod shades;
+mod shapes;
 mod worn;
 
 pub use bake::{Bake, Baker, GROUND_COLOR, Take};

@@ -2,7 +2,9 @@
 
 use std::ops::{Add, Mul, Sub};
 
-use glam::Quat;
+use glam::{Quat, Vec4};
+
+use crate::Placed;
 
 /// Anything that can be interpolated by weights.
 pub(crate) trait Linear:
@@ -115,6 +117,20 @@ pub(crate) fn slerp(from: Quat, to: Quat, part: f32) -> Quat {
         from.slerp(to, part)
     }
     if from.dot(to).abs() > 0.995 { from.lerp(to, part) } else { along_the_arc(from, to, part) }
+}
+
+/// Blends by way of the rest pose. The shortest way would change sides, and pop, where the two come
+/// to be half a turn apart, as an arm that hangs and one that is raised are.
+#[inline]
+pub(crate) fn mix(from: Quat, to: Quat, part: f32) -> Quat {
+    let [from, to] = [from, to].map(|rotation| Vec4::from(rotation) * rotation.w.signum());
+    Quat::from_vec4(lerp(from, to, part).normalize_or(Vec4::W))
+}
+
+#[inline]
+pub(crate) fn mix_places(from: Placed, to: Placed, part: f32) -> Placed {
+    let position = lerp(from.position, to.position, part);
+    Placed { position, rotation: mix(from.rotation, to.rotation, part) }
 }
 
 /// The rotation as an axis scaled by its angle, the short way round.

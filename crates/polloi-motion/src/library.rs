@@ -40,6 +40,7 @@ pub struct Library {
     /// The joints that clips turn: all but the legs.
     pub(crate) played: Vec<usize>,
     pub(crate) middle: OnceLock<Vec3>,
+    pub(crate) bones: OnceLock<crate::limp::Bones>,
     pub(crate) physique: OnceLock<crate::Physique>,
 }
 
@@ -114,6 +115,7 @@ impl Library {
             sole: Sole::of(&character.skeleton, &character.rig),
             played: (0..joints).filter(|joint| !in_a_leg(joint)).collect(),
             middle: OnceLock::new(),
+            bones: OnceLock::new(),
             physique: OnceLock::new(),
             legged,
             character: shown,

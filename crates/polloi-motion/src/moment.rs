@@ -11,6 +11,8 @@ use crate::scale::Scale;
 use crate::{Act, Root, Sample, State, Track};
 
 pub(crate) struct Moment {
+    /// The step of `now`.
+    pub index: usize,
     pub before: Sample,
     pub now: Sample,
     pub next: Sample,
@@ -61,7 +63,8 @@ impl Moment {
         };
         let before = before.unwrap_or_else(|| now.before(&next));
         let part = (position - index as f64).max(0.0) as f32;
-        Self { before, now, next, acts, playback, ends, step: step as f32, part, scale: Scale::ONE }
+        let (step, scale) = (step as f32, Scale::ONE);
+        Self { index, before, now, next, acts, playback, ends, step, part, scale }
     }
 
     /// The change since `now`.

@@ -11,7 +11,9 @@ use crate::moment::{Moment, changed};
 use crate::motion::STILLEST;
 use crate::sample::{METRE, RADIAN};
 use crate::stairs::{Stairs, Treads, lower_tread, ramped};
-use crate::{Footprint, Ladder, Library, Motion, Placed, Playing, State, Tilt, Track, legs};
+use crate::{
+    Footprint, Ladder, Library, Motion, Placed, Playing, State, Tilt, Track, Tumbling, legs,
+};
 
 /// One agent's track, and what it takes to pose it.
 pub struct Walk<'a, T: Track + ?Sized> {
@@ -120,11 +122,16 @@ impl<T: Track + ?Sized> Walk<'_, T> {
             Some(puppet) => self.carried(puppet, time, &ground, step),
             None => self.perform(time, &ground, step),
         };
-        let pose = self.attached(pose, time, &ground);
-        match self.tilt(time) {
+        let aloft = |pose: Pose| match self.tilt(time) {
             Some(angles) => self.library.aloft(pose, angles),
             None => pose,
-        }
+        };
+        let Some(doll) = Tumbling::doll(self.track, self.step, time) else {
+            return aloft(self.attached(pose, time, &ground));
+        };
+        let mut pose = aloft(pose);
+        self.library.go_limp(&mut pose, &doll, &ground);
+        self.attached(pose, time, &ground)
     }
 
     /// Radians of pitch and of bank, if the agent flies or swims.

@@ -58,7 +58,8 @@ impl<'a> Figure<'a> {
         }
         let position = lens.relative(root.position);
         // The longest shadow is about three times its owner's height.
-        lens.rows_round([position], 3.5 * build.reach * crowd.shot().size(actor.number))?;
+        let thrown = actor.limp(setup.frame).map_or(position, |hips| lens.relative(hips));
+        lens.rows_round([position, thrown], 3.5 * build.reach * crowd.shot().size(actor.number))?;
 
         let (pose, character, mut places) = (actor.pose(setup.frame), actor.character(), vec![]);
         character.skeleton.place(pose.hips, &pose.rotations, &pose.shifts, &mut places);

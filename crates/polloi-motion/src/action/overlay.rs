@@ -1,11 +1,11 @@
 //! Blends what plays over the pose of the gait.
 
-use glam::{DVec3, Quat, Vec2, Vec3, Vec3Swizzles, Vec4};
+use glam::{DVec3, Quat, Vec2, Vec3, Vec3Swizzles};
 
 use super::act::{Layer, SECOND};
 use super::reel::Reel;
 use super::terrain::{self, Bed};
-use crate::curve::{lerp, smoothstep};
+use crate::curve::{lerp, mix, mix_places, smoothstep};
 use crate::foot::{Foot, Limb};
 use crate::moment::{Moment, changed, moved};
 use crate::{ActionClip, Cover, Library, Placed, Playing, Pose, Root, State, legs};
@@ -86,19 +86,6 @@ impl Moment {
 fn seen_from(root: Vec3) -> Placed {
     let rotation = Quat::from_rotation_y(-root.z);
     Placed { position: rotation * -Vec3::new(root.x, 0.0, root.y), rotation }
-}
-
-/// Blends by way of the rest pose. The shortest way would change sides, and pop, where the two come
-/// to be half a turn apart, as an arm that hangs and one that is raised are.
-#[inline]
-fn mix(from: Quat, to: Quat, part: f32) -> Quat {
-    let [from, to] = [from, to].map(|rotation| Vec4::from(rotation) * rotation.w.signum());
-    Quat::from_vec4(lerp(from, to, part).normalize_or(Vec4::W))
-}
-
-fn mix_places(from: Placed, to: Placed, part: f32) -> Placed {
-    let position = lerp(from.position, to.position, part);
-    Placed { position, rotation: mix(from.rotation, to.rotation, part) }
 }
 
 /// A foot on its way from one place to another. It lifts to get there.

@@ -4,11 +4,11 @@ use bytemuck::{Pod, Zeroable};
 use glam::{IVec3, Mat3, Quat, Vec2, Vec3};
 use serde::{Deserialize, Serialize};
 
-use crate::curve::smoothstep;
+use crate::curve::{slerp, smoothstep};
 use crate::gait::to_world;
 use crate::moment::Moment;
 use crate::sample::{TURN, whole};
-use crate::{Act, Character, METRE, Placed, Pose, Sample, Skeleton, facing};
+use crate::{Act, Character, METRE, Placed, Pose, Sample, Skeleton, Tumbling, facing};
 
 /// The most props that one character can drop.
 pub const MOST_PROPS: usize = 16;
@@ -67,6 +67,25 @@ impl Prop {
         skeleton.joints.get(self.joint).is_some_and(|joint| joint.slides)
             && self.middle.extend(self.height).is_finite()
             && self.lying.is_normalized()
+    }
+
+    /// Takes it from where the pose has it to where physics had it, by the body's weight.
+    pub(super) fn follow(&self, skeleton: &Skeleton, body: &Tumbling, pose: &mut Pose) {
+        let mut places = Vec::new();
+        skeleton.place(pose.hips, &pose.rotations, &pose.shifts, &mut places);
+        let (from, to, weight) = (places[self.joint], pose.in_own_space(body), body.weight());
+        let rotation = slerp(from.rotation, to.rotation, weight).normalize();
+        let position = from.position.lerp(to.position, weight);
+        self.put(skeleton, &places, Placed { position, rotation }, pose);
+    }
+
+    /// Moves its joint to a place in the agent's space, where the pose's joints are at `places`.
+    fn put(&self, skeleton: &Skeleton, places: &[Placed], place: Placed, pose: &mut Pose) {
+        let joint = &skeleton.joints[self.joint];
+        let local = joint.parent.map_or(place, |parent| places[parent].inverse().then(place));
+        pose.shifts.resize(skeleton.joints.len(), Vec3::ZERO);
+        pose.rotations[self.joint] = local.rotation;
+        pose.shifts[self.joint] = local.position - joint.offset;
     }
 
     /// Its middle and its rotation once it has fallen, in the agent's space. It is on the `side`
@@ -131,7 +150,6 @@ pub(super) fn let_fall(
     let (skeleton, mut loose, mut places) = (&character.skeleton, Vec::new(), Vec::new());
     for drop in moment.acts[1].dropped.iter().filter(|drop| drop.props != 0) {
         skeleton.place(pose.hips, &pose.rotations, &pose.shifts, &mut places);
-        pose.shifts.resize(skeleton.joints.len(), Vec3::ZERO);
         let seconds = drop.age as f32 / 1e3 - (1.0 - moment.part) * moment.step;
         let part = (seconds / FALL).clamp(0.0, 1.0);
         let props = character.attachments.props.iter().enumerate();
@@ -140,11 +158,9 @@ pub(super) fn let_fall(
             let rest = prop.at_rest(drop, joint.offset.x.signum(), pose, ground);
             let (from, eased) = (held.point(prop.middle), smoothstep(part));
             let middle = from + (rest.position - from) * Vec3::new(eased, part * part, eased);
-            let rotation = crate::curve::slerp(held.rotation, rest.rotation, eased).normalize();
+            let rotation = slerp(held.rotation, rest.rotation, eased).normalize();
             let place = Placed { position: middle - rotation * prop.middle, rotation };
-            let local = joint.parent.map_or(place, |parent| places[parent].inverse().then(place));
-            pose.rotations[prop.joint] = local.rotation;
-            pose.shifts[prop.joint] = local.position - joint.offset;
+            prop.put(skeleton, &places, place, pose);
             loose.push((prop.joint, eased));
         }
     }

@@ -61,6 +61,11 @@ impl<T: Track + ?Sized> Walk<'_, T> {
         }
         let moment = self.moment(time);
         let loose = falling::let_fall(character, &moment, &mut pose, ground);
+        for tumble in self.track.tumbles(moment.index + 1) {
+            let prop = tumble.prop().and_then(|prop| props.get(prop));
+            let Some((prop, body)) = prop.zip(tumble.at(moment.part)) else { continue };
+            prop.follow(&character.skeleton, &body, &mut pose);
+        }
         let clock = time + f64::from(self.style % 4096) * 0.013;
         for chain in chains {
             let carries =

@@ -3,9 +3,9 @@
 use glam::{DVec3, IVec3, IVec4, Quat, Vec3, Vec4};
 use serde::{Deserialize, Serialize};
 
-use crate::METRE;
-use crate::curve::{lerp, slerp};
+use crate::curve::{lerp, slerp, smoothstep};
 use crate::sample::whole;
+use crate::{METRE, Track};
 
 /// The numbers that open a key: X, Y, Z, the weight and the slack.
 const OPENING: usize = 5;
@@ -40,7 +40,7 @@ pub struct Sway {
 }
 
 /// A body between two of its keys.
-pub(crate) struct Between<'a> {
+pub struct Tumbling<'a> {
     keys: [&'a [i32]; 2],
     part: f32,
 }
@@ -140,26 +140,33 @@ impl Tumble {
         &self.numbers
     }
 
-    /// The position and the first rotation, `part` of the way through the step.
-    pub fn place(&self, part: f32) -> Option<(DVec3, Quat)> {
-        self.at(part).map(|own| (own.position(), own.rotation(0)))
-    }
-
-    pub(crate) fn at(&self, part: f32) -> Option<Between<'_>> {
+    /// How it is `part` of the way through the step, unless it has no keys.
+    pub fn at(&self, part: f32) -> Option<Tumbling<'_>> {
         let last = self.is_sound().then(|| self.numbers.len() / self.width() - 1)?;
         let position = part.clamp(0.0, 1.0) * last as f32;
         let index = (position as usize).min(last);
         let key = |at: usize| &self.numbers[at.min(last) * self.width()..][..self.width()];
-        Some(Between { keys: [index, index + 1].map(key), part: position - index as f32 })
+        Some(Tumbling { keys: [index, index + 1].map(key), part: position - index as f32 })
     }
 }
 
-impl Between<'_> {
+impl<'a> Tumbling<'a> {
+    /// A track's rag-doll, `time` seconds after its first sample, with `step` between samples.
+    #[inline]
+    pub fn doll(track: &'a (impl Track + ?Sized), step: f64, time: f64) -> Option<Self> {
+        let position = (time / step).max(0.0);
+        let index = (position + 1e-6) as usize;
+        let first = track.tumbles(index + 1).first().filter(|own| own.prop().is_none())?;
+        first.at((position - index as f64) as f32)
+    }
+
+    /// From the shot's origin.
     pub fn position(&self) -> DVec3 {
         let [from, to] = self.keys.map(|key| IVec3::from_slice(key).as_dvec3());
         from.lerp(to, self.part.into()) / f64::from(METRE)
     }
 
+    /// One of its rotations, which must exist.
     pub fn rotation(&self, index: usize) -> Quat {
         let [from, to] = self.keys.map(|key| four(&key[OPENING + 4 * index..]));
         let [from, to] = [from, to].map(|own| Quat::from_vec4(own.normalize_or(Vec4::W)));
@@ -171,10 +178,23 @@ impl Between<'_> {
         (self.keys[0].len() - OPENING) / 4
     }
 
-    /// Its weight, and how far the joints that are no part of it have let go.
-    pub fn shares(&self) -> [f32; 2] {
-        let share = |at: usize| lerp(self.keys[0][at] as f32, self.keys[1][at] as f32, self.part);
-        [3, 4].map(|at| (share(at) / FULL).clamp(0.0, 1.0))
+    /// That of [`Sway`].
+    pub fn weight(&self) -> f32 {
+        self.share(3)
+    }
+
+    /// Whether more of the pose is physics' than is animated.
+    pub fn prevails(&self) -> bool {
+        self.weight() > 0.5
+    }
+
+    /// How far the joints that are no part of it have let go.
+    pub(crate) fn slack(&self) -> f32 {
+        smoothstep(self.share(4))
+    }
+
+    fn share(&self, at: usize) -> f32 {
+        (lerp(self.keys[0][at] as f32, self.keys[1][at] as f32, self.part) / FULL).clamp(0.0, 1.0)
     }
 }
 
