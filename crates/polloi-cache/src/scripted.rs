@@ -65,3 +65,16 @@ pub(crate) fn check_script(unfinished: &File, shot: &Shot, destination: &Path) -
         _ => Ok(()),
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_shot_from_another_version_is_refused_by_its_label() {
+        let (label, mut bytes): (Label, _) = (("0.0.7".into(), VERSION, None), Vec::new());
+        Record::write(&mut bytes, HANDED, &[&encode(&label)]).unwrap();
+        let said = shot_from_bytes(&bytes).unwrap_err().to_string();
+        assert!(said.contains("from Polloi 0.0.7") && said.contains(ENGINE), "{said}");
+    }
+}

@@ -59,6 +59,7 @@ pub(super) fn shot(shot: &Shot) -> Value {
         "paths": shot.paths.iter().map(|path| &path.name).collect::<Vec<_>>(),
         "attributes": shot.attributes.iter().map(|own| &own.name).collect::<Vec<_>>(),
         "brains": shot.behaviour.brains.iter().map(|brain| &brain.name).collect::<Vec<_>>(),
+        "script": shot.script.as_ref().map(|script| &script.name),
         "teams": shot.behaviour.teams,
         "brain_states": shot.behaviour.states,
         "variables": shot.behaviour.variables,

@@ -42,6 +42,7 @@ mod scenes;
 mod seats;
 mod shapes;
 mod shots;
+mod soccer;
 mod stage;
 mod steering_rules;
 mod textures;

@@ -96,6 +96,13 @@ fn no_brain_panics_or_leaves_a_number_that_is_not_finite() {
         let casts = (0..6).map(|key| Cast { goal: dice.pick(&goals), ..cast(0, key) }).collect();
         let mut scene =
             Scene::of(Minds::new(link(&[&text], &names()).unwrap(), casts, 0, |_| &[]), bodies);
+        for function in 0..scene.minds.program().functions.len() {
+            scene.minds.answer(
+                function,
+                &[0, 1, 2, 3, 4, 5],
+                &[0.0, -3.0, 1e38, -1e38, 1e-38, 7.0],
+            );
+        }
         for agent in 0..6 {
             let foretold = format!("{:?}", scene.trace(agent).unwrap().1);
             let intents = format!("{:?}", scene.run(1).intents);
