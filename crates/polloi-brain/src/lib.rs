@@ -21,7 +21,7 @@ pub use evaluate::{Call, Minds};
 pub use intent::{Blow, Destination, Gait, Intent, Look, Proxies, turned};
 pub use language::{Diagnostic, FLYING, Parsed, Part, SENTENCES, Sentence, Severity, parse};
 pub use preset::{PRESETS, Preset, preset};
-pub use program::{Column, Function, Labels, Names, Program, Request};
+pub use program::{Bone, Column, Function, Labels, Names, Program, Request};
 pub use trace::{Outcome, Sensed, Trace, Verdict};
 pub use walk::Node;
 pub use world::{Body, Cast, Collider, Collision, EYES, Goal, Moment, NOBODY, Set, Sighting};

@@ -22,6 +22,8 @@ pub struct Names {
     pub actions: Vec<Vec<String>>,
     /// For each brain, the tags that any clip of each of those has. Both are in lower case.
     pub tags: Vec<std::collections::BTreeMap<String, Vec<String>>>,
+    /// The parts of the characters' bodies, each under all of its names.
+    pub bones: Vec<Bone>,
     /// Metres in one of the shot's units.
     pub metres: f64,
     /// Whether the shot's Z is up.
@@ -41,6 +43,17 @@ pub struct Labels {
     pub number: i32,
     /// Words that it shares with others of its kind.
     pub tags: Vec<String>,
+}
+
+/// A name for a part of a body. Several parts may share one.
+#[derive(Clone, Debug)]
+pub struct Bone {
+    /// The name.
+    pub name: String,
+    /// As in [`crate::Cast::character`].
+    pub character: u32,
+    /// As in [`crate::Collision::joint`].
+    pub joint: u32,
 }
 
 /// The clips that a rule asks for.
@@ -107,6 +120,8 @@ pub struct Program {
     pub functions: Vec<Function>,
     /// Whether any rule speaks of each [`crate::tree::Proxy`].
     pub proxies: [bool; 4],
+    /// Whether any rule enables dynamics, or asks of a collision.
+    pub uses_dynamics: bool,
     /// Sentences that cannot be simulated, each with the index of its brain.
     pub unsupported: Vec<(usize, Diagnostic)>,
     /// Likewise those that can be only for a flock.
@@ -115,6 +130,8 @@ pub struct Program {
     /// Numbers in a row.
     pub(crate) width: usize,
     pub(crate) objects: [Objects; 5],
+    /// For each bone that rules name, the characters and joints that it stands for.
+    pub(crate) bones: Vec<Vec<[u32; 2]>>,
     pub(crate) teams: usize,
     pub(crate) space: Space,
     pub(crate) fps: f32,

@@ -38,7 +38,7 @@ pub struct Brain {
     /// An agent starts in the first.
     pub states: Vec<State>,
     /// Sentences that can be checked but not simulated, each with what it needs, such as
-    /// `rag-doll dynamics`. In the rules they are [`Condition::Never`], a number 0 or no action.
+    /// `flying`. In the rules they are [`Condition::Never`], a number 0 or no action.
     pub unsupported: Vec<(Span, &'static str)>,
 }
 
@@ -250,6 +250,10 @@ pub enum Quality {
     Beaten,
     /// `fallen`: falling, or lying on the ground.
     Fallen,
+    /// `limp`: physics moves it.
+    Limp,
+    /// `at rest`: fallen, and no longer moving.
+    AtRest,
     /// `hit`: a blow landed on it in the last step.
     Hit,
     /// `engaged`: it has an opponent.
@@ -334,6 +338,8 @@ pub enum Value {
     To(Place, Bearing),
     /// `direction of road[0]`, `my offset from road`, `width of path[1]`.
     Along(Object, Course),
+    /// `my impact speed`: that of the hardest collision of the last step, if there was one.
+    Impact(Box<Impact>),
     /// `the frame`.
     Frame,
     /// `the time`: seconds since the first frame.
@@ -352,6 +358,30 @@ pub enum Value {
     Unary(Unary, Box<Value>),
     /// `a + b`, `min(a, b)`.
     Binary(Binary, Box<[Value; 2]>),
+}
+
+/// The collisions that a sentence asks about.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Impact {
+    /// Whose body was met.
+    pub person: Person,
+    /// Which part of it. With none, any.
+    pub bone: Option<Name>,
+    /// What met it.
+    pub cause: Cause,
+}
+
+/// What an [`Impact`] is from.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Cause {
+    /// `anything`.
+    Anything,
+    /// `shape bar`. [`Which::Nearest`] is any shape, or any with its tag.
+    Shape(Object),
+    /// `someone`.
+    Anybody,
+    /// `my opponent`.
+    Person(Person),
 }
 
 /// An axis of the shot.
@@ -511,6 +541,8 @@ pub enum Action {
     /// `show aggression`, `take priority at spot door`, `protect my master with strength 2`: a proxy,
     /// the place or the person that it is about, and its strength.
     Claim(Proxy, Place, Value),
+    /// `enable dynamics`, or else `disable dynamics`.
+    Dynamics(bool),
     /// `leave the shot`.
     Leave,
     /// `make them my master`, or with `None`, `forget my master`.

@@ -1,7 +1,8 @@
 //! Visits every part of a brain, each after the parts within it.
 
 use crate::tree::{
-    Action, Angle, Brain, Condition, Object, Output, Place, Range, Rule, Search, Value, Which,
+    Action, Angle, Brain, Cause, Condition, Object, Output, Place, Range, Rule, Search, Value,
+    Which,
 };
 
 /// A part of a brain.
@@ -70,6 +71,14 @@ impl Value {
             Self::To(place, _) => place.walk(visit),
             Self::Along(object, _) => object.walk(visit),
             Self::Count(search) => search.walk(visit),
+            Self::Impact(impact) => {
+                Place::Person(impact.person).walk(visit);
+                match &mut impact.cause {
+                    Cause::Shape(object) => object.walk(visit),
+                    Cause::Person(person) => Place::Person(*person).walk(visit),
+                    Cause::Anything | Cause::Anybody => {}
+                }
+            }
             Self::Unary(_, part) => part.walk(visit),
             Self::Random(parts, _) | Self::Binary(_, parts) => {
                 parts.iter_mut().for_each(|part| part.walk(visit))
@@ -171,6 +180,7 @@ impl Output {
             | Action::StartTimer(_)
             | Action::Drop(_)
             | Action::Leave
+            | Action::Dynamics(_)
             | Action::SetMaster(_)
             | Action::Challenge(_)
             | Action::Disengage => {}

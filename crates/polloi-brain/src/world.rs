@@ -161,6 +161,8 @@ pub struct Cast {
     pub brain: u32,
     /// An index into [`crate::Names::types`].
     pub agent_type: u32,
+    /// Which of the shot's characters it is.
+    pub character: u32,
     /// The key of its random numbers.
     pub key: u64,
     /// Where it was placed.

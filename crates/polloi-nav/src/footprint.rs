@@ -39,6 +39,36 @@ impl Footprint {
         Some(own)
     }
 
+    /// The hull of any number of points. Corners that matter least are left out, and it is grown to
+    /// hold them.
+    pub(crate) fn around_many(mut points: Vec<Vec2>, rounding: f32) -> Option<Self> {
+        if points.len() <= MOST_CORNERS {
+            return Self::around(&mut points, rounding);
+        }
+        points.sort_unstable_by(|a, b| a.x.total_cmp(&b.x).then(a.y.total_cmp(&b.y)));
+        let mut chain = vec![Vec2::ZERO; 2 * points.len()];
+        let count = hull(&points, &mut chain);
+        chain.truncate(count);
+        let mut dropped = Vec::new();
+        while chain.len() > MOST_CORNERS {
+            let area = |&at: &usize| {
+                let [a, b, c] = [chain.len() - 1, 0, 1].map(|own| chain[(at + own) % chain.len()]);
+                (b - a).perp_dot(c - b)
+            };
+            let least = (0..chain.len()).min_by(|a, b| area(a).total_cmp(&area(b)))?;
+            dropped.push(chain.remove(least));
+        }
+        let own = Self::around(&mut chain, 0.0)?;
+        let beyond = dropped.iter().map(|&point| own.clearance(point).1).fold(0.0, f32::max);
+        Some(Self { rounding: rounding + beyond, ..own })
+    }
+
+    /// The hull of several that are about as round as each other.
+    pub(crate) fn around_all(parts: &[Self]) -> Option<Self> {
+        let rounding = parts.iter().map(|own| own.rounding).fold(0.0, f32::max);
+        Self::around_many(parts.iter().flat_map(Self::corners).copied().collect(), rounding)
+    }
+
     /// A convex polygon that holds it, and is a centimetre wide at the least.
     pub fn polygon(&self) -> Vec<Vec2> {
         const TWELFTH: Vec2 = Vec2::new(0.866_025_4, 0.5);

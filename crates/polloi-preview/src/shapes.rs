@@ -54,7 +54,7 @@ fn add_faces(volume: &Volume, faces: &mut Vec<Face>) {
             cover: Cover::Shape,
         }));
     };
-    match volume.primitive {
+    match &volume.primitive {
         Primitive::Cube => {
             for (axis, side) in (0..3).flat_map(|axis| [(axis, 1.0), (axis, -1.0)]) {
                 let [out, a, b] = [0, 1, 2].map(|next| Vec3::AXES[(axis + next) % 3]);
@@ -62,17 +62,32 @@ fn add_faces(volume: &Volume, faces: &mut Vec<Face>) {
                 quad([-a - b, a - b, a + b, b - a].map(|corner| (out + corner, out)));
             }
         }
-        Primitive::Ball => {
-            let point = |(row, column): (usize, usize)| {
-                let [(width, height), (x, z)] =
-                    [row, column].map(|part| libm::sincosf(PI * part as f32 / ROWS as f32));
-                let point = Vec3::new(x * width, height, z * width);
-                (point, point)
-            };
-            for (row, column) in (0..ROWS).flat_map(|row| (0..2 * ROWS).map(move |at| (row, at))) {
-                let next = (column + 1) % (2 * ROWS);
-                quad([(row, column), (row + 1, column), (row + 1, next), (row, next)].map(point));
-            }
+        Primitive::Ball => rounded(0.0, quad),
+        Primitive::Capsule(straight) => rounded(*straight, quad),
+        Primitive::Faceted(solid) => {
+            let is_mirrored = volume.axes.determinant() < 0.0;
+            faces.extend(solid.triangles().iter().map(|&[a, b, c]| {
+                let corners = if is_mirrored { [a, c, b] } else { [a, b, c] }
+                    .map(|at| volume.centre + volume.axes * solid.corners()[at as usize]);
+                let normal = (corners[1] - corners[0]).cross(corners[2] - corners[0]);
+                Face { corners, normals: [normal.normalize_or(Vec3::Y); 3], cover: Cover::Shape }
+            }));
         }
+    }
+}
+
+/// The quads of a ball, with a tube between its halves that takes up the share `straight`.
+fn rounded(straight: f32, mut quad: impl FnMut([(Vec3, Vec3); 4])) {
+    let (tube, cap) = (usize::from(straight > 0.0), Vec3::ONE.with_y(1.0 - straight));
+    let point = |(row, column): (usize, usize)| {
+        let (row, end) = if row > ROWS / 2 { (row - tube, -straight) } else { (row, straight) };
+        let [(width, height), (x, z)] =
+            [row, column].map(|part| libm::sincosf(PI * part as f32 / ROWS as f32));
+        let point = Vec3::new(x * width, height, z * width);
+        (point * cap + Vec3::Y * end, point / cap)
+    };
+    for (row, column) in (0..ROWS + tube).flat_map(|row| (0..2 * ROWS).map(move |at| (row, at))) {
+        let next = (column + 1) % (2 * ROWS);
+        quad([(row, column), (row + 1, column), (row + 1, next), (row, next)].map(point));
     }
 }

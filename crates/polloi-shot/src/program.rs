@@ -2,8 +2,10 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use polloi_brain::{Diagnostic, Names, Program, parse};
+use polloi_brain::tree::{Brain, Value};
+use polloi_brain::{Bone, Diagnostic, Names, Node, Program, parse};
 use polloi_job::{Error, Place, Result};
+use polloi_motion::Library;
 
 use crate::{BrainText, Label, Shot, Up};
 
@@ -21,7 +23,8 @@ impl Shot {
             let parsed = parse(&own.text);
             parsed.errors(&own.text, &Place::named(&own.name)).map_or(Ok(parsed.brain), Err)
         });
-        let program = Program::link(brains.collect::<Result<_>>()?, &self.names())
+        let program = self
+            .link(brains.collect::<Result<_>>()?)
             .map_err(|(brain, fault)| texts[brain].report(&fault))?;
         let columns = program.columns.iter().map(|column| &column.name);
         let agrees =
@@ -31,6 +34,49 @@ impl Shot {
         }
         Err(Error::new("the shot's brains do not have the variables and states that it lists")
             .help("simulate it again"))
+    }
+
+    /// Links its parsed brains. Bodies are fitted only if a rule names a bone.
+    pub(crate) fn link(
+        &self,
+        mut brains: Vec<Brain>,
+    ) -> std::result::Result<Program, (usize, Diagnostic)> {
+        let mut names_a_bone = false;
+        for brain in &mut brains {
+            brain.walk(&mut |node| {
+                names_a_bone |=
+                    matches!(node, Node::Value(Value::Impact(own)) if own.bone.is_some());
+            });
+        }
+        let bones = if names_a_bone { self.bones() } else { Vec::new() };
+        Program::link(brains, &Names { bones, ..self.names() })
+    }
+
+    /// Each part of each character's body, under its name, that name with no side, and the names of
+    /// the joints that it carries.
+    fn bones(&self) -> Vec<Bone> {
+        let mut bones = Vec::new();
+        for (own, character) in self.characters.iter().zip(0..) {
+            let library = Library::new(own.clone());
+            let (physique, joints) = (library.physique(), &library.character().skeleton.joints);
+            let mut carriers = Vec::from_iter(0..joints.len());
+            physique.followers.iter().for_each(|own| carriers[own.joint] = carriers[own.leader]);
+            let of_parts = physique.parts.iter().flat_map(|part| {
+                let either = part.name.trim_start_matches("left_").trim_start_matches("right_");
+                [(part.name.as_str(), part.joint), (either, part.joint)]
+            });
+            let of_joints = joints.iter().zip(carriers).flat_map(|(joint, carrier)| {
+                let bare = joint.name.rsplit(':').next().unwrap_or_default();
+                [(joint.name.as_str(), carrier), (bare, carrier)]
+            });
+            let bone = |(name, joint): (&str, usize)| Bone {
+                name: name.into(),
+                character,
+                joint: joint as u32,
+            };
+            bones.extend(of_parts.chain(of_joints).map(bone));
+        }
+        bones
     }
 
     /// Refuses its [`Self::program`] if that has sentences that cannot be simulated.
@@ -74,6 +120,7 @@ impl Shot {
             teams: self.behaviour.teams.clone(),
             actions: tags.iter().map(|own| own.keys().cloned().collect()).collect(),
             tags,
+            bones: Vec::new(),
             metres: self.space.units.metres(),
             z_up: self.space.up == Up::Z,
             origin: self.origin,

@@ -1,7 +1,7 @@
 //! Shapes that move as they are keyed.
 
 use glam::{DMat3, DQuat, DVec3};
-use polloi_nav::{Primitive, Volume};
+use polloi_nav::{Polyhedron, Primitive, Volume};
 use serde::{Deserialize, Serialize};
 
 use crate::Keyed;
@@ -32,6 +32,15 @@ pub enum Form {
     Box(DVec3),
     /// A sphere of this radius.
     Sphere(f64),
+    /// All that is within a radius of a line along Y.
+    Capsule {
+        /// The radius.
+        radius: f64,
+        /// Half of the line's length.
+        half_length: f64,
+    },
+    /// The convex hull of a mesh, whose origin counts as its centre.
+    Hull(Polyhedron),
 }
 
 /// Which of the world's axes a shape turns about first, second and last.
@@ -67,9 +76,25 @@ impl ShapePose {
         let (primitive, half) = match *form {
             Form::Box(size) => (Primitive::Cube, size / 2.0),
             Form::Sphere(radius) => (Primitive::Ball, DVec3::splat(radius)),
+            Form::Capsule { radius, half_length } => {
+                let half = DVec3::new(radius, radius + half_length, radius);
+                (Primitive::Capsule(((half_length / half.y) as f32).min(1.0 - 1e-6)), half)
+            }
+            Form::Hull(ref solid) => return self.hull(solid),
         };
         let axes = DMat3::from_quat(self.rotation) * DMat3::from_diagonal(half * self.scale.abs());
         Volume { primitive, centre: self.position.as_vec3(), axes: axes.as_mat3() }
+    }
+
+    /// Unlike the other forms, a hull is not its own mirror image.
+    fn hull(self, solid: &Polyhedron) -> Volume {
+        let (middle, half) = solid.extent();
+        let axes = DMat3::from_quat(self.rotation) * DMat3::from_diagonal(self.scale);
+        Volume {
+            primitive: Primitive::Faceted(solid.clone()),
+            centre: (self.position + axes * middle.as_dvec3()).as_vec3(),
+            axes: (axes * DMat3::from_diagonal(half.as_dvec3())).as_mat3(),
+        }
     }
 }
 
@@ -82,7 +107,12 @@ impl Shape {
 
     /// The space that it fills at a time.
     pub fn volume(&self, time: f64) -> Volume {
-        self.pose(time).volume(&self.form)
+        self.volume_at(self.pose(time))
+    }
+
+    /// The space that it fills in a pose.
+    pub fn volume_at(&self, pose: ShapePose) -> Volume {
+        pose.volume(&self.form)
     }
 
     /// Whether any of its settings has more than one key.

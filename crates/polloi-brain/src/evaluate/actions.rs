@@ -189,6 +189,12 @@ impl Task<'_, '_> {
                     own.proxies.give(*kind, strength, at, whom)
                 });
             }
+            Action::Dynamics(enables) => self.choose(
+                Key::Dynamics,
+                firing,
+                |_| Some(*enables),
+                |own, _, enables| own.dynamics = Some(enables),
+            ),
             Action::Leave => {
                 self.choose(Key::Leave, firing, |_| Some(()), |own, _, ()| own.leave = true)
             }

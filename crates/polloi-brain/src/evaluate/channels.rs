@@ -21,6 +21,7 @@ pub(super) enum Key {
     Drop,
     Climb,
     Pitch,
+    Dynamics,
     Proxy(crate::tree::Proxy),
     /// A variable or a timer, by its place in a row.
     Memory(usize),
@@ -45,8 +46,9 @@ impl Key {
             Self::Drop => 13,
             Self::Climb => 14,
             Self::Pitch => 15,
-            Self::Proxy(kind) => 16 + kind as usize,
-            Self::Memory(column) => 20 + column,
+            Self::Dynamics => 16,
+            Self::Proxy(kind) => 17 + kind as usize,
+            Self::Memory(column) => 21 + column,
         }
     }
 }

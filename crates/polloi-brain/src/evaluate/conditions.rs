@@ -220,6 +220,8 @@ impl View<'_> {
             },
             Quality::Beaten => each!(|_, _, body| body.beaten),
             Quality::Fallen => each!(|_, _, body| body.fallen),
+            Quality::Limp => each!(|_, _, body| body.limp),
+            Quality::AtRest => each!(|_, _, body| body.at_rest),
             Quality::Hit => each!(|_, _, body| body.hit),
             Quality::Engaged => each!(|_, _, body| body.opponent != NOBODY),
             Quality::Side(side) => {

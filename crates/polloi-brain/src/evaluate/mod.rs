@@ -9,6 +9,7 @@ mod actions;
 mod batch;
 mod calls;
 mod channels;
+mod collisions;
 mod conditions;
 mod explain;
 mod front;

@@ -29,6 +29,7 @@ impl View<'_> {
             Value::Of(person, measure) => self.measure(*person, *measure, pairs),
             Value::To(place, bearing) => self.bearing(place, *bearing, pairs),
             Value::Along(object, course) => self.course(object, *course, pairs),
+            Value::Impact(impact) => self.impact(impact, pairs),
             Value::Frame => [self.moment.frame as f32; LANES],
             Value::Time => [self.moment.time as f32; LANES],
             Value::Count(search) => self.count(search, pairs),

@@ -1,7 +1,7 @@
 //! What a rule does.
 
 use super::parser::{Parse, Parser};
-use super::predicates::{DYNAMICS, FLYING};
+use super::predicates::FLYING;
 use super::report::Diagnostic;
 use super::units::{Dimension, Quantity};
 use crate::tree::{Action, Angle, Kind, Name, Object, Output, Person, Place, Value, Way};
@@ -63,9 +63,10 @@ impl Parser<'_> {
         if let Some(name) = self.python()? {
             return Ok(Some(Action::Python(name)));
         }
-        if self.eat("enable|disable dynamics") {
-            self.lacks(first, DYNAMICS);
-            return Ok(None);
+        if let Some(enables) =
+            self.choose(&[("enable dynamics", true), ("disable dynamics", false)])
+        {
+            return Ok(Some(Action::Dynamics(enables)));
         }
         if let Some(action) = self.vertical()? {
             self.lacks(first, FLYING);

@@ -224,6 +224,10 @@ impl Parser<'_> {
             }
             return Ok((Value::To(place, bearing), dimension));
         }
+        if self.eat("impact speed") {
+            let person = self.owner(first, owner, true)?;
+            return Ok((self.impact(person)?, Dimension::Speed));
+        }
         if self.eat("velocity|speed of rotation") {
             let help = "keep `my heading` in a variable, and compare the two";
             let message = "the speed of turning is not measured";

@@ -3,6 +3,7 @@
 mod actions;
 mod assignments;
 mod check;
+mod collisions;
 mod comparisons;
 mod conditions;
 mod declarations;

@@ -27,7 +27,8 @@ const PLACES: &[(&str, Place)] = &[
 
 /// Words that carry a sentence on after `road` or `spot`, so that they are not its name.
 const SEQUELS: &str = "points|point|backwards|backward|forwards|against|tagged|distance|angle|\
-    relative|closing|speed|has|does|exists|equals|less|more|greater|above|below|under|over|within";
+    relative|closing|speed|has|does|exists|equals|less|more|greater|above|below|under|over|within|\
+    harder|softer|faster|slower";
 
 /// The most tokens of a place that `it` can stand for, as each `it` is a copy.
 const MOST_REPEATED: usize = 16;

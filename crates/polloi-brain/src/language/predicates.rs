@@ -9,7 +9,6 @@ use crate::tree::{
     Bearing, Condition, Course, Kind, Name, Object, Person, Place, Quality, Range, Side, Value,
 };
 
-pub(super) const DYNAMICS: &str = "rag-doll dynamics";
 /// What an action needs that only a flock can do.
 pub const FLYING: &str = "flying";
 
@@ -39,7 +38,9 @@ const SECTORS: &[(&str, Sector)] = &[
 
 const QUALITIES: &[(&str, Quality)] = &[
     ("beaten|defeated|dead", Quality::Beaten),
-    ("fallen", Quality::Fallen),
+    ("fallen|down", Quality::Fallen),
+    ("limp", Quality::Limp),
+    ("at rest", Quality::AtRest),
     ("hit", Quality::Hit),
     ("engaged", Quality::Engaged),
     ("busy", Quality::Playing(None)),
@@ -60,9 +61,8 @@ impl Parser<'_> {
     /// Reads a test of a person or a place, if one is next.
     pub(super) fn statement(&mut self) -> Parse<Option<Condition>> {
         let (mark, first) = (self.mark(), self.at);
-        if self.dynamics()? {
-            self.lacks(first, DYNAMICS);
-            return Ok(Some(Condition::Never));
+        if let Some(condition) = self.dynamics()? {
+            return Ok(Some(condition));
         }
         if self.sees("it points|point") {
             let course = self.course()?;
@@ -102,25 +102,6 @@ impl Parser<'_> {
         }
         self.rewind(mark);
         Ok(None)
-    }
-
-    fn dynamics(&mut self) -> Parse<bool> {
-        let bone = self.eat("my|a|any? marked bone") || self.eat("my|a|any bone");
-        if bone && !self.eat("collideby") {
-            self.expect(
-                "is? collide|collides|collided|hit by|with",
-                "marked bone collideBy:_KINEPRIM_",
-            )?;
-        }
-        if bone || self.eat("i am? collide|collided|hit|struck by|with") {
-            self.eat(":");
-            match self.starts_place(0) {
-                true => drop(self.place()?),
-                false => drop(self.name("a shape")?),
-            }
-            return Ok(true);
-        }
-        Ok(self.eat("my? dynamics is|are? enabled|disabled|on|off|active"))
     }
 
     /// Reads `team red` or `state is ATTACK`.
@@ -163,6 +144,11 @@ impl Parser<'_> {
             Some(found.ok_or_else(|| self.unexpected("a direction", help))?)
         } else if self.eat("exists|exist") {
             Some(Condition::Exists(subject))
+        } else if let Place::Person(person) = subject
+            && self.sees("down")
+        {
+            // Somebody who is lower is `on DOWN`, or `below me`.
+            self.of_person(first, person)?
         } else if let Some(condition) = self.whereabouts(first, &subject)? {
             Some(condition)
         } else if let Place::Person(person) = subject {
@@ -242,6 +228,9 @@ impl Parser<'_> {
     fn of_person(&mut self, first: usize, person: Person) -> Parse<Option<Condition>> {
         let start = self.at;
         let is = |quality| Ok(Some(Condition::Is(person, quality)));
+        if let Some(condition) = self.collision(person, None)? {
+            return Ok(Some(condition));
+        }
         if let Some(quality) = self.choose(QUALITIES) {
             return is(quality);
         }

@@ -106,7 +106,7 @@ pub const SENTENCES: &[Sentence] = sentences! {
         "I am playing cheer" => "An action or a group is playing, or the gait is `idle`, `walk` or `run`.",
         "I am busy" => "Any action is playing.",
         "I am beaten" => "Its energy is 0 or less. The opposite is `alive`.",
-        "I am fallen" => "It is falling, or lies on the ground.",
+        "I am fallen" => "It is falling, or lies on the ground. Also `I am down`.",
         "I am hit" => "A blow landed on it in the last step.",
         "I am engaged" => "It has an opponent.",
         "my master is an enemy" => "Also `a friend`.",
@@ -149,8 +149,14 @@ pub const SENTENCES: &[Sentence] = sentences! {
         "time in state > 5 s" => "Since the agent entered its state.",
         "timer bout > 2 s" => "Since `start timer bout`.",
     }
-    Condition "Not simulated" {
-        "marked bone collideBy:_KINEPRIM_" => "Needs rag-doll dynamics.",
+    Condition "Dynamics" {
+        "marked bone collideBy:_KINEPRIM_" => "A shape met some part of its body in the last step.",
+        "I am hit by shape ball"
+            => "Also `by any shape`, `by a shape tagged car`, `by someone`, `by my opponent` and `by anything`.",
+        "my head is hit by shape ball" => "A part of the body, or a joint that it carries.",
+        "I am hit by anything harder than 3 m/s" => "By how fast the two closed. Also `softer than`.",
+        "I am limp" => "Physics moves it. Also `my dynamics are enabled`.",
+        "I am at rest" => "It is down, and has stopped moving.",
     }
     Action "Moving" {
         "move forward as speed 1.5 m/s"
@@ -220,13 +226,16 @@ pub const SENTENCES: &[Sentence] = sentences! {
         "show no aggression"
             => "Overrides its type's setting. Also `no authority`, `take no priority` and `protect nobody`.",
     }
-    Action "Not simulated" {
-        "enable dynamics" => "Needs rag-doll dynamics, as `disable dynamics` does.",
+    Action "Dynamics" {
+        "enable dynamics" => "It falls as a rag-doll, from its pose and with its velocity.",
+        "disable dynamics" => "It gets up from where it lies.",
     }
     Value "Own" {
         "my hp" => "A variable. `my` can be left out.",
         "my speed" => "How fast it is going.",
         "my pace" => "The speed that it prefers.",
+        "my impact speed"
+            => "How fast the hardest collision of the last step closed. `on my head` and `from shape ball` narrow it.",
         "my heading" => "From -180 to 180.",
         "my radius" => "That of its body.",
         "my number" => "Its number in the shot, from 0.",

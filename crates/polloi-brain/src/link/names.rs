@@ -119,6 +119,10 @@ impl<'a> Resolver<'a> {
                 self.program.needs.census = true;
                 Ok(())
             }
+            Value::Impact(impact) => {
+                self.program.uses_dynamics = true;
+                impact.bone.as_mut().map_or(Ok(()), |name| self.bone(name))
+            }
             Value::Attribute(name) => find(name, "attribute", &self.names.attributes),
             Value::Random(_, draw) => {
                 *draw = self.draw();
@@ -126,6 +130,15 @@ impl<'a> Resolver<'a> {
             }
             _ => Ok(()),
         }
+    }
+
+    fn bone(&mut self, name: &mut Name) -> Result<(), Diagnostic> {
+        let all = &self.names.bones;
+        find(name, "bone", &Vec::from_iter(all.iter().map(|own| &own.name)))?;
+        let named = all.iter().filter(|own| position(&name.text, [&own.name]).is_some());
+        self.program.bones.push(named.map(|own| [own.character, own.joint]).collect());
+        name.index = self.program.bones.len() - 1;
+        Ok(())
     }
 
     fn own(&self, name: &mut Name) -> Result<(), Diagnostic> {
@@ -232,6 +245,10 @@ impl<'a> Resolver<'a> {
             }
             Action::Claim(kind, ..) => {
                 self.program.proxies[*kind as usize] = true;
+                Ok(())
+            }
+            Action::Dynamics(enables) => {
+                self.program.uses_dynamics |= *enables;
                 Ok(())
             }
             Action::Drop(name) => self.prop(name.as_mut()),

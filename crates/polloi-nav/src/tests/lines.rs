@@ -103,7 +103,8 @@ fn a_line_meets_a_volume_where_some_point_of_it_is_inside() {
     let turn = Mat3::from_quat(Quat::from_rotation_y(0.5) * Quat::from_rotation_x(0.9));
     let axes = turn * Mat3::from_diagonal(vec3(2.0, 0.5, 1.0));
     for primitive in [Primitive::Cube, Primitive::Ball] {
-        let interior = Volume { primitive, centre: Vec3::X, axes }.interior().unwrap();
+        let interior =
+            Volume { primitive: primitive.clone(), centre: Vec3::X, axes }.interior().unwrap();
         let mut met = 0;
         for (from, to) in
             spread(300, Vec3::splat(3.0)).zip(spread(900, Vec3::splat(3.0)).step_by(3))

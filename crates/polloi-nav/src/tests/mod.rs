@@ -5,6 +5,7 @@ mod floors;
 mod lines;
 mod random_floors;
 mod sets;
+mod volumes;
 
 use glam::{DVec2, DVec3, Vec2, Vec3, vec3};
 

@@ -124,6 +124,7 @@ pub(super) fn resolve(
         (draft.brain, draft.team, draft.character, draft.avoid) == (None, None, character, true)
             && draft.starts.is_empty()
             && !placement.seats
+            && shot.dynamics.physiques.get(placement.agent_type).is_none_or(|own| !own.ragdoll)
     };
     if masters.is_empty()
         && drafts.iter().zip(&shot.placements).all(|(draft, own)| is_plain(draft, own))
@@ -174,8 +175,7 @@ fn index_in<T>(list: &mut Vec<T>, item: T, matches: impl Fn(&T) -> bool) -> usiz
 
 fn link(shot: &Shot, brains: &[&Written], assets: &mut dyn Assets) -> Result<Program> {
     let trees = brains.iter().map(|own| own.parsed.brain.clone()).collect();
-    let program = Program::link(trees, &shot.names())
-        .map_err(|(brain, fault)| brains[brain].report(&fault))?;
+    let program = shot.link(trees).map_err(|(brain, fault)| brains[brain].report(&fault))?;
     for (brain, fault) in program.unsupported.iter().chain(&shot.calls_without_a_script(&program)) {
         assets.warn(brains[*brain].report(fault));
     }

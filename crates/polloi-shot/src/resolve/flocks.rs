@@ -198,8 +198,8 @@ impl Set<'_> {
         move |random, radius| {
             let part = Vec3::from([0; 3].map(|_| random.between(-1.0, 1.0) as f32));
             let Some((middle, profile)) = &tube else {
-                let Hull { centre, axes, half, .. } =
-                    hull.filter(|own| own.half.min_element() >= radius)?;
+                let &Hull { centre, axes, half, .. } =
+                    hull.as_ref().filter(|own| own.half.min_element() >= radius)?;
                 return Some((centre + axes * (part * (half - radius)), random.between(0.0, TAU)));
             };
             let station = middle.at(random.between(0.0, 1.0) as f32);

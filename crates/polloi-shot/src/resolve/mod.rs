@@ -6,6 +6,7 @@ mod cast;
 mod casting;
 mod characters;
 mod curve;
+mod dynamics;
 mod flocks;
 mod formation;
 mod framing;
@@ -57,7 +58,7 @@ pub fn resolve(settings: &ShotSettings, assets: &mut dyn Assets) -> Result<Shot>
     let (agent_types, characters) = agent_types(settings, assets)?;
 
     let spots = spots(settings, timing, origin)?;
-    let shapes = shapes::resolve(settings, timing, origin)?;
+    let shapes = shapes::resolve(settings, timing, origin, assets)?;
     let stage = Stage::of(settings, origin, &ground)?;
     let terrain = stage.seen_from(origin);
     let perceived = perceived::resolve(settings, timing, origin)?;
@@ -109,8 +110,10 @@ pub fn resolve(settings: &ShotSettings, assets: &mut dyn Assets) -> Result<Shot>
         parties,
         dynamics: Default::default(),
     };
+    shot.dynamics = dynamics::resolve(settings, &shot)?;
     parties::appoint(&settings.placement, &mut shot)?;
     casting::resolve(settings, &mut shot, characters, assets)?;
+    dynamics::check_use(settings, &shot, assets)?;
     flocks::check_characters(settings, &shot)?;
     characters::check_tints(settings, &shot, assets);
     if let Some(file) = &settings.cast {

@@ -49,7 +49,7 @@ impl Stage {
         let anchor = layout::anchor(settings, &layouts);
         let origin = DVec3::new(anchor.x, self.origin.y, anchor.y);
         let spots = spots(settings, timing, origin)?;
-        let shapes = shapes::resolve(settings, timing, origin)?;
+        let shapes = shapes::resolve(settings, timing, origin, assets)?;
         let terrain = self.seen_from(origin);
         let perceived = &perceived::resolve(settings, timing, origin)?;
         let set =

@@ -2,7 +2,7 @@
 
 use glam::{DVec2, DVec3};
 
-use super::Unit::{Angle, Length, Speed};
+use super::Unit::{Angle, Length, Speed, Time};
 use super::declaration::{choices, section};
 use super::{AgentName, Color, Costs, MOST_AGENTS, Span, Variables};
 use crate::{Choose, Side};
@@ -112,6 +112,14 @@ section! {
         costs: Costs = Costs::default(), "cts".range(0.1, 1000.0);
         /// How much it prefers a longer route to a jammed one. With 0, not at all.
         avoid_jams: f64 = 0.0, "avj".range(0.0, 100.0);
+        /// Whether it falls when it is struck, and gets up again, with no rule to say so.
+        ragdoll: bool = false, "rgd";
+        /// Whether it falls as a rag-doll when it is beaten, in place of playing its `fall`.
+        ragdoll_when_beaten: bool = false, "rwb";
+        /// How firmly it holds its pose as it falls. With 0 it drops like a sack.
+        muscles: f64 = 0.5, "mus".range(0.0, 1.0);
+        /// With `ragdoll`, how long it lies at rest before it gets up.
+        lie_time: Span = Span(0.5, 2.0), "lie".unit(Time).range(0.0, 1e6);
         /// A `.brain` file, or the name of a preset. With no brain, it walks to its goal.
         brain: Option<String>, "brn";
         /// The text of a brain, in place of `brain`.

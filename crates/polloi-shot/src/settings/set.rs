@@ -3,7 +3,7 @@
 use glam::{DVec2, DVec3};
 
 use super::Key;
-use super::Unit::{Angle, Length};
+use super::Unit::{Angle, Length, Speed};
 use super::declaration::section;
 
 section! {
@@ -48,7 +48,8 @@ section! {
 }
 
 section! {
-    /// A `box` or a `sphere` that moves as it is keyed, and never yields.
+    /// A `box`, a `sphere`, a `capsule` or a `hull`. It moves as it is keyed and never yields, unless
+    /// it is `free`.
     ShapeSettings "[[shape]]" {
         /// With none, it is named by its place in the shot, from `shape1`.
         name: Option<String>, "nam";
@@ -61,9 +62,25 @@ section! {
         r#box: Option<[f64; 3]>, "box".unit(Length).range(0.001, 1e4);
         /// The radius of a sphere.
         sphere: Option<f64>, "sph".unit(Length).range(0.001, 1e4);
+        /// The radius of a capsule, and its full length along its own up axis.
+        capsule: Option<[f64; 2]>, "cap".unit(Length).range(0.001, 1e4);
+        /// An OBJ file. The shape is the convex hull of its faces.
+        hull: Option<String>, "hul";
         /// Whether agents see it and keep clear.
         avoid: bool = true, "avd";
-        /// Its centre. Needed unless it is keyed.
+        /// Whether it falls, bounces and rolls.
+        free: bool = false, "fre";
+        /// The frame at which a free shape leaves its keys. With none, the first.
+        release: Option<f64>, "rel";
+        /// A free shape's mass, in kilograms.
+        mass: f64 = 20.0, "mas".range(0.01, 1e6);
+        /// The share of its speed with which a free shape rebounds.
+        bounce: f64 = 0.4, "bnc".range(0.0, 1.0);
+        /// How well a free shape grips. With 0 it slides, and never rolls.
+        friction: f64 = 0.6, "frc".range(0.0, 5.0);
+        /// A free shape's velocity as it is released. With none, what its keys give it.
+        velocity: Option<[f64; 3]>, "vel".unit(Speed).range(-200.0, 200.0);
+        /// Its centre, or the origin of a hull's mesh. Needed unless it is keyed.
         at: Option<DVec3>, "pos".unit(Length).keyable();
         /// Its turns about the shot's X, then Y, then Z.
         rotate: [f64; 3] = [0.0; 3], "rot".unit(Angle).keyable();

@@ -79,7 +79,7 @@ section! {
         r#override: Vec<OverrideSettings>, "ovr";
         /// Goals and exits.
         spot: Vec<SpotSettings>, "spt";
-        /// Boxes and spheres that agents keep clear of.
+        /// Solids that agents keep clear of, or are struck by.
         shape: Vec<ShapeSettings>, "shp";
         /// Boxes that rules ask about.
         bound: Vec<BoundSettings>, "bnd";
@@ -89,6 +89,8 @@ section! {
         path: Vec<PathSettings>, "pth";
         /// Winds, vortices, attractors and curves that carry particles.
         field: Vec<super::FieldSettings>, "fld";
+        /// Blasts and winds that push rag-dolls and free shapes.
+        force: Vec<super::ForceSettings>, "frc";
         /// Keyed numbers that rules read.
         attribute: Vec<AttributeSettings>, "att";
         /// With none, a camera that frames the crowd.

@@ -219,6 +219,7 @@ impl<'a> Behaviour<'a> {
 
         let agents = || shot.agents.iter().enumerate();
         let cast = |(number, agent): (usize, &polloi_shot::Agent)| Cast {
+            character: shot.character_of(number) as u32,
             brain: index(role(number).brain),
             agent_type: shot.placement_of(number).agent_type as u32,
             key: shot.random(number, Purpose::Brain).bits(),

@@ -1,7 +1,7 @@
 //! The ground, shapes and enclosures, as the planes that one who flies must stay in front of.
 
 use glam::Vec3;
-use polloi_nav::{Hull, Line, Probe, Station, Surface};
+use polloi_nav::{Hull, Line, Probe, Station, Surface, nearest_on};
 use polloi_shot::{Enclosure, Profile, Shot};
 
 use super::tree::{Boxed, Tree};
@@ -44,22 +44,6 @@ pub(super) struct Barriers<'a> {
     shapes: Tree<Solid>,
     bounds: Vec<Option<Solid>>,
     paths: Vec<(Line, Profile)>,
-}
-
-/// The point of a triangle that is nearest another.
-fn nearest_on(&[a, b, c]: &[Vec3; 3], at: Vec3) -> Vec3 {
-    let (normal, sides) = ((b - a).cross(c - a), [(a, b), (b, c), (c, a)]);
-    if sides.iter().all(|(from, to)| (to - from).cross(at - from).dot(normal) > 0.0) {
-        return at - (at - a).project_onto(normal);
-    }
-    let on_side = |(from, to): (Vec3, Vec3)| {
-        let part = (at - from).dot(to - from) / from.distance_squared(to).max(1e-20);
-        from.lerp(to, part.clamp(0.0, 1.0))
-    };
-    let nearer =
-        |a: Vec3, b: Vec3| if b.distance_squared(at) < a.distance_squared(at) { b } else { a };
-    let [first, second, third] = sides.map(on_side);
-    nearer(nearer(first, second), third)
 }
 
 fn of_face(face: &[Vec3; 3], at: Vec3, radius: f32) -> Barrier {

@@ -173,8 +173,8 @@ impl Map {
 
     fn watch(&mut self, number: usize, shape: &Shape, time: f64) {
         let volume = shape.volume(time);
-        if let Some((rested, footprint)) = self.resting[number] {
-            if shift(&rested, &volume) < LEFT {
+        if let Some((ref rested, footprint)) = self.resting[number] {
+            if shift(rested, &volume) < LEFT {
                 return;
             }
             self.resting[number] = None;

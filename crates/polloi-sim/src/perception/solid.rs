@@ -37,7 +37,7 @@ impl Solid {
 
     #[inline]
     pub fn meets(&self, from: Vec3, to: Vec3) -> bool {
-        self.interior.is_some_and(|interior| interior.meets(from, to))
+        self.interior.as_ref().is_some_and(|interior| interior.meets(from, to))
     }
 
     /// How far it is above the head or below the feet.
@@ -69,7 +69,7 @@ impl Solid {
     /// From the middle of one who flies.
     pub fn sight_aloft(&self, from: Vec3) -> Sighting {
         let apart = self.centre.distance(from);
-        let clearance = self.hull.map_or(apart, |hull| hull.clearance(from).1);
+        let clearance = self.hull.as_ref().map_or(apart, |hull| hull.clearance(from).1);
         Sighting {
             at: self.centre,
             distance: clearance.max(0.0),

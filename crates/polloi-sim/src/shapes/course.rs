@@ -69,8 +69,8 @@ impl Course {
     pub fn new(shape: &Shape, time: f64, step: f64) -> Self {
         let now = volume(shape, time);
         let mut course = Self {
-            volumes: vec![now],
-            next: now,
+            volumes: vec![now.clone()],
+            next: now.clone(),
             radius: now.plan_radius(),
             velocity: Vec2::ZERO,
             spin: 0.0,
@@ -83,17 +83,17 @@ impl Course {
             if beat as f32 * BEAT > HORIZON + course.radius {
                 break;
             }
-            let from = course.volumes[beat - 1];
+            let from = &course.volumes[beat - 1];
             let to = volume(shape, time + f64::from(beat as f32 * BEAT));
-            course.volumes.push(to);
             course.radius = course.radius.max(to.plan_radius());
             if beat as f32 * BEAT <= 2.0 {
                 let velocity = (to.centre - from.centre).xz() / BEAT;
                 if velocity.length_squared() > course.velocity.length_squared() {
                     course.velocity = velocity;
                 }
-                course.spin = course.spin.max(spin(&from, &to));
+                course.spin = course.spin.max(spin(from, &to));
             }
+            course.volumes.push(to);
         }
         if !(1..course.volumes.len()).any(|beat| course.moves_at(beat)) {
             course.volumes.truncate(1);

@@ -1,5 +1,6 @@
 mod actions;
 mod calls;
+mod collisions;
 mod crowds;
 mod linking;
 mod random_brains;

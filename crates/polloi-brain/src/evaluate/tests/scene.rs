@@ -88,6 +88,11 @@ pub fn names() -> Names {
         teams: words(&["red", "blue"]),
         actions: vec![words(&["cheer", "attack"]); 3],
         tags: vec![[("attack".into(), words(&["upper", "lower", "right"]))].into(); 3],
+        bones: Vec::from(
+            [("head", 0, 5), ("shin", 0, 2), ("shin", 0, 3), ("tail", 1, 5)].map(
+                |(name, character, joint)| crate::Bone { name: name.into(), character, joint },
+            ),
+        ),
         metres: 1.0,
         z_up: false,
         origin: DVec3::ZERO,
@@ -123,12 +128,13 @@ pub fn body(x: f32, z: f32) -> Body {
 
 /// A walker with no goal.
 pub fn cast(brain: u32, key: u64) -> Cast {
-    Cast { brain, agent_type: 0, key: mix(key), start: Vec3::ZERO, goal: Goal::None }
+    Cast { brain, agent_type: 0, character: 0, key: mix(key), start: Vec3::ZERO, goal: Goal::None }
 }
 
 pub struct Scene {
     pub minds: Minds,
     pub bodies: Vec<Body>,
+    pub collisions: Vec<crate::Collision>,
     pub intents: Vec<Intent>,
     pub step: f64,
     pub first_frame: f64,
@@ -139,7 +145,15 @@ pub struct Scene {
 impl Scene {
     pub fn of(minds: Minds, bodies: Vec<Body>) -> Self {
         let intents = vec![Intent::IDLE; bodies.len()];
-        Self { minds, bodies, intents, step: 0.1, first_frame: 1.0, taken: 0 }
+        Self {
+            minds,
+            bodies,
+            collisions: Vec::new(),
+            intents,
+            step: 0.1,
+            first_frame: 1.0,
+            taken: 0,
+        }
     }
 
     pub fn new(text: &str) -> Self {
@@ -198,7 +212,7 @@ impl Scene {
         let time = f64::from(self.taken) * self.step;
         let moment = Moment {
             bodies: &self.bodies,
-            collisions: &[],
+            collisions: &self.collisions,
             set: &Discs { alarm: 3.0 + time as f32 },
             clock: self.taken + 1,
             step: self.step,

@@ -163,8 +163,6 @@ fn everyday_words_can_name_variables_and_rules() {
 #[test]
 fn what_cannot_be_simulated_is_listed() {
     for (when, then, need) in [
-        ("marked bone collideBy: KINEPRIM_", "stop", "rag-doll dynamics"),
-        ("always", "disable dynamics", "rag-doll dynamics"),
         ("I’m in path[0] and it point to UP", "dive", "flying"),
         ("(spot[0] is on DOWN)", "move DOWN as speed 2", "flying"),
         ("always", "rotate to UP as speed 3", "flying"),
