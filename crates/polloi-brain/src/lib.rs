@@ -19,7 +19,7 @@ mod world;
 
 pub use evaluate::{Call, Minds};
 pub use intent::{Blow, Destination, Gait, Intent, Look, Proxies, turned};
-pub use language::{Diagnostic, FLYING, Parsed, Part, SENTENCES, Sentence, Severity, parse};
+pub use language::{Diagnostic, Parsed, Part, SENTENCES, Sentence, Severity, parse};
 pub use preset::{PRESETS, Preset, preset};
 pub use program::{Bone, Column, Function, Labels, Names, Program, Request};
 pub use trace::{Outcome, Sensed, Trace, Verdict};

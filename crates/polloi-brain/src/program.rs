@@ -122,9 +122,7 @@ pub struct Program {
     pub proxies: [bool; 4],
     /// Whether any rule enables dynamics, or asks of a collision.
     pub uses_dynamics: bool,
-    /// Sentences that cannot be simulated, each with the index of its brain.
-    pub unsupported: Vec<(usize, Diagnostic)>,
-    /// Likewise those that can be only for a flock.
+    /// Sentences that only a flock can carry out, each with the index of its brain.
     pub flying: Vec<(usize, Diagnostic)>,
     pub(crate) brains: Vec<Linked>,
     /// Numbers in a row.

@@ -37,9 +37,8 @@ pub struct Brain {
     pub rules: Vec<Rule>,
     /// An agent starts in the first.
     pub states: Vec<State>,
-    /// Sentences that can be checked but not simulated, each with what it needs, such as
-    /// `flying`. In the rules they are [`Condition::Never`], a number 0 or no action.
-    pub unsupported: Vec<(Span, &'static str)>,
+    /// Sentences that only a flock can carry out.
+    pub flying: Vec<Span>,
 }
 
 /// A named number.

@@ -71,6 +71,7 @@ pub(crate) const XYZ: Endings = &[("X", "x"), ("Y", "y"), ("Z", "z")];
 pub(crate) const RGB: Endings = &[("R", "r"), ("G", "g"), ("B", "b")];
 pub(crate) const MIN_MAX: Endings = &[("Min", "mn"), ("Max", "mx")];
 pub(crate) const START_END: Endings = &[("Start", "s"), ("End", "e")];
+pub(crate) const RADIUS_LENGTH: Endings = &[("Radius", "r"), ("Length", "l")];
 pub(crate) const WIDTH_DEPTH: Endings = &[("Width", "w"), ("Depth", "d")];
 
 impl Attribute {

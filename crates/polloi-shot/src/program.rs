@@ -89,7 +89,7 @@ impl Shot {
         };
         let grounded = program.flying.iter().filter(|(brain, _)| !flies(*brain));
         let unscripted = self.calls_without_a_script(program);
-        let faults = program.unsupported.iter().chain(grounded).chain(&unscripted);
+        let faults = grounded.chain(&unscripted);
         let errors = faults.map(|(brain, fault)| self.behaviour.brains[*brain].report(fault));
         errors.reduce(Error::and).map_or(Ok(()), Err)
     }

@@ -167,8 +167,20 @@ class Draft:
             self.at_most_one("mesh", "height_map")
         elif self.word == "attribute":
             self.at_most_one("value", "plug")
-        elif self.word == "shape" and (form := self.at_most_one("box", "sphere")):
-            self.shape_numbers["form"] = [int(form == "sphere")]
+        elif self.word == "shape":
+            self.imply_shape()
+        elif self.word == "force" and self.given.keys() & {"start", "duration"}:
+            self.shape_numbers["useStart"] = [True]
+
+    def imply_shape(self) -> None:
+        form = self.at_most_one("box", "sphere", "capsule", "mesh")
+        self.flags["form"] = "hull" if form == "mesh" else form
+        for keyword in "parent", "at", "rotate":
+            self.at_most_one("mesh", keyword)
+        if self.given.keys() & {"mass", "bounce", "friction", "release", "velocity"}:
+            self.shape_numbers.setdefault("free", [True])
+        for keyword in self.given.keys() & {"release", "velocity"}:
+            self.shape_numbers["use" + keyword.capitalize()] = [True]
 
     def create(self) -> str:
         self.imply()

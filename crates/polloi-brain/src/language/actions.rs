@@ -1,7 +1,6 @@
 //! What a rule does.
 
 use super::parser::{Parse, Parser};
-use super::predicates::FLYING;
 use super::report::Diagnostic;
 use super::units::{Dimension, Quantity};
 use crate::tree::{Action, Angle, Kind, Name, Object, Output, Person, Place, Value, Way};
@@ -69,7 +68,7 @@ impl Parser<'_> {
             return Ok(Some(Action::Dynamics(enables)));
         }
         if let Some(action) = self.vertical()? {
-            self.lacks(first, FLYING);
+            self.flying.push(self.since(first));
             return Ok(Some(action));
         }
         for read in [Self::turning, Self::travel, Self::assignment, Self::dealing, Self::proxy] {

@@ -139,7 +139,7 @@ pub(super) fn merge(base: &mut Brain, over: Brain) {
             None => base.states.push(state),
         }
     }
-    base.unsupported.extend(over.unsupported);
+    base.flying.extend(over.flying);
 }
 
 fn replace<T>(base: &mut Vec<T>, over: Vec<T>, name: fn(&T) -> &Name) {

@@ -25,7 +25,6 @@ mod tests;
 mod units;
 mod values;
 
-pub use predicates::FLYING;
 pub use report::{Diagnostic, Severity};
 pub use sentences::{Part, SENTENCES, Sentence};
 

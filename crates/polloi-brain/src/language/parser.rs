@@ -31,7 +31,7 @@ pub(super) struct Parser<'a> {
     pub known: Known,
     pub context: Context,
     pub faults: &'a mut Faults,
-    pub unsupported: Vec<(Span, &'static str)>,
+    pub flying: Vec<Span>,
     /// Words that were looked for, each with the token that was found instead.
     pub tried: Vec<(usize, &'static str)>,
     /// The opening brackets that were found to hold no value.
@@ -86,7 +86,7 @@ pub(super) struct Mark {
     at: usize,
     context: Context,
     warnings: usize,
-    unsupported: usize,
+    flying: usize,
     height: usize,
 }
 
@@ -106,7 +106,7 @@ impl<'a> Parser<'a> {
             known,
             context: Context::default(),
             faults,
-            unsupported: Vec::new(),
+            flying: Vec::new(),
             tried: Vec::new(),
             not_values: BTreeSet::new(),
             failed: false,
@@ -221,21 +221,16 @@ impl<'a> Parser<'a> {
         self.context.them = self.context.them.or(Some(self.since(first)));
     }
 
-    /// Notes that the words from the token `first` cannot be simulated without what they need.
-    pub fn lacks(&mut self, first: usize, need: &'static str) {
-        self.unsupported.push((self.since(first), need));
-    }
-
     pub fn mark(&self) -> Mark {
-        let (warnings, unsupported) = (self.faults.warnings.len(), self.unsupported.len());
+        let (warnings, flying) = (self.faults.warnings.len(), self.flying.len());
         let context = self.context.clone();
-        Mark { at: self.at, context, warnings, unsupported, height: self.height }
+        Mark { at: self.at, context, warnings, flying, height: self.height }
     }
 
     pub fn rewind(&mut self, mark: Mark) {
         (self.at, self.context, self.height) = (mark.at, mark.context, mark.height);
         self.faults.warnings.truncate(mark.warnings);
-        self.unsupported.truncate(mark.unsupported);
+        self.flying.truncate(mark.flying);
     }
 
     /// Reads a part that may hold another of its kind. Every cycle of the grammar passes here.

@@ -9,9 +9,6 @@ use crate::tree::{
     Bearing, Condition, Course, Kind, Name, Object, Person, Place, Quality, Range, Side, Value,
 };
 
-/// What an action needs that only a flock can do.
-pub const FLYING: &str = "flying";
-
 /// Words that start a test whose subject is that of the test before.
 const WHERE: &str = "on|to|in|behind|ahead|within|closer|nearer|further|farther|above|below";
 

@@ -55,7 +55,7 @@ impl Parser<'_> {
                 _ => brain.rules.extend(rule),
             }
         }
-        brain.unsupported = std::mem::take(&mut self.unsupported);
+        brain.flying = std::mem::take(&mut self.flying);
         brain
     }
 

@@ -10,7 +10,7 @@ use names::{Resolver, position};
 
 use crate::program::{Linked, Mode, Objects, Space};
 use crate::tree::{BUILT_IN, Brain, Scope, Value};
-use crate::{Column, Diagnostic, FLYING, Labels, NOBODY, Names, Program};
+use crate::{Column, Diagnostic, Labels, NOBODY, Names, Program};
 
 pub(crate) use names::GAITS;
 
@@ -78,21 +78,11 @@ impl Program {
                 self.states.push(state.name.text.clone());
             }
         }
-        let (flying, unsupported): (Vec<_>, Vec<_>) =
-            brain.unsupported.iter().partition(|own| own.1 == FLYING);
-        self.flying.extend(flying.into_iter().map(|&(span, _)| {
+        self.flying.extend(brain.flying.iter().map(|&span| {
             let message = "this needs flying, which Polloi cannot simulate for those who walk";
             let help = "give their agent type `movement = \"flock\"`, or remove the sentence";
             (index, Diagnostic::error(span, message, help))
         }));
-        let unsupported = unsupported.into_iter().map(|&(span, what)| {
-            let message = format!("this needs {what}, which Polloi cannot simulate yet");
-            (
-                index,
-                Diagnostic::error(span, message, "remove the sentence, or comment it out with `#`"),
-            )
-        });
-        self.unsupported.extend(unsupported);
         Ok(())
     }
 

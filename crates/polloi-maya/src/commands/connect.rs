@@ -10,7 +10,7 @@ use crate::edit::Value;
 use crate::making::{choose, output};
 use crate::node::{Node, shape};
 use crate::nodes::{
-    AGENT_TYPE, FIELD, GROUND, NodeType, OVERRIDE, PATH, REGION, ROAD, SOLVER, SPOT,
+    AGENT_TYPE, FIELD, GROUND, NodeType, OVERRIDE, PATH, REGION, ROAD, SHAPE, SOLVER, SPOT,
 };
 use crate::scene::Scene;
 use crate::shot::{linked_master, polyline};
@@ -51,6 +51,11 @@ pub(super) fn run(call: &mut Call) -> Result<Reply> {
             attach(call, mesh, ground, "mesh")?;
             changed.push(ground.path.clone());
         }
+        for shape in of_kind(&SHAPE) {
+            attach(call, mesh, shape, "mesh")?;
+            choose(call.edit, &SHAPE, &shape.path, "form", "hull")?;
+            changed.push(shape.path.clone());
+        }
     }
     if let Some(curve) = split(call.scene, &others, CURVES)?.0.last() {
         for way in of_kind(&ROAD).chain(of_kind(&PATH)).chain(of_kind(&REGION)) {
@@ -80,7 +85,7 @@ pub(super) fn run(call: &mut Call) -> Result<Reply> {
     changed.dedup();
     if changed.is_empty() {
         let help = "select placements with an agent type, a spot or what they stand on; a master \
-                    and then its followers; a ground with a mesh; a road with a curve; or a camera";
+                    and then its followers; a ground or a shape with a mesh; a road with a curve; or a camera";
         return Err(Error::new("there is nothing here to connect").help(help));
     }
     Ok(Reply::Texts(changed))

@@ -110,7 +110,7 @@ pub const COMMANDS: &[Command] = &[
                 "t",
                 &[Text],
                 "`solver`, `agentType`, `placement`, `emitter`, `ground`, `region`, `spot`, \
-                 `shape`, `bound`, `road`, `path`, `field`, `attribute`, `override` or `cache`.",
+                 `shape`, `bound`, `road`, `path`, `field`, `force`, `attribute`, `override` or `cache`.",
             ),
             flag("name", "n", &[Text], "Its transform's name."),
             flag(
@@ -119,6 +119,7 @@ pub const COMMANDS: &[Command] = &[
                 &[Text],
                 "A placement's or an emitter's `layout`. With none, what suits the nodes.",
             ),
+            flag("form", "fo", &[Text], "A shape's `form`. With none, a box."),
             flag("file", "f", &[Text], "A cache, a height map, a table or a character."),
             flag("plug", "p", &[Text], "What drives an attribute, such as `lamp.intensity`."),
             flag(
@@ -134,7 +135,7 @@ pub const COMMANDS: &[Command] = &[
         name: "polloiConnect",
         help: "Gives the agent type, spot, curve, mesh, particles or transforms among the given \
                nodes, or else the selection, to the placements and emitters among them; a spot to \
-               an override; a mesh to a ground; a curve to a road, a path, a field or a region; or \
+               an override; a mesh to a ground, or to a shape as its hull; a curve to a road, a path, a field or a region; or \
                a camera or any node to a solver. Of placements, emitters and overrides alone, the \
                first becomes the master of the rest. \
                Returns the shapes that it changed.",

@@ -7,7 +7,7 @@ use crate::nodes::{self, NodeType};
 const LINE: usize = 100;
 
 /// Attributes that other keywords imply, or that the plug-in connects.
-const IMPLIED: [&str; 10] = [
+const IMPLIED: [&str; 13] = [
     "name",
     "form",
     "useCount",
@@ -16,6 +16,9 @@ const IMPLIED: [&str; 10] = [
     "useRadius",
     "useSpeed",
     "useAvoid",
+    "useRelease",
+    "useVelocity",
+    "useStart",
     "cache",
     "time",
 ];
@@ -37,13 +40,14 @@ pub(super) fn text() -> String {
     let types = nodes::all().map(|kind| (snake_case(kind.word), format!("{:?}", kind.word)));
     text += &table("NodeType", "NODE_TYPES", types.into());
     let mut seen = Vec::new();
-    for attribute in nodes::all().into_iter().flat_map(offered) {
-        if let Kind::Choice(choices) = attribute.kind
-            && !seen.contains(&attribute.long)
+    let all = nodes::all().into_iter().flat_map(|kind| offered(kind).map(move |own| (kind, own)));
+    for (kind, attribute) in all {
+        if let (Kind::Choice(choices), alias) = (attribute.kind, alias(kind, attribute))
+            && !seen.contains(&alias)
         {
             let rows = choices.iter().map(|&(word, number)| (word.into(), number.to_string()));
-            text += &table(&capitalised(&attribute.long), &constant(attribute), rows.collect());
-            seen.push(attribute.long.clone());
+            text += &table(&alias, &constant(&alias), rows.collect());
+            seen.push(alias);
         }
     }
     nodes::all().into_iter().fold(text, |text, kind| text + &function(kind))
@@ -53,8 +57,14 @@ fn snake_case(name: &str) -> String {
     words(name).join("_")
 }
 
-fn constant(attribute: &Attribute) -> String {
-    snake_case(&attribute.long).to_uppercase() + "_NUMBERS"
+/// The name of the type of a choice's words. A force's `kind` has other words than a field's.
+fn alias(kind: &NodeType, attribute: &Attribute) -> String {
+    let owner = if kind.word == "force" { "Force" } else { "" };
+    format!("{owner}{}", capitalised(&attribute.long))
+}
+
+fn constant(alias: &str) -> String {
+    snake_case(alias).trim_start_matches('_').to_uppercase() + "_NUMBERS"
 }
 
 /// A type of some words, and what Maya has for each.
@@ -85,10 +95,10 @@ fn of_attribute(kind: &NodeType, attribute: &Attribute) -> Keyword {
     let plain = format!("{:?}, {name}", attribute.long);
     let typed = || format!("{name}, {:?}", source_type(attribute));
     let is_span = attribute.parts.first().is_some_and(|part| part.0.ends_with("Min"));
-    let alias = capitalised(&attribute.long);
+    let alias = alias(kind, attribute);
     let (annotation, method, arguments) = match attribute.kind {
         Kind::Flag => ("bool", "flag", plain),
-        Kind::Choice(_) => (alias.as_str(), "choice", format!("{plain}, {}", constant(attribute))),
+        Kind::Choice(_) => (alias.as_str(), "choice", format!("{plain}, {}", constant(&alias))),
         Kind::Text => match attribute.long.as_str() {
             "brain" => ("File", "path", plain),
             "variables" => ("Variables", "variables", plain),
@@ -140,7 +150,7 @@ fn placing(kind: &NodeType) -> Vec<Keyword> {
             vec![at, vector("rotate", "rotate", "Its transform's rotation."), parent]
         }
         "ground" | "region" | "spot" => vec![at],
-        "field" => vec![at, vector("rotate", "rotate", "Its transform's rotation.")],
+        "field" | "force" => vec![at, vector("rotate", "rotate", "Its transform's rotation.")],
         "attribute" => {
             let help = "An attribute of the scene to drive `value`, such as `lamp.intensity`.";
             vec![keyword("plug", "str", help, Some(("plug", "plug".into())))]

@@ -61,6 +61,18 @@ const DIMMED: &[(&str, &str, &str, &[&str])] = &[
     ("field", "curve", "kind", &["curve"]),
     ("shape", "box", "form", &["box"]),
     ("shape", "sphere", "form", &["sphere"]),
+    ("shape", "capsule", "form", &["capsule"]),
+    ("shape", "mesh", "form", &["hull"]),
+    ("shape", "mass", "free", &[]),
+    ("shape", "bounce", "free", &[]),
+    ("shape", "friction", "free", &[]),
+    ("shape", "useRelease", "free", &[]),
+    ("shape", "useVelocity", "free", &[]),
+    ("shape", "release", "useRelease", &[]),
+    ("shape", "velocity", "useVelocity", &[]),
+    ("force", "start", "useStart", &[]),
+    ("force", "duration", "useStart", &[]),
+    ("agentType", "lieTime", "ragdoll", &[]),
 ];
 
 /// The attributes that `polloiBrainRow` shows together. It is given their plugs in this order.

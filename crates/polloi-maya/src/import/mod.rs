@@ -1,6 +1,7 @@
 //! A shot file as nodes.
 
 mod behaviour;
+mod dynamics;
 mod keys;
 mod moving;
 mod navigation;
@@ -93,6 +94,7 @@ impl Import {
         settings.road.iter().enumerate().try_for_each(|(at, own)| maker.road(at, own))?;
         settings.path.iter().enumerate().try_for_each(|(at, own)| maker.path(at, own, job))?;
         settings.field.iter().enumerate().try_for_each(|(at, own)| maker.field(at, own))?;
+        settings.force.iter().enumerate().try_for_each(|(at, own)| maker.force(at, own))?;
         settings.attribute.iter().try_for_each(|own| maker.attribute(own))?;
         if settings.camera.is_some() {
             let camera = crate::bake::shot_camera(maker.edit, &self.shot, up)?;
@@ -219,6 +221,7 @@ impl Maker<'_> {
         made.set(self.edit, "size", &[own.size.0, own.size.1])?;
         made.choose_as(self.edit, "movement", &own.movement)?;
         self.preferences(&made, own)?;
+        self.falling(&made, own)?;
         for (attribute, value) in [
             ("reciprocal", own.reciprocal.into()),
             ("streams", own.streams),

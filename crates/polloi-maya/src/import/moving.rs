@@ -8,7 +8,7 @@ use polloi_shot::settings::{
     AttributeSettings, BoundSettings, FieldKind, FieldSettings, PathSettings, RoadSettings,
     ShapeSettings, Source, SpotSettings,
 };
-use polloi_shot::{Space, Up};
+use polloi_shot::{Form, Space, Up};
 
 use super::Maker;
 use super::keys::{Channel, Keyed};
@@ -63,7 +63,14 @@ impl Maker<'_> {
             made.choose(self.edit, "form", "sphere")?;
             self.lengths(&made, "sphere", &[radius])?;
         }
-        Ok(())
+        if let Some(size) = own.capsule {
+            made.choose(self.edit, "form", "capsule")?;
+            self.lengths(&made, "capsule", &size)?;
+        }
+        if let Form::Hull(solid) = &self.import.shot.shapes[index].form {
+            self.hull(&made, solid)?;
+        }
+        if own.free { self.free(&made, own) } else { Ok(()) }
     }
 
     pub(super) fn bound(&mut self, index: usize, own: &BoundSettings) -> Result<()> {
@@ -172,12 +179,12 @@ impl Maker<'_> {
     }
 
     /// Centimetres along the shot's axes.
-    fn shot_axes(&self) -> Space {
+    pub(super) fn shot_axes(&self) -> Space {
         Space { up: self.import.settings.up, ..self.space }
     }
 
     /// A node whose turns and sizes are along the shot's axes, which a parent turns to the scene's.
-    fn in_shot_axes(
+    pub(super) fn in_shot_axes(
         &mut self,
         kind: &'static NodeType,
         index: usize,
@@ -193,7 +200,7 @@ impl Maker<'_> {
         self.member(kind, &name, axes.as_deref().map_or(Under::World, Under::Parent))
     }
 
-    fn transform(
+    pub(super) fn transform(
         &mut self,
         made: &Made,
         keyed: Keyed,

@@ -99,6 +99,12 @@ pub static AGENT_TYPE: LazyLock<NodeType> = LazyLock::new(|| {
         of("costs", Text)
             .help("What regions cost it, by name or else by tag, such as `grass = 3, road = 10`."),
         of("avoid_jams", Number),
+        of("ragdoll", Flag),
+        of("ragdoll_when_beaten", Flag),
+        of("muscles", Number),
+        of("lie_time", Number)
+            .parts(MIN_MAX)
+            .help("Seconds that it lies at rest before it gets up."),
     ];
     attributes.extend(thinking(&section));
     node(("polloiAgentType", "agentType", 1), section.help, attributes)

@@ -2,6 +2,7 @@
 
 mod agents;
 mod field;
+mod force;
 mod set;
 
 use std::sync::LazyLock;
@@ -12,7 +13,8 @@ use crate::attribute::Kind::{File, Flag, Link, Number, Revision, Text, Time, Who
 use crate::attribute::{Attribute, START_END};
 pub use agents::{AGENT_TYPE, EMITTER, LAYOUTS, NONE, OVERRIDE, PLACEMENT};
 pub use field::FIELD;
-pub use set::{ATTRIBUTE, BOUND, GROUND, PATH, REGION, ROAD, SHAPE, SPOT, UNNUMBERED};
+pub use force::FORCE;
+pub use set::{ATTRIBUTE, BOUND, FORMS, GROUND, PATH, REGION, ROAD, SHAPE, SPOT, UNNUMBERED};
 
 /// One type of node.
 #[derive(Debug)]
@@ -53,7 +55,7 @@ impl NodeType {
 }
 
 /// Every type, in order of id.
-pub fn all() -> [&'static NodeType; 15] {
+pub fn all() -> [&'static NodeType; 16] {
     [
         &SOLVER,
         &AGENT_TYPE,
@@ -70,6 +72,7 @@ pub fn all() -> [&'static NodeType; 15] {
         &EMITTER,
         &REGION,
         &FIELD,
+        &FORCE,
     ]
 }
 
@@ -131,6 +134,7 @@ pub static SOLVER: LazyLock<NodeType> = LazyLock::new(|| {
         of("road", Link).many(),
         of("path", Link).many(),
         of("field", Link).many(),
+        of("force", Link).many(),
         of("attribute", Link).many(),
         of("override", Link).many(),
     ];

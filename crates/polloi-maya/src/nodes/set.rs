@@ -9,7 +9,7 @@ use polloi_shot::settings::{
 
 use super::{NodeType, enable, name, node};
 use crate::attribute::Kind::{Choice, Curve, File, Flag, Length, Mesh, Number, Text, Whole};
-use crate::attribute::{Attribute, WIDTH_DEPTH, XYZ};
+use crate::attribute::{Attribute, RADIUS_LENGTH, WIDTH_DEPTH, XYZ};
 
 /// The `number` of a node that has been given none.
 pub const UNNUMBERED: i32 = -1;
@@ -79,17 +79,33 @@ pub static SPOT: LazyLock<NodeType> = LazyLock::new(|| {
     node(("polloiSpot", "spot", 4), "A goal or an exit, at its transform.", attributes)
 });
 
-/// A kinematic shape.
+/// The words of a shape's `form`.
+pub const FORMS: &[(&str, i16)] = &[("box", 0), ("sphere", 1), ("capsule", 2), ("hull", 3)];
+
+/// A kinematic or a free shape.
 pub static SHAPE: LazyLock<NodeType> = LazyLock::new(|| {
     let of = |name, kind| Attribute::of(&ShapeSettings::section(), name, kind);
     let attributes = vec![
         enable(),
-        Attribute::new("form", "fom", Choice(&[("box", 0), ("sphere", 1)])).help("What it is."),
+        Attribute::new("form", "fom", Choice(FORMS)).help("What it is."),
         of("box", Number).default(&[200.0]).parts(XYZ),
         of("sphere", Number).default(&[100.0]),
+        of("capsule", Number).default(&[50.0, 200.0]).parts(RADIUS_LENGTH),
+        Attribute::new("mesh", "msh", Mesh)
+            .help("The mesh that a hull wraps, as it is on the first frame. The hull moves with it."),
         of("avoid", Flag),
+        of("free", Flag),
+        of("mass", Number),
+        of("bounce", Number),
+        of("friction", Number),
+        Attribute::new("useRelease", "url", Flag)
+            .help("Whether a free shape follows its keys until `release`, and not only to the first frame."),
+        of("release", Number).default(&[1.0]).help("The frame at which it leaves its keys."),
+        Attribute::new("useVelocity", "uvl", Flag)
+            .help("Whether a free shape is released with `velocity`, and not with that of its keys."),
+        of("velocity", Number).parts(XYZ).help("The length that it covers in a second, in world space."),
     ];
-    let help = "A box or a sphere that moves with its transform, and never yields.";
+    let help = "A solid that moves with its transform and never yields, unless it is `free`.";
     node(("polloiShape", "shape", 5), help, labelled(&ShapeSettings::section(), attributes))
 });
 

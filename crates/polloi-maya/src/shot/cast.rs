@@ -115,6 +115,7 @@ impl<'a> Cast<'a> {
             entries.copy(&["navigate", "clearance", "side", "shortcut", "avoid_jams"])?;
             region::costs(&mut entries)?;
             manner(&mut entries)?;
+            super::dynamics::of_type(&mut entries)?;
             behaviour::of_type(&mut entries)?;
         }
         Ok(entries.finish())

@@ -4,7 +4,8 @@ use polloi_job::{Error, Place, Result};
 
 use crate::node::{Node, world_matrix};
 use crate::nodes::{
-    ATTRIBUTE, BOUND, EMITTER, FIELD, GROUND, OVERRIDE, PATH, PLACEMENT, REGION, ROAD, SHAPE, SPOT,
+    ATTRIBUTE, BOUND, EMITTER, FIELD, FORCE, GROUND, OVERRIDE, PATH, PLACEMENT, REGION, ROAD,
+    SHAPE, SPOT,
 };
 use crate::scene::Scene;
 use crate::solver;
@@ -12,7 +13,7 @@ use crate::solver;
 /// A warning for each node that is in no solver's shot.
 pub(super) fn strays(scene: &dyn Scene) -> Result<Vec<Error>> {
     let mut warnings = Vec::new();
-    let set = [&*GROUND, &REGION, &SHAPE, &BOUND, &ROAD, &PATH, &FIELD, &ATTRIBUTE];
+    let set = [&*GROUND, &REGION, &SHAPE, &BOUND, &ROAD, &PATH, &FIELD, &FORCE, &ATTRIBUTE];
     for kind in [&*PLACEMENT, &EMITTER, &OVERRIDE].into_iter().chain(set) {
         for node in Node::all(scene, kind)? {
             if solver::of(&node)?.is_none() {

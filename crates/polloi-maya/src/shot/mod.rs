@@ -4,6 +4,7 @@ mod behaviour;
 pub(crate) mod camera;
 mod cast;
 mod doubts;
+mod dynamics;
 mod entries;
 mod field;
 mod file;
@@ -113,8 +114,9 @@ impl Reading {
         let (cast, mut clashes) = (Cast::new(solver, &placements, ruler)?, Vec::new());
         cast.put_agents(&mut top, &frames, &mut held, &mut warnings)?;
         cast.put_spots(&mut top, &frames, &mut clashes)?;
-        put_set(&mut top, &frames, &mut warnings, &mut clashes)?;
+        put_set(&mut top, &frames, &mut held, &mut warnings, &mut clashes)?;
         field::put_all(&mut top, &frames)?;
+        dynamics::put_forces(&mut top, &frames)?;
         // Numbers matter only to rules.
         if cast.thinks()? {
             warnings.extend(clashes);
@@ -138,12 +140,13 @@ impl Reading {
 fn put_set(
     top: &mut Entries,
     frames: &[f64],
+    held: &mut Held,
     warnings: &mut Vec<Error>,
     clashes: &mut Vec<Error>,
 ) -> Result<()> {
     for kind in [&*SHAPE, &BOUND, &ROAD, &PATH] {
         let fill = |entries: &mut Entries| match kind.word {
-            "shape" => moving::shape(entries, frames, warnings),
+            "shape" => moving::shape(entries, frames, held, warnings),
             "bound" => moving::bound(entries, frames, warnings),
             _ => way::settings(entries, frames),
         };

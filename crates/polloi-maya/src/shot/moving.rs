@@ -7,6 +7,7 @@ use polloi_job::{Error, Result};
 
 use super::entries::{DECIMALS, Entries, Ruler};
 use super::samples::{self, Track};
+use super::{Held, dynamics};
 use crate::attribute::{Kind, camel_case};
 use crate::node::Node;
 
@@ -66,10 +67,18 @@ pub(crate) fn spot_scale(matrix: &DMat4) -> f64 {
 pub(super) fn shape(
     entries: &mut Entries,
     frames: &[f64],
+    held: &mut Held,
     warnings: &mut Vec<Error>,
 ) -> Result<()> {
-    entries.copy(&[entries.choice("form")?, "avoid"])?;
-    let tracks = solid(entries, frames, warnings)?;
+    let tracks = match entries.choice("form")? {
+        "hull" => {
+            let matrices = dynamics::hull(entries, frames, held)?;
+            unsheared(entries.node, &matrices, warnings).tracks(entries.ruler)
+        }
+        form => entries.copy(&[form]).and_then(|()| solid(entries, frames, warnings))?,
+    };
+    entries.copy(&["avoid"])?;
+    dynamics::of_shape(entries)?;
     put(entries, &tracks, frames);
     Ok(())
 }
@@ -85,18 +94,23 @@ pub(super) fn bound(
     Ok(())
 }
 
-/// How a box or a sphere moves.
+/// How a box, a sphere or a capsule moves.
 fn solid(entries: &Entries, frames: &[f64], warnings: &mut Vec<Error>) -> Result<[Track; 3]> {
     let node = entries.node;
-    let mut motion = Motion::of(&node.scene.world_matrices(&node.path, frames)?);
+    let mut motion = unsheared(node, &node.scene.world_matrices(&node.path, frames)?, warnings);
+    // It is its own mirror image.
+    motion.scales.iter_mut().for_each(|scale| *scale = scale.abs());
+    Ok(motion.tracks(entries.ruler))
+}
+
+fn unsheared(node: &Node, matrices: &[DMat4], warnings: &mut Vec<Error>) -> Motion {
+    let motion = Motion::of(matrices);
     if motion.skew > 0.01 {
         let message =
             format!("this {} is sheared, and is simulated as if it were not", node.kind.word);
         warnings.push(node.place().error(message).help("scale its parents evenly"));
     }
-    // It is its own mirror image.
-    motion.scales.iter_mut().for_each(|scale| *scale = scale.abs());
-    Ok(motion.tracks(entries.ruler))
+    motion
 }
 
 /// World matrices, taken apart.

@@ -45,7 +45,7 @@ pub(crate) fn starts(
     cast.put_spots(&mut top, ruler.frame.as_slice(), unheeded)?;
     let entries = Entries::new(placement, ruler);
     if entries.choice("layout")? == "volume" {
-        put_set(&mut top, ruler.frame.as_slice(), unheeded, &mut Vec::new())?;
+        put_set(&mut top, ruler.frame.as_slice(), &mut held, unheeded, &mut Vec::new())?;
     }
     let file = scene_file(&solver.scene.setup()?);
     stage.starts(&ShotSettings::read(&top.finish())?, &mut held.or_files(&file, job))

@@ -4,6 +4,7 @@ use std::f32::consts::TAU;
 use std::sync::Arc;
 
 use glam::{Mat3, Vec3, vec3};
+use polloi_nav::Polyhedron;
 
 use crate::drawing::Geometry;
 
@@ -113,6 +114,38 @@ pub(super) fn sphere(radius: f32) -> Lines {
     let circle =
         |lines: Lines, at| lines.circle(Vec3::ZERO, [axes.col(at), axes.col((at + 1) % 3)], PIECES);
     (0..3).fold(Lines::default(), circle)
+}
+
+/// `length` is from tip to tip.
+pub(super) fn capsule(radius: f32, length: f32) -> Lines {
+    let (end, mut lines) = (Vec3::Y * (0.5 * length - radius).max(0.0), Lines::default());
+    for (side, across) in [(1.0, Vec3::X), (-1.0, Vec3::Z)] {
+        lines = lines.circle(end * side, [Vec3::X * radius, Vec3::Z * radius], PIECES);
+        let half = (0..=PIECES / 2).map(|piece| {
+            let (sine, cosine) = libm::sincosf(TAU * piece as f32 / PIECES as f32);
+            end + (across * cosine + Vec3::Y * sine) * radius
+        });
+        lines = lines.outline(&Vec::from_iter(half.clone().chain(half.map(|point| -point))));
+    }
+    lines
+}
+
+/// Of a solid in metres.
+pub(super) fn hull(solid: &Polyhedron) -> Lines {
+    let point = |corner: u32| solid.points()[corner as usize] * crate::CENTIMETRES as f32;
+    solid.edges().iter().fold(Lines::default(), |lines, edge| lines.strip(edge.map(point)))
+}
+
+/// How far a force reaches, with rays for a blast and arrows for a wind.
+pub(super) fn force(radius: f32, is_blast: bool) -> Lines {
+    let lines = if radius > 0.0 { sphere(radius) } else { Lines::default() };
+    if !is_blast {
+        let gust = |lines: Lines, x| lines.strip([vec3(x, 0.0, 0.0), vec3(x, 0.0, 120.0)]);
+        return [-60.0, 60.0].into_iter().fold(lines.arrow(200.0), gust);
+    }
+    let ways = (0..27).map(|at| vec3((at % 3) as f32, (at / 3 % 3) as f32, (at / 9) as f32) - 1.0);
+    let ways = ways.filter_map(Vec3::try_normalize);
+    ways.fold(lines, |lines, way| lines.strip([way * 25.0, way * 80.0]))
 }
 
 /// A signpost, by which a road, a path or a field is picked up.

@@ -3,14 +3,16 @@
 use std::f64::consts::FRAC_PI_2;
 use std::sync::Arc;
 
-use glam::{DMat4, DVec3, Vec3, vec3};
+use glam::{DMat3, DMat4, DQuat, DVec3, Vec3, vec3};
 use polloi_job::Result;
+use polloi_nav::Polyhedron;
 use polloi_shot::{Picture, Up};
 
 use super::lines::{self, Lines};
+use crate::CENTIMETRES;
 use crate::drawing::{Batch, Geometry, Style};
-use crate::node::Node;
-use crate::shot::{rectangle, spot_scale};
+use crate::node::{Node, world_matrix};
+use crate::shot::{rectangle, rotation, spot_scale};
 
 /// The keys of batches. Those of a cache's agents are lower.
 const OWN: u32 = u32::MAX;
@@ -52,6 +54,18 @@ pub(super) fn batch(node: &Node, matrix: DMat4, up: Up) -> Result<Batch> {
             placed = matrix;
             match node.choice("form")? {
                 "sphere" => lines::sphere(length("sphere")?),
+                "capsule" => {
+                    placed = matrix * upright(up);
+                    let size = node.numbers("capsule")?;
+                    lines::capsule(size[0] as f32, size[1] as f32)
+                }
+                "hull" => match hull(node)? {
+                    Some((lines, of_mesh)) => {
+                        placed = of_mesh;
+                        lines
+                    }
+                    None => lines::way(),
+                },
                 _ => lines::cuboid(DVec3::from_slice(&node.numbers("box")?).as_vec3()),
             }
         }
@@ -59,12 +73,26 @@ pub(super) fn batch(node: &Node, matrix: DMat4, up: Up) -> Result<Batch> {
             placed = matrix;
             lines::cuboid(DVec3::from_slice(&node.numbers("box")?).as_vec3())
         }
+        "force" => {
+            // Its reach is round, however its transform is scaled.
+            let turn = DQuat::from_mat3(&rotation(DMat3::from_mat4(matrix)));
+            placed = DMat4::from_rotation_translation(turn, matrix.w_axis.truncate()) * upright(up);
+            lines::force(length("radius")?, node.choice("kind")? == "blast")
+        }
         "road" | "path" | "field" => lines::way(),
         "attribute" => lines::attribute(),
         "override" => lines::agent_override(),
         _ => lines::cache(),
     };
     Ok(wire(OWN, lines.finish(), vec![placed]))
+}
+
+/// The edges of a shape's hull and its mesh's world matrix, unless the mesh is missing or flat.
+fn hull(node: &Node) -> Result<Option<(Lines, DMat4)>> {
+    let Some(path) = node.source("mesh")? else { return Ok(None) };
+    let (mesh, matrix) = (node.scene.mesh(&path, None)?, world_matrix(node.scene, &path, None)?);
+    let points = Vec::from_iter(mesh.points.iter().map(|point| (*point / CENTIMETRES).as_vec3()));
+    Ok(Polyhedron::around(&points).map(|solid| (lines::hull(&solid), matrix)))
 }
 
 /// A ground's height map as a surface.

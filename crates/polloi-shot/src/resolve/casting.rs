@@ -176,7 +176,7 @@ fn index_in<T>(list: &mut Vec<T>, item: T, matches: impl Fn(&T) -> bool) -> usiz
 fn link(shot: &Shot, brains: &[&Written], assets: &mut dyn Assets) -> Result<Program> {
     let trees = brains.iter().map(|own| own.parsed.brain.clone()).collect();
     let program = shot.link(trees).map_err(|(brain, fault)| brains[brain].report(&fault))?;
-    for (brain, fault) in program.unsupported.iter().chain(&shot.calls_without_a_script(&program)) {
+    for (brain, fault) in &shot.calls_without_a_script(&program) {
         assets.warn(brains[*brain].report(fault));
     }
     for name in program.props.iter().flatten() {

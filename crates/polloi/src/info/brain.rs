@@ -11,17 +11,13 @@ pub(super) fn facts(text: &str, place: &Place, job: &mut Job) -> Result<Value> {
     if let Some(errors) = parsed.errors(text, place) {
         return Err(errors);
     }
-    let Brain { variables, senses, rules, states, unsupported } = &parsed.brain;
+    let Brain { variables, senses, rules, states, .. } = &parsed.brain;
     let words = |span: Span| span.text(text).split_whitespace().collect::<Vec<_>>().join(" ");
     let stated =
         states.iter().flat_map(|own| own.rules.iter().map(|rule| (Some(&own.name.text), rule)));
     let rules = rules.iter().map(|rule| (None, rule)).chain(stated).map(|(state, rule)| {
         json!({"name": rule.name.text, "state": state, "priority": rule.priority, "actions": rule.then.len()})
     });
-    let unsupported = unsupported
-        .iter()
-        .filter(|own| own.1 != polloi_brain::FLYING)
-        .map(|(span, need)| json!({"sentence": words(*span), "needs": need}));
     let timers = variables.iter().filter(|own| own.scope == Scope::Timer);
     let timers = timers.map(|timer| timer.name.text.trim_start_matches("timer "));
     let summary = text.lines().find(|line| !line.trim().is_empty());
@@ -33,7 +29,6 @@ pub(super) fn facts(text: &str, place: &Place, job: &mut Job) -> Result<Value> {
         "timers": timers.collect::<Vec<_>>(),
         "variables": variables.iter().filter_map(|own| variable(own, text)).collect::<Vec<_>>(),
         "rules": rules.collect::<Vec<_>>(),
-        "not_simulated": unsupported.collect::<Vec<_>>(),
     }))
 }
 

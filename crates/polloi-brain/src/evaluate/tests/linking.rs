@@ -38,11 +38,9 @@ fn a_blow_needs_a_character_that_can_attack() {
 }
 
 #[test]
-fn a_sentence_that_cannot_be_simulated_links_and_is_listed() {
-    let text = "rule r when python:ready() > 0 then move UP as speed 1";
+fn a_sentence_that_needs_flying_links_and_is_listed() {
+    let text = "rule r when always then move UP as speed 1";
     let program = link(&[EXTRA, text], &names()).unwrap();
-    assert_eq!((program.unsupported.len(), program.flying.len()), (1, 1));
-    let faults = program.unsupported.iter().chain(&program.flying);
-    let listed = faults.map(|(brain, fault)| (*brain, fault.span.text(text)));
-    assert_eq!(Vec::from_iter(listed), [(1, "python:ready()"), (1, "move UP as speed 1")]);
+    let listed = program.flying.iter().map(|(brain, fault)| (*brain, fault.span.text(text)));
+    assert_eq!(Vec::from_iter(listed), [(1, "move UP as speed 1")]);
 }

@@ -161,14 +161,14 @@ fn everyday_words_can_name_variables_and_rules() {
 }
 
 #[test]
-fn what_cannot_be_simulated_is_listed() {
-    for (when, then, need) in [
-        ("I’m in path[0] and it point to UP", "dive", "flying"),
-        ("(spot[0] is on DOWN)", "move DOWN as speed 2", "flying"),
-        ("always", "rotate to UP as speed 3", "flying"),
+fn what_needs_flying_is_listed() {
+    for (when, then) in [
+        ("I’m in path[0] and it point to UP", "dive"),
+        ("(spot[0] is on DOWN)", "move DOWN as speed 2"),
+        ("always", "rotate to UP as speed 3"),
     ] {
         let brain = clean(&format!("rule r when {when} then {then}"));
-        assert_eq!(brain.unsupported.iter().map(|own| own.1).collect::<Vec<_>>(), [need]);
+        assert_eq!(brain.flying.len(), 1);
     }
 }
 
@@ -186,15 +186,13 @@ fn every_sentence_of_the_catalogue_parses() {
         let mut parsed = parse(&text);
         parsed.diagnostics.retain(|fault| !fault.message.contains("never"));
         assert_eq!(parsed.diagnostics, [], "{text}");
-        let lacks = parsed.brain.unsupported.iter().any(|own| own.1 != crate::FLYING);
-        assert_eq!(lacks, sentence.group == "Not simulated", "{text}");
     }
 }
 
 #[test]
 fn presets_and_the_manual_have_no_faults() {
     for preset in PRESETS {
-        assert!(clean(preset.text).unsupported.is_empty() && preset.summary().ends_with('.'));
+        assert!(clean(preset.text).flying.is_empty() && preset.summary().ends_with('.'));
         assert_eq!(crate::preset(&preset.name.to_uppercase().replace('_', "-")), Some(preset));
         clean(&format!("use {}", preset.name.replace('_', " ")));
     }

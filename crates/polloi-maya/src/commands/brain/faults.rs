@@ -2,8 +2,8 @@
 
 use std::collections::BTreeMap;
 
-use polloi_brain::tree::{Action, Brain, Condition, Output, Quality, Span};
-use polloi_brain::{Diagnostic, Names, Parsed, Program, Severity, parse};
+use polloi_brain::tree::{Action, Brain, Condition, Output, Quality, Span, Value};
+use polloi_brain::{Bone, Diagnostic, Names, Parsed, Program, Severity, parse};
 use polloi_job::{Place, Result};
 
 use super::holder::{Origin, holders};
@@ -27,6 +27,7 @@ fn is_sound(faults: &[Diagnostic]) -> bool {
 fn in_shot(mut brain: Brain, node: &Node) -> Result<Vec<Diagnostic>> {
     let tags = names::actions(node)?.unwrap_or_else(|| played(&mut brain));
     let (actions, tags) = (vec![tags.keys().cloned().collect()], vec![tags]);
+    let bones = named_bones(&mut brain);
     // Rules may name the variables and the states of the shot's other brains.
     let mut brains = vec![brain];
     for other in &holders(node)?[1..] {
@@ -35,8 +36,8 @@ fn in_shot(mut brain: Brain, node: &Node) -> Result<Vec<Diagnostic>> {
             brains.push(declarations(parse(&origin.text().unwrap_or_default()).brain));
         }
     }
-    Ok(match Program::link(brains, &Names { actions, tags, ..names::of_shot(node)? }) {
-        Ok(program) => program.unsupported.into_iter().map(|fault| fault.1).collect(),
+    Ok(match Program::link(brains, &Names { actions, tags, bones, ..names::of_shot(node)? }) {
+        Ok(_) => Vec::new(),
         Err((0, fault)) => vec![fault],
         // Its words are in the other brain.
         Err((_, fault)) => {
@@ -65,10 +66,22 @@ fn played(brain: &mut Brain) -> BTreeMap<String, Vec<String>> {
     actions
 }
 
+/// Every bone that a brain names. They are looked up when the shot is read, with its characters.
+fn named_bones(brain: &mut Brain) -> Vec<Bone> {
+    let mut bones = Vec::new();
+    brain.walk(&mut |part| {
+        if let polloi_brain::Node::Value(Value::Impact(impact)) = part {
+            let named = impact.bone.iter().map(|own| own.text.clone());
+            bones.extend(named.map(|name| Bone { name, character: 0, joint: 0 }));
+        }
+    });
+    bones
+}
+
 /// A brain without its rules, whose faults would hide those of another.
 fn declarations(mut brain: Brain) -> Brain {
     brain.rules.clear();
-    brain.unsupported.clear();
+    brain.flying.clear();
     for state in &mut brain.states {
         state.rules.clear();
         state.entry.clear();

@@ -1,6 +1,7 @@
 //! `polloiCreate`: a node that is ready to use, with whatever it needs.
 
 mod perceived;
+mod solids;
 
 use std::collections::BTreeSet;
 
@@ -13,7 +14,7 @@ use super::{Call, Reply};
 use crate::CENTIMETRES;
 use crate::edit::{Under, Value};
 use crate::making::{Made, shape_name};
-use crate::node::{Node, parent, world_matrix};
+use crate::node::Node;
 use crate::nodes::{self, AGENT_TYPE, CACHE, GROUND, NodeType, REGION, SOLVER, SPOT, UNNUMBERED};
 use crate::scene::Scene;
 use crate::shot::Numbers;
@@ -28,6 +29,9 @@ pub(super) fn run(call: &mut Call) -> Result<Reply> {
     let kind = node_type(call.text("type").unwrap_or_default())?;
     if call.has("layout") && !kind.has_agents() {
         return Err(Error::new(format!("a {} has no `layout`", kind.name)).help("leave it out"));
+    }
+    if call.has("form") && !kind.has("form") {
+        return Err(Error::new(format!("a {} has no `form`", kind.name)).help("leave it out"));
     }
     if call.has("plug") && kind.id != nodes::ATTRIBUTE.id {
         return Err(Error::new(format!("a {} has no `plug`", kind.name)).help("leave it out"));
@@ -110,9 +114,10 @@ fn members(call: &mut Call, kind: &'static NodeType) -> Result<Vec<Made>> {
         "region" => maker.regions(&others),
         "ground" => maker.grounds(&others),
         "spot" => Ok(vec![maker.spot(&own)?]),
-        "shape" | "bound" => maker.boxes(kind, &others),
+        "shape" | "bound" => maker.solids(kind, &others),
         "road" | "path" => maker.ways(kind, &others),
         "field" => Ok(vec![maker.field(&others)?]),
+        "force" => Ok(vec![maker.force()?]),
         "attribute" => Ok(vec![maker.attribute()?]),
         "override" => Ok(vec![maker.agent_override()?]),
         _ => Ok(vec![maker.member(kind, Under::World)?]),
@@ -268,36 +273,5 @@ impl Maker<'_, '_, '_> {
         }
         placements.iter().try_for_each(|own| aim(self.call, own, &made.shape))?;
         Ok(made)
-    }
-
-    /// A box under each object, round its meshes if it has any, or else one box on the floor.
-    fn boxes(&mut self, kind: &'static NodeType, objects: &[String]) -> Result<Vec<Made>> {
-        let (scene, mut all) = (self.call.scene, Vec::new());
-        for object in objects.iter().filter(|object| object.starts_with('|')) {
-            let holder = if scene.kind(object)? == "mesh" { parent(object) } else { object };
-            let (inward, mut points) = (world_matrix(scene, holder, None)?.inverse(), Vec::new());
-            for mesh in meshes_under(scene, std::slice::from_ref(object))? {
-                let matrix = inward * world_matrix(scene, &mesh, None)?;
-                points.extend(
-                    scene.mesh(&mesh, None)?.points.iter().map(|&at| matrix.transform_point3(at)),
-                );
-            }
-            points.retain(|point| point.is_finite());
-            let made = self.member(kind, Under::Parent(holder))?;
-            let corners = |pick: fn(DVec3, DVec3) -> DVec3| points.iter().copied().reduce(pick);
-            if let Some((low, high)) = corners(DVec3::min).zip(corners(DVec3::max)) {
-                made.set(self.call.edit, "box", &(high - low).max(DVec3::splat(0.1)).to_array())?;
-                let middle = low.midpoint(high).to_array();
-                self.call.edit.set(&made.transform, "t", Value::Lengths(&middle))?;
-            }
-            all.push(made);
-        }
-        if all.is_empty() {
-            let made = self.member(kind, Under::World)?;
-            let half = kind.attribute("box").default[1] / 2.0;
-            self.put(&made.transform, DVec3::new(0.0, half, AHEAD * 0.6))?;
-            all.push(made);
-        }
-        Ok(all)
     }
 }
