@@ -50,7 +50,7 @@ impl<'a> Scene<'a> {
         let setup = self.director.setup(frame);
         let lens = Lens::new(&setup.view);
         let figures = self.figures(frame, &setup, &lens)?;
-        let (shapes, shape_shadows) = shapes::at(self.crowd, frame, self.light.sun);
+        let (shapes, shape_shadows) = shapes::at(self.crowd, frame, self.light.sun)?;
         let is_under = |points: &[Vec3]| points.iter().any(|point| point.y < self.ceiling);
         let rows = |corners: [Vec3; 3]| {
             lens.rows(&corners.map(|at| lens.project(lens.relative(at.into()))))

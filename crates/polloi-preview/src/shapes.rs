@@ -4,6 +4,7 @@ use std::f32::consts::PI;
 
 use glam::{Mat3, Vec3};
 use polloi_crowd::Crowd;
+use polloi_job::Result;
 use polloi_nav::{Primitive, Volume};
 
 use crate::terrain::{Cover, Face};
@@ -20,10 +21,10 @@ pub struct Shadow {
 }
 
 /// The shapes at a frame.
-pub fn at(crowd: &Crowd, frame: i32, sun: Vec3) -> (Vec<Face>, Vec<Shadow>) {
+pub fn at(crowd: &Crowd, frame: i32, sun: Vec3) -> Result<(Vec<Face>, Vec<Shadow>)> {
     let (shot, mut faces, mut shadows) = (crowd.shot(), Vec::new(), Vec::new());
-    for shape in &shot.shapes {
-        let (volume, first) = (shape.volume(shot.timing.seconds(frame.into())), faces.len());
+    for (shape, pose) in shot.shapes.iter().zip(crowd.shape_poses(frame.into())?) {
+        let (volume, first) = (shape.volume_at(pose), faces.len());
         add_faces(&volume, &mut faces);
         let half = volume.half_size();
         let Some(floor) = crowd.ground().nearest(volume.centre - Vec3::Y * half.y) else {
@@ -39,7 +40,7 @@ pub fn at(crowd: &Crowd, frame: i32, sun: Vec3) -> (Vec<Face>, Vec<Shadow>) {
             reach: 1.0 + half.max_element(),
         }));
     }
-    (faces, shadows)
+    Ok((faces, shadows))
 }
 
 fn add_faces(volume: &Volume, faces: &mut Vec<Face>) {

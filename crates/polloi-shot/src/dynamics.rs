@@ -3,7 +3,7 @@
 use glam::{DVec3, Vec3};
 use serde::{Deserialize, Serialize};
 
-use crate::{Keyed, Shot, Transform};
+use crate::{Keyed, Shape, Shot, Transform};
 
 /// The acceleration of what falls, in metres a second squared.
 pub const GRAVITY: f32 = 9.81;
@@ -142,6 +142,13 @@ impl Shot {
     /// How an agent falls.
     pub fn physique_of(&self, agent: usize) -> &Physique {
         self.dynamics.physiques.get(self.placement_of(agent).agent_type).unwrap_or(&Physique::PLAIN)
+    }
+
+    /// The shapes that routes go round while they are at rest, each with its index. Where a free one
+    /// will be is not known ahead.
+    pub fn obstacles(&self) -> impl Iterator<Item = (usize, &Shape)> {
+        let all = self.shapes.iter().enumerate();
+        all.filter(|(index, shape)| shape.avoid && self.dynamics.free_shape(*index).is_none())
     }
 
     pub(crate) fn dynamics_are_sound(&self) -> bool {

@@ -104,8 +104,7 @@ pub(super) fn floor(shot: &Shot, ground: &Ground, also: &[Vec3]) -> Arc<Floor> {
         _ => None,
     });
     let keys = shot.spots.iter().map(|spot| &spot.at).chain(shot.shapes.iter().map(|own| &own.at));
-    let fixed = || shot.shapes.iter().filter(|shape| shape.avoid && is_fixed(shape));
-    let holes: Vec<Vec<Vec2>> = fixed()
+    let holes: Vec<Vec<Vec2>> = (shot.obstacles().map(|own| own.1).filter(|shape| is_fixed(shape)))
         .filter_map(|shape| Some(shape.volume(0.0).footprint(0.0, tallest(shot))?.polygon()))
         .collect();
     let points = (shot.agents.iter().map(|agent| agent.position).chain(goals).map(metres))
@@ -161,7 +160,7 @@ impl Map {
         let start = -i64::from(shot.timing.preroll);
         for step in self.now.map_or(start, |own| own + 1)..=now {
             self.changes.clear();
-            for (number, shape) in shot.shapes.iter().enumerate().filter(|own| own.1.avoid) {
+            for (number, shape) in shot.obstacles() {
                 if !is_fixed(shape) || (step == start && !self.ground.is_endless()) {
                     self.watch(number, shape, step as f64 * shot.timing.step);
                 }

@@ -51,7 +51,7 @@ impl<'a> Room<'a> {
     }
 
     pub fn move_to(&mut self, time: f64) {
-        let at_rest = self.shot.shapes.iter().filter(|own| own.avoid).filter_map(|own| {
+        let at_rest = self.shot.obstacles().filter_map(|(_, own)| {
             let volume = own.volume(time);
             (volume.bounds(0.0) == own.volume(time + 0.5).bounds(0.0)).then_some(volume)
         });

@@ -12,7 +12,6 @@ pub(super) fn facts(text: &str, place: &Place, job: &mut Job) -> Result<Value> {
         return Err(errors);
     }
     let Brain { variables, senses, rules, states, .. } = &parsed.brain;
-    let words = |span: Span| span.text(text).split_whitespace().collect::<Vec<_>>().join(" ");
     let stated =
         states.iter().flat_map(|own| own.rules.iter().map(|rule| (Some(&own.name.text), rule)));
     let rules = rules.iter().map(|rule| (None, rule)).chain(stated).map(|(state, rule)| {

@@ -13,6 +13,7 @@ mod explain;
 mod flocks;
 mod flow_fields;
 mod following;
+mod forms;
 mod generated;
 mod ground;
 mod groups;

@@ -159,16 +159,6 @@ fn a_slip_in_who_gets_what_is_named_with_its_fix() {
 }
 
 #[test]
-fn a_sentence_that_cannot_be_simulated_is_only_a_warning_to_lint() {
-    let stage = Stage::new();
-    let rules = "rules = \"rule limp\\n  when always\\n  then enable dynamics\"";
-    let shot = stage.resolve(&two_groups(rules, "", ""));
-    assert!(stage.remarks("lint shot.toml", 0).contains("rules of walker:3"));
-    let error = shot.check_supported(&shot.program().unwrap()).unwrap_err();
-    assert!(error.to_string().contains("enable dynamics"), "{error}");
-}
-
-#[test]
 fn rules_and_variables_survive_being_written() {
     let stage = Stage::new();
     let rules = r#"rules = "\n# \"\"\" \\ ''' \t \u0001\r\nremember größe = 1\"""#;

@@ -89,16 +89,15 @@ fn rules_choose_masters_and_a_cycle_of_them_is_an_error_that_names_its_members()
 }
 
 #[test]
-fn a_sentence_that_cannot_be_simulated_passes_lint_and_stops_the_simulation() {
-    let stage = Stage::new();
-    for (then, needs) in [("enable dynamics", "dynamics"), ("move UP as speed 1", "fly")] {
-        let rules = format!("rule r\nthen {then}");
-        stage.write("shot.toml", shot(&stage, "", &rules, &area("north", 1, 0, "")));
-        stage.run("lint shot.toml");
-        let said = stage.remarks("simulate shot.toml -o crowd.polloi", 1);
-        let expected = ["test.brain:2", needs, "cannot simulate"];
-        assert!(expected.iter().all(|words| said.contains(words)), "{said}");
-    }
+fn a_walker_who_is_told_to_fly_passes_lint_and_stops_the_simulation() {
+    let (stage, rules) = (Stage::new(), "rule r\nthen move UP as speed 1");
+    stage.write("shot.toml", shot(&stage, "", rules, &area("north", 1, 0, "")));
+    stage.run("lint shot.toml");
+    let said = stage.remarks("simulate shot.toml -o crowd.polloi", 1);
+    assert!(
+        ["test.brain:2", "fly", "cannot simulate"].iter().all(|own| said.contains(own)),
+        "{said}"
+    );
 }
 
 #[test]

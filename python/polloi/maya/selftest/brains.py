@@ -33,7 +33,7 @@ RULES = (
 
 def the_shelf_makes_what_rules_perceive(folder: Path) -> None:
     street()
-    for word in "bound", "road", "path", "field", "attribute":
+    for word in "bound", "road", "path", "field", "force", "attribute":
         before = all_nodes()
         cmds.select(clear=True)
         call("polloiCreate", type=word)
@@ -42,7 +42,8 @@ def the_shelf_makes_what_rules_perceive(folder: Path) -> None:
         cmds.redo()
         expect_equal(len(crowd.nodes(word)), 1, f"the {word}s")
     headlines = [problem.splitlines()[0] for problem in crowd.problems()]
-    expect_equal(headlines, ["warning: no agent type is carried by fields"], "the problems")
+    unused = ["no agent type is carried by fields", "there is nothing for forces to push"]
+    expect_equal(headlines, [f"warning: {words}" for words in unused], "the problems")
     same_without_maya(folder)
 
 
