@@ -10,7 +10,7 @@ from test_brain_nodes import shot  # noqa: F401
 def test_a_hull_wraps_its_mesh_and_moves_with_it_as_on_the_farm(cmds, host, shot, tmp_path):  # noqa: F811
     cart = cmds.polyCube(name="cart", width=1, height=1, depth=2)[0]
     cmds.setAttr(f"{cart}.scale", 100, 100, 100)
-    key(f"{cart}.translateX", {1: 900, 13: 300})
+    key(cart, "translateX", {1: 900, 13: 300})
     cmds.select(cart)
     hull = cmds.polloiCreate(type="shape", form="hull")[0]
     drawn = points(cmds, host, hull, "kLines")
@@ -21,7 +21,8 @@ def test_a_hull_wraps_its_mesh_and_moves_with_it_as_on_the_farm(cmds, host, shot
     assert [each["at"][0] for each in own["keys"]] == [9, 3]
     crowd.simulate()
     assert cache_bytes(cmds) == farm_bytes(tmp_path / "shot.toml")
-    assert cache_bytes(cmds) == farm_bytes(save(tmp_path))
+    save(tmp_path / "scene.ma")
+    assert cache_bytes(cmds) == farm_bytes(tmp_path / "scene.ma")
 
 
 def test_a_hull_with_a_flat_mesh_or_none_says_so(cmds, shot):  # noqa: F811

@@ -22,6 +22,7 @@ NodeType: TypeAlias = Literal[
     "emitter",
     "region",
     "field",
+    "force",
 ]
 NODE_TYPES = {
     "solver": "solver",
@@ -39,6 +40,7 @@ NODE_TYPES = {
     "emitter": "emitter",
     "region": "region",
     "field": "field",
+    "force": "force",
 }
 Units: TypeAlias = Literal[
     "m",
@@ -148,6 +150,14 @@ KIND_NUMBERS = {
     "attractor": 2,
     "curve": 3,
 }
+ForceKind: TypeAlias = Literal[
+    "blast",
+    "wind",
+]
+FORCE_KIND_NUMBERS = {
+    "blast": 0,
+    "wind": 1,
+}
 
 
 def create_solver(
@@ -242,6 +252,10 @@ def create_agent_type(
     shortcut: float | None = None,
     costs: str | Mapping[str, float] | None = None,
     avoid_jams: float | None = None,
+    ragdoll: bool | None = None,
+    ragdoll_when_beaten: bool | None = None,
+    muscles: float | None = None,
+    lie_time: float | Sequence[float] | None = None,
     brain: File | None = None,
     rules: str | None = None,
     variables: Variables | None = None,
@@ -287,6 +301,11 @@ def create_agent_type(
     shortcut: How much of its route it may skip, to head for a later point that it can see.
     costs: What regions cost it, by name or else by tag, such as `grass = 3, road = 10`.
     avoid_jams: How much it prefers a longer route to a jammed one. With 0, not at all.
+    ragdoll: Whether it falls when it is struck, and gets up again, with no rule to say so.
+    ragdoll_when_beaten: Whether it falls as a rag-doll when it is beaten, in place of playing its
+        `fall`.
+    muscles: How firmly it holds its pose as it falls. With 0 it drops like a sack.
+    lie_time: Seconds that it lies at rest before it gets up. One number, or (min, max).
     brain: A `.brain` file, or the name of a preset. With no brain, it walks to its goal.
     rules: The text of a brain, kept in the scene. It wins over `brain`.
     variables: What variables and settings start at, in the solver's `units`, such as `damage = 20,
@@ -325,6 +344,10 @@ def create_agent_type(
     node.numbers("shortcut", "shortcut", shortcut)
     node.costs("costs", "costs", costs)
     node.numbers("avoid_jams", "avoidJams", avoid_jams)
+    node.flag("ragdoll", "ragdoll", ragdoll)
+    node.flag("ragdoll_when_beaten", "ragdollWhenBeaten", ragdoll_when_beaten)
+    node.numbers("muscles", "muscles", muscles)
+    node.span("lie_time", "lieTime", lie_time)
     node.path("brain", "brain", brain)
     node.text("rules", "rules", rules)
     node.variables("variables", "variables", variables)
@@ -558,12 +581,21 @@ def create_shape(
     enable: bool | None = None,
     box: Sequence[float] | None = None,
     sphere: float | None = None,
+    capsule: Sequence[float] | None = None,
+    mesh: str | None = None,
     avoid: bool | None = None,
+    free: bool | None = None,
+    mass: float | None = None,
+    bounce: float | None = None,
+    friction: float | None = None,
+    release: float | None = None,
+    velocity: Sequence[float] | None = None,
     number: int | None = None,
     tags: str | Iterable[str] | None = None,
     solver: str | None = None,
 ) -> str:
-    """A box or a sphere that moves with its transform, and never yields. Returns its transform.
+    """A solid that moves with its transform and never yields, unless it is `free`. Returns its
+    transform.
 
     name: Its transform's name.
     at: Where its transform is.
@@ -572,7 +604,16 @@ def create_shape(
     enable: Whether it is in the shot.
     box: The full size of a box along its own X, Y and Z. As (x, y, z).
     sphere: The radius of a sphere.
+    capsule: The radius of a capsule, and its full length along its own up axis. As (radius,
+        length).
+    mesh: The mesh that a hull wraps, as it is on the first frame. The hull moves with it.
     avoid: Whether agents see it and keep clear.
+    free: Whether it falls, bounces and rolls.
+    mass: A free shape's mass, in kilograms.
+    bounce: The share of its speed with which a free shape rebounds.
+    friction: How well a free shape grips. With 0 it slides, and never rolls.
+    release: The frame at which it leaves its keys.
+    velocity: The length that it covers in a second, in world space. As (x, y, z).
     number: What rules find it by, besides its name. With -1, its place among its kind.
     tags: Words by which rules choose among its kind, with commas between them.
     solver: Where there are several.
@@ -584,7 +625,15 @@ def create_shape(
     node.flag("enable", "enable", enable)
     node.numbers("box", "box", box, 3)
     node.numbers("sphere", "sphere", sphere)
+    node.numbers("capsule", "capsule", capsule, 2)
+    node.geometry("mesh", mesh, "mesh")
     node.flag("avoid", "avoid", avoid)
+    node.flag("free", "free", free)
+    node.numbers("mass", "mass", mass)
+    node.numbers("bounce", "bounce", bounce)
+    node.numbers("friction", "friction", friction)
+    node.numbers("release", "release", release)
+    node.numbers("velocity", "velocity", velocity, 3)
     node.wholes("number", "number", number)
     node.listed("tags", "tags", tags)
     return node.create()
@@ -997,4 +1046,46 @@ def create_field(
     node.numbers("falloff", "falloff", falloff)
     node.numbers("pull", "pull", pull)
     node.geometry("curve", curve, "nurbsCurve")
+    return node.create()
+
+
+def create_force(
+    *,
+    name: str | None = None,
+    at: Sequence[float] | None = None,
+    rotate: Sequence[float] | None = None,
+    enable: bool | None = None,
+    kind: ForceKind | None = None,
+    strength: float | None = None,
+    start: float | None = None,
+    duration: float | None = None,
+    radius: float | None = None,
+    falloff: float | None = None,
+    solver: str | None = None,
+) -> str:
+    """A blast or a wind at its transform, which pushes rag-dolls and free shapes. Returns its
+    transform.
+
+    name: Its transform's name.
+    at: Where its transform is.
+    rotate: Its transform's rotation.
+    enable: Whether it is in the shot.
+    kind: A blast pushes away from its centre, and a wind the way that it faces.
+    strength: How hard it pushes, where 1 is as hard as gravity. A negative one pulls.
+    start: The frame at which it starts.
+    duration: Seconds that it lasts from its `start`.
+    radius: How far it reaches from its centre. With 0, everywhere.
+    falloff: The outer share of its radius over which it fades to nothing.
+    solver: Where there are several.
+    """
+    node = Draft("force", name, solver)
+    node.vector("at", "translate", at)
+    node.vector("rotate", "rotate", rotate)
+    node.flag("enable", "enable", enable)
+    node.choice("kind", "kind", kind, FORCE_KIND_NUMBERS)
+    node.numbers("strength", "strength", strength)
+    node.numbers("start", "start", start)
+    node.numbers("duration", "duration", duration)
+    node.numbers("radius", "radius", radius)
+    node.numbers("falloff", "falloff", falloff)
     return node.create()
