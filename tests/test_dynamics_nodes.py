@@ -40,7 +40,7 @@ def test_a_hull_with_a_flat_mesh_or_none_says_so(cmds, shot):  # noqa: F811
 def test_a_capsule_is_fitted_and_drawn_upright(cmds, host, up):
     cmds.upAxis(axis=up)
     size = (60, 300, 60) if up == "y" else (60, 60, 300)
-    cmds.select(cmds.polyCube(width=size[0], height=size[1], depth=size[2])[0])
+    cmds.select(cmds.polyCube(width=60, height=300, depth=60)[0])
     capsule = cmds.polloiCreate(type="shape", form="capsule")[0]
     assert 2 * points(cmds, host, capsule, "kLines").max(0) == pytest.approx(size, abs=0.01)
 
