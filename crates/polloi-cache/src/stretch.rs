@@ -25,6 +25,11 @@ impl Stretch {
         }
     }
 
+    /// Whether physics moves its agent or a prop at any step.
+    pub fn has_tumbles(&self) -> bool {
+        self.tumbles.iter().any(|own| !own.is_empty())
+    }
+
     /// The step at which its agent is first in the shot and that at which it has left, or else the
     /// last. Outside those a cache need not hold where it is. The last step alone does not count,
     /// as nothing is posed there.

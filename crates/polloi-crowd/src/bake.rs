@@ -1,6 +1,7 @@
 //! What every keyed export shares: the choice of detail, and agents baked in bounded batches.
 
 use std::ops::RangeInclusive;
+use std::sync::OnceLock;
 
 use glam::{DVec3, Vec3};
 use polloi_job::{Error, Job, Result};
@@ -53,6 +54,7 @@ pub struct Take<'a> {
     pub character: usize,
     /// How it looks.
     pub look: Look,
+    own_layout: OnceLock<Option<Layout>>,
 }
 
 impl<'a> Baker<'a> {
@@ -164,16 +166,25 @@ impl<'a> Baker<'a> {
         let actors = self.crowd.actors(agents, shot.timing.frames())?;
         let take = |actor: &Actor| {
             let (character, look) = (shot.character_of(actor.number), shot.look(actor.number));
-            bake(&Take { baker: self, actor, character, look })
+            bake(&Take { baker: self, actor, character, look, own_layout: OnceLock::new() })
         };
         Ok(job.run(|| actors.par_iter().map(take).collect()))
     }
 }
 
 impl Take<'_> {
-    /// The character's channels and rotate orders.
+    /// Its channels and rotate orders.
     pub fn layout(&self) -> &Layout {
-        self.baker.layout(self.character)
+        self.own_layout().unwrap_or(self.baker.layout(self.character))
+    }
+
+    /// Those of one who is ever a rag-doll, which suit its whole shot. Others have their character's.
+    pub fn own_layout(&self) -> Option<&Layout> {
+        let suited = || {
+            let poses = self.baker.span.shot.clone().map(|frame| self.pose(frame));
+            self.actor.is_ever_limp().then(|| self.baker.layout(self.character).suited_to(poses))
+        };
+        self.own_layout.get_or_init(suited).as_ref()
     }
 
     /// A reduced curve for each channel of [`Self::layout`].
@@ -183,7 +194,7 @@ impl Take<'_> {
 
     /// Whole poses, on as few frames as the bound allows.
     pub fn poses(&self) -> Vec<(i32, Pose)> {
-        self.layout().poses(self, &self.span())
+        self.baker.layout(self.character).poses(self, &self.span())
     }
 
     /// Whether the agent is in the shot: on the first kept frame, and wherever that changes.

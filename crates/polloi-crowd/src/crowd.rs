@@ -133,6 +133,11 @@ impl<'a> Actor<'a> {
         doll.filter(Tumbling::prevails).map(|doll| doll.position())
     }
 
+    /// Whether physics moves it, or a prop of its, on any of its frames.
+    pub fn is_ever_limp(&self) -> bool {
+        self.track.has_tumbles()
+    }
+
     /// The agent's pose on a frame or sub-frame.
     pub fn pose(&self, frame: f64) -> Pose {
         let ground = |near| self.crowd.foothold(self.number, near);

@@ -18,4 +18,5 @@ pub use crowd::{Actor, Crowd};
 pub use polloi_cache::{BLOCK, Cursor, Detail};
 pub use selection::{Selection, range};
 pub use shades::{Pictures, Shades};
+pub use shapes::{Rolling, SHAPE_COLOR, own_faces};
 pub use worn::{Finish, Outfit, Shade, Worn};

@@ -70,6 +70,12 @@ pub fn identifiers<'a>(names: impl IntoIterator<Item = &'a str>) -> Vec<String> 
     names.into_iter().map(identifier).collect()
 }
 
+/// What the free shapes of a bake are called: nothing that an agent or the set could be.
+pub fn shape_names(shapes: &[polloi_crowd::Rolling]) -> Vec<String> {
+    let names = Vec::from_iter(shapes.iter().map(|shape| format!("shape_{}", shape.name)));
+    identifiers(names.iter().map(String::as_str))
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

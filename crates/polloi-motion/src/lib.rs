@@ -46,7 +46,7 @@ pub use clip::{Action, Clip, FootTrack, SwingKey};
 pub use flight::{Stroke, Tilt};
 pub use gait::{Stride, facing, follow_roots};
 pub use library::{Ladder, Library};
-pub use limp::{Moving, Recent, Sway, Tumble, Tumbling};
+pub use limp::{Sway, Tumble, Tumbling};
 pub use motion::Motion;
 pub use physique::{Follower, GetUp, Limits, Part, Physique, Solid};
 pub use pose::{Glance, Pose, Root, Walk};

@@ -5,6 +5,7 @@
 //! Internal to Polloi. Programs use the `polloi` crate.
 
 mod corridor;
+mod faces;
 mod floor;
 mod flow;
 mod following;

@@ -248,7 +248,7 @@ impl<'a> Band<'a> {
             Cover::Grass => (pattern::grass(at, across.max(down)), true),
             Cover::Paving if normal.y > 0.5 => (pattern::paving(at, across.max(down)), true),
             Cover::Paving => (vec3(0.46, 0.42, 0.36), false),
-            Cover::Shape => (vec3(0.62, 0.3, 0.1), false),
+            Cover::Shape => (polloi_crowd::SHAPE_COLOR, false),
             Cover::Rim => (vec3(0.24, 0.21, 0.17), false),
             _ => (vec3(0.045, 0.065, 0.085), false),
         };

@@ -6,7 +6,7 @@ use std::path::Path;
 use glam::{DQuat, DVec3, EulerRot};
 use polloi_crowd::{Crowd, Selection};
 use polloi_job::{Error, Job, Output, Result};
-use polloi_motion::keys::position;
+use polloi_motion::keys::{RotateOrder, position};
 use polloi_motion::{Pose, Skeleton};
 use polloi_shot::{Shot, Up};
 
@@ -14,6 +14,9 @@ use crate::writing::{identifiers, push_numbers, push_text};
 
 /// Metres from a last joint to its end site, which other programs need to draw a bone.
 const END_SITE: f64 = 0.05;
+
+/// Z, X and then Y from the parent's side, as most BVH files have it.
+const USUAL_ORDER: RotateOrder = RotateOrder::Yxz;
 
 /// The skeleton as BVH has it: one tree, in the shot's units and axes, at the agent's size.
 struct Tree<'a> {
@@ -23,6 +26,8 @@ struct Tree<'a> {
     turn: DQuat,
     /// Decimals that keep a micrometre.
     decimals: usize,
+    /// For each joint.
+    orders: Vec<RotateOrder>,
 }
 
 /// Writes the one agent that is selected.
@@ -34,12 +39,20 @@ pub fn export(crowd: &Crowd, selection: &Selection, path: &Path, job: &mut Job) 
     }
     let (shot, frames) = (crowd.shot(), selection.frames.clone());
     let actor = crowd.actors(&selection.agents, frames.clone())?.remove(0);
-    let tree = Tree {
+    let mut tree = Tree {
         shot,
         skeleton: &actor.character().skeleton,
         turn: DQuat::from_rotation_x(if shot.space.up == Up::Z { PI / 2.0 } else { 0.0 }),
         decimals: if shot.space.units.metres() > 0.01 { 6 } else { 4 },
+        orders: vec![USUAL_ORDER; actor.character().skeleton.joints.len()],
     };
+    if actor.is_ever_limp() {
+        let all = Vec::from_iter(frames.clone().map(|at| tree.locals(&actor.pose(at.into()))));
+        for (joint, order) in tree.orders.iter_mut().enumerate() {
+            *order = order
+                .unless_it_locks(&Vec::from_iter(all.iter().map(|own| own[joint].1.as_quat())));
+        }
+    }
     let (mut text, count) = (String::new(), frames.clone().count());
     let order = tree.hierarchy(actor.pose((*frames.start()).into()).size, &mut text);
     push_text(
@@ -57,7 +70,7 @@ pub fn export(crowd: &Crowd, selection: &Selection, path: &Path, job: &mut Job) 
                 push_numbers(&mut text, &position.to_array(), tree.decimals, " ");
                 text.push(' ');
             }
-            angles[joint] = nearest_angles(rotation, angles[joint]);
+            angles[joint] = nearest_angles(rotation, tree.orders[joint], angles[joint]);
             push_numbers(&mut text, &angles[joint].to_array().map(f64::to_degrees), 5, " ");
             text.push(' ');
         }
@@ -108,7 +121,8 @@ impl Tree<'_> {
             line(&format!("{} {}", if joint == 0 { "ROOT" } else { "JOINT" }, names[joint]));
             line("{");
             line(&format!("\t{}", offset(own)));
-            line(&format!("\tCHANNELS {positions} Zrotation Xrotation Yrotation"));
+            let [a, b, c] = self.orders[joint].axes().map(|axis| ['X', 'Y', 'Z'][axis]);
+            line(&format!("\tCHANNELS {positions} {a}rotation {b}rotation {c}rotation"));
             if children[joint].is_empty() {
                 let end = format!("\t\t{}", offset(own.normalize_or(DVec3::Y) * END_SITE));
                 ["\tEnd Site", "\t{", &end, "\t}"].into_iter().for_each(line);
@@ -143,10 +157,11 @@ impl Tree<'_> {
     }
 }
 
-/// Of the angles about Z, X and Y that spell a rotation, those nearest to the frame before.
-fn nearest_angles(rotation: DQuat, before: DVec3) -> DVec3 {
-    let (z, x, y) = rotation.to_euler(EulerRot::ZXY);
-    let [first, second] = [DVec3::new(z, x, y), DVec3::new(z + PI, PI - x, y + PI)]
+/// Of the angles about an order's axes that spell a rotation, those nearest to the frame before.
+fn nearest_angles(rotation: DQuat, order: RotateOrder, before: DVec3) -> DVec3 {
+    use EulerRot::{XYZ, XZY, YXZ, YZX, ZXY, ZYX};
+    let (a, b, c) = rotation.to_euler([ZYX, XZY, YXZ, YZX, ZXY, XYZ][order as usize]);
+    let [first, second] = [DVec3::new(a, b, c), DVec3::new(a + PI, PI - b, c + PI)]
         .map(|own| own + ((before - own) / TAU).round() * TAU);
     if first.distance(before) <= second.distance(before) { first } else { second }
 }

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::path::Path;
 
 use glam::{Affine3, DQuat, DVec2, Quat, Vec3};
-use polloi_crowd::{Bake, Baker, Crowd, GROUND_COLOR, Outfit, Take};
+use polloi_crowd::{Bake, Baker, Crowd, GROUND_COLOR, Outfit, Rolling, SHAPE_COLOR, Take};
 use polloi_job::{Error, Job, Result};
 use polloi_motion::keys::position;
 use polloi_motion::model::{Mesh, Transform};
@@ -15,6 +15,7 @@ use serde_json::json;
 use super::document::{self, Document, adopt, node};
 use super::meshes::{self, Geometry, Shared};
 use crate::model::parts::media_type;
+use crate::writing::shape_names;
 
 /// The nearest and farthest that the camera sees, in metres.
 const CLIPPING: [f64; 2] = [0.1, 10_000.0];
@@ -68,6 +69,10 @@ pub fn export(crowd: &Crowd, bake: &Bake, path: &Path, job: &mut Job) -> Result<
         for (index, piece) in baker.ground().enumerate().filter(|own| !own.1.triangles.is_empty()) {
             writer.ground(index, piece.points, piece.triangles);
         }
+    }
+    let shapes = crowd.free_shapes(bake.selection.frames.clone())?;
+    for (name, shape) in shape_names(&shapes).into_iter().zip(shapes) {
+        writer.shape(name, shape, bake.bodies);
     }
     let baked = |take: &Take| Baked {
         number: take.actor.number,
@@ -161,12 +166,42 @@ impl Writer<'_> {
     }
 
     fn ground(&mut self, index: usize, points: Vec<Vec3>, triangles: Vec<[u32; 3]>) {
-        let (name, paints) = (format!("ground{index}"), vec![0; triangles.len()]);
+        let name = format!("ground{index}");
+        let index = self.plain(&name, points, triangles, ("ground", GROUND_COLOR));
+        self.children.push(self.document.push("nodes", &json!({"name": name, "mesh": index})));
+    }
+
+    /// Adds a mesh that is all of one material.
+    fn plain(
+        &mut self,
+        name: &str,
+        points: Vec<Vec3>,
+        triangles: Vec<[u32; 3]>,
+        (material, color): (&str, Vec3),
+    ) -> usize {
+        let (name, paints) = (name.into(), vec![0; triangles.len()]);
         let mesh = Mesh { name, points, triangles, paints, ..Mesh::default() };
         let geometry = Geometry::write(&mut self.document, &mesh, &[]);
-        let index =
-            self.shared.mesh(&mut self.document, &geometry, |_| ("ground", GROUND_COLOR, None));
-        self.children.push(self.document.push("nodes", &json!({"name": mesh.name, "mesh": index})));
+        self.shared.mesh(&mut self.document, &geometry, |_| (material, color, None))
+    }
+
+    fn shape(&mut self, name: String, Rolling { mesh, keys, .. }: Rolling, with_mesh: bool) {
+        let places = Vec::from_iter(keys.iter().map(|(_, pose)| Transform {
+            translation: pose.position.as_vec3(),
+            rotation: pose.rotation.as_quat(),
+            scale: pose.scale.as_vec3(),
+        }));
+        let mut own = node(&name, &places[0]);
+        if with_mesh && !mesh.triangles.is_empty() {
+            own["mesh"] =
+                self.plain(&name, mesh.points, mesh.triangles, ("shape", SHAPE_COLOR)).into();
+        }
+        let own = self.document.push("nodes", &own);
+        self.children.push(own);
+        if places.iter().any(|place| *place != places[0]) {
+            let times = self.times(&keys);
+            self.document.animate(own, &places[0], times, &places);
+        }
     }
 
     /// Adds the agent's node and its joints, and returns the joints' nodes.

@@ -16,6 +16,7 @@ use polloi_motion::keys::Reach;
 use polloi_shot::{Shot, Up};
 
 use crate::textures::Textures;
+use crate::writing::shape_names;
 use layer::{Layer, emit};
 use materials::Materials;
 
@@ -47,6 +48,10 @@ pub fn export(crowd: &Crowd, bake: &Bake, path: &Path, job: &mut Job) -> Result<
         for (index, piece) in baker.ground().enumerate() {
             set::ground(&mut layer, index, &piece.points, &piece.triangles);
         }
+    }
+    let shapes = crowd.free_shapes(bake.selection.frames.clone())?;
+    for (shape, name) in shapes.iter().zip(shape_names(&shapes)) {
+        set::shape(&mut layer, &name, shape, bake.bodies);
     }
     output.append(layer.text)?;
     let write_agent = |take: &Take| agent::write(&plan, take);

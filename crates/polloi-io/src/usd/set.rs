@@ -1,7 +1,7 @@
-//! The camera and the ground.
+//! The camera, the ground and free shapes.
 
 use glam::Vec3;
-use polloi_crowd::GROUND_COLOR;
+use polloi_crowd::{GROUND_COLOR, Rolling, SHAPE_COLOR};
 use polloi_shot::{FILM_WIDTH, View};
 
 use super::layer::{Layer, emit};
@@ -39,5 +39,29 @@ pub(super) fn ground(layer: &mut Layer, index: usize, points: &[Vec3], triangles
     emit!(layer, "\tdef Mesh \"ground{index}\"\n\t{{");
     layer.triangles("\t\t", points, triangles);
     layer.array("\t\tcolor3f[] primvars:displayColor", [GROUND_COLOR], Layer::color, "");
+    emit!(layer, "\t}}");
+}
+
+pub(super) fn shape(layer: &mut Layer, name: &str, shape: &Rolling, with_mesh: bool) {
+    emit!(layer, "\tdef Xform \"{name}\"\n\t{{");
+    let order = r#"["xformOp:translate", "xformOp:orient", "xformOp:scale"]"#;
+    emit!(layer, "\t\tuniform token[] xformOpOrder = {order}");
+    let keys = &shape.keys[..];
+    layer.samples("\t\tdouble3 xformOp:translate", keys, |layer, own| layer.point(own.position));
+    layer.samples("\t\tquatd xformOp:orient", keys, |layer, own| layer.rotation(own.rotation, 7));
+    let grows = keys.iter().any(|key| key.1.scale != keys[0].1.scale);
+    layer.samples(
+        "\t\tdouble3 xformOp:scale",
+        if grows { keys } else { &keys[..1] },
+        |layer, own| {
+            layer.tuple(&own.scale.to_array(), 6);
+        },
+    );
+    if with_mesh {
+        emit!(layer, "\t\tdef Mesh \"mesh\"\n\t\t{{");
+        layer.triangles("\t\t\t", &shape.mesh.points, &shape.mesh.triangles);
+        layer.array("\t\t\tcolor3f[] primvars:displayColor", [SHAPE_COLOR], Layer::color, "");
+        emit!(layer, "\t\t}}");
+    }
     emit!(layer, "\t}}");
 }

@@ -24,6 +24,8 @@ pub(super) struct Agent {
     size: f32,
     /// Its nearest approach to the camera, in metres.
     pub nearest: f64,
+    /// Unless it has its character's.
+    pub layout: Option<Layout>,
     /// For each channel of its layout, in Maya's units. A single key is a constant.
     curves: Vec<Vec<(f64, f64)>>,
     visibility: Vec<(f64, f64)>,
@@ -49,6 +51,7 @@ impl Agent {
             look: take.look.clone(),
             size: take.actor.pose(0.0).size,
             nearest: take.nearest(),
+            layout: take.own_layout().cloned(),
             curves: take.layout().channels().iter().zip(take.curves()).map(convert).collect(),
             visibility: presence.map(|(frame, shown)| (frame.into(), shown.into())).collect(),
         }

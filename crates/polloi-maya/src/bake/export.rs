@@ -33,6 +33,7 @@ pub fn export(crowd: &Crowd, bake: &Bake, path: &Path, job: &mut Job) -> Result<
     let mut builder = Builder::new(&mut script);
     let mut plan = Plan::new(&mut builder, shot, shot.space.up)?;
     camera::build(&mut builder, &plan.group, &baker.views())?;
+    plan.add_shapes(&mut builder, crowd, bake)?;
     if bake.bodies {
         script.round_to(DECIMALS);
         let mut builder = Builder::new(&mut script);

@@ -8,6 +8,7 @@ mod matching;
 mod materials;
 mod referenced;
 mod report;
+mod shapes;
 mod skin;
 #[cfg(test)]
 mod tests;
@@ -51,8 +52,8 @@ pub struct Baked {
     pub report: Report,
 }
 
-/// Bakes agents into a scene whose up axis is `up`, with no camera or ground. Textures are
-/// written beside the crowd's `file`.
+/// Bakes agents into a scene whose up axis is `up`, with no camera or ground. Free shapes come
+/// with a bake of everybody. Textures are written beside the crowd's `file`.
 ///
 /// Curves are fitted on the job's threads, and the scene is changed on this one. After an error,
 /// the caller undoes what was made.
@@ -71,6 +72,9 @@ pub fn into_scene(
         let mut textures = Textures::write(crowd.shot(), &worn, file)?;
         textures.folder = file.with_file_name(&textures.folder);
         plan.add_bodies(&mut builder, &worn, &textures)?;
+    }
+    if bake.selection.agents.len() == crowd.shot().agents.len() {
+        plan.add_shapes(&mut builder, crowd, bake)?;
     }
     let mut report = Report::default();
     baker.each(job, TASK, Agent::fit, |agent| {
@@ -136,7 +140,7 @@ impl<'a> Plan<'a> {
     }
 
     fn add_agent(&self, builder: &mut Builder, agent: &Agent, layout: &Layout) -> Result<()> {
-        let character = agent.outfit.character;
+        let (character, layout) = (agent.outfit.character, agent.layout.as_ref().unwrap_or(layout));
         let (skeleton, names) =
             (&self.shot.characters[character].skeleton, &self.joint_names[character]);
         let rig = agent.build(builder, &self.group, (skeleton, layout), names)?;

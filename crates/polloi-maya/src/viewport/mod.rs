@@ -4,13 +4,16 @@
 //! |---|---|---|
 //! | The nearest `skinned` | Exact | Skinned meshes, made afresh each time |
 //! | The rest of the nearest `posed` | Exact | An instance of a rigid part for each joint |
+//! | As many more of the nearest rag-dolls | Exact | The same |
 //! | The next few thousand | Shared | An instance for each of four colours, in the usual pieces |
 //! | The rest | Shared | Two instances: their own main colour, and the crowd's mean ones |
 //!
 //! Geometry is in centimetres with Y up, near its own origin. Instances carry it to the scene.
 
+mod fallen;
 mod parts;
 mod pick;
+mod shapes;
 mod shared;
 mod skinned;
 mod stills;
@@ -30,6 +33,7 @@ use polloi_shot::Up;
 pub use pick::Aim;
 
 use crate::drawing::Drawing;
+use shapes::FreeShapes;
 use survey::Survey;
 use wardrobe::Wardrobe;
 
@@ -56,6 +60,7 @@ pub struct Show<'a> {
 pub struct Playback {
     crowd: Arc<Crowd>,
     cursors: Vec<Cursor>,
+    shapes: FreeShapes,
     /// Made when it is first needed, since that takes threads.
     wardrobe: Option<Wardrobe>,
 }
@@ -63,13 +68,14 @@ pub struct Playback {
 impl Playback {
     /// Plays a crowd.
     pub fn new(crowd: Arc<Crowd>) -> Self {
-        Self { cursors: Cursor::all(crowd.cache()), wardrobe: None, crowd }
+        let shapes = FreeShapes::new(&crowd);
+        Self { cursors: Cursor::all(crowd.cache()), shapes, wardrobe: None, crowd }
     }
 
     /// The buffers for one frame. Every drawing of one playback starts with the same keys and
     /// geometries, some with no instances. Only the skinned batches at its end are new.
     pub fn draw(&mut self, show: &Show, pool: &Pool) -> Result<Drawing> {
-        let Self { crowd, cursors, wardrobe } = self;
+        let Self { crowd, cursors, shapes, wardrobe } = self;
         pool.run(|| {
             let wardrobe = wardrobe.get_or_insert_with(|| Wardrobe::new(crowd));
             let survey = Survey::new(crowd, wardrobe, cursors, show)?;
@@ -82,7 +88,8 @@ impl Playback {
             let (skinned, rigid) = figures.split_at(tiers.skinned);
             let (near, middle) =
                 rayon::join(|| skinned::draw(&survey, skinned), || parts::draw(&survey, rigid));
-            let mut batches: Vec<_> = [far, middle, near].into_iter().flatten().collect();
+            let shapes = shapes.draw(crowd, show)?;
+            let mut batches: Vec<_> = [shapes, far, middle, near].into_iter().flatten().collect();
             batches.iter_mut().zip(0..).for_each(|(batch, key)| batch.key = key);
             Ok(Drawing { batches })
         })
@@ -90,7 +97,7 @@ impl Playback {
 
     /// The agents that are aimed at, in order of number. A ray gives at most one.
     pub fn pick(&mut self, show: &Show, aim: &Aim, pool: &Pool) -> Result<Vec<usize>> {
-        let Self { crowd, cursors, wardrobe } = self;
+        let Self { crowd, cursors, wardrobe, .. } = self;
         pool.run(|| {
             let wardrobe = wardrobe.get_or_insert_with(|| Wardrobe::new(crowd));
             pick::pick(&Survey::new(crowd, wardrobe, cursors, show)?, cursors, aim)

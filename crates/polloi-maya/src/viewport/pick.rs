@@ -153,10 +153,8 @@ impl Side {
 fn sphere(survey: &Survey, seen: &Seen) -> (DVec3, f64) {
     let costume = &survey.wardrobe.costumes[seen.character as usize];
     let above = if survey.up == Up::Y { DVec3::Y } else { DVec3::Z };
-    (
-        seen.position + above * f64::from(0.5 * costume.height * seen.size),
-        (costume.reach * seen.size).into(),
-    )
+    let standing = seen.position + above * f64::from(0.5 * costume.height * seen.size);
+    (survey.lying(seen).map_or(standing, |lying| lying.middle), (costume.reach * seen.size).into())
 }
 
 fn triangles<'a>(figure: &'a Figure) -> impl Iterator<Item = [DVec3; 3]> + 'a {

@@ -210,6 +210,9 @@ impl SharedPose {
 /// From an agent's own space to the world.
 #[inline]
 fn stance(seen: &Seen, survey: &Survey) -> DMat4 {
+    if let Some(lying) = survey.lying(seen) {
+        return lying.stance;
+    }
     let (up, slope) = (survey.up, if seen.flies { glam::Vec2::ZERO } else { seen.slope });
     let (sine, cosine) = (f64::from(seen.ahead.x), f64::from(seen.ahead.y));
     let level = |x, z: f64| match up {
@@ -238,7 +241,7 @@ pub fn draw(survey: &Survey, tiers: &Tiers) -> Vec<Batch> {
         poses.extend(&costume.poses);
     }
     let mut sharers = vec![[Vec::new(), Vec::new()]; poses.len()];
-    for seen in survey.everybody().filter(|seen| seen.rank() >= tiers.first_shared) {
+    for seen in survey.everybody().filter(|seen| tiers.shares(seen)) {
         let is_plain = seen.rank() >= tiers.first_plain && !seen.picked;
         let pose = firsts[seen.character as usize] + usize::from(seen.pose);
         sharers[pose][usize::from(is_plain)].push(seen);

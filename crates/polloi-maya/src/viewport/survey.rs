@@ -3,10 +3,10 @@
 use std::f64::consts::{FRAC_1_SQRT_2, TAU};
 use std::ops::RangeInclusive;
 
-use glam::{Affine3, DVec3, Quat, Vec2, Vec3};
+use glam::{Affine3, DMat4, DVec3, Quat, Vec2, Vec3};
 use polloi_crowd::{BLOCK, Crowd, Cursor, Detail};
 use polloi_job::{Error, Result};
-use polloi_motion::{Glance, Placed, State, Tilt, facing};
+use polloi_motion::{Glance, Placed, State, Tilt, Tumbling, facing};
 use polloi_shot::{Space, Units, Up};
 use rayon::prelude::*;
 
@@ -42,6 +42,17 @@ pub struct Seen {
     /// The shared pose that is most like its own.
     pub pose: u8,
     pub picked: bool,
+    /// For a rag-doll, its index among its block's. There [`Survey::lying`] has its shared pose's place.
+    pub limp: Option<u8>,
+}
+
+/// Where a rag-doll is, in the world.
+#[derive(Clone, Copy)]
+pub struct Lying {
+    /// Its first part's joint.
+    pub middle: DVec3,
+    /// From its shared pose's space.
+    pub stance: DMat4,
 }
 
 /// An agent in its exact pose.
@@ -64,6 +75,7 @@ pub struct Survey<'a> {
     pub eye: DVec3,
     /// For each block, in order of number.
     blocks: Vec<Vec<Seen>>,
+    lying: Vec<Vec<Lying>>,
 }
 
 /// How each agent is drawn.
@@ -72,8 +84,18 @@ pub struct Tiers {
     pub posed: Vec<Seen>,
     pub skinned: usize,
     /// The least ranks that share a pose, and that wear only their own shirt.
-    pub first_shared: u64,
+    first_shared: u64,
     pub first_plain: u64,
+    /// The least rank at which a rag-doll shares a pose. No shared pose is quite like one.
+    first_shared_limp: u64,
+}
+
+impl Tiers {
+    /// Whether an agent is drawn in a shared pose.
+    #[inline]
+    pub fn shares(&self, seen: &Seen) -> bool {
+        seen.rank() >= if seen.limp.is_some() { self.first_shared_limp } else { self.first_shared }
+    }
 }
 
 impl Seen {
@@ -113,7 +135,7 @@ impl<'a> Survey<'a> {
         let [picked, hidden] = [show.picked, show.hidden].map(|of| flags(of, shot.agents.len()));
         let look = |cursor: &mut Cursor| {
             cursor.seek(crowd.cache(), frame, Detail::Roots)?;
-            let mut block = Vec::with_capacity(BLOCK);
+            let (mut block, mut lying) = (Vec::with_capacity(BLOCK), Vec::new());
             for agent in cursor.agents().filter(|&agent| !hidden[agent]) {
                 let mut glance = Glance::at(&cursor.lane(agent), timing.step, time);
                 if glance.root.state == State::Absent {
@@ -130,7 +152,7 @@ impl<'a> Survey<'a> {
                 let ahead = facing((glance.root.heading * (65536.0 / TAU)) as i64 as i32);
                 let is_low = still.is_some_and(|still| still.is_low);
                 let tilt = Tilt::at(&cursor.lane(agent), timing.step, time);
-                block.push(Seen {
+                let mut seen = Seen {
                     position,
                     ahead,
                     slope: match tilt {
@@ -148,17 +170,40 @@ impl<'a> Survey<'a> {
                         None => shared::pose_for(&glance, look.style),
                     },
                     picked: picked[agent],
-                });
+                    limp: None,
+                };
+                if let Some(doll) = Tumbling::doll(&cursor.lane(agent), timing.step, time)
+                    && doll.prevails()
+                    && let Some((pose, origin)) =
+                        wardrobe.costumes[character].fallen.of(&doll, look.size)
+                {
+                    let middle = doll.position() + shot.origin;
+                    let stance = DMat4::from_scale_rotation_translation(
+                        DVec3::splat(look.size.into()),
+                        (upright(show.up) * origin.rotation).as_dquat(),
+                        space.point_out(middle + origin.position.as_dvec3()),
+                    );
+                    (seen.pose, seen.limp) = (pose, Some(lying.len() as u8));
+                    lying.push(Lying { middle: space.point_out(middle), stance });
+                }
+                block.push(seen);
             }
-            Ok(block)
+            Ok((block, lying))
         };
-        let blocks = first_error(cursors.par_iter_mut().map(look).collect())?;
-        Ok(Self { crowd, wardrobe, frame, up: show.up, eye: show.eye, blocks })
+        let (blocks, lying) =
+            first_error(cursors.par_iter_mut().map(look).collect())?.into_iter().unzip();
+        Ok(Self { crowd, wardrobe, frame, up: show.up, eye: show.eye, blocks, lying })
     }
 
     /// In order of number.
     pub fn everybody(&self) -> impl Iterator<Item = &Seen> {
         self.blocks.iter().flatten()
+    }
+
+    /// Where one is who is a rag-doll.
+    #[inline]
+    pub fn lying(&self, seen: &Seen) -> Option<&Lying> {
+        Some(&self.lying[seen.agent as usize / BLOCK][usize::from(seen.limp?)])
     }
 
     #[inline]
@@ -179,10 +224,17 @@ impl<'a> Survey<'a> {
             }
             after
         });
-        let mut posed: Vec<Seen> =
-            self.everybody().filter(|seen| seen.rank() < first_shared).copied().collect();
-        posed.sort_by_key(|seen| seen.rank() >= first_rigid);
-        Tiers { posed, skinned: ranks.len(), first_shared, first_plain }
+        let blocks = self.blocks.iter().zip(&self.lying).filter(|(_, lying)| !lying.is_empty());
+        let limp = blocks.flat_map(|(block, _)| block).filter(|seen| seen.limp.is_some());
+        let mut limp = Vec::from_iter(limp.map(Seen::rank).filter(|&rank| rank >= first_shared));
+        let first_shared_limp =
+            if posed < limp.len() { *limp.select_nth_unstable(posed).1 } else { u64::MAX };
+        let skinned = ranks.len();
+        let mut tiers =
+            Tiers { posed: Vec::new(), skinned, first_shared, first_plain, first_shared_limp };
+        tiers.posed = self.everybody().filter(|seen| !tiers.shares(seen)).copied().collect();
+        tiers.posed.sort_by_key(|seen| seen.rank() >= first_rigid);
+        tiers
     }
 
     /// Poses these agents, reading the feet only of the blocks that they are in.
@@ -194,11 +246,7 @@ impl<'a> Survey<'a> {
             cursor.seek(self.crowd.cache(), self.frame, Detail::Whole)
         };
         first_error(needed.map(seek).collect())?;
-        let half = FRAC_1_SQRT_2 as f32;
-        let upright = match self.up {
-            Up::Y => Quat::IDENTITY,
-            Up::Z => Quat::from_xyzw(half, 0.0, 0.0, half),
-        };
+        let upright = upright(self.up);
         let figure = |seen: &Seen| {
             let agent = seen.agent as usize;
             let actor = self.crowd.actor_at(&cursors[agent / BLOCK], agent, self.frame);
@@ -216,6 +264,12 @@ impl<'a> Survey<'a> {
         };
         Ok(agents.par_iter().with_min_len(16).map(figure).collect())
     }
+}
+
+/// From Polloi's axes to a scene's.
+pub fn upright(up: Up) -> Quat {
+    let half = FRAC_1_SQRT_2 as f32;
+    if up == Up::Z { Quat::from_xyzw(half, 0.0, 0.0, half) } else { Quat::IDENTITY }
 }
 
 /// How far the ground under a root rises in a metre to the left, and ahead.

@@ -7,6 +7,7 @@ use polloi_crowd::{Crowd, Pictures, Shades};
 use polloi_motion::{Library, Piece, Placed};
 use rayon::prelude::*;
 
+use super::fallen::Fallen;
 use super::parts::Parts;
 use super::shared::{self, SharedPose, StandIn};
 use super::stills::{self, Stills};
@@ -57,6 +58,7 @@ pub struct Costume {
     /// Those of the gait, and then the stills.
     pub poses: Vec<SharedPose>,
     pub stills: Stills,
+    pub fallen: Fallen,
     /// The height of its highest point at rest, in centimetres.
     pub height: f32,
     /// The radius about half that height that holds it in any pose, likewise.
@@ -130,6 +132,7 @@ impl Costume {
             height,
             reach: reaches.fold(REACH * height, f32::max),
             parts: Parts::new(&surfaces, &outfits, &rest, &character.wardrobe.errors),
+            fallen: Fallen::new(library, &poses, shared::POSES - 1),
             poses: poses.par_iter().map(pose).collect(),
             is_textured: !character.wardrobe.textures.is_empty(),
             rest,

@@ -4,6 +4,9 @@ use std::f32::consts::{FRAC_PI_2, PI, TAU};
 
 use glam::Quat;
 
+/// The middle angle past which the other two swing nearly three times as fast as a joint turns.
+const NEAR_LOCK: f32 = 1.2;
+
 /// The order in which a joint turns about its axes, numbered as Maya's `rotateOrder` is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[expect(missing_docs, reason = "the names say it all")]
@@ -24,6 +27,12 @@ impl RotateOrder {
     pub(super) fn safest(rotations: impl Iterator<Item = Quat> + Clone) -> Self {
         let risk = |order: &Self| order.risk(rotations.clone());
         Self::ALL.into_iter().min_by(|a, b| risk(a).total_cmp(&risk(b))).unwrap_or(Self::Xyz)
+    }
+
+    /// This order, or else the safest if these rotations bring this one near gimbal lock.
+    pub fn unless_it_locks(self, rotations: &[Quat]) -> Self {
+        let all = rotations.iter().copied();
+        if self.risk(all.clone()) < NEAR_LOCK { self } else { Self::safest(all) }
     }
 
     /// The greatest middle angle. Below half a radian any order is safe, and Maya's default comes

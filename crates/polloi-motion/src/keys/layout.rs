@@ -32,6 +32,7 @@ pub struct Channel {
 }
 
 /// A point whose error is bounded: the root, a joint, or a tip of an end joint or a prop.
+#[derive(Clone)]
 pub(super) struct Node {
     pub parent: usize,
     /// From its parent at rest, with the skeleton's axes.
@@ -51,6 +52,7 @@ pub(super) struct Node {
 pub(super) const ROOT_CHANNELS: usize = 4;
 
 /// What key reduction needs to know of a character.
+#[derive(Clone)]
 pub struct Layout {
     /// The root, then the links, then the tips.
     pub(super) nodes: Vec<Node>,
@@ -106,6 +108,34 @@ impl Layout {
             }
         }
         layout.add_flesh(character, &rest);
+        layout
+    }
+
+    /// The same with another rotate order for each link that these poses would bring near gimbal
+    /// lock, as a rag-doll's may any. Those that a rig has fixed are kept.
+    pub fn suited_to(&self, poses: impl Iterator<Item = Pose>) -> Self {
+        let mut rotations = vec![Vec::new(); self.links.len()];
+        for pose in poses {
+            for ((own, link), local) in
+                rotations.iter_mut().zip(&self.links).zip(self.locals(&pose))
+            {
+                own.push(link.spell(local.rotation));
+            }
+        }
+        let mut layout = self.clone();
+        for (index, first) in self.rotations().enumerate() {
+            let (old, channels) = (self.orders[index], &mut layout.channels[first..first + 3]);
+            let order =
+                self.links[index].order.unwrap_or_else(|| old.unless_it_locks(&rotations[index]));
+            if order != old {
+                let turn = |own: &Channel| Quat::from_axis_angle(Vec3::AXES[own.axis], own.usual);
+                let usual = order.angles(channels.iter().map(turn).product());
+                for (at, channel) in channels.iter_mut().enumerate() {
+                    (channel.axis, channel.usual) = (order.axes()[at], usual[at]);
+                }
+                layout.orders[index] = order;
+            }
+        }
         layout
     }
 

@@ -25,10 +25,15 @@ struct End {
 }
 
 impl Limb {
-    /// Parents first. `under` gives a joint and all that hang from it.
-    pub fn all(parts: &[Part], under: impl Fn(usize) -> Vec<usize>) -> Vec<Self> {
+    /// Parents first. `under` gives a joint and all that hang from it. `carrier` gives the
+    /// last joint that shares a part's bend, and the part's place in that joint's space.
+    pub fn all(
+        parts: &[Part],
+        under: impl Fn(usize) -> Vec<usize>,
+        carrier: impl Fn(usize) -> (usize, Placed),
+    ) -> Vec<Self> {
         let (mut limbs, mut homes) = (Vec::<Self>::new(), Vec::<usize>::new());
-        for part in parts {
+        for (index, part) in parts.iter().enumerate() {
             let is_hinge = part.limits.ranges[..2] == [[0.0; 2]; 2];
             let home = part.parent.filter(|_| is_hinge).map_or(limbs.len(), |parent| homes[parent]);
             if home == limbs.len() {
@@ -42,7 +47,8 @@ impl Limb {
                     ((0..8).map(|corner| centre + rotation * (half * way(corner))).collect(), 0.0)
                 }
             };
-            let end = |point: Vec3| End { joint: part.joint, point, radius };
+            let (joint, place) = carrier(index);
+            let end = |point: Vec3| End { joint, point: place.point(point), radius };
             limbs[home].ends.extend(points.into_iter().map(end));
             homes.push(home);
         }

@@ -2,7 +2,6 @@
 
 mod bones;
 mod clearing;
-mod moving;
 mod tumble;
 
 use std::f64::consts::TAU;
@@ -10,7 +9,6 @@ use std::f64::consts::TAU;
 use glam::{Quat, Vec3};
 
 pub(crate) use self::bones::Bones;
-pub use self::moving::{Moving, Recent};
 pub use self::tumble::{Sway, Tumble, Tumbling};
 use crate::curve::lerp;
 use crate::{Library, Placed, Pose, Skeleton};
@@ -45,6 +43,17 @@ impl Library {
 }
 
 impl Pose {
+    /// Each joint in the world's axes, from the shot's origin, at the agent's size.
+    pub fn in_the_world(&self, skeleton: &Skeleton) -> Vec<Placed> {
+        let (position, rotation) = (self.root.position.as_vec3(), self.unturned().inverse());
+        let (root, mut places) = (Placed { position, rotation }, Vec::new());
+        skeleton.place(self.hips, &self.rotations, &self.shifts, &mut places);
+        for place in &mut places {
+            *place = root.then(Placed { position: place.position * self.size, ..*place });
+        }
+        places
+    }
+
     /// Where a free body or a rag-doll's first part is, in the agent's space and before its size.
     pub(crate) fn in_own_space(&self, body: &Tumbling) -> Placed {
         let (back, offset) = (self.unturned(), (body.position() - self.root.position).as_vec3());

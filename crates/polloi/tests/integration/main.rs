@@ -50,5 +50,6 @@ mod textures;
 mod thesis;
 mod threads;
 mod trial;
+mod tumbles;
 mod variety;
 mod viewport;
