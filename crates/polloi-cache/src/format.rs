@@ -17,6 +17,7 @@ pub(crate) const CHUNK: &[u8; 4] = b"STEP";
 pub(crate) const END: &[u8; 4] = b"DONE";
 /// The section with each character's actions, which only a shot with behaviour can play.
 const ACTIONS: &str = "actions";
+const BODIES: &str = "bodies";
 /// The version of the engine, which a cache keeps and a checkpoint must match.
 pub(crate) const ENGINE: &str = env!("CARGO_PKG_VERSION");
 
@@ -100,6 +101,9 @@ macro_rules! sections {
             if !shot.behaviour.is_empty() || shot.characters.iter().any(|own| own.acts_unasked()) {
                 sections.push((ACTIONS, encode(&Vec::from_iter(shot.characters.iter().map(|own| &own.actions)))));
             }
+            if shot.characters.iter().any(|own| own.physique.is_some()) {
+                sections.push((BODIES, encode(&Vec::from_iter(shot.characters.iter().map(|own| &own.physique)))));
+            }
             let list = encode(&sections.iter().map(|(name, bytes)| (*name, bytes.len())).collect::<Vec<_>>());
             let parts: Vec<&[u8]> = std::iter::once(&list).chain(sections.iter().map(|part| &part.1)).map(Vec::as_slice).collect();
             let mut bytes = [&SIGNATURE[..], &VERSION.to_le_bytes()].concat();
@@ -122,6 +126,10 @@ macro_rules! sections {
             if let Some(bytes) = sections.get(ACTIONS) {
                 let actions: Vec<Vec<ActionClip>> = decode(bytes)?.0;
                 shot.characters.iter_mut().zip(actions).for_each(|(own, actions)| own.actions = actions);
+            }
+            if let Some(bytes) = sections.get(BODIES) {
+                let bodies: Vec<Option<polloi_motion::Physique>> = decode(bytes)?.0;
+                shot.characters.iter_mut().zip(bodies).for_each(|(own, body)| own.physique = body);
             }
             Some((decode(sections.get("engine")?)?.0, shot))
         }

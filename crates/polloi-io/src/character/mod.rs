@@ -1,6 +1,7 @@
 //! The character file, and the rig and captures that it names.
 
 mod attachments;
+mod body;
 mod clips;
 mod entries;
 mod playing;
@@ -51,6 +52,7 @@ pub fn read(path: &Path, job: &mut Job) -> Result<(Character, Found)> {
         found.saddle = Some(seat(path, rider, &mut character, job)?);
         polloi_motion::database::describe(&mut character, &[]);
     }
+    character.physique = own.body.as_ref().map(|own| body::fit(own, &character)).transpose()?;
     playing::check_reactions(&own, &character)?;
     Ok((character, found))
 }
@@ -126,6 +128,10 @@ fn seat(path: &Path, own: &RiderSettings, mount: &mut Character, job: &mut Job) 
             let settings = settings_of(&file).map_err(|error| error.at(place))?;
             if settings.rider.is_some() {
                 return Err(place.error("this rider has a rider of its own").help("name a biped"));
+            }
+            if settings.body.is_some() {
+                let unused = settings.source.of("body").error("a rider's own `[body]` is not used");
+                job.warn(&unused.help("its parts are `rider_head` and so on in the mount's"));
             }
             alone(&file, &settings, job).map_err(|error| error.at(place))?.0
         }

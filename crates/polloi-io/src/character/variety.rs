@@ -102,7 +102,7 @@ fn pieces(wardrobe: &Wardrobe, patterns: &[String], place: &Place) -> Result<Vec
 }
 
 /// Whether a name fits a pattern in which `*` stands for anything.
-fn matches(pattern: &str, name: &str) -> bool {
+pub(super) fn matches(pattern: &str, name: &str) -> bool {
     let Some((first, rest)) = pattern.split_once('*') else { return pattern == name };
     let (middle, last) = rest.rsplit_once('*').unwrap_or(("", rest));
     let Some(inside) = name.strip_prefix(first).and_then(|own| own.strip_suffix(last)) else {

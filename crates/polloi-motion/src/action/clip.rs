@@ -168,6 +168,12 @@ impl ActionClip {
         if self.play == Play::Loop { part - part as u32 as f32 } else { part }.min(1.0)
     }
 
+    /// Whether a performer is on the ground at one of its keys.
+    #[inline]
+    pub(crate) fn is_down(&self, performer: &crate::Character, key: usize) -> bool {
+        self.keys[key].hips.y < 0.5 * performer.leg_length()
+    }
+
     /// The root's X, Z and heading after `time` seconds.
     #[inline]
     pub(crate) fn travelled(&self, time: f32) -> Vec3 {

@@ -5,7 +5,7 @@ use glam::{Quat, Vec3};
 use super::act::HEAD_START;
 use crate::curve::lerp;
 use crate::mannequin::{ARMS, HEAD, HIPS};
-use crate::{Act, Action, ActionClip, ActionKey, Character, Library, Placed, Play};
+use crate::{Act, Action, ActionClip, ActionId, ActionKey, Character, Library, Placed, Play};
 
 /// The joints that show a pose. Feet step from one to the next on their own.
 const MARKS: [usize; 6] = [HIPS, HEAD, ARMS[0][2], ARMS[0][3], ARMS[1][2], ARMS[1][3]];
@@ -72,6 +72,19 @@ impl Library {
             let [_, weight] = self.weights(layer, 0.0);
             std::array::from_fn(|mark| lerp(under[mark], own[mark], weight))
         })
+    }
+
+    /// If one who lies is to get up, the clip that starts most as it will lie.
+    pub(super) fn way_up(&self, act: &Act, action: ActionId) -> Option<usize> {
+        let rises = Some(self.whole_action(action)) == self.repertoire.postures.get_up;
+        let keys = &self.repertoire.outlines.keys;
+        let lies =
+            keys[act.playing().filter(|_| rises && self.lying(act).is_some())?.clip].last()?;
+        let gap = |clip: &usize| apart(lies, &keys[*clip][0]);
+        self.repertoire.choices[action.0 as usize]
+            .iter()
+            .copied()
+            .min_by(|a, b| gap(a).total_cmp(&gap(b)))
     }
 
     /// Suits a layer that has just been pushed to the pose that it follows.

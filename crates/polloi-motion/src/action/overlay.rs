@@ -201,7 +201,8 @@ impl Library {
         ground: &dyn Fn(Vec2) -> f32,
     ) -> Stance {
         let (character, part) = (self.performer(), clip.part(time));
-        let free = origin.map_or(0.0, |_| smoothstep(time / LEAVING));
+        let leaves = if clip.is_down(character, 0) { 1.0 } else { smoothstep(time / LEAVING) };
+        let free = origin.map_or(0.0, |_| leaves);
         let origin = origin.unwrap_or_default();
 
         // One who steps meanwhile bobs and sways as the gait does.

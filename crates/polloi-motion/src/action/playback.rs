@@ -130,7 +130,7 @@ impl Library {
     /// Before [`Self::advance`] it starts as the step begins, and after it as the step ends.
     pub fn start(&self, act: &mut Act, action: ActionId, random: u32) {
         let random = random.wrapping_mul(0x9e37_79b1);
-        let clip = self.draw(act, action, random);
+        let clip = self.way_up(act, action).unwrap_or_else(|| self.draw(act, action, random));
         let loops = self.performer().actions[clip].play == Play::Loop;
         let rising = if self.lying(act).is_some() { RISING } else { 0.0 };
         act.push(clip as i32 + 1, if loops { (random >> 4) as u16 } else { 0 }, rising);

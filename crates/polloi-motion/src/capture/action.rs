@@ -98,6 +98,8 @@ pub fn to_action(
         Play::Once if aimed.is_none() && is_upright(last) => {
             heading(Quat::from_rotation_y(-before) * last.ahead())
         }
+        // A get-up starts with its left to the root's, so a fall that spins must end so too.
+        Play::Hold if is_flat(last) => heading(last.ahead()),
         _ => 0.0,
     };
     // An animator's stance may have the hips far from between the feet.
@@ -153,6 +155,12 @@ fn heading(way: Vec3) -> f32 {
 
 fn is_upright(figure: &Figure) -> bool {
     (figure.at(HEAD) - figure.between(HIP)).normalize_or_zero().y > 0.6
+}
+
+/// Whether it lies on its back or on its belly.
+fn is_flat(figure: &Figure) -> bool {
+    let across = (figure.at(HIP[0]) - figure.at(HIP[1])).normalize_or(Vec3::Y);
+    !is_upright(figure) && across.y.abs() < 0.4
 }
 
 /// Where the feet are of one who starts or ends on a seat, and goes no further than to it or from

@@ -3,15 +3,20 @@
 //! It is 1.78 m tall, and rests in a T-pose with its palms down.
 
 mod actions;
+mod arms;
 mod body;
 mod clips;
 mod clothes;
 mod colors;
+mod flesh;
 mod score;
 mod tube;
 
 use glam::{Quat, Vec2, Vec3};
 
+pub(crate) use self::actions::get_ups;
+pub(crate) use self::arms::spread_arm;
+pub(crate) use self::flesh::Flesh;
 use crate::curve::smooth_max;
 use crate::{Character, Joint, Leg, Placed, Rig, Skeleton};
 
@@ -32,11 +37,12 @@ pub(crate) const LEG: f32 = 0.85;
 /// The mannequin, with its built-in clips.
 pub fn character() -> Character {
     let mut character = Character { wardrobe: body::wardrobe(), ..performer(skeleton(), rig()) };
+    character.actions.extend(get_ups(&character, Flesh::MANNEQUIN));
     crate::database::describe(&mut character, &[]);
     character
 }
 
-/// The built-in clips, on a skeleton that is the mannequin's but for its pelvis, knees and feet.
+/// The built-in clips but for the get-ups, on a skeleton that is the mannequin's but for its pelvis, knees and feet.
 pub(crate) fn performer(skeleton: Skeleton, rig: Rig) -> Character {
     let (clips, wardrobe) = (clips::all(&skeleton, &rig), Default::default());
     let mut character = Character {

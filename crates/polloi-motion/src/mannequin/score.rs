@@ -5,18 +5,19 @@
 
 use std::array::from_fn;
 
-use glam::{EulerRot, Mat3, Quat, Vec3};
+use glam::{EulerRot, Quat, Vec3};
 
-use super::{ARMS, bend_trunk, for_side, off_the_ground, outwards};
+use super::arms::{self, Aim, proportions, spread_arm};
+use super::{Flesh, bend_trunk, for_side, outwards};
 use crate::action::follow_hips;
-use crate::curve::{lerp, smooth_max, smoothstep, through};
+use crate::curve::{lerp, smoothstep, through};
 use crate::foot::{Limb, Sole};
 use crate::{ActionClip, ActionKey, Character, Placed, Play, legs};
 
 /// The left footprint's X and Z in one who stands, and how far its toes turn out.
 const HOME: [f32; 3] = [0.105, -0.03, 9.0];
-/// The least height of a wrist, and of a knee.
-const CLEARANCES: [f32; 2] = [0.06, 0.062];
+/// The least height of a knee.
+const CLEARANCE: f32 = 0.062;
 
 /// Times and values. The first and last values hold beyond their times.
 pub(super) type Keys<const N: usize> = &'static [(f32, [f32; N])];
@@ -42,8 +43,12 @@ pub(super) struct Score {
     pub head: Keys<3>,
     /// The wrist from the shoulder, and the way that the elbow points.
     pub hands: [Keys<6>; 2],
+    /// How far the hand is led by a place instead, and that place: the wrist's X, its lift off the
+    /// ground and its Z, and how far the fingers turn out. With no lift the palm lies flat.
+    pub palms: [Keys<5>; 2],
     /// The footprint's move from home, and its pitch, turn, and twist about the shin.
     pub feet: [Keys<6>; 2],
+    pub flesh: Flesh,
 }
 
 impl Score {
@@ -59,10 +64,19 @@ impl Score {
             reaction: self.reaction.map(Into::into),
             travel: match play {
                 Play::Hold => follow_hips(&keys, headings, self.duration),
+                _ if self.action == "get_up" => self.to_the_last_stance(),
                 _ => Vec::new(),
             },
             ..ActionClip::new(self.name, self.action, play, self.duration, keys)
         }
+    }
+
+    /// A travel that is over in time for the gait to stand where the clip's feet end.
+    fn to_the_last_stance(&self) -> Vec<Vec3> {
+        let (last, ahead) =
+            ((self.duration * self.rate).round(), self.at(self.feet[0], self.duration)[2]);
+        let root = |key: usize| Vec3::Y * ahead * smoothstep((key as f32 / last - 0.1) / 0.5);
+        (0..=last as usize).map(root).collect()
     }
 
     fn hand(&self) -> f32 {
@@ -102,7 +116,8 @@ impl Score {
             swerve * for_side(usize::from(self.mirrored), own)
         };
         let mut rotations = vec![Quat::IDENTITY; character.skeleton.joints.len()];
-        bend_trunk(&mut rotations, [self.pelvis, self.chest, self.head].map(turn));
+        let trunk = [self.pelvis, self.chest, self.head].map(turn);
+        bend_trunk(&mut rotations, trunk);
         let mut position = swerve * (Vec3::from(self.at(self.hips, time)) * flip);
         position.y +=
             super::bulk(&character.skeleton, &character.rig).y * smoothstep(position.y / 0.6);
@@ -111,24 +126,42 @@ impl Score {
         let feet = [0, 1].map(|side| self.foot(character, side, hips.rotation, time));
         let mut places = Vec::new();
         hips.position.y -= legs::shortfall(character, hips, &feet, 0.5);
+        self.flesh.lift(character, trunk, &mut hips.position, &mut rotations);
         // One who kneels rests on the knees.
         for _ in 0..12 {
             legs::reach(character, hips, &feet, &mut rotations);
             character.skeleton.place(hips.position, &rotations, &[], &mut places);
             let [left, right] = character.rig.legs.map(|leg| places[leg.knee].position.y);
-            if left.min(right) >= CLEARANCES[1] {
+            if left.min(right) >= CLEARANCE {
                 break;
             }
-            hips.position.y += CLEARANCES[1] - left.min(right);
+            hips.position.y += CLEARANCE - left.min(right);
         }
         for side in 0..2 {
-            let [x, y, z, pole @ ..] = self.at(self.hands[side ^ usize::from(self.mirrored)], time);
-            let [wrist, pole] = [[x, y, z], pole]
-                .map(|own| swerve * (Vec3::from(own) * Vec3::new(outwards(side), 1.0, 1.0)));
-            let chest = places[super::SPINE[2]];
-            arm(character, side, chest, [wrist, pole], &mut rotations);
+            let aim = self.aim(character, side, swerve, time);
+            arms::reach(character, side, places[super::SPINE[2]], &aim, &mut rotations);
+            spread_arm(&mut rotations, side, self.flesh.spread * (1.0 - aim.weights[0]));
         }
         ActionKey::new(hips.position, &rotations, feet.map(|foot| foot.planted))
+    }
+
+    fn aim(&self, character: &Character, side: usize, swerve: Quat, time: f32) -> Aim {
+        let (written, out) =
+            (side ^ usize::from(self.mirrored), Vec3::new(outwards(side), 1.0, 1.0));
+        let [x, y, z, pole @ ..] = self.at(self.hands[written], time);
+        let [wrist, pole] = [[x, y, z], pole].map(|own| swerve * (Vec3::from(own) * out));
+        let [led, x, lift, z, turn] = self.at(self.palms[written], time);
+        let [wider, taller, longer] = proportions(&character.skeleton);
+        let position = Vec3::new(x * wider, self.flesh.palm + lift, z * taller) * out;
+        let flat =
+            Quat::from_rotation_y((turn - 90.0).to_radians()) * Quat::from_rotation_z(Flesh::TILT);
+        let palm = Placed { position, rotation: for_side(side, flat) };
+        Aim {
+            wrist: wrist * longer,
+            pole,
+            palm,
+            weights: [led, led * smoothstep(1.0 - lift / 0.2)],
+        }
     }
 
     fn foot(&self, character: &Character, side: usize, pelvis: Quat, time: f32) -> Limb {
@@ -159,39 +192,4 @@ impl Score {
         let stays = slides[0][..3] == slides[1][..3] && (-0.6..1.0).contains(&pitch);
         Limb { ankle, hinge, toes, planted: lift == 0.0 && stays }
     }
-}
-
-/// Two-bone IK: puts the wrist at an offset from the shoulder, with the elbow towards a pole.
-fn arm(character: &Character, side: usize, chest: Placed, aim: [Vec3; 2], rotations: &mut [Quat]) {
-    let ([collar, upper, fore, hand], [mut wrist, pole]) = (ARMS[side], aim);
-    let offset = |joint: usize| character.skeleton.joints[joint].offset;
-    let [_, up, ahead] = (chest.rotation.inverse() * wrist / 0.5).to_array();
-    let shrug = Quat::from_rotation_y(-0.2 * ahead)
-        * Quat::from_rotation_z(0.45 * smooth_max(up, 0.0, 0.5) - 0.12);
-    rotations[collar] = for_side(side, shrug);
-    let base = chest.then(Placed { position: offset(collar), rotation: rotations[collar] });
-    let shoulder = base.point(offset(upper));
-    wrist.y = smooth_max(wrist.y, CLEARANCES[0] - shoulder.y, 0.03);
-
-    // The rest is worked out for a left arm.
-    let flip = Vec3::new(outwards(side), 1.0, 1.0);
-    let [wrist, pole] = [wrist, pole].map(|way| base.rotation.inverse() * way * flip);
-    let [long, short] = [fore, hand].map(|joint| offset(joint).length());
-    let (way, length) = wrist.normalize_and_length();
-    let length = -smooth_max(-length, -0.99 * (long + short), 0.03);
-    let angle = |a: f32, b: f32, opposite: f32| {
-        libm::acosf(((a * a + b * b - opposite * opposite) / (2.0 * a * b)).clamp(-1.0, 1.0))
-    };
-    let inside = -pole.reject_from_normalized(way).normalize();
-    let aimed = Quat::from_mat3(&Mat3::from_cols(way, inside.cross(way), inside));
-    let bend = std::f32::consts::PI - angle(long, short, length);
-    rotations[upper] = for_side(side, aimed * Quat::from_rotation_y(angle(long, length, short)));
-    rotations[fore] = for_side(side, Quat::from_rotation_y(-bend));
-    // The mannequin has no fingers to close, so a curled wrist stands for a fist.
-    let curl = -0.3 * smoothstep((shoulder.y - 0.3) / 0.6);
-    rotations[hand] = for_side(side, Quat::from_rotation_z(curl));
-
-    let link = |joint: usize| Placed { position: offset(joint), rotation: rotations[joint] };
-    let wrist = base.then(link(upper)).then(link(fore)).then(link(hand));
-    rotations[hand] *= off_the_ground(wrist, side);
 }

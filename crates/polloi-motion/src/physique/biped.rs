@@ -6,6 +6,7 @@ use std::f32::consts::PI;
 use glam::{Mat3, Quat, Vec3};
 
 use super::fitting::Anatomy;
+use super::solid::thickness;
 use super::{Limits, Part, Solid};
 use crate::Character;
 use crate::mannequin::{ARMS, HEAD, HIPS, LEGS, NECK, SPINE, for_side, outwards};
@@ -40,7 +41,7 @@ const KINDS: [(Kind, &str, f32, [f32; 3]); 9] = [
     (Kind::UpperArm, "upper_arm", 0.028, [70.0, 90.0, 85.0]),
     (Kind::Forearm, "forearm", 0.017, [0.0, 0.0, 145.0]),
     (Kind::Hand, "hand", 0.008, [45.0, 60.0, 25.0]),
-    (Kind::Thigh, "thigh", 0.1, [35.0, 35.0, 70.0]),
+    (Kind::Thigh, "thigh", 0.1, [35.0, 35.0, 75.0]),
     (Kind::Shin, "shin", 0.047, [0.0, 0.0, 145.0]),
     (Kind::Foot, "foot", 0.015, [20.0, 20.0, 40.0]),
 ];
@@ -187,8 +188,9 @@ fn solid(anatomy: &Anatomy, planned: &[Planned], joints: &[usize], index: usize)
     let is_child = |&&joint: &&usize| {
         anatomy.leaders[joint].and_then(|leader| anatomy.owner(leader, joints)) == Some(index)
     };
-    let sockets =
-        Vec::from_iter(joints.iter().filter(is_child).map(|&at| rest[at] - rest[joints[index]]));
+    let sockets = Vec::from_iter(
+        joints.iter().filter(is_child).map(|&at| anatomy.seen(joints[index], at, rest[at])),
+    );
     // Where the skin says nothing, the mannequin's measures do.
     let usual = match kind {
         Kind::Head => Vec3::Y * 0.27,
@@ -200,23 +202,22 @@ fn solid(anatomy: &Anatomy, planned: &[Planned], joints: &[usize], index: usize)
         points.extend([Vec3::ZERO, back * usual * stature]);
     }
     let limb = |mut points: Vec<Vec3>, most: f32| {
-        let solid = Solid::capsule(&points, own.axes(), [0.03 * stature, most]);
-        let Solid::Capsule { radius, .. } = solid else { return solid };
+        let radius = thickness(&points, own.axes(), f32::MAX).min(most).max(0.03 * stature);
         // Its ends are round the joints, so that a bent knee or elbow is covered.
         let overlap = own.axes() * Vec3::X * 0.5 * radius;
         points.extend(sockets.iter().map(|&socket| socket + overlap).chain([-overlap]));
-        Solid::capsule(&points, own.axes(), [radius; 2])
+        Solid::rod(&points, own.axes(), radius)
     };
     match kind {
         Kind::Pelvis | Kind::Chest => {
-            points.extend(sockets.iter().map(|socket| socket.with_x(0.0)));
+            points.extend(sockets.iter().map(|socket| socket.with_x(0.0)).chain([Vec3::ZERO]));
             let mut solid = Solid::block(&points, Quat::IDENTITY, 0.06 * stature);
             if let Solid::Box { half, .. } = &mut solid {
                 *half *= TRUNK;
             }
             solid
         }
-        Kind::Head => Solid::capsule(&points, own.axes(), [0.07 * stature, f32::MAX]),
+        Kind::Head => Solid::capsule(&points, own.axes(), 0.07 * stature),
         Kind::Hand => Solid::block(&points, back, 0.02 * stature),
         Kind::Foot => Solid::block(&points, back, 0.03 * stature),
         Kind::UpperArm | Kind::Forearm => limb(points, f32::MAX),
@@ -249,7 +250,7 @@ pub(super) fn add_parts(anatomy: &Anatomy, omitted: &[String], parts: &mut Vec<P
         let parent = anatomy.owner(joint, &before).or((!before.is_empty()).then_some(0));
         let above = all.iter().find(|other| Some(other.tied.joint) == parent.map(|at| before[at]));
         let mut limits = own.limits(above.map_or(Quat::IDENTITY, |above| above.tied.fix));
-        if let Some(parent) = parent.filter(|_| !rides && !own.kind().is_in_a_leg()) {
+        if let Some(parent) = parent {
             for [parent, own] in anatomy.turns([before[parent], joint]) {
                 limits.widen(limits.angles(parent, own), 0.0);
             }

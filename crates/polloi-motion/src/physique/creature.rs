@@ -15,7 +15,7 @@ const DENSITY: f32 = 650.0;
 /// The least share of the mass in a part. A solver cannot hold a feather to an ox.
 const LIGHTEST: f32 = 0.008;
 /// Radians of twist and of swing that every joint has each way, and that it has beyond its clips.
-const RANGE: [f32; 3] = [0.15, 0.35, 0.35];
+const RANGE: [f32; 3] = [0.2, 0.45, 0.45];
 const MARGIN: f32 = 0.15;
 
 fn size<'a>(points: impl Iterator<Item = &'a Vec3>) -> Vec3 {
@@ -118,7 +118,7 @@ pub(super) fn parts(anatomy: &mut Anatomy, rider: Option<usize>, omitted: &[Stri
         }
         let (axes, least) = (principal_axes(&points), 0.012 * body);
         let solids = [
-            Solid::capsule(&points, axes, [least, f32::MAX]),
+            Solid::capsule(&points, axes, least),
             Solid::block(&points, Quat::IDENTITY, least),
             Solid::block(&points, axes, least),
         ];

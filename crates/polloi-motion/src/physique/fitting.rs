@@ -3,8 +3,12 @@
 use glam::{Quat, Vec3};
 
 use super::{Follower, Part, Physique, biped, creature};
+use crate::database::ClipId;
 use crate::puppet::Build;
-use crate::{Character, Piece};
+use crate::{Action, Character, Library, Piece, Placed};
+
+/// How many are taken from each clip.
+const POSES: usize = 16;
 
 /// What is measured of a character to fit its parts.
 pub(super) struct Anatomy<'a> {
@@ -14,8 +18,8 @@ pub(super) struct Anatomy<'a> {
     pub leaders: Vec<Option<usize>>,
     /// For each joint, the vertices that mostly follow it: of skins, and then of rigid pieces.
     pub skin: Vec<[Vec<Vec3>; 2]>,
-    /// Every joint's rotation in the skeleton's space, in poses from its idles, walks and runs.
-    poses: Vec<Vec<Quat>>,
+    /// Every joint's place in poses from its idles, walks and runs. The first is an idle's start.
+    poses: Vec<Vec<Placed>>,
 }
 
 impl<'a> Anatomy<'a> {
@@ -40,13 +44,16 @@ impl<'a> Anatomy<'a> {
                 *own = Default::default();
             }
         }
-        let sampled = character.sampled();
-        let clips = sampled.as_ref().unwrap_or(character).clips.iter();
-        let poses = clips.flat_map(|clip| clip.rotations.chunks(leaders.len())).map(|pose| {
-            let mut places = Vec::new();
-            skeleton.place(Vec3::ZERO, pose, &[], &mut places);
-            places.iter().map(|place| place.rotation).collect()
-        });
+        let library = Library::new(Character { physique: None, ..character.clone() });
+        let pose = |clip: usize, part: f32| {
+            let (pose, mut places) = (library.clip_pose(ClipId::Gait(clip), part)?, Vec::new());
+            skeleton.place(pose.hips, &pose.rotations, &pose.shifts, &mut places);
+            Some(places)
+        };
+        let mut clips = Vec::from_iter(0..character.clips.len());
+        clips.sort_by_key(|&clip| character.clips[clip].action != Action::Idle);
+        let parts = || (0..POSES).map(|at| at as f32 / POSES as f32);
+        let poses = clips.iter().flat_map(|&clip| parts().filter_map(move |part| pose(clip, part)));
         Self { character, rest: skeleton.rest_positions(), poses: poses.collect(), leaders, skin }
     }
 
@@ -60,19 +67,28 @@ impl<'a> Anatomy<'a> {
         self.lineage(joint).find_map(|at| joints.iter().position(|&own| own == at))
     }
 
+    /// A point at rest that goes with `joint`, in the space of the joint `from`. The joints between
+    /// are as in the idle, which is how a rag-doll holds them: its fingers are curled.
+    pub fn seen(&self, from: usize, joint: usize, point: Vec3) -> Vec3 {
+        let idle = &self.poses[0];
+        idle[from].inverse().point(idle[joint].point(point - self.rest[joint]))
+    }
+
     /// The skin, and the rigid pieces, that go with one of some joints, from that joint.
     pub fn flesh(&self, index: usize, joints: &[usize]) -> [Vec<Vec3>; 2] {
         let owned = (0..self.rest.len()).filter(|&joint| self.owner(joint, joints) == Some(index));
         let owned = Vec::from_iter(owned);
         [0, 1].map(|kind| {
-            let points = owned.iter().flat_map(|&joint| &self.skin[joint][kind]);
-            points.map(|&point| point - self.rest[joints[index]]).collect()
+            let seen = |&joint: &usize| {
+                self.skin[joint][kind].iter().map(move |&at| self.seen(joints[index], joint, at))
+            };
+            owned.iter().flat_map(seen).collect()
         })
     }
 
     /// The rotation of one joint and of another, in each pose.
     pub fn turns(&self, joints: [usize; 2]) -> impl Iterator<Item = [Quat; 2]> + Clone {
-        self.poses.iter().map(move |pose| joints.map(|joint| pose[joint]))
+        self.poses.iter().map(move |pose| joints.map(|joint| pose[joint].rotation))
     }
 
     fn followers(&self, parts: &[Part]) -> Vec<Follower> {

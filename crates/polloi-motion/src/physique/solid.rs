@@ -15,6 +15,19 @@ fn bounds(points: &[Vec3], rotation: Quat) -> (Vec3, Vec3) {
     (low.midpoint(high), 0.5 * (high - low))
 }
 
+/// How far most of some points are from a line through their middle, which runs `reach` each way
+/// along the X of `rotation`.
+pub(super) fn thickness(points: &[Vec3], rotation: Quat, reach: f32) -> f32 {
+    let (centre, _) = bounds(points, rotation);
+    let gap = |&point: &Vec3| {
+        let own = (rotation.inverse() * point - centre).abs();
+        own.with_x((own.x - reach).max(0.0)).length()
+    };
+    let mut gaps = Vec::from_iter(points.iter().map(gap));
+    gaps.sort_by(f32::total_cmp);
+    gaps[(HELD * gaps.len() as f32) as usize]
+}
+
 /// Axes whose X is the way that the points spread most, and whose Y is the next.
 pub(super) fn principal_axes(points: &[Vec3]) -> Quat {
     let mean = points.iter().sum::<Vec3>() / points.len() as f32;
@@ -32,22 +45,21 @@ pub(super) fn principal_axes(points: &[Vec3]) -> Quat {
 
 impl Solid {
     /// The box round some points, with no half of its size under `least`.
-    pub(super) fn block(points: &[Vec3], rotation: Quat, least: f32) -> Self {
+    pub(crate) fn block(points: &[Vec3], rotation: Quat, least: f32) -> Self {
         let (centre, half) = bounds(points, rotation);
         Self::Box { centre: rotation * centre, rotation, half: half.max(Vec3::splat(least)) }
     }
 
     /// A capsule as long as some points are along the X of `rotation`, which holds most of them.
-    pub(super) fn capsule(points: &[Vec3], rotation: Quat, [least, most]: [f32; 2]) -> Self {
+    pub(crate) fn capsule(points: &[Vec3], rotation: Quat, least: f32) -> Self {
+        let (_, half) = bounds(points, rotation);
+        let radius = thickness(points, rotation, (half.x - 0.5 * (half.y + half.z)).max(0.0));
+        Self::rod(points, rotation, radius.max(least))
+    }
+
+    /// The same with a given radius.
+    pub(super) fn rod(points: &[Vec3], rotation: Quat, radius: f32) -> Self {
         let (centre, half) = bounds(points, rotation);
-        let reach = (half.x - 0.5 * (half.y + half.z)).max(0.0);
-        let gap = |&point: &Vec3| {
-            let own = (rotation.inverse() * point - centre).abs();
-            own.with_x((own.x - reach).max(0.0)).length()
-        };
-        let mut gaps = Vec::from_iter(points.iter().map(gap));
-        gaps.sort_by(f32::total_cmp);
-        let radius = gaps[(HELD * gaps.len() as f32) as usize].min(most).max(least);
         let reach = Vec3::X * (half.x - radius).max(0.0);
         Self::Capsule { ends: [centre - reach, centre + reach].map(|end| rotation * end), radius }
     }

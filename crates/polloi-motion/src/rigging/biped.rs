@@ -8,8 +8,7 @@ use crate::capture::landmarks::{
 };
 use crate::capture::names::bare;
 use crate::capture::{Capture, Fault, Kinship};
-use crate::curve::smoothstep;
-use crate::mannequin::{self, ARMS, LEGS, SPINE, for_side, outwards};
+use crate::mannequin::{self, LEGS, SPINE};
 use crate::puppet::{Build, Puppet};
 use crate::{Action, ActionClip, ActionKey, Character, Clip, Leg, Rig, Skeleton, Wardrobe};
 
@@ -19,9 +18,9 @@ const USUAL_FOOT: f32 = 0.25;
 /// What is kept of a biped's rig to make clips for it.
 pub(super) struct Biped {
     pub landmarks: Landmarks,
-    fixes: [Quat; COUNT],
+    pub fixes: [Quat; COUNT],
     /// Radians by which an arm must hang further out than the mannequin's, to clear the trunk.
-    spread: f32,
+    pub spread: f32,
     /// The part of another body's roll that its feet make, which is less if they are long.
     roll: f32,
     stature: f32,
@@ -30,7 +29,7 @@ pub(super) struct Biped {
 }
 
 /// The vertices of the skin that mostly follow some joints.
-fn skin_of(wardrobe: &Wardrobe, follows: impl Fn(usize) -> bool) -> Vec<Vec3> {
+pub(super) fn skin_of(wardrobe: &Wardrobe, follows: impl Fn(usize) -> bool) -> Vec<Vec3> {
     let pieces = wardrobe.pieces.iter().filter(|piece| piece.joint.is_none());
     let vertices = pieces.flat_map(|piece| &piece.levels[0].vertices);
     vertices.filter(|own| follows(own.joints[0].into())).map(|own| own.position).collect()
@@ -130,6 +129,7 @@ impl Biped {
         };
         character.clips.iter_mut().for_each(|clip| biped.adopt_gait(clip));
         character.actions.iter_mut().for_each(|clip| biped.adopt_action(clip));
+        character.actions.extend(super::get_ups::for_a_rig(&biped, &character));
         Ok((biped, character))
     }
 
@@ -163,11 +163,7 @@ impl Biped {
 
     /// Swings each arm out, as far as it hangs.
     fn spread_arms(&self, pose: &mut [Quat]) {
-        for (side, [_, upper, ..]) in ARMS.into_iter().enumerate() {
-            let hanging = smoothstep(-(pose[upper] * Vec3::X * outwards(side)).y);
-            pose[upper] =
-                for_side(side, Quat::from_rotation_z(self.spread * hanging)) * pose[upper];
-        }
+        (0..2).for_each(|side| mannequin::spread_arm(pose, side, self.spread));
     }
 
     /// Suits another body's gait to the rig. Short legs swing faster, as pendulums do.

@@ -6,12 +6,12 @@ use polloi_crowd::Pictures;
 use polloi_job::{Job, Result};
 use polloi_motion::{Character, Library};
 
-use super::{Posed, Row, SheetOptions, Subject};
+use super::{Mesh, Posed, Row, SheetOptions, Subject};
 
 /// How far the body may stray from the finest, as a part of its height.
 const TOLERANCE: f32 = 0.002;
 
-/// Draws every clip of a character to a `.png`.
+/// Draws every clip of a character, and its rag-doll, to a `.png`.
 pub fn write_character(
     character: Character,
     options: &SheetOptions,
@@ -53,11 +53,13 @@ pub fn write_character(
         }
     });
     let subject = Subject {
-        triangles: body.triangles.clone(),
-        colors: Pictures::new(wardrobe).colors(body),
+        mesh: Mesh {
+            triangles: body.triangles.clone(),
+            colors: Pictures::new(wardrobe).colors(body),
+        },
         rest: body.vertices.iter().map(|vertex| vertex.position).collect(),
         is_grounded: true,
-        rows: rows.collect(),
+        rows: rows.chain([super::body::row(library, body, rest)]).collect(),
     };
     subject.write(options, path, job)
 }

@@ -1,10 +1,12 @@
 //! A contact sheet of a character's clips, or of a file's takes: a labelled row of poses for each.
 
+mod body;
 mod character;
 mod model;
 mod strip;
 
 use std::path::Path;
+use std::sync::Arc;
 
 use glam::Vec3;
 use polloi_job::{Error, Job, Result};
@@ -37,11 +39,16 @@ pub struct SheetOptions {
     pub size: Option<[u32; 2]>,
 }
 
-/// A mesh and its clips. Y is up, and it faces +Z.
-struct Subject<'a> {
+#[derive(Default)]
+struct Mesh {
     triangles: Vec<[u32; 3]>,
     /// For each triangle, in linear RGB.
     colors: Vec<Vec3>,
+}
+
+/// A mesh and its clips. Y is up, and it faces +Z.
+struct Subject<'a> {
+    mesh: Mesh,
     rest: Vec<Vec3>,
     /// Whether the ground is at height 0, and not wherever each row is lowest.
     is_grounded: bool,
@@ -63,6 +70,8 @@ struct Row<'a> {
 #[derive(Default)]
 struct Posed {
     points: Vec<Vec3>,
+    /// What they are the points of, if not the subject's mesh.
+    mesh: Option<Arc<Mesh>>,
     /// Where each foot is, if it is on the ground.
     contacts: [Option<Vec3>; 2],
 }

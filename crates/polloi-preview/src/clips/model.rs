@@ -9,7 +9,7 @@ use polloi_motion::model::{Model, Take};
 use polloi_motion::rigging::{RigOverrides, Rigged};
 use polloi_motion::{Body, Material, Wardrobe, srgb};
 
-use super::{Posed, Row, SheetOptions, Subject};
+use super::{Mesh, Posed, Row, SheetOptions, Subject};
 
 /// The sRGB colour of a bone, and of a mesh with no material.
 const PLAIN: Vec3 = Vec3::new(0.72, 0.5, 0.3);
@@ -71,8 +71,8 @@ pub fn write_model(
         rows.push(row(name, figures, Box::new(pose)));
     }
     let colors = Pictures::new(&wardrobe).colors(&body);
-    Subject { triangles: body.triangles, colors, rest: rest.clone(), is_grounded: false, rows }
-        .write(options, path, job)
+    let mesh = Mesh { triangles: body.triangles, colors };
+    Subject { mesh, rest: rest.clone(), is_grounded: false, rows }.write(options, path, job)
 }
 
 /// A wardrobe that has only the model's materials, in their order.

@@ -15,6 +15,8 @@ const LIGHT: Vec3 = Vec3::new(0.36, 0.6, 0.71);
 /// The parts of a tile that a body fills at rest, and at most.
 const USUAL: f32 = 0.74;
 const FULLEST: f32 = 0.94;
+/// Radians from straight ahead of the subject to the eye.
+pub(super) const YAW: f32 = 0.9;
 
 /// The view that every row shares.
 pub(super) struct Framing {
@@ -31,7 +33,7 @@ fn extent(points: impl Iterator<Item = Vec3>) -> [Vec3; 2] {
 
 impl Framing {
     pub fn new(rest: &[Vec3], tile: [u32; 2]) -> Self {
-        let turn = Quat::from_rotation_x(0.14) * Quat::from_rotation_y(0.9);
+        let turn = Quat::from_rotation_x(0.14) * Quat::from_rotation_y(YAW);
         let [low, high] = extent(rest.iter().map(|&point| turn * point));
         let room =
             Vec2::from(tile.map(|side| side as f32)) * SAMPLES as f32 * Vec2::new(FULLEST, USUAL);
@@ -67,7 +69,8 @@ impl Framing {
             let back =
                 |at: usize| if (at / width) as f32 > base - 0.06 * room.y { FLOOR } else { WALL };
             let mut samples = Vec::from_iter((0..width * height).map(|at| (0.0, back(at))));
-            smooth_normals(&pose.points, &subject.triangles, &mut normals);
+            let mesh = pose.mesh.as_deref().unwrap_or(&subject.mesh);
+            smooth_normals(&pose.points, &mesh.triangles, &mut normals);
             let light = |normal: Vec3| {
                 let normal = self.turn * normal;
                 // The inside of a cape or a wing is lit as its outside would be.
@@ -76,7 +79,7 @@ impl Framing {
             let corners = pose.points.iter().zip(&normals);
             let corners =
                 Vec::from_iter(corners.map(|(&at, &normal)| (project(at), light(normal))));
-            for (triangle, &color) in subject.triangles.iter().zip(&subject.colors) {
+            for (triangle, &color) in mesh.triangles.iter().zip(&mesh.colors) {
                 window.triangle(triangle.map(|at| corners[at as usize]), |at, nearness, light| {
                     if nearness > samples[at].0 {
                         samples[at] = (nearness, (color + 0.012) * light);

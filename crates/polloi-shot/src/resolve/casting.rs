@@ -162,6 +162,10 @@ pub(super) fn resolve(
     shot.behaviour.variables = program.columns.into_iter().map(|column| column.name).collect();
     shot.behaviour.states = program.states;
     merge_equal_roles(&mut shot.behaviour);
+    // A cache rounds its meshes, and a body that was fitted to those would not replay alike.
+    for character in shot.characters.iter_mut().filter(|_| !shot.behaviour.is_empty()) {
+        character.physique = Some(character.physique());
+    }
     Ok(())
 }
 

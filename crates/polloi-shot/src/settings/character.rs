@@ -76,6 +76,8 @@ section! {
         prop: Vec<super::PropSettings>, "prp";
         /// Its joints that follow through.
         chain: Vec<super::ChainSettings>, "chn";
+        /// Changes to the rag-doll that is fitted to it.
+        body: Option<super::BodySettings>, "bod";
         /// Its motion. An action that has no clip here keeps the built-in ones.
         clip: Vec<ClipSettings>, "clp";
     }

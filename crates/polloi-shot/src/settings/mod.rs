@@ -3,6 +3,7 @@
 
 mod agents;
 mod attachments;
+mod body;
 mod character;
 mod declaration;
 mod emitter;
@@ -17,6 +18,7 @@ mod variety;
 
 pub use agents::*;
 pub use attachments::{ChainSettings, PropSettings};
+pub use body::{BodySettings, PartSettings};
 pub use character::{CharacterSettings, ClipSettings, ClipUnits, RiderSettings};
 pub use declaration::{Kind, Section, Setting, Source, Unit};
 pub use emitter::EmitterSettings;

@@ -174,7 +174,7 @@ pub(super) fn character(path: &Path, job: &mut Job) -> Result<Value> {
         "library": character.listings().map(listing).collect::<Vec<_>>(),
         "joints": joints(&character.skeleton, character.skeleton.rest_positions().into_iter()),
     });
-    Ok(extend(facts, super::wardrobe::facts(&character)))
+    Ok(extend(extend(facts, super::wardrobe::facts(&character)), super::body::facts(&character)))
 }
 
 /// What a take would make as a clip of the mannequin's gait.

@@ -1,5 +1,6 @@
 //! Describes and checks any file that Polloi reads.
 
+mod body;
 mod brain;
 mod facts;
 mod layout;

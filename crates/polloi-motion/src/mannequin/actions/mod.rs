@@ -3,8 +3,10 @@
 mod cheers;
 mod falls;
 mod fighting;
+mod get_ups;
 mod sitting;
 
+use super::Flesh;
 use super::score::{Keys, Score};
 use crate::{ActionClip, Character};
 
@@ -29,10 +31,17 @@ const STANDING: Score = Score {
     chest: LEVEL,
     head: LEVEL,
     hands: [&[(0.0, HANGS)]; 2],
+    palms: [&[(0.0, [0.0; 5])]; 2],
     feet: [STAYS; 2],
+    flesh: Flesh::MANNEQUIN,
 };
 
 pub(super) fn all(character: &Character) -> Vec<ActionClip> {
     let scores = [&fighting::ALL[..], &falls::ALL, &cheers::ALL, &sitting::ALL];
     scores.into_iter().flatten().map(|score| score.clip(character)).collect()
+}
+
+/// These lean on their hands, so they are made for a performer with a rig's own trunk and arms.
+pub(crate) fn get_ups(character: &Character, flesh: Flesh) -> Vec<ActionClip> {
+    get_ups::ALL.iter().map(|&score| Score { flesh, ..score }.clip(character)).collect()
 }
