@@ -9,7 +9,7 @@ use super::upper_body;
 use crate::action::{SKULL, clearing};
 use crate::curve::{lerp, smoothstep};
 use crate::foot::Limb;
-use crate::mannequin::{ARMS, HEAD, NECK, off_the_ground};
+use crate::mannequin::{ARMS, Flesh, HEAD, NECK};
 use crate::{ActionKey, Character, Placed, legs};
 
 /// A foot is planted when its sole is this low, in metres, and its ball this slow, in metres a
@@ -133,6 +133,6 @@ fn lift_ends(hips: Vec3, pose: &mut [Quat], onto: &Character) {
         }
     }
     for (side, [.., hand]) in ARMS.into_iter().enumerate() {
-        pose[hand] *= off_the_ground(places[hand], side);
+        pose[hand] *= Flesh::MANNEQUIN.off_the_ground(places[hand], side);
     }
 }

@@ -2,7 +2,7 @@
 
 use glam::{Mat3, Quat, Vec3};
 
-use super::{ARMS, for_side, off_the_ground, outwards};
+use super::{ARMS, Flesh, for_side, outwards};
 use crate::curve::{smooth_max, smoothstep};
 use crate::{Character, Placed, Skeleton};
 
@@ -19,6 +19,7 @@ pub(super) struct Aim {
     pub palm: Placed,
     /// How far it is so led, and how far it lies flat.
     pub weights: [f32; 2],
+    pub flesh: Flesh,
 }
 
 /// The width of a skeleton's shoulders, their height over its hips, and the length of its arms, each
@@ -47,7 +48,8 @@ pub(super) fn reach(
     aim: &Aim,
     rotations: &mut [Quat],
 ) {
-    let ([collar, upper, fore, hand], &Aim { mut wrist, pole, palm, weights }) = (ARMS[side], aim);
+    let ([collar, upper, fore, hand], &Aim { mut wrist, pole, palm, weights, flesh }) =
+        (ARMS[side], aim);
     let offset = |joint: usize| character.skeleton.joints[joint].offset;
     let roughly =
         wrist.lerp(palm.position - chest.point(offset(collar) + offset(upper)), weights[0]);
@@ -58,7 +60,7 @@ pub(super) fn reach(
     rotations[collar] = for_side(side, shrug);
     let base = chest.then(Placed { position: offset(collar), rotation: rotations[collar] });
     let shoulder = base.point(offset(upper));
-    wrist.y = smooth_max(wrist.y, CLEARANCE - shoulder.y, 0.03);
+    wrist.y = smooth_max(wrist.y, CLEARANCE + flesh.thicker() - shoulder.y, 0.03);
     wrist = wrist.lerp(palm.position - shoulder, weights[0]);
 
     // The rest is worked out for a left arm.
@@ -82,5 +84,7 @@ pub(super) fn reach(
     let link = |joint: usize| Placed { position: offset(joint), rotation: rotations[joint] };
     let wrist = base.then(link(upper)).then(link(fore)).then(link(hand));
     let flat = rotations[hand] * wrist.rotation.inverse() * palm.rotation;
-    rotations[hand] = (rotations[hand] * off_the_ground(wrist, side)).slerp(flat, weights[1]);
+    let laid = rotations[hand].slerp(flat, weights[1]);
+    let rotation = wrist.rotation * rotations[hand].inverse() * laid;
+    rotations[hand] = laid * flesh.off_the_ground(Placed { rotation, ..wrist }, side);
 }

@@ -17,8 +17,7 @@ use glam::{Quat, Vec2, Vec3};
 pub(crate) use self::actions::get_ups;
 pub(crate) use self::arms::spread_arm;
 pub(crate) use self::flesh::Flesh;
-use crate::curve::smooth_max;
-use crate::{Character, Joint, Leg, Placed, Rig, Skeleton};
+use crate::{Character, Joint, Leg, Rig, Skeleton};
 
 pub(crate) const HIPS: usize = 0;
 pub(crate) const SPINE: [usize; 3] = [1, 2, 3];
@@ -120,15 +119,6 @@ pub(crate) fn bend_trunk(rotations: &mut [Quat], [pelvis, chest, head]: [Quat; 3
 /// The left collar bone, which follows an arm that hangs `forwards` radians ahead.
 pub(crate) fn shrug(forwards: f32) -> Quat {
     Quat::from_rotation_y(-0.15 * forwards) * Quat::from_rotation_z(-0.12)
-}
-
-/// The bend, in a hand's own space, that keeps its fingers out of level ground.
-pub(crate) fn off_the_ground(wrist: Placed, side: usize) -> Quat {
-    let (fingers, length) = (Vec3::X * outwards(side), 0.17);
-    let way = wrist.rotation * fingers;
-    let rise = smooth_max(way.y, (0.05 - wrist.position.y) / length, 0.2).min(1.0);
-    let level = way.with_y(0.0).normalize_or(Vec3::Z) * (1.0 - rise * rise).sqrt();
-    Quat::from_rotation_arc(fingers, wrist.rotation.inverse() * level.with_y(rise))
 }
 
 /// A rotation of the left side, for the given side.

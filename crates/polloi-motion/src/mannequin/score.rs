@@ -158,9 +158,10 @@ impl Score {
         let palm = Placed { position, rotation: for_side(side, flat) };
         Aim {
             wrist: wrist * longer,
+            flesh: self.flesh,
             pole,
             palm,
-            weights: [led, led * smoothstep(1.0 - lift / 0.2)],
+            weights: [led, smoothstep(1.5 * led) * smoothstep(1.0 - lift / 0.3)],
         }
     }
 
@@ -176,7 +177,8 @@ impl Score {
 
         // It turns about its ball.
         let home = Quat::from_rotation_y(HOME[2].to_radians() * out);
-        let x = x + super::bulk(&character.skeleton, &character.rig).x;
+        let bulk = super::bulk(&character.skeleton, &character.rig);
+        let x = x + bulk.x;
         let ball = Vec3::new((HOME[0] + x) * out, lift, HOME[1] + z) + home * sole.ball;
         let turned = home * Quat::from_rotation_y(turn * out);
         let rotation = turned * Quat::from_rotation_x(pitch) * Quat::from_rotation_y(twist * out);
@@ -184,6 +186,8 @@ impl Score {
         // Toes lie flat until the heel is as high as it goes, and then the foot rolls over them.
         let toes = -pitch.clamp(0.0, 1.0) * (1.0 - smoothstep((pitch - 1.3) / 1.2));
         position.y += character.rig.toe_length * libm::sinf(pitch + toes).max(0.0);
+        // A thick foot that lies on its instep lies higher.
+        position.y += 0.85 * bulk.y.max(0.0) * smoothstep(pitch - 1.6);
 
         let swerve = Quat::from_rotation_y(self.swerved(time, window) * self.hand());
         let ankle = Placed { position: swerve * position, rotation: swerve * rotation };

@@ -69,6 +69,10 @@ fn flesh(biped: &Biped, character: &Character, from_hips: impl Fn(Vec3) -> Vec3)
     let upright = Quat::from_rotation_z(std::f32::consts::FRAC_PI_2);
     Flesh {
         palm: (0.85 * below).clamp(Flesh::MANNEQUIN.palm, 0.4),
+        hand: hand
+            .iter()
+            .map(|&point| from(at[WRIST[0]], point).length())
+            .fold(Flesh::MANNEQUIN.hand, f32::max),
         spread: biped.spread,
         solids: Some([
             Solid::block(&belly, Quat::IDENTITY, 0.0),

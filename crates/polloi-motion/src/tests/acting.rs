@@ -11,9 +11,11 @@ fn library() -> Library {
     Library::new(mannequin::character())
 }
 
-fn clips<'a>(library: &'a Library, action: &str) -> Vec<(usize, &'a ActionClip)> {
+/// An action's clips, or with no name all that one who stands can start.
+pub(super) fn clips<'a>(library: &'a Library, action: &str) -> Vec<(usize, &'a ActionClip)> {
     let all = library.character().actions.iter().enumerate();
-    all.filter(|(_, clip)| action.is_empty() || clip.action == action).collect()
+    all.filter(|(_, clip)| clip.action == action || (action.is_empty() && clip.action != "get_up"))
+        .collect()
 }
 
 fn asking(action: &str) -> Cue<'_> {
@@ -31,7 +33,7 @@ pub(super) fn skin(library: &Library, frame: &Frame) -> Vec<Vec3> {
 }
 
 /// How far the nearest hand or elbow is from the spine, which is 0.11 m deep.
-fn elbow_room(frame: &Frame) -> f32 {
+pub(super) fn elbow_room(frame: &Frame) -> f32 {
     let trunk = [0, SPINE[0], SPINE[1], SPINE[2], HEAD].map(|at| frame.joints[at].position);
     let arms = ARMS.into_iter().flat_map(|arm| [arm[2], arm[3]]);
     least(arms.flat_map(|at| trunk.map(|joint| joint.distance(frame.joints[at].position))))

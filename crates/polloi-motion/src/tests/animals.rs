@@ -19,7 +19,7 @@ const BONE: f32 = 0.5;
 const HIP: f32 = 0.85;
 
 /// Its hooves go back and forth as a sine does, so they keep pace with the ground only on average.
-fn animal() -> Library {
+pub(super) fn animal() -> Library {
     let mut model = Model::default();
     let at = |x, y, z| Affine3::from_translation(Vec3::new(x, y, z));
     add(&mut model, "body", None, at(0.0, HIP, 0.0));

@@ -2,7 +2,7 @@
 
 use glam::{Quat, Vec2, Vec3};
 
-use super::acting::skin;
+use super::acting::{clips, skin};
 use super::stage::{Cue, GUARD, STAND, Stage};
 use super::{Frame, Path, RATE, least, most, slide};
 use crate::capture::{Capture, Fault, Findings, Overrides, to_action, to_clip};
@@ -240,7 +240,7 @@ fn an_action_comes_back_planted_with_its_blow_and_its_travel() {
     let library = Library::new(mannequin::character());
     let turn = Quat::from_rotation_x(std::f32::consts::FRAC_PI_2) * Quat::from_rotation_y(2.0);
     let studio = Studio { units_a_metre: 100.0, turn, odd_axes: true, spacing: 2, ..PLAIN };
-    for (index, own) in library.character().actions.iter().enumerate() {
+    for (index, own) in clips(&library, "") {
         let (film, mut character) = (performed(&library, index), mannequin::character());
         let capture = studio.capture(&film);
         let (clip, found) =
@@ -300,7 +300,7 @@ fn an_action_obeys_its_settings_and_refuses_those_of_a_walk() {
 #[test]
 fn a_blow_and_a_seat_are_known_by_their_motion_whatever_the_action_is_called() {
     let (library, onto) = (Library::new(mannequin::character()), mannequin::character());
-    for (index, own) in onto.actions.iter().enumerate().filter(|own| own.1.play != Play::Loop) {
+    for (index, own) in clips(&library, "").into_iter().filter(|own| own.1.play != Play::Loop) {
         let capture = Studio { spacing: 4, ..PLAIN }.capture(&performed(&library, index));
         let name = if own.blow.is_some() { "dodge" } else { "deed" };
         let clip = to_action(&capture, "", name, &Overrides::default(), &onto).unwrap().0;

@@ -62,11 +62,11 @@ fn awkward(name: impl Fn(usize, &str) -> String) -> Model {
     model
 }
 
-fn named() -> Model {
+pub(super) fn named() -> Model {
     awkward(|_, name| format!("studio:{name}"))
 }
 
-fn rigged(model: &Model) -> Rigged {
+pub(super) fn rigged(model: &Model) -> Rigged {
     Rigged::new(model, &RigOverrides::default()).unwrap().0
 }
 
