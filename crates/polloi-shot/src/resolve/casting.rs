@@ -163,7 +163,10 @@ pub(super) fn resolve(
     shot.behaviour.states = program.states;
     merge_equal_roles(&mut shot.behaviour);
     // A cache rounds its meshes, and a body that was fitted to those would not replay alike.
-    for character in shot.characters.iter_mut().filter(|_| !shot.behaviour.is_empty()) {
+    let types = &shot.dynamics.physiques;
+    let falls =
+        program.uses_dynamics || types.iter().any(|own| own.ragdoll || own.ragdoll_when_beaten);
+    for character in shot.characters.iter_mut().filter(|_| falls) {
         character.physique = Some(character.physique());
     }
     Ok(())

@@ -1,6 +1,7 @@
 //! Drives the `polloi` command and library as users do.
 
 mod attachments;
+mod bodies;
 mod buildings;
 mod cache;
 mod combat;
