@@ -1,0 +1,172 @@
+"""Runs a shot's script. Only a simulation makes a `Runner`, so nothing else runs its code."""
+
+import difflib
+import hashlib
+import inspect
+import linecache
+import os
+import random
+import sys
+import traceback
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from types import ModuleType
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from ._error import Error
+from ._script_state import State, Unsaved
+
+#: Not `__main__`, so that a script can also simulate its own shot when it is run by itself.
+MODULE = "polloi_script"
+
+
+class Runner:
+    """One run of a script, with its own globals, neighbouring modules and random numbers."""
+
+    def __init__(self, name: str, text: str, path: str | os.PathLike[str] | None, seed: int = 0):
+        self.name = name
+        self.folder = None if path is None else Path(path).parent
+        file = name if path is None else os.fspath(path)
+        self.module = ModuleType(MODULE)
+        self.module.__file__ = file
+        self.modules = {MODULE: self.module}
+        self.sources: dict[str, str] = {}
+        self.arities: dict[Callable[..., object], int] = {}
+        self.dice: tuple[Any, Any] = (
+            random.Random(seed).getstate(),
+            np.random.RandomState(divmod(seed, 1 << 32)).get_state(),
+        )
+        # A traceback then quotes the text that ran, even if the file has changed or gone.
+        linecache.cache[file] = (len(text), None, text.splitlines(keepends=True), file)
+        with self.running(f"{name} failed as it was loaded"):
+            exec(compile(text, file, "exec", dont_inherit=True), vars(self.module))
+        self.state = State(self.modules)
+
+    def find(self, function: str) -> Callable[..., object]:
+        """The function with a name, which may have dots."""
+        found: object = self.module
+        for word in function.split("."):
+            owner, found = found, getattr(found, word, None)
+            if found is None:
+                known = [own for own in dir(owner) if callable(getattr(owner, own, None))]
+                lowered = {own.lower(): own for own in known}
+                near = difflib.get_close_matches(word.lower(), lowered, 1)
+                fix = f"did you mean `{lowered[near[0]]}`?" if near else f"add `def {word}():`"
+                raise Error(f"{self.name} has no function `{function}`\n  help: {fix}")
+        if not callable(found):
+            raise Error(f"`{function}` in {self.name} is not a function")
+        return found
+
+    def hook(self, setting: str, function: str, simulation: object) -> None:
+        """Calls the function that `on_start`, `on_step` or `on_end` names."""
+        self.call(f"the `{setting}` hook `{function}`", function, simulation)
+
+    def act(self, function: str, simulation: object, agents: ArrayLike) -> None:
+        """Calls a `python:` action."""
+        self.call(f"`python:{function}()`", function, simulation, np.array(agents, np.int64))
+
+    def ask(self, function: str, simulation: object, agents: ArrayLike) -> NDArray[np.float32]:
+        """A number for each agent, from a `python:` value."""
+        what, numbers = f"`python:{function}()`", np.array(agents, np.int64)
+        count, answer = len(numbers), self.call(what, function, simulation, numbers)
+        try:
+            values = np.asarray(answer)
+        except ValueError:
+            values = np.asarray(None)
+        if values.dtype.kind not in "biuf":
+            given = "None" if answer is None else f"a `{type(answer).__name__}`"
+            given += " that does not hold numbers" if values.ndim else ""
+        elif values.shape not in ((), (count,)):
+            given = f"an array of shape {values.shape}"
+        else:
+            with np.errstate(over="ignore"):
+                return np.full(count, values, np.float32)
+        raise Error(
+            f"{what} returned {given}\n"
+            f"  help: return one number, or one for each agent that it is given, here {count}"
+        )
+
+    def save(self) -> bytes:
+        """The script's state as data, or else why it has none that can be resumed from."""
+        return self.state.save(self.dice, self.sources)
+
+    def restore(self, saved: bytes) -> None:
+        """Goes back to what `save` gave."""
+        try:
+            self.dice = self.state.restore(saved, self.sources)
+        except Unsaved as fault:
+            raise Error(f"cannot resume {self.name}: {fault}") from None
+
+    def call(self, what: str, name: str, *arguments: object) -> object:
+        """Gives a function as many of the arguments as it takes."""
+        function = self.find(name)
+        with self.running(f"{what} failed"):
+            if function not in self.arities:
+                self.arities[function] = arity(function)
+            answer = function(*arguments[: self.arities[function]])
+        if inspect.isgenerator(answer) or inspect.iscoroutine(answer):
+            answer.close()
+            raise Error(f"{what} did not run\n  help: make it a plain function, which returns")
+        return answer
+
+    @contextmanager
+    def running(self, failure: str) -> Iterator[None]:
+        """Lends the script the interpreter, and leaves that as it was for the next run."""
+        outer = exchange(self.dice)
+        hidden = {name: sys.modules[name] for name in self.modules if name in sys.modules}
+        sys.modules.update(self.modules)
+        loaded = len(sys.modules)
+        folder = [] if self.folder is None else [os.fspath(self.folder)]
+        sys.path[:0] = folder
+        try:
+            yield
+        except (Exception, SystemExit) as fault:
+            raise Error(f"{failure}\n{trace(fault)}") from fault
+        finally:
+            for entry in filter(sys.path.__contains__, folder):
+                sys.path.remove(entry)
+            self.adopt(list(sys.modules)[loaded:])
+            for name in self.modules:
+                sys.modules.pop(name, None)
+            sys.modules.update(hidden)
+            self.dice = exchange(outer)
+
+    def adopt(self, imported: list[str]) -> None:
+        """Takes the modules that were found beside the script as a part of it."""
+        for name in imported if self.folder else ():
+            file, top = getattr(sys.modules[name], "__file__", None), name.partition(".")[0]
+            home = Path(self.folder or "", top)
+            if file and (Path(file) == home.with_suffix(".py") or home in Path(file).parents):
+                self.modules[name] = sys.modules[name]
+                self.sources[name] = hashlib.sha256(Path(file).read_bytes()).hexdigest()
+
+
+def exchange(dice: tuple[Any, Any]) -> tuple[Any, Any]:
+    """Sets the states of `random` and `numpy.random`, and returns those that they had."""
+    before = random.getstate(), np.random.get_state()
+    random.setstate(dice[0])
+    np.random.set_state(dice[1])
+    return before
+
+
+def arity(function: Callable[..., object]) -> int:
+    """How many arguments a function needs. One with a default keeps it."""
+    try:
+        parameters = inspect.signature(function).parameters.values()
+    except ValueError:
+        return 0
+    if any(own.kind == own.VAR_POSITIONAL for own in parameters):
+        return sys.maxsize
+    return sum(own.kind < own.VAR_POSITIONAL and own.default is own.empty for own in parameters)
+
+
+def trace(fault: BaseException) -> str:
+    """A traceback from the script's own first frame."""
+    frames = fault.__traceback__
+    while frames and frames.tb_frame.f_globals.get("__name__") in (__name__, "contextlib"):
+        frames = frames.tb_next
+    return "".join(traceback.format_exception(type(fault), fault, frames)).rstrip()
