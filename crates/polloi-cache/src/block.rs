@@ -1,5 +1,7 @@
 //! Codes all the channels of one block of agents, or nothing while none of them is in the shot.
 
+use std::borrow::Cow;
+
 use polloi_motion::{Sample, State, Tumble};
 use polloi_shot::Shot;
 
@@ -16,6 +18,8 @@ pub(crate) struct Block {
     /// Their channel, their last step and their stream. Absent in a shot with no flocks.
     tilts: Option<Box<(usize, Tilts, Vec<u8>)>>,
     pub tumbles: tumbles::Encoder,
+    /// Whether it is coded as full, so that agents can join it within a chunk.
+    is_whole: bool,
     /// Whether anybody was present at the last step, and so may be leaving at this one.
     was_occupied: bool,
     /// Whether anything has been coded in this chunk.
@@ -27,12 +31,17 @@ fn is_occupied(samples: &[Sample]) -> bool {
 }
 
 impl Block {
-    pub fn new(shot: &Shot) -> Self {
-        let conduct = Some(&shot.behaviour).filter(|behaviour| !behaviour.is_empty());
+    pub fn new(shot: &Shot, is_whole: bool) -> Self {
+        let conduct = shot.has_acts().then_some(&shot.behaviour);
         let conduct = conduct.map(|own| Box::new(conduct::Encoder::new(own.variables.len())));
         let tilts = tilt_channel(shot).map(|at| Box::new((at, Tilts::default(), Vec::new())));
         let (samples, tumbles) = Default::default();
-        Self { samples, conduct, tilts, tumbles, was_occupied: false, has_begun: false }
+        Self { samples, conduct, tilts, tumbles, is_whole, was_occupied: false, has_begun: false }
+    }
+
+    /// Changes what it codes, between chunks.
+    pub fn refit(&mut self, shot: &Shot, is_whole: bool) {
+        *self = Self { was_occupied: self.was_occupied, ..Self::new(shot, is_whole) };
     }
 
     pub fn recall(&mut self, samples: &[Sample]) {
@@ -65,10 +74,14 @@ impl Block {
     }
 
     fn code(&mut self, samples: &[Sample], step: &Step, number: usize) {
-        self.samples.push(samples);
-        self.conduct.iter_mut().for_each(|conduct| conduct.push(step, number));
+        let mut samples = Cow::Borrowed(samples);
+        if self.is_whole && samples.len() < BLOCK {
+            samples.to_mut().resize(BLOCK, Sample::default());
+        }
+        self.samples.push(&samples);
+        self.conduct.iter_mut().for_each(|conduct| conduct.push(step, number, samples.len()));
         if let Some((_, tilts, stream)) = self.tilts.as_deref_mut() {
-            tilts.push(&step.tilts[number * BLOCK..][..samples.len()], stream);
+            tilts.push(samples.len(), &step.tilts[number * BLOCK..], stream);
         }
     }
 

@@ -1,5 +1,6 @@
 //! A memory-mapped cache: its shot, and where its chunks and their streams are.
 
+use std::borrow::Cow;
 use std::collections::{BTreeMap, VecDeque};
 use std::fs::File;
 use std::ops::Range;
@@ -9,13 +10,14 @@ use std::sync::{Arc, OnceLock};
 use memmap2::Mmap;
 use parking_lot::Mutex;
 use polloi_job::{Error, Place, Result};
-use polloi_shot::Shot;
+use polloi_shot::{Amendment, Shot};
 
 use crate::channel::BLOCK;
-use crate::conduct::channel_names;
+use crate::conduct::{ACT, VARIABLES, channel_names};
 use crate::format::{
-    CHUNK, Contents, END, HEADER, Record, SIGNATURE, VERSION, decode, read_header,
+    AMENDMENTS, CHUNK, Contents, END, HEADER, LOG, Record, SIGNATURE, VERSION, decode, read_header,
 };
+use crate::log::Changes;
 use crate::reader::Decoded;
 use crate::tumbles;
 
@@ -24,7 +26,12 @@ pub struct Cache {
     place: Place,
     bytes: Mmap,
     engine: String,
+    /// With its amendments.
     shot: Shot,
+    is_amended: bool,
+    /// How many agents it began with, and the first step at which any joined.
+    joined: (usize, i64),
+    has_changes: bool,
     chunks: Vec<Chunk>,
     pub(crate) recent: Mutex<VecDeque<Kept>>,
 }
@@ -78,9 +85,12 @@ impl Cache {
             .filter(|r| r.tag == HEADER && r.is_whole());
         let header =
             header.and_then(|record| read_header(record.body)).filter(|(_, shot)| shot.is_sound());
-        let (engine, shot) = header.ok_or_else(|| damaged(&place, "its shot fails its check"))?;
+        let (engine, mut shot) =
+            header.ok_or_else(|| damaged(&place, "its shot fails its check"))?;
 
         let (mut chunks, mut steps) = (Vec::new(), 0);
+        let (mut joined, mut is_amended, mut has_changes) =
+            ((shot.agents.len(), i64::MAX), false, false);
         let out_of_order = || damaged(&place, "its steps do not add up");
         loop {
             let offset = bytes.len() - rest.len();
@@ -93,6 +103,21 @@ impl Cache {
                 }
                 steps += count;
                 chunks.push(Chunk { offset, steps: first..steps, streams: OnceLock::new() });
+            } else if record.tag == LOG {
+                has_changes = true;
+            } else if record.tag == AMENDMENTS {
+                let all: Option<(Vec<(i64, Amendment)>, _)> =
+                    record.is_whole().then(|| decode(record.body)).flatten();
+                let amend = |(step, own): &(i64, Amendment)| {
+                    if matches!(own, Amendment::Join { .. }) {
+                        joined.1 = joined.1.min(*step);
+                    }
+                    shot.amend(*step, own)
+                };
+                is_amended = all.is_some_and(|(all, _)| all.iter().all(amend));
+                if !is_amended {
+                    return Err(damaged(&place, "what was added to its shot fails its check"));
+                }
             } else if record.tag == END {
                 if !record.is_whole() || steps != shot.timing.steps() {
                     return Err(out_of_order());
@@ -100,12 +125,51 @@ impl Cache {
                 break;
             }
         }
-        Ok(Self { place, bytes, engine, shot, chunks, recent: Mutex::default() })
+        Ok(Self {
+            place,
+            bytes,
+            engine,
+            shot,
+            is_amended,
+            joined,
+            has_changes,
+            chunks,
+            recent: Mutex::default(),
+        })
     }
 
-    /// The shot that was simulated.
+    /// The shot that was simulated, with the agents who were added and the shapes as they were moved.
     pub fn shot(&self) -> &Shot {
         &self.shot
+    }
+
+    /// The shot as it began.
+    pub fn outset(&self) -> Cow<'_, Shot> {
+        let header = || read_header(Record::take(&mut self.records())?.body);
+        let begun = self.is_amended.then(header).flatten();
+        begun.map_or(Cow::Borrowed(&self.shot), |(_, shot)| Cow::Owned(shot))
+    }
+
+    /// Whether a program changed anything between steps.
+    pub fn has_changes(&self) -> bool {
+        self.has_changes
+    }
+
+    /// Those changes.
+    pub fn changes(&self) -> Changes<'_> {
+        Changes::among(if self.has_changes { self.records() } else { &[] })
+    }
+
+    fn records(&self) -> &[u8] {
+        &self.bytes[SIGNATURE.len() + size_of_val(&VERSION)..]
+    }
+
+    /// How many agents a chunk codes for a block. Once any have joined, every block is coded as full.
+    pub(crate) fn coded(&self, chunk: &Chunk, block: usize) -> usize {
+        match self.joined.0.saturating_sub(block * BLOCK) {
+            agents @ 1..BLOCK if (chunk.steps.start as i64) < self.joined.1 => agents,
+            _ => BLOCK,
+        }
     }
 
     /// The version of Polloi that wrote it.
@@ -128,12 +192,14 @@ impl Cache {
         self.chunks.iter().try_for_each(|chunk| self.streams(chunk).map(drop))
     }
 
-    /// The [`crate::state_hash`] after each step that ends a chunk, in order.
+    /// The [`crate::state_hash`] after each step that ends a chunk and has one, in order.
     pub fn state_hashes(&self) -> impl Iterator<Item = Result<(usize, u64)>> {
-        self.chunks.iter().map(|chunk| {
+        let hashes = self.chunks.iter().map(|chunk| {
             let (contents, _) = self.contents(chunk).ok_or_else(|| self.damaged_chunk(chunk))?;
             Ok((chunk.steps.end - 1, contents.state_hash))
-        })
+        });
+        let was_ended_early = |step: usize| self.is_amended && step + 1 < self.shot.timing.steps();
+        hashes.filter(move |own| !matches!(*own, Ok((step, 0)) if was_ended_early(step)))
     }
 
     /// The chunks that hold any of these steps.
@@ -167,12 +233,22 @@ impl Cache {
                 found.insert(name, lengths.into_iter().map(next).collect::<Option<Vec<_>>>()?);
             }
             let blocks = self.shot.agents.len().div_ceil(BLOCK);
-            let known = |name| found.remove(name).filter(|streams| streams.len() == blocks);
-            let mut all: Vec<_> =
-                channel_names(&self.shot).iter().map(known).collect::<Option<_>>()?;
-            for (name, count) in tumbles::NAMES.into_iter().zip([blocks, 1]) {
-                let streams = found.remove(name).unwrap_or_else(|| vec![0..0; count]);
-                all.push(Some(streams).filter(|streams| streams.len() == count)?);
+            // Blocks that nobody had yet joined are left out, as acts are before the first cut.
+            let least = self.joined.0.div_ceil(BLOCK);
+            let mut take = |name: &str, may_lack: bool, [least, most]: [usize; 2]| {
+                let mut streams =
+                    found.remove(name).or_else(|| may_lack.then(|| vec![0..0; most]))?;
+                (least..=most).contains(&streams.len()).then_some(())?;
+                streams.resize(most, 0..0);
+                Some(streams)
+            };
+            let mut all = Vec::new();
+            for (at, name) in channel_names(&self.shot).iter().enumerate() {
+                let may_lack = self.shot.has_cuts && (ACT..VARIABLES).contains(&at);
+                all.push(take(name, may_lack, [least, blocks])?);
+            }
+            for (name, counts) in tumbles::NAMES.into_iter().zip([[least, blocks], [1, 1]]) {
+                all.push(take(name, true, counts)?);
             }
             Some(all)
         };

@@ -154,13 +154,14 @@ impl Channel {
         histories: &mut Histories,
     ) -> Option<()> {
         let mut misses = [0; GROUP];
+        // Those beyond `agents` too, who may be in a later chunk and not in this one.
+        for history in histories.iter_mut().filter(|_| step == 0) {
+            history.values[self.fields.clone()].fill([0; GROUP]);
+            history.changes[self.fields.clone()].fill([0; GROUP]);
+        }
         for (history, first) in histories.iter_mut().zip((0..agents).step_by(GROUP)) {
             let values = &mut history.values[self.fields.clone()];
             let changes = &mut history.changes[self.fields.clone()];
-            if step == 0 {
-                values.fill([0; GROUP]);
-                changes.fill([0; GROUP]);
-            }
             if self.coding == Coding::Sparse {
                 let mask = u32::from_le_bytes(stream.split_off(..4)?.try_into().ok()?);
                 match values {

@@ -15,6 +15,8 @@ const TAG: &[u8; 4] = b"SAVE";
 pub(crate) struct Checkpoint {
     pub steps: usize,
     pub length: u64,
+    /// What a script saved.
+    pub script: Option<Vec<u8>>,
 }
 
 impl Checkpoint {

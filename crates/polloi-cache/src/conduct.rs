@@ -36,7 +36,7 @@ pub struct Step<'a> {
 /// The names of all the channels that a shot has, in order.
 pub(crate) fn channel_names(shot: &Shot) -> Vec<String> {
     let mut names: Vec<String> = CHANNELS.iter().map(|channel| channel.name.into()).collect();
-    if !shot.behaviour.is_empty() {
+    if shot.has_acts() {
         names.extend(["act", "brain_state"].map(String::from));
         names.extend((0..shot.behaviour.variables.len()).map(|index| format!("variable_{index}")));
     }
@@ -46,8 +46,7 @@ pub(crate) fn channel_names(shot: &Shot) -> Vec<String> {
 
 /// The place of the tilts among a chunk's channels, which is last, if the shot has flocks.
 pub(crate) fn tilt_channel(shot: &Shot) -> Option<usize> {
-    let behaviour = &shot.behaviour;
-    let last = if behaviour.is_empty() { ACT } else { VARIABLES + behaviour.variables.len() };
+    let last = if shot.has_acts() { VARIABLES + shot.behaviour.variables.len() } else { ACT };
     (!shot.flocks.is_empty()).then_some(last)
 }
 
@@ -113,9 +112,9 @@ impl Encoder {
         self.streams.iter_mut().for_each(Vec::clear);
     }
 
-    pub fn push(&mut self, step: &Step, block: usize) {
-        let (first, all) = (block * BLOCK, step.samples.len());
-        let (agents, width) = ((all - first).min(BLOCK), step.variables.len() / all);
+    /// Codes a block as having so many `agents`, who may be more than there are.
+    pub fn push(&mut self, step: &Step, block: usize, agents: usize) {
+        let (first, width) = (block * BLOCK, step.variables.len() / step.samples.len());
         let [act, state, variables @ ..] = &mut self.streams[..] else { return };
 
         let acts: &[[i32; ACT_FIELDS]] = bytemuck::cast_slice(step.acts);

@@ -110,7 +110,7 @@ impl Lane<'_> {
 impl Cursor {
     /// A cursor for each block of a cache, in order.
     pub fn all(cache: &Cache) -> Vec<Self> {
-        let (count, acts) = (cache.shot().agents.len(), !cache.shot().behaviour.is_empty());
+        let (count, acts) = (cache.shot().agents.len(), cache.shot().has_acts());
         let (tilts, tumbles) = (tilt_channel(cache.shot()), channel_names(cache.shot()).len());
         let cursor = |first: usize| {
             let agents = first..count.min(first + BLOCK);
@@ -182,7 +182,8 @@ impl Cursor {
             }
             let (mut stream, nth) = (&cache.bytes()[unread.clone()], step - chunk.steps.start);
             let mut blank = BLANK;
-            self.read(channel, if is_blank { &mut blank } else { &mut stream }, nth)
+            let count = cache.coded(chunk, self.agents.start / BLOCK);
+            self.read(channel, if is_blank { &mut blank } else { &mut stream }, [nth, count])
                 .filter(|()| step + 1 < chunk.steps.end || stream.is_empty())
                 .ok_or_else(|| cache.damaged_chunk(chunk))?;
             unread.start = unread.end - stream.len();
@@ -194,9 +195,8 @@ impl Cursor {
         Ok(Place { held, unread, is_blank })
     }
 
-    /// Decodes a channel's next step, which is the `nth` of its chunk.
-    fn read(&mut self, channel: usize, stream: &mut &[u8], nth: usize) -> Option<()> {
-        let count = self.agents.len();
+    /// Decodes a channel's next step, which is the `nth` of a chunk that codes `count` agents.
+    fn read(&mut self, channel: usize, stream: &mut &[u8], [nth, count]: [usize; 2]) -> Option<()> {
         match (&mut self.last_acts, &mut self.last_tilts) {
             _ if channel == self.last_tumbles.0 => {
                 self.last_tumbles.2.advance(stream, nth, &self.agents)

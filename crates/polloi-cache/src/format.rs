@@ -14,6 +14,8 @@ pub const VERSION: u32 = 1;
 pub(crate) const SIGNATURE: &[u8; 8] = b"\x89POLLOI\n";
 pub(crate) const HEADER: &[u8; 4] = b"SHOT";
 pub(crate) const CHUNK: &[u8; 4] = b"STEP";
+pub(crate) const LOG: &[u8; 4] = b"EDIT";
+pub(crate) const AMENDMENTS: &[u8; 4] = b"MORE";
 pub(crate) const END: &[u8; 4] = b"DONE";
 /// The section with each character's actions, which only a shot with behaviour can play.
 const ACTIONS: &str = "actions";
@@ -85,7 +87,7 @@ impl<'a> Record<'a> {
 pub(crate) struct Contents {
     pub first_step: usize,
     pub steps: usize,
-    /// Of the simulation's whole state after the last step.
+    /// Of the simulation's whole state after the last step, or 0 for a chunk that was ended early.
     pub state_hash: u64,
     /// Each channel's name, and the length of its stream for each block.
     pub channels: Vec<(String, Vec<usize>)>,
@@ -159,6 +161,8 @@ sections!(
     manners,
     fields,
     cast,
+    moulds,
+    has_cuts,
     navigation,
     flocks,
     traffic,

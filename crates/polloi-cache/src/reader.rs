@@ -27,6 +27,16 @@ pub(crate) struct Decoded {
     tumbles: Vec<Tumbles>,
 }
 
+impl Stretch {
+    /// Adds steps from a block that its agent had yet to join.
+    fn extend_absent(&mut self, steps: usize, block: &Decoded) {
+        let length = self.samples.len() + steps;
+        self.samples.resize(length, Sample::default());
+        self.acts.resize(if block.acts.is_empty() { 0 } else { length }, Act::default());
+        self.tilts.resize(if block.tilts.is_empty() { 0 } else { length }, Tilt::default());
+    }
+}
+
 impl Cache {
     /// The tracks of `agents` over `steps`, both of which must exist. Agents in order read fastest.
     pub fn read(&self, agents: &[usize], steps: Range<usize>) -> Result<Vec<Stretch>> {
@@ -45,6 +55,10 @@ impl Cache {
                 let block = self.block(chunk, together[0] / BLOCK)?;
                 let width = block.samples.len() / chunk.steps.len();
                 for (agent, track) in together.iter().zip(&mut tracks) {
+                    if agent % BLOCK >= width {
+                        track.extend_absent(wanted.len(), &block);
+                        continue;
+                    }
                     let place = |step: usize| (step - chunk.steps.start) * width + agent % BLOCK;
                     let places = wanted.clone().map(place);
                     track.samples.extend(places.clone().map(|at| block.samples[at]));
@@ -114,7 +128,9 @@ impl Cache {
                 let is_blank = stream.is_empty();
                 for step in chunk.steps.start..chunk.steps.end.min(steps.end) {
                     if !is_blank {
-                        column.advance(self.agents_in(block), &mut stream).ok_or_else(damaged)?;
+                        column
+                            .advance(self.coded(chunk, block), &mut stream)
+                            .ok_or_else(damaged)?;
                     }
                     let Some(nth) = step.checked_sub(steps.start) else { continue };
                     for (place, agent) in (first..).zip(together) {
@@ -128,16 +144,12 @@ impl Cache {
         Ok(Values { steps, values })
     }
 
-    fn agents_in(&self, block: usize) -> usize {
-        (self.shot().agents.len() - block * BLOCK).min(BLOCK)
-    }
-
     fn block(&self, chunk: &Chunk, block: usize) -> Result<Arc<Decoded>> {
         let key = (chunk.steps.start, block);
         if let Some((_, decoded)) = self.recent.lock().iter().find(|(own, _)| *own == key) {
             return Ok(decoded.clone());
         }
-        let (agents, streams) = (self.agents_in(block), self.streams(chunk)?);
+        let (agents, streams) = (self.coded(chunk, block), self.streams(chunk)?);
         let stream = |channel: usize| &self.bytes()[streams[channel][block].clone()];
         let damaged = || self.damaged_chunk(chunk);
         let mut samples = vec![Sample::default(); agents * chunk.steps.len()];
@@ -145,7 +157,7 @@ impl Cache {
             channel.decode(stream(index), agents, &mut samples).ok_or_else(damaged)?;
         }
         let mut acts = Vec::new();
-        if !self.shot().behaviour.is_empty() {
+        if self.shot().has_acts() {
             acts.resize(samples.len(), Act::default());
             Acts::decode(stream(ACT), agents, &mut acts).ok_or_else(damaged)?;
         }

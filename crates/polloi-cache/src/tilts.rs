@@ -9,11 +9,11 @@ use crate::column::Column;
 pub(crate) struct Tilts([Column; 2]);
 
 impl Tilts {
-    /// Writes the next step.
-    pub fn push(&mut self, tilts: &[Tilt], stream: &mut Vec<u8>) {
+    /// Writes the next step of a block of `agents`, who are the first of `tilts`.
+    pub fn push(&mut self, agents: usize, tilts: &[Tilt], stream: &mut Vec<u8>) {
         let tilts: &[[i32; 2]] = bytemuck::cast_slice(tilts);
         for (field, column) in self.0.iter_mut().enumerate() {
-            column.push(tilts.len(), tilts.iter().map(|tilt| tilt[field]), stream);
+            column.push(agents, tilts.iter().map(|tilt| tilt[field]), stream);
         }
     }
 

@@ -75,6 +75,10 @@ impl Encoder {
         if nth == 0 {
             *self = Self::default();
         }
+        if self.bytes.is_empty() {
+            // A block that began within the chunk had none until now.
+            self.bytes.resize(nth, 0);
+        }
         if tumbles == self.last {
             return self.bytes.push(0);
         }

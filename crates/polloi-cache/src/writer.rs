@@ -7,7 +7,7 @@ use std::thread::JoinHandle;
 
 use polloi_job::{Error, Result, create_parent};
 use polloi_motion::Sample;
-use polloi_shot::Shot;
+use polloi_shot::{Amendment, Shot};
 use rayon::prelude::*;
 
 use crate::block::Block;
@@ -15,7 +15,8 @@ use crate::cache::map;
 use crate::channel::BLOCK;
 use crate::checkpoint::Checkpoint;
 use crate::conduct::{Step, channel_names};
-use crate::format::{CHUNK, Contents, END, Record, encode, opening, state_hash};
+use crate::format::{AMENDMENTS, CHUNK, Contents, END, LOG, Record, encode, opening, state_hash};
+use crate::log::{self, Change};
 use crate::tumbles;
 
 /// Steps in a chunk.
@@ -30,6 +31,13 @@ pub struct Writer {
     channels: Vec<String>,
     blocks: Vec<Block>,
     free: tumbles::Encoder,
+    /// The changes since the last chunk.
+    log: log::Encoder,
+    /// All that has been added to the shot, each after its step.
+    amendments: Vec<(i64, Amendment)>,
+    has_joiners: bool,
+    /// What a script saved for the next checkpoint.
+    script: Option<Vec<u8>>,
     /// Steps so far, and how many of them are in finished chunks.
     steps: usize,
     written: usize,
@@ -45,6 +53,10 @@ pub struct Resumed {
     pub steps: usize,
     /// The simulation's state after the last of them.
     pub state: Vec<u8>,
+    /// What a script saved there.
+    pub script: Option<Vec<u8>>,
+    /// The records of its changes, for [`crate::Changes::among`].
+    pub log: Vec<u8>,
 }
 
 fn unfinished(destination: &Path) -> PathBuf {
@@ -88,24 +100,34 @@ impl Writer {
         if saved.is_some() {
             crate::scripted::check_script(&file, shot, destination)?;
         }
-        let saved = saved.filter(|(at, _)| goes_with(&file, &opening, at));
+        let saved =
+            saved.and_then(|(at, state)| Some((log_up_to(&file, &opening, &at)?, at, state)));
         if saved.is_none() {
             Checkpoint::remove(&checkpoint(destination));
         }
-        let length = saved.as_ref().map_or(0, |(at, _)| at.length);
+        let length = saved.as_ref().map_or(0, |(_, at, _)| at.length);
         file.set_len(length).and_then(|()| file.seek(SeekFrom::End(0))).map_err(failed)?;
         if saved.is_none() {
             file.write_all(&opening).map_err(failed)?;
         }
-        let resumed = saved.map(|(at, state)| Resumed { steps: at.steps, state });
+        let resumed = saved.map(|(log, at, state)| Resumed {
+            steps: at.steps,
+            state,
+            script: at.script,
+            log,
+        });
         let steps = resumed.as_ref().map_or(0, |resumed| resumed.steps);
         let chunks = (CHECKPOINT_SECONDS / (CHUNK_STEPS as f64 * shot.timing.step) + 1e-6) as usize;
         let writer = Self {
             destination: destination.into(),
             file: BufWriter::with_capacity(1 << 18, file),
             channels: channel_names(shot),
-            blocks: vec![Block::new(shot); shot.agents.len().div_ceil(BLOCK)],
+            blocks: vec![Block::new(shot, false); shot.agents.len().div_ceil(BLOCK)],
             free: tumbles::Encoder::default(),
+            log: log::Encoder::default(),
+            amendments: Vec::new(),
+            has_joiners: false,
+            script: None,
             steps,
             written: steps,
             total: shot.timing.steps(),
@@ -120,19 +142,69 @@ impl Writer {
         self.blocks.iter_mut().zip(samples.chunks(BLOCK)).for_each(|(own, its)| own.recall(its));
     }
 
+    /// Logs a change that was made at a step which is yet to be pushed, and that left `shot`.
+    pub fn log(&mut self, step: i64, change: &Change, shot: &Shot) -> Result<()> {
+        self.log.push(step, change);
+        self.heed(step, change, shot)
+    }
+
+    /// Makes room for what a change adds, without logging it: after resuming, it is logged already.
+    pub fn heed(&mut self, step: i64, change: &Change, shot: &Shot) -> Result<()> {
+        let Change::Amend(amendment) = change else { return Ok(()) };
+        self.amendments.push((step, amendment.clone()));
+        let joins = matches!(amendment, Amendment::Join { .. });
+        if (joins && !self.has_joiners) || *amendment == Amendment::Cuts {
+            if self.steps > self.written {
+                self.write_chunk(None)
+                    .map_err(|cause| Error::writing(&self.destination, &cause))?;
+            }
+            (self.channels, self.has_joiners) = (channel_names(shot), self.has_joiners || joins);
+            self.blocks.iter_mut().for_each(|block| block.refit(shot, self.has_joiners));
+        }
+        self.blocks.resize_with(shot.agents.len().div_ceil(BLOCK), || Block::new(shot, true));
+        Ok(())
+    }
+
+    /// Whether a step, counted from the first frame, is the next to be pushed.
+    pub fn awaits(&self, step: i64) -> bool {
+        step == self.steps as i64
+    }
+
+    /// Whether the next push ends a chunk, and so reads its `state`.
+    pub fn wants_state(&self) -> bool {
+        (self.steps + 1).is_multiple_of(CHUNK_STEPS) || self.steps + 1 == self.total
+    }
+
+    /// Whether the next push writes a checkpoint.
+    pub fn wants_checkpoint(&self) -> bool {
+        (self.steps + 1).is_multiple_of(self.steps_a_checkpoint) && self.steps + 1 < self.total
+    }
+
+    /// Takes a script's state for that checkpoint.
+    pub fn keep_script(&mut self, state: Option<Vec<u8>>) {
+        self.script = state;
+    }
+
     /// Adds the next step, on the current thread pool. `state` is all of the simulation's.
     pub fn push(&mut self, step: Step, state: &[&[u8]]) -> Result<()> {
         let (blocks, nth) = (self.blocks.par_iter_mut().enumerate(), self.steps - self.written);
         blocks.for_each(|(number, block)| block.push(&step, number, nth));
         self.free.push(step.free, nth);
+        let ends_chunk = self.wants_state();
         self.steps += 1;
-        if self.steps.is_multiple_of(CHUNK_STEPS) || self.steps == self.total {
-            self.write_chunk(state).map_err(|cause| Error::writing(&self.destination, &cause))?;
+        if ends_chunk {
+            self.write_chunk(Some(state))
+                .map_err(|cause| Error::writing(&self.destination, &cause))?;
         }
         Ok(())
     }
 
-    fn write_chunk(&mut self, state: &[&[u8]]) -> std::io::Result<()> {
+    /// There is no `state` for a chunk that is ended early, as its last step is gone.
+    fn write_chunk(&mut self, state: Option<&[&[u8]]>) -> std::io::Result<()> {
+        let log = std::mem::take(&mut self.log).bytes;
+        if !log.is_empty() {
+            Record::write(&mut self.file, LOG, &[&log])?;
+        }
         let streams = |channel: usize| self.blocks.iter().map(move |block| block.stream(channel));
         let named = self.channels.iter().enumerate();
         let mut channels: Vec<(&str, Vec<&[u8]>)> =
@@ -144,7 +216,7 @@ impl Writer {
         let contents = encode(&Contents {
             first_step: self.written,
             steps: self.steps - self.written,
-            state_hash: state_hash(state),
+            state_hash: state.map_or(0, state_hash),
             channels: channels.iter().map(|(name, own)| (name.to_string(), lengths(own))).collect(),
         });
         let parts: Vec<&[u8]> = std::iter::once(&contents[..])
@@ -152,10 +224,12 @@ impl Writer {
             .collect();
         Record::write(&mut self.file, CHUNK, &parts)?;
         self.written = self.steps;
-        if self.steps.is_multiple_of(self.steps_a_checkpoint) && self.steps < self.total {
+        let is_due = self.steps.is_multiple_of(self.steps_a_checkpoint) && self.steps < self.total;
+        if let Some(state) = state.filter(|_| is_due) {
             // Asking for the position flushes the chunk first.
             let length = self.file.stream_position()?;
-            Checkpoint { steps: self.steps, length }.save(&checkpoint(&self.destination), state)?;
+            Checkpoint { steps: self.steps, length, script: self.script.take() }
+                .save(&checkpoint(&self.destination), state)?;
         }
         if self.steps < self.total && self.syncing.as_ref().is_none_or(JoinHandle::is_finished) {
             self.await_sync()?;
@@ -171,7 +245,10 @@ impl Writer {
 
     /// Ends the file and puts it in its destination's place.
     pub fn finish(mut self) -> Result<()> {
-        Record::write(&mut self.file, END, &[&encode(&self.written)])
+        let amendments = (!self.amendments.is_empty()).then(|| encode(&self.amendments));
+        (amendments.iter())
+            .try_for_each(|body| Record::write(&mut self.file, AMENDMENTS, &[body]))
+            .and_then(|()| Record::write(&mut self.file, END, &[&encode(&self.written)]))
             .and_then(|()| self.file.flush())
             .and_then(|()| self.await_sync())
             .and_then(|()| self.file.get_ref().sync_data())
@@ -189,13 +266,15 @@ impl Drop for Writer {
     }
 }
 
-/// Whether the unfinished file is of this shot, and is whole up to the checkpoint.
-fn goes_with(file: &File, opening: &[u8], checkpoint: &Checkpoint) -> bool {
-    let Ok(bytes) = map(file) else { return false };
-    let saved = bytes.get(..checkpoint.length as usize);
-    let Some(mut chunks) = saved.and_then(|saved| saved.strip_prefix(opening)) else {
-        return false;
-    };
-    std::iter::from_fn(|| Record::take(&mut chunks)).all(|record| record.is_whole())
-        && chunks.is_empty()
+/// The unfinished file's records of changes, if it is of this shot and whole up to the checkpoint.
+fn log_up_to(file: &File, opening: &[u8], checkpoint: &Checkpoint) -> Option<Vec<u8>> {
+    let (bytes, mut log) = (map(file).ok()?, Vec::new());
+    let mut records = bytes.get(..checkpoint.length as usize)?.strip_prefix(opening)?;
+    while !records.is_empty() {
+        let record = Record::take(&mut records).filter(Record::is_whole)?;
+        if record.tag == LOG {
+            Record::write(&mut log, LOG, &[record.body]).ok()?;
+        }
+    }
+    Some(log)
 }

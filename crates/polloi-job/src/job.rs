@@ -1,6 +1,7 @@
 //! The threads that a task runs on, and who hears how it goes.
 
 use std::ops::ControlFlow;
+use std::sync::Arc;
 
 use crate::{Error, Pool, Result};
 
@@ -32,22 +33,28 @@ impl Observer for Silent {}
 
 /// A pool of threads and an observer, lent to each task in turn.
 ///
-/// The threads are the job's own, and end when it is dropped.
+/// The threads are the job's own, and end when it is dropped, with any simulation made with it.
 pub struct Job<'a> {
-    pool: Pool,
+    pool: Arc<Pool>,
     observer: Box<dyn Observer + 'a>,
 }
 
 impl<'a> Job<'a> {
     /// A job on this many threads, or on every core for `None`.
     pub fn new(threads: Option<usize>, observer: impl Observer + 'a) -> Result<Self> {
-        Ok(Self { pool: Pool::new(threads)?, observer: Box::new(observer) })
+        Ok(Self { pool: Arc::new(Pool::new(threads)?), observer: Box::new(observer) })
     }
 
     /// Runs `work` with its parallel iterators on this job's threads.
     #[doc(hidden)]
     pub fn run<T: Send>(&self, work: impl FnOnce() -> T + Send) -> T {
         self.pool.run(work)
+    }
+
+    /// Its threads, for what outlasts one task.
+    #[doc(hidden)]
+    pub fn pool(&self) -> Arc<Pool> {
+        self.pool.clone()
     }
 
     /// Reports progress, and fails if the observer wants to stop.

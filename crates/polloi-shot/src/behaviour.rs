@@ -59,15 +59,17 @@ impl Behaviour {
         self.casting.get(agent).map(|&role| &self.roles[role as usize])
     }
 
+    /// Whether it has all that a role names, in a shot with this many characters.
+    pub(crate) fn has(&self, role: &Role, characters: usize) -> bool {
+        role.brain.is_none_or(|brain| brain < self.brains.len())
+            && role.team.is_none_or(|team| team < self.teams.len())
+            && role.character < characters
+            && role.variables.iter().all(|(column, _)| *column < self.variables.len())
+    }
+
     /// Whether every index is usable, in a shot with this many agents and characters.
     pub(crate) fn is_sound(&self, agents: usize, characters: usize) -> bool {
-        let is_sound = |role: &Role| {
-            role.brain.is_none_or(|brain| brain < self.brains.len())
-                && role.team.is_none_or(|team| team < self.teams.len())
-                && role.character < characters
-                && role.variables.iter().all(|(column, _)| *column < self.variables.len())
-        };
-        self.roles.iter().all(is_sound)
+        self.roles.iter().all(|role| self.has(role, characters))
             && self.casting.len() == if self.is_empty() { 0 } else { agents }
             && self.casting.iter().all(|&role| (role as usize) < self.roles.len())
             && self.masters.as_flattened().iter().all(|&agent| (agent as usize) < agents)

@@ -9,7 +9,7 @@ use crate::Keyed;
 pub const FILM_WIDTH: f64 = 36.0;
 
 /// A keyed camera. Points are from the shot's origin.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Camera {
     /// Where it is.
     pub at: Keyed<DVec3>,

@@ -145,6 +145,11 @@ impl<'a> Currents<'a> {
         Self { fields, now: fields.iter().map(|field| field.at(0.0)).collect() }
     }
 
+    /// The same, reading a copy of its fields.
+    pub fn on<'b>(self, fields: &'b [VectorField]) -> Currents<'b> {
+        Currents { fields, ..self }
+    }
+
     /// Takes those that are keyed to a time, in seconds from the first frame.
     pub fn move_to(&mut self, time: f64) {
         for (field, current) in self.fields.iter().zip(&mut self.now) {

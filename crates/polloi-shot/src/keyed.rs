@@ -10,6 +10,12 @@ use serde::{Deserialize, Serialize};
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Keyed<T>(pub Vec<(f64, T)>);
 
+impl<T: Default> Default for Keyed<T> {
+    fn default() -> Self {
+        Self::fixed(T::default())
+    }
+}
+
 impl<T> Keyed<T> {
     /// A value that never changes.
     pub fn fixed(value: T) -> Self {

@@ -5,6 +5,7 @@
 //!
 //! Internal to Polloi. Programs use the `polloi` crate.
 
+mod amendment;
 mod behaviour;
 mod camera;
 mod cast;
@@ -29,6 +30,7 @@ mod sketch;
 mod space;
 mod traffic;
 
+pub use amendment::{Amendment, Mould, is_in_the_world};
 pub use behaviour::{Behaviour, BrainText, Role};
 pub use camera::{Camera, FILM_WIDTH, View};
 pub use cast::{Aspect, Part};

@@ -120,6 +120,12 @@ impl Shape {
         self.key_counts() != [1; 3]
     }
 
+    /// Whether all of its keys are alike.
+    pub fn is_fixed(&self) -> bool {
+        let keys = [&self.at, &self.rotate, &self.scale];
+        keys.iter().all(|keys| keys.0.iter().all(|key| key.1 == keys.0[0].1))
+    }
+
     pub(crate) fn key_counts(&self) -> [usize; 3] {
         [&self.at, &self.rotate, &self.scale].map(|keyed| keyed.0.len())
     }

@@ -15,7 +15,7 @@ use crate::{
 };
 
 /// Everything that a simulation needs.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct Shot {
     /// Frames and steps.
     pub timing: Timing,
@@ -57,6 +57,10 @@ pub struct Shot {
     pub labels: Labels,
     /// What a cast file gives each agent. Empty if there is none.
     pub cast: Vec<Part>,
+    /// What agents who are added between steps can be like.
+    pub moulds: Vec<crate::Mould>,
+    /// Whether a program has put anybody elsewhere, in a shot with no behaviour.
+    pub has_cuts: bool,
     /// Each agent type's model and proxies. Empty if all are plain pedestrians.
     pub manners: Vec<crate::Manner>,
     /// How each agent type flocks, if it does. Empty if none does.
@@ -74,7 +78,7 @@ pub struct Shot {
 }
 
 /// When a shot happens. Time is in seconds from the first frame, which is also step 0.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Timing {
     /// Frames a second.
     pub fps: f64,
@@ -100,7 +104,7 @@ pub struct AgentType {
 }
 
 /// A group of agents who start together.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Placement {
     /// Its name, which with an index is an agent's identity.
     pub name: String,
@@ -232,6 +236,7 @@ impl Shot {
             && self.manners_are_sound()
             && self.flocks_are_sound()
             && self.cast_is_sound()
+            && self.moulds_are_sound()
             && self.navigation_is_sound()
             && self.traffic_is_sound()
             && self.parties_are_sound()

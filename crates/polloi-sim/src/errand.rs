@@ -136,19 +136,28 @@ impl Target {
 impl Errand {
     /// Everybody's errand. Those who share a goal get a gathering that is wide enough for all.
     pub fn all(shot: &Shot) -> Vec<Self> {
+        let mut errands = vec![Self::default(); shot.agents.len()];
+        Self::gather(&mut errands, &shot.agents, |_| true);
+        errands
+    }
+
+    /// Sizes the gatherings for the goals of the agents who count.
+    pub fn gather(
+        errands: &mut [Self],
+        agents: &[polloi_shot::Agent],
+        counts: impl Fn(usize) -> bool,
+    ) {
         let place = |agent: &polloi_shot::Agent| match agent.goal {
             Goal::Stay => agent.position.extend(-1),
             Goal::Point(at) => at.extend(-1),
             Goal::Spot(spot) => IVec3::ZERO.extend(spot as i32),
         };
-        let mut sharing: HashMap<_, u32> = HashMap::with_capacity(shot.agents.len());
-        shot.agents.iter().for_each(|agent| *sharing.entry(place(agent)).or_default() += 1);
-        let errand = |agent: &polloi_shot::Agent| {
-            let mut errand = Self::default();
-            errand.share(sharing[&place(agent)] - 1, agent.radius);
-            errand
-        };
-        shot.agents.iter().map(errand).collect()
+        let counted = || agents.iter().enumerate().filter(|own| counts(own.0));
+        let mut sharing: HashMap<_, u32> = HashMap::with_capacity(agents.len());
+        counted().for_each(|(_, agent)| *sharing.entry(place(agent)).or_default() += 1);
+        for (number, agent) in counted() {
+            errands[number].share(sharing[&place(agent)] - 1, agent.radius);
+        }
     }
 
     /// Makes its gathering wide enough for so many others of this radius.

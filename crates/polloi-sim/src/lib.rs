@@ -19,6 +19,7 @@ mod replay;
 mod run;
 mod shapes;
 mod simulation;
+mod stepping;
 mod surroundings;
 mod traffic;
 
@@ -26,5 +27,6 @@ pub use explain::{Explanation, explain};
 pub use itineraries::{Itineraries, Kind};
 pub use navigation::{Itinerary, MapOverTime, Trip, Way, ways};
 pub use perception::Perception;
-pub use run::{Options, simulate};
+pub use run::{Options, check_unscripted, simulate};
 pub use simulation::Simulation;
+pub use stepping::{JointPose, NewAgent, Quantity, Resumption, Stepper};

@@ -7,9 +7,10 @@ use polloi_brain::{Intent, Trace};
 use polloi_cache::{Cache, state_hash};
 use polloi_job::{Error, Job, Result};
 use polloi_shot::settings::MOST_AGENTS;
-use polloi_shot::{Agent, Goal, Shot};
+use polloi_shot::{Goal, Shot};
 use polloi_steer::InstructionSet;
 
+use crate::stepping::Engine;
 use crate::{Itinerary, Simulation};
 
 const TASK: &str = "replaying";
@@ -23,6 +24,8 @@ pub(crate) struct Replayed {
     pub dealings: crate::composite::Dealings,
     /// The route that it followed.
     pub itinerary: Option<Itinerary>,
+    /// The goal that it had.
+    pub goal: Option<Goal>,
 }
 
 /// Watches the step from `watched` to the next.
@@ -34,6 +37,10 @@ pub(crate) fn replay(
 ) -> Result<Replayed> {
     let mut replayed = Replayed::default();
     replay_with(cache, watched..=watched, job, |simulation, _| {
+        replayed.goal = simulation.agents().get(agent).map(|own| own.goal);
+        if replayed.goal.is_none() {
+            return Err(damage(cache, "its log of changes lacks this agent"));
+        }
         replayed.traced = simulation.trace(agent);
         simulation.step()?;
         replayed.dealings = simulation.dealings(agent);
@@ -51,9 +58,9 @@ pub(crate) fn replay_with(
     job: &mut Job,
     mut take: impl FnMut(&mut Simulation, usize) -> Result<()> + Send,
 ) -> Result<()> {
-    if !can_be_simulated(cache.shot()) {
-        let error = cache.place().error("the cache is damaged: its shot cannot be simulated");
-        return Err(error.help("simulate the shot again"));
+    let shot = cache.outset();
+    if !can_be_simulated(&shot) {
+        return Err(damage(cache, "its shot cannot be simulated"));
     }
     let mut hashes = Vec::new();
     for hash in cache.state_hashes() {
@@ -62,38 +69,51 @@ pub(crate) fn replay_with(
             break;
         }
     }
-    let preroll = cache.shot().timing.preroll as usize;
-    let total = preroll + hashes.last().map_or(0, |&(last, _)| last);
+    let preroll = i64::from(shot.timing.preroll);
+    let total = preroll as usize + hashes.last().map_or(0, |&(last, _)| last);
     job.progress(TASK, 0, total)?;
-    let mut simulation = job.run(|| Simulation::new(cache.shot(), InstructionSet::best()))?;
-    let mut done = 0;
-    for (last, hash) in hashes {
-        while done < preroll + last {
-            job.run(|| match done.checked_sub(preroll).filter(|step| watched.contains(step)) {
-                Some(step) => take(&mut simulation, step),
-                None => simulation.step(),
-            })?;
-            done += 1;
-            job.progress(TASK, done, total)?;
+    let started = job.run(|| Engine::start(&shot, InstructionSet::best()))?;
+    let (mut engine, mut changes) = (Engine::of(shot, started), cache.changes().peekable());
+    let mut hashes = hashes.into_iter().peekable();
+    while let Some(&(last, hash)) = hashes.peek() {
+        let now = engine.now();
+        while let Some(logged) = changes.next_if(|own| own.as_ref().is_none_or(|own| own.0 <= now))
+        {
+            if !logged
+                .is_some_and(|(step, change)| step == now && job.run(|| engine.apply(&change)))
+            {
+                return Err(damage(cache, "its log of changes fails its check"));
+            }
         }
-        if state_hash(&simulation.state()) != hash {
-            return Err(departure(cache, last));
+        if now == last as i64 {
+            if engine.with(|simulation| state_hash(&simulation.state())) != hash {
+                return Err(departure(cache, last));
+            }
+            hashes.next();
+        }
+        if hashes.peek().is_some() {
+            let watched = usize::try_from(now).ok().filter(|step| watched.contains(step));
+            job.run(|| {
+                engine.advance(|simulation| match watched {
+                    Some(step) => take(simulation, step),
+                    None => simulation.step(),
+                })
+            })?;
+            job.progress(TASK, (preroll + engine.now()) as usize, total)?;
         }
     }
     Ok(())
 }
 
-/// Opening a cache checks only what posing relies on. These limits are looser than a shot file's.
+/// Opening a cache checks only what posing relies on.
 fn can_be_simulated(shot: &Shot) -> bool {
-    let is_sound = |agent: &Agent| {
-        (1e-3..100.0).contains(&agent.radius)
-            && (0.0..100.0).contains(&agent.speed)
-            && agent.heading.is_finite()
-            && !matches!(agent.goal, Goal::Spot(spot) if spot as usize >= shot.spots.len())
-    };
     (1e-3..1.0).contains(&shot.timing.step)
         && shot.agents.len() <= MOST_AGENTS
-        && shot.agents.iter().all(is_sound)
+        && shot.agents.iter().all(|agent| agent.is_sound(shot.spots.len()))
+}
+
+fn damage(cache: &Cache, how: &str) -> Error {
+    cache.place().error(format!("the cache is damaged: {how}")).help("simulate the shot again")
 }
 
 fn departure(cache: &Cache, step: usize) -> Error {

@@ -1,13 +1,13 @@
 //! Simulates a whole shot into a cache.
 
+use std::borrow::Cow;
 use std::path::Path;
 
-use polloi_cache::Writer;
-use polloi_job::{Job, Place, Result};
+use polloi_job::{Error, Job, Place, Result};
 use polloi_shot::Shot;
 use polloi_steer::InstructionSet;
 
-use crate::Simulation;
+use crate::Stepper;
 
 /// How to simulate. Neither choice changes the result.
 #[derive(Clone, Copy, Debug)]
@@ -18,48 +18,48 @@ pub struct Options {
     pub resume: bool,
 }
 
+/// Refuses a shot that has Python, where there is nothing to run it.
+pub fn check_unscripted(shot: &Shot) -> Result<()> {
+    let Some(script) = &shot.script else { return Ok(()) };
+    Err(Error::new(format!(
+        "the shot has the script {}, and this Polloi has no Python",
+        script.name
+    ))
+    .help("install the `polloi` Python package, and run the shot with `python -m polloi`"))
+}
+
 /// Simulates `shot` into the cache at `path`. Until that is done, an earlier cache stays whole.
 pub fn simulate(shot: &Shot, path: &Path, options: Options, job: &mut Job) -> Result<()> {
-    // A shot that cannot be simulated leaves no file behind.
-    shot.check_supported(&shot.program()?)?;
-    let start = || {
-        rayon::join(
-            || Writer::create(path, shot, options.resume),
-            || Simulation::new(shot, options.instructions),
-        )
-    };
-    let (writer, simulation) = job.run(start);
-    let ((mut writer, resumed), mut simulation) = (writer?, simulation?);
-    let (timing, mut done) = (shot.timing, 0);
-    if let Some(resumed) = resumed {
-        if !simulation.restore(&resumed.state) {
-            let error = Place::file(path).error("the checkpoint is from another build of Polloi");
-            return Err(error.help("run again without `--resume`"));
+    check_unscripted(shot)?;
+    let (mut stepper, resumed) =
+        job.run(|| Stepper::new(Cow::Borrowed(shot), Some(path), options))?;
+    if resumed.as_ref().is_some_and(|own| own.has_changes) {
+        let error = Place::file(path).error("the interrupted run was changed by a program");
+        return Err(error.help("resume it from that program, or run again without `--resume`"));
+    }
+    if options.resume {
+        job.note(&stepper.note_on_resuming(resumed.is_some()));
+    }
+    loop {
+        let [done, total] = stepper.progress();
+        job.progress("simulating", done, total)?;
+        if stepper.is_done() {
+            break;
         }
-        writer.recall(simulation.samples());
-        done = resumed.steps;
-        let frame = timing.first + ((done - 1) as f64 * timing.step * timing.fps) as i32;
-        job.note(&format!("resumed at frame {frame}"));
-    } else if options.resume {
-        job.note("no checkpoint of this shot to resume from, so starting at the beginning");
+        job.run(|| stepper.step(None))?;
     }
+    job.run(|| stepper.finish())?.iter().for_each(|warning| job.warn(warning));
+    Ok(())
+}
 
-    let preroll = if done == 0 { timing.preroll as usize } else { 0 };
-    let total = preroll + timing.steps();
-    for step in 0..preroll {
-        job.progress("simulating", step, total)?;
-        job.run(|| simulation.step())?;
-    }
-    for step in done..timing.steps() {
-        job.progress("simulating", preroll + step, total)?;
-        job.run(|| {
-            if step > 0 {
-                simulation.step()?;
+impl Stepper<'_> {
+    /// What to tell one who asked to resume.
+    pub fn note_on_resuming(&self, has_resumed: bool) -> String {
+        match has_resumed {
+            true => format!("resumed at frame {}", self.frame().floor()),
+            false => {
+                "no checkpoint of this shot to resume from, so starting at the beginning".into()
             }
-            writer.push(simulation.recorded(), &simulation.state())
-        })?;
+        }
     }
-    job.progress("simulating", total, total)?;
-    simulation.warnings().iter().for_each(|warning| job.warn(warning));
-    writer.finish()
 }

@@ -32,6 +32,7 @@ mod plot;
 mod route;
 mod sheet;
 mod shot;
+mod simulation;
 
 pub use cast::LookAlikes;
 pub use crowd::{Crowd, ExportOptions, Exported, Joint, KeyBand, PreviewOptions, Viewpoint};
@@ -40,6 +41,8 @@ pub use explanation::Explanation;
 pub use info::{Info, info, lint};
 pub use plot::{DensityOptions, FlowOptions};
 pub use polloi_job::{Error, Job, Observer, Result, Silent};
+pub use polloi_sim::{JointPose, NewAgent};
 pub use route::{Route, RouteQuery};
 pub use sheet::{SheetOptions, contact_sheet, has_contact_sheet};
 pub use shot::{Shot, SimulateOptions, instruction_sets};
+pub use simulation::{Call, Script, Simulation};

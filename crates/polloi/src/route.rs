@@ -4,7 +4,8 @@ use std::path::Path;
 
 use glam::DVec3;
 use polloi_job::{Job, Place, Result};
-use polloi_sim::Trip;
+use polloi_shot::Space;
+use polloi_sim::{Trip, Way};
 
 use crate::Shot;
 
@@ -42,11 +43,7 @@ impl Shot {
     /// Each query's route, or `None` where there is none. The shapes that are at rest on the first
     /// frame are in the way. Each call maps the ground, so ask many at once.
     pub fn routes(&self, queries: &[RouteQuery], job: &mut Job) -> Result<Vec<Option<Route>>> {
-        let trips = queries.iter().enumerate().map(|(index, query)| {
-            let ends = [query.from, query.to].map(DVec3::from);
-            Trip { ends, radius: query.radius, source: Place::named(&format!("query {index}")) }
-        });
-        self.routes_of(trips.collect(), job)
+        routes_in(self.0.space, trips(queries), |trips| polloi_sim::ways(&self.0, trips, job))
     }
 
     /// The same for each row of a table that has the columns of a placement's `points`.
@@ -59,20 +56,33 @@ impl Shot {
             })?;
             Ok(Trip { ends: [row.position, goal], radius: row.radius, source })
         });
-        self.routes_of(trips.collect::<Result<_>>()?, job)
+        let trips = trips.collect::<Result<_>>()?;
+        routes_in(self.0.space, trips, |trips| polloi_sim::ways(&self.0, trips, job))
     }
+}
 
-    /// For trips that are still in the shot's units and axes.
-    fn routes_of(&self, mut trips: Vec<Trip>, job: &mut Job) -> Result<Vec<Option<Route>>> {
-        let (space, metres) = (self.0.space, self.0.space.units.metres());
-        for trip in &mut trips {
-            trip.ends = trip.ends.map(|end| space.point_in(end));
-            trip.radius = trip.radius.map(|radius| radius * metres);
-        }
-        let route = |way: polloi_sim::Way| Route {
-            points: way.points.iter().map(|&point| space.point_out(point).into()).collect(),
-            length: way.length / metres,
-        };
-        Ok(polloi_sim::ways(&self.0, &trips, job)?.into_iter().map(|way| way.map(route)).collect())
+pub(crate) fn trips(queries: &[RouteQuery]) -> Vec<Trip> {
+    let trips = queries.iter().enumerate().map(|(index, query)| {
+        let ends = [query.from, query.to].map(DVec3::from);
+        Trip { ends, radius: query.radius, source: Place::named(&format!("query {index}")) }
+    });
+    trips.collect()
+}
+
+/// Has `find` find the ways of trips that are still in a shot's units and axes.
+pub(crate) fn routes_in(
+    space: Space,
+    mut trips: Vec<Trip>,
+    find: impl FnOnce(&[Trip]) -> Result<Vec<Option<Way>>>,
+) -> Result<Vec<Option<Route>>> {
+    let metres = space.units.metres();
+    for trip in &mut trips {
+        trip.ends = trip.ends.map(|end| space.point_in(end));
+        trip.radius = trip.radius.map(|radius| radius * metres);
     }
+    let route = |way: Way| Route {
+        points: way.points.iter().map(|&point| space.point_out(point).into()).collect(),
+        length: way.length / metres,
+    };
+    Ok(find(&trips)?.into_iter().map(|way| way.map(route)).collect())
 }

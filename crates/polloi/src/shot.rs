@@ -19,6 +19,24 @@ pub struct SimulateOptions {
     pub instructions: Option<String>,
 }
 
+impl SimulateOptions {
+    pub(crate) fn for_the_engine(&self) -> Result<polloi_sim::Options> {
+        let instructions = match &self.instructions {
+            None => InstructionSet::best(),
+            Some(name) => {
+                let found = InstructionSet::available()
+                    .into_iter()
+                    .find(|set| set.name().eq_ignore_ascii_case(name));
+                let help = format!("use one of `{}`", instruction_sets().join("`, `"));
+                found.ok_or_else(|| {
+                    Error::new(format!("this machine has no `{name}` instructions")).help(help)
+                })?
+            }
+        };
+        Ok(polloi_sim::Options { instructions, resume: self.resume })
+    }
+}
+
 /// The vector instruction sets that this machine has, from `scalar` to the widest.
 pub fn instruction_sets() -> Vec<&'static str> {
     InstructionSet::available().into_iter().map(InstructionSet::name).collect()
@@ -56,23 +74,6 @@ impl Shot {
 
     /// Simulates it into the cache at `path`. Until that is done, an earlier cache stays whole.
     pub fn simulate(&self, path: &Path, options: &SimulateOptions, job: &mut Job) -> Result<()> {
-        let instructions = match &options.instructions {
-            None => InstructionSet::best(),
-            Some(name) => {
-                let found = InstructionSet::available()
-                    .into_iter()
-                    .find(|set| set.name().eq_ignore_ascii_case(name));
-                let help = format!("use one of `{}`", instruction_sets().join("`, `"));
-                found.ok_or_else(|| {
-                    Error::new(format!("this machine has no `{name}` instructions")).help(help)
-                })?
-            }
-        };
-        polloi_sim::simulate(
-            &self.0,
-            path,
-            polloi_sim::Options { instructions, resume: options.resume },
-            job,
-        )
+        polloi_sim::simulate(&self.0, path, options.for_the_engine()?, job)
     }
 }

@@ -64,6 +64,23 @@ impl Minds {
         seed: u64,
         overrides: impl Fn(usize) -> &'a [(usize, [f32; 2])] + Sync,
     ) -> Self {
+        let now = Memories { states: Vec::new(), rows: Vec::new() };
+        let (nearby, next) = (Nearby::new(&program), now.clone());
+        let mut minds = Self { program, casts: Vec::new(), now, next, nearby, scratch: Vec::new() };
+        minds.extend(casts, seed, overrides);
+        minds
+    }
+
+    /// Adds agents likewise, with the next numbers. Shared variables stay as they are.
+    pub fn extend<'a>(
+        &mut self,
+        more: Vec<Cast>,
+        seed: u64,
+        overrides: impl Fn(usize) -> &'a [(usize, [f32; 2])] + Sync,
+    ) {
+        let earlier = self.casts.len();
+        self.casts.extend(more);
+        let Self { program, casts, now, next, scratch, .. } = self;
         let given = |agent: usize, column: usize| {
             let own = overrides(agent).iter().find(|own| own.0 == column).map(|own| own.1);
             own.or_else(|| *program.columns[column].starts.get(casts[agent].brain as usize)?)
@@ -76,14 +93,19 @@ impl Minds {
             .collect();
         let draw = |key: u64, [least, most]: [f32; 2]| least + (most - least) * unit(key);
         let shared = |(column, own): (usize, &crate::Column)| {
-            let range =
-                || (0..casts.len()).find_map(|agent| given(agent, column)).unwrap_or_default();
-            (own.scope == Scope::Shared).then(|| draw(mix(seed) ^ keys[column], range()))
+            let drawn = || {
+                let range = (0..casts.len()).find_map(|agent| given(agent, column));
+                let range = range.or_else(|| own.starts.iter().find_map(|own| *own));
+                draw(mix(seed) ^ keys[column], range.unwrap_or_default())
+            };
+            (own.scope == Scope::Shared)
+                .then(|| now.rows.get(column).copied().unwrap_or_else(drawn))
         };
         let shared: Vec<Option<f32>> = program.columns.iter().enumerate().map(shared).collect();
 
-        let mut rows = vec![0.0; casts.len() * program.width];
-        rows.par_chunks_mut(program.width).enumerate().for_each(|(agent, row)| {
+        now.rows.resize(casts.len() * program.width, 0.0);
+        let rows = now.rows[earlier * program.width..].par_chunks_mut(program.width);
+        (earlier..casts.len(), rows).into_par_iter().for_each(|(agent, row)| {
             for (column, (value, shared)) in row.iter_mut().zip(&shared).enumerate() {
                 let brainless = if column <= ENERGY { [100.0; 2] } else { [0.0; 2] };
                 let range = given(agent, column).unwrap_or(brainless);
@@ -94,9 +116,10 @@ impl Minds {
         let first = |cast: &Cast| {
             program.brains.get(cast.brain as usize).map_or(NOBODY, |own| own.modes[0].state)
         };
-        let now = Memories { states: casts.iter().map(first).collect(), rows };
-        let scratch = casts.chunks(TASK).map(|_| Scratch::default()).collect();
-        Self { nearby: Nearby::new(&program), program, casts, next: now.clone(), now, scratch }
+        now.states.extend(casts[earlier..].iter().map(first));
+        next.states.resize(casts.len(), NOBODY);
+        next.rows.resize(now.rows.len(), 0.0);
+        scratch.resize_with(casts.len().div_ceil(TASK), Scratch::default);
     }
 
     /// The program that it runs.
@@ -152,6 +175,22 @@ impl Minds {
     /// The states and the rows, to be put back as they once were.
     pub fn memories_mut(&mut self) -> (&mut [u32], &mut [f32]) {
         (&mut self.now.states, &mut self.now.rows)
+    }
+
+    /// One of [`Program::columns`] for an agent.
+    #[inline]
+    pub fn variable(&self, agent: usize, column: usize) -> f32 {
+        self.now.rows[agent * self.program.width + column]
+    }
+
+    /// Sets one of [`Program::columns`] for an agent, or for everybody if it is shared.
+    #[inline]
+    pub fn set_variable(&mut self, agent: usize, column: usize, value: f32) {
+        let (rows, width) = (&mut self.now.rows, self.program.width);
+        match self.program.columns[column].scope {
+            Scope::Shared => rows.chunks_mut(width).for_each(|row| row[column] = value),
+            _ => rows[agent * width + column] = value,
+        }
     }
 
     /// Changes where an agent goes when its rules do not say.

@@ -3,6 +3,7 @@
 
 mod batch;
 mod heading;
+mod moved;
 mod pace;
 
 use glam::{IVec3, Vec2, Vec3Swizzles};

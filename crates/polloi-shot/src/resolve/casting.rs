@@ -8,7 +8,7 @@ use polloi_job::{Error, Result};
 use super::brains::{Brains, Written};
 use super::characters::Characters;
 use super::variables::{Level, Start};
-use super::{Assets, masters, perceived, variables};
+use super::{Assets, masters, moulds, perceived, variables};
 use crate::settings::{ShotSettings, Source, Variables};
 use crate::{Behaviour, Placement, Role, Shot};
 
@@ -77,12 +77,13 @@ impl Reader<'_> {
         Ok(draft)
     }
 
-    /// A draft for each placement, then one for each agent that is overridden, with its number.
+    /// A draft for each type and for each placement, then one for each agent that is overridden,
+    /// with its number.
     fn drafts<'a>(
         &mut self,
         settings: &'a ShotSettings,
         shot: &Shot,
-    ) -> Result<(Vec<Draft<'a>>, BTreeMap<usize, Draft<'a>>)> {
+    ) -> Result<([Vec<Draft<'a>>; 2], BTreeMap<usize, Draft<'a>>)> {
         let mut types = Vec::new();
         for (own, kind) in settings.agent_type.iter().zip(&shot.agent_types) {
             let character = kind.character;
@@ -101,7 +102,7 @@ impl Reader<'_> {
             let draft = agents.remove(&agent).unwrap_or_else(|| placement.clone());
             agents.insert(agent, self.apply(draft, layer!(own, own.agent.0), Level::Agents)?);
         }
-        Ok((placements, agents))
+        Ok(([types, placements], agents))
     }
 }
 
@@ -113,7 +114,7 @@ pub(super) fn resolve(
     assets: &mut dyn Assets,
 ) -> Result<()> {
     let mut reader = Reader { brains: Brains::default(), characters, assets };
-    let (mut drafts, overridden) = reader.drafts(settings, shot)?;
+    let ([types, mut drafts], overridden) = reader.drafts(settings, shot)?;
     let Reader { brains, characters, assets } = reader;
     let masters = masters::resolve(settings, shot)?;
 
@@ -126,10 +127,19 @@ pub(super) fn resolve(
             && !placement.seats
             && shot.dynamics.physiques.get(placement.agent_type).is_none_or(|own| !own.ragdoll)
     };
+    let is_plain_type = |(agent_type, draft): (usize, &Draft)| {
+        is_plain(draft, &Placement { agent_type, ..Placement::default() })
+    };
+    // Elsewhere a type that nobody is placed with must not slow the shot, or stop it.
+    let expects_more = shot.placements.is_empty() || settings.script.is_some();
     if masters.is_empty()
+        && (!expects_more || types.iter().enumerate().all(is_plain_type))
         && drafts.iter().zip(&shot.placements).all(|(draft, own)| is_plain(draft, own))
         && overridden.iter().all(|(&agent, draft)| is_plain(draft, shot.placement_of(agent)))
     {
+        let plain = types.iter().enumerate().map(|own| is_plain_type(own).then_some(None));
+        shot.moulds =
+            moulds::resolve(settings, shot, drafts.iter().map(|_| Some(None)).chain(plain));
         return Ok(());
     }
 
@@ -138,6 +148,7 @@ pub(super) fn resolve(
         casting[agent] = drafts.len() as u32;
         drafts.push(draft);
     }
+    drafts.extend(types.iter().filter(|_| expects_more).cloned());
     let (mut used, mut teams) = (Vec::new(), Vec::<String>::new());
     let roles = drafts.iter().map(|draft| Role {
         brain: draft.brain.map(|brain| index_in(&mut used, brain, |own| *own == brain)),
@@ -159,6 +170,19 @@ pub(super) fn resolve(
     let program =
         link(shot, &used.iter().map(|&own| &brains.all[own]).collect::<Vec<_>>(), assets)?;
     variables::resolve(&drafts, &brains, &program, &mut shot.behaviour.roles)?;
+    let Behaviour { roles, teams, .. } = &shot.behaviour;
+    let of_type = |draft: &Draft| {
+        let brain = draft.brain.map(|brain| used.iter().position(|&own| own == brain));
+        let team = draft.team.map(str::to_lowercase);
+        let team = team.map(|team| teams.iter().position(|own| own.to_lowercase() == team));
+        let [brain, team] = [brain, team].map(|own| own.map_or(Some(None), |own| own.map(Some)));
+        let Draft { character, avoid, .. } = *draft;
+        let mut role = [Role { brain: brain?, team: team?, character, avoid, variables: vec![] }];
+        variables::resolve(std::slice::from_ref(draft), &brains, &program, &mut role).ok()?;
+        Some(role.into_iter().next())
+    };
+    let placed = roles[..shot.placements.len()].iter().map(|own| Some(Some(own.clone())));
+    shot.moulds = moulds::resolve(settings, shot, placed.chain(types.iter().map(of_type)));
     shot.behaviour.variables = program.columns.into_iter().map(|column| column.name).collect();
     shot.behaviour.states = program.states;
     merge_equal_roles(&mut shot.behaviour);

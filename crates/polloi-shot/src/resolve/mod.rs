@@ -16,6 +16,7 @@ mod keys;
 mod layout;
 mod manners;
 mod masters;
+mod moulds;
 mod navigation;
 mod parties;
 mod perceived;
@@ -102,6 +103,8 @@ pub fn resolve(settings: &ShotSettings, assets: &mut dyn Assets) -> Result<Shot>
         attributes,
         labels,
         cast: Vec::new(),
+        moulds: Vec::new(),
+        has_cuts: false,
         manners: manners::manners(settings)?,
         fields: manners::fields(settings, timing, origin, assets)?,
         flocks,

@@ -84,7 +84,7 @@ impl Behaviour<'_> {
     }
 
     /// Makes an obstacle of one who is beaten or falls, and an agent again of one who gets up.
-    fn fall_or_rise(&mut self, scene: Scene, agent: usize, walker: &mut Walker) {
+    pub(super) fn fall_or_rise(&mut self, scene: Scene, agent: usize, walker: &mut Walker) {
         let (library, sample) = (scene.library(agent), &scene.samples[agent]);
         let (conduct, act) = (&mut self.conducts[agent], &mut self.acts[agent]);
         let is_beaten = conduct.has(flag::COMBATANT) && self.minds.energy(agent) <= 0.0;

@@ -2,6 +2,7 @@
 //! rules decide becomes movement.
 
 mod bearing;
+mod changes;
 mod combat;
 mod drive;
 mod fallen;
@@ -11,11 +12,11 @@ use std::sync::Arc;
 
 use bytemuck::{Pod, Zeroable, cast_slice, cast_slice_mut};
 use glam::{IVec3, Vec2, Vec3};
-use polloi_brain::{Body, Cast, Goal, Intent, Minds, Moment, NOBODY, Program, Trace};
+use polloi_brain::{Body, Goal, Intent, Minds, Moment, NOBODY, Program, Trace};
 use polloi_job::Result;
 use polloi_motion::{Act, ActionClip, ActionId, Library, Sample, State, facing};
 use polloi_nav::Ground;
-use polloi_shot::{Purpose, Shot};
+use polloi_shot::Shot;
 use polloi_steer::{Walker, Wall};
 
 pub(crate) use drive::{Order, Walking};
@@ -213,66 +214,28 @@ impl<'a> Behaviour<'a> {
     pub fn new(shot: &'a Shot, ground: Arc<Ground>, libraries: &mut [Library]) -> Result<Self> {
         let (program, own) = (shot.program()?, &shot.behaviour);
         shot.check_supported(&program)?;
-        let role = |agent: usize| &own.roles[own.casting[agent] as usize];
-        let index = |index: Option<usize>| index.map_or(NOBODY, |index| index as u32);
         let repertoires = libraries.iter_mut().map(|own| Repertoire::new(own, &program)).collect();
-
-        let agents = || shot.agents.iter().enumerate();
-        let cast = |(number, agent): (usize, &polloi_shot::Agent)| Cast {
-            character: shot.character_of(number) as u32,
-            brain: index(role(number).brain),
-            agent_type: shot.placement_of(number).agent_type as u32,
-            key: shot.random(number, Purpose::Brain).bits(),
-            start: metres(agent.position),
-            goal: match agent.goal {
-                polloi_shot::Goal::Stay => Goal::None,
-                polloi_shot::Goal::Point(at) => Goal::Point(metres(at)),
-                polloi_shot::Goal::Spot(spot) => Goal::Spot(spot),
-            },
-        };
-        let conduct = |(number, agent): (usize, &polloi_shot::Agent)| Conduct {
-            aim: libm::sincosf(agent.heading).into(),
-            pace: agent.speed,
-            playback: 1.0,
-            rest: agent.position,
-            master: NOBODY,
-            opponent: NOBODY,
-            target: NOBODY,
-            assailant: NOBODY,
-            flags: flag::STEERED | role(number).team.map_or(0, |_| flag::COMBATANT),
-            ..Conduct::default()
-        };
-        let body = |(number, agent): (usize, &polloi_shot::Agent)| Body {
-            radius: agent.radius,
-            team: index(role(number).team),
-            ..Body::default()
-        };
-        let act = |agent: usize| {
-            let seated = || libraries[shot.character_of(agent)].seated(shot.style(agent));
-            if shot.placement_of(agent).seats { seated() } else { Act::default() }
-        };
-        let (count, mut conducts) = (shot.agents.len(), Vec::from_iter(agents().map(conduct)));
-        for &[agent, master] in &own.masters {
-            conducts[agent as usize].master = master;
-        }
-        Ok(Self {
+        let mut behaviour = Self {
             shot,
-            minds: Minds::new(program, agents().map(cast).collect(), shot.seed, |agent| {
-                &role(agent).variables
-            }),
+            minds: Minds::new(program, Vec::new(), shot.seed, |_| &[]),
             perception: Perception::new(shot, ground),
             repertoires,
-            avoiders: (0..count).map(|agent| role(agent).avoid).collect(),
-            conducts,
-            acts: (0..count).map(act).collect(),
-            bodies: agents().map(body).collect(),
-            intents: vec![Intent::IDLE; count],
-            orders: vec![Order::default(); count],
-            marks: vec![0; count],
-            near_bodies: vec![NearBodies::default(); count],
+            avoiders: Vec::new(),
+            conducts: Vec::new(),
+            acts: Vec::new(),
+            bodies: Vec::new(),
+            intents: Vec::new(),
+            orders: Vec::new(),
+            marks: Vec::new(),
+            near_bodies: Vec::new(),
             gatherings: Gatherings::default(),
             fallen: Fallen::new(shot.navigation.limits.headroom),
-        })
+        };
+        behaviour.grow(libraries);
+        for &[agent, master] in &own.masters {
+            behaviour.conducts[agent as usize].master = master;
+        }
+        Ok(behaviour)
     }
 
     /// Notes how everybody and everything stands, for rules to read.

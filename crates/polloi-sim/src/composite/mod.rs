@@ -26,7 +26,9 @@ const SHUFFLE: f32 = 0.25;
 /// The proxies of a shot in which settings or rules give anybody one.
 pub(crate) struct Composites<'a> {
     shot: &'a Shot,
-    /// For each agent, or empty where nobody can have authority.
+    /// Whether anybody can have authority.
+    has_trails: bool,
+    /// For each agent, if so.
     trails: Vec<Trail>,
     /// These are made anew in each step.
     stances: Vec<Stance>,
@@ -70,13 +72,29 @@ impl<'a> Composites<'a> {
             shot.manners.iter().any(|own| own.proxies[kind as usize] > 0.0)
                 || behaviour.is_some_and(|own| own.minds().program().proxies[kind as usize])
         };
-        let trails = shot.agents.iter().map(|agent| [metres(agent.position).to_array(); MARKS]);
-        Kind::ALL.into_iter().any(is_used).then(|| Self {
-            shot,
-            trails: if is_used(Kind::Authority) { trails.collect() } else { Vec::new() },
-            stances: vec![Stance::default(); shot.agents.len()],
-            yielded: vec![None; shot.agents.len()],
+        let (has_trails, (trails, stances, yielded)) =
+            (is_used(Kind::Authority), Default::default());
+        let mut own = Self { shot, has_trails, trails, stances, yielded };
+        Kind::ALL.into_iter().any(is_used).then(|| {
+            own.grow();
+            own
         })
+    }
+
+    /// Takes in the agents that the shot has gained.
+    pub fn grow(&mut self) {
+        let agents = &self.shot.agents;
+        if self.has_trails {
+            let starts = agents[self.trails.len()..].iter().map(|own| metres(own.position));
+            self.trails.extend(starts.map(|at| [at.to_array(); MARKS]));
+        }
+        self.stances.resize(agents.len(), Stance::default());
+        self.yielded.resize(agents.len(), None);
+    }
+
+    /// The same, reading another shot.
+    pub fn on<'b>(self, shot: &'b Shot) -> Composites<'b> {
+        Composites { shot, ..self }
     }
 
     /// Changes what each wants, so that it keeps out of the proxies of others.

@@ -23,6 +23,9 @@ pub struct Explanation {
     pub brain: Option<String>,
     /// Why no rules ran, if none did.
     pub note: Option<String>,
+    /// What a script or a program set for it just before the step.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub changed: Vec<String>,
     /// Its state, if its brain has any.
     pub state: Option<Stay>,
     /// Its brain's variables and timers.

@@ -8,7 +8,7 @@ use std::f64::consts::TAU;
 use glam::{Vec2, Vec3Swizzles};
 use polloi_brain::tree::{Proxy, Span};
 use polloi_brain::{Trace, Verdict};
-use polloi_cache::{Cache, Stretch};
+use polloi_cache::{Cache, Change, Setting, Stretch};
 use polloi_job::{Error, Job, Result};
 use polloi_motion::{State, Track, facing};
 use polloi_shot::settings::Field;
@@ -55,15 +55,17 @@ pub fn explain(cache: &Cache, agent: usize, frame: i32, job: &mut Job) -> Result
             None if shot.due(agent).is_some() => {
                 "It has yet to come in, or left in the preroll.".into()
             }
+            None if agent >= cache.outset().agents.len() => "It has yet to be added.".into(),
             None => "It left the shot before the first frame.".into(),
         });
         return Ok(explanation);
     }
     let mut outcome = outcome(shot, agent, &track, step);
     let may_be_routed = shot.agents[agent].goal != Goal::Stay && may_need_routes(shot);
-    let is_replayed = brain.is_some() || may_be_routed || may_have_proxies(shot)?;
+    let is_replayed =
+        cache.has_changes() || brain.is_some() || may_be_routed || may_have_proxies(shot)?;
     let replayed = is_replayed.then(|| replay(cache, agent, step, job)).transpose()?;
-    let Replayed { traced, wanted, dealings, itinerary } = replayed.unwrap_or_default();
+    let Replayed { traced, wanted, dealings, itinerary, goal } = replayed.unwrap_or_default();
     explanation.route = itinerary.map(|own| route(shot, &own));
     let proxies = Proxy::ALL.map(Proxy::name).into_iter().zip(dealings.strengths);
     outcome.proxies = proxies.filter(|own| own.1 > 0.0).collect();
@@ -80,8 +82,10 @@ pub fn explain(cache: &Cache, agent: usize, frame: i32, job: &mut Job) -> Result
             None => explanation.note = Some("Its rules did not run in this step.".into()),
         }
     } else {
-        explanation.note = Some(without_a_brain(shot, agent));
+        explanation.note =
+            Some(without_a_brain(shot, agent, goal.unwrap_or(shot.agents[agent].goal)));
     }
+    explanation.changed = changed(cache, agent, step);
     Ok(Explanation { outcome: Some(outcome), ..explanation })
 }
 
@@ -98,8 +102,30 @@ fn team(shot: &Shot, agent: usize) -> Option<String> {
     Some(shot.behaviour.teams[shot.behaviour.role_of(agent)?.team?].clone())
 }
 
-fn without_a_brain(shot: &Shot, agent: usize) -> String {
-    let errand = match shot.agents[agent].goal {
+/// What a program set of an agent just before a step.
+fn changed(cache: &Cache, agent: usize, step: usize) -> Vec<String> {
+    let logged = cache.changes().map_while(|own| own).take_while(|own| own.0 <= step as i64);
+    let mut names = Vec::new();
+    for (_, change) in logged.filter(|own| own.0 == step as i64) {
+        let Change::Set { setting, agents, .. } = change else { continue };
+        let name = match setting {
+            Setting::Position => "position",
+            Setting::Heading => "heading",
+            Setting::Goal | Setting::Spot | Setting::Stand => "goal",
+            Setting::Speed => "speed",
+            Setting::Radius => "radius",
+            Setting::Variable(at) => cache.shot().behaviour.variables.get(at).map_or("", |own| own),
+            Setting::Answer(_) | Setting::Removal => continue,
+        };
+        if agents.contains(&(agent as u32)) && !names.iter().any(|own| own == name) {
+            names.push(name.to_string());
+        }
+    }
+    names
+}
+
+fn without_a_brain(shot: &Shot, agent: usize, goal: Goal) -> String {
+    let errand = match goal {
         Goal::Stay => "it has no goal, so it stands".into(),
         Goal::Point(_) => "it walks to its goal and stays there".into(),
         Goal::Spot(_) if shot.traffic.choosers.iter().any(|own| own[0] as usize == agent) => {

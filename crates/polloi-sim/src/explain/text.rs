@@ -49,6 +49,9 @@ impl Display for Explanation {
         self.brain.iter().try_for_each(|brain| write!(out, ", brain {brain}"))?;
         writeln!(out)?;
         self.note.iter().try_for_each(|note| writeln!(out, "  {note}"))?;
+        if !self.changed.is_empty() {
+            writeln!(out, "  A program had just set its {}.", self.changed.join(", "))?;
+        }
         if let Some(stay) = &self.state {
             write!(out, "\nstate {}, for {} s", stay.name, rounded(stay.seconds, 2))?;
             stay.next.iter().try_for_each(|next| write!(out, "; switches to {next}"))?;

@@ -85,6 +85,11 @@ impl<'a> Barriers<'a> {
         }
     }
 
+    /// The same, reading another shot.
+    pub fn on<'b>(self, shot: &'b Shot) -> Barriers<'b> {
+        Barriers { shot, ..self }
+    }
+
     /// Puts everything as it is at a time.
     pub fn move_to(&mut self, time: f64) {
         let (shot, step) = (self.shot, self.shot.timing.step);

@@ -125,40 +125,58 @@ struct Kind {
 impl<'a> Flocks<'a> {
     /// None for a shot with no flocks.
     pub fn new(shot: &'a Shot, libraries: &[Library]) -> Option<Self> {
-        let count = (!shot.flocks.is_empty()).then_some(shot.agents.len())?;
+        let sky = (!shot.flocks.is_empty()).then(|| Sky {
+            shot,
+            step: shot.timing.step as f32,
+            barriers: Barriers::new(shot),
+            currents: Currents::new(&shot.fields),
+            spots: Vec::new(),
+            bodies: Vec::new(),
+            kinds: Vec::new(),
+        })?;
+        let (natures, flights, tilts, plans, travels) = Default::default();
+        let mut flocks = Self { sky, natures, flights, tilts, plans, travels };
+        flocks.grow(libraries);
+        Some(flocks)
+    }
+
+    /// Takes in the agents that the shot has gained.
+    pub fn grow(&mut self, libraries: &[Library]) {
+        let (shot, count) = (self.sky.shot, self.sky.shot.agents.len());
         let nature = |agent: usize| {
             shot.flocking_of(agent).map(|_| Nature {
                 lowest: libraries[shot.character_of(agent)].lowest_aloft(shot.style(agent)),
                 whim: shot.random(agent, Purpose::Wander).between(0.0, 1000.0),
             })
         };
-        let sky = Sky {
-            shot,
-            step: shot.timing.step as f32,
-            barriers: Barriers::new(shot),
-            currents: Currents::new(&shot.fields),
-            spots: Vec::new(),
-            bodies: vec![Body::default(); count],
-            kinds: Vec::new(),
-        };
-        Some(Self {
-            sky,
-            natures: (0..count).into_par_iter().map(nature).collect(),
-            flights: vec![Flight::default(); count],
-            tilts: vec![Tilt::default(); count],
-            plans: vec![Plan::default(); count],
-            travels: [0; 2].map(|_| vec![Vec3::ZERO; count]),
-        })
+        self.natures.par_extend((self.natures.len()..count).into_par_iter().map(nature));
+        self.sky.bodies.resize(count, Body::default());
+        self.flights.resize(count, Flight::default());
+        self.tilts.resize(count, Tilt::default());
+        self.plans.resize(count, Plan::default());
+        self.travels.iter_mut().for_each(|own| own.resize(count, Vec3::ZERO));
     }
 
-    /// Starts each at its pace, the way that it faces.
+    /// How one who flies moved in the last step.
+    pub fn velocity(&self, agent: usize) -> Option<Vec3> {
+        self.natures[agent].map(|_| self.flights[agent].velocity)
+    }
+
+    /// The same, reading another shot.
+    pub fn on<'b>(self, shot: &'b Shot) -> Flocks<'b> {
+        let (barriers, currents) = (self.sky.barriers.on(shot), self.sky.currents.on(&shot.fields));
+        Flocks { sky: Sky { shot, barriers, currents, ..self.sky }, ..self }
+    }
+
+    /// Starts each from the `first` on at its pace, the way that it faces.
     pub fn take_off(
         &mut self,
+        first: usize,
         (libraries, traits): (&[Library], &[Traits]),
         samples: &mut [Sample],
         walkers: &mut [Walker],
     ) {
-        for (agent, own) in self.sky.shot.agents.iter().enumerate() {
+        for (agent, own) in self.sky.shot.agents.iter().enumerate().skip(first) {
             let (Some(nature), sample) = (self.natures[agent], &mut samples[agent]) else {
                 continue;
             };

@@ -71,12 +71,6 @@ pub(super) fn corridor_map(shot: &Shot, also: &[Vec3]) -> CorridorMap {
     map.corridors
 }
 
-/// Whether all of a shape's keys are alike.
-fn is_fixed(shape: &Shape) -> bool {
-    let keys = [&shape.at, &shape.rotate, &shape.scale];
-    keys.iter().all(|keys| keys.0.iter().all(|key| key.1 == keys.0[0].1))
-}
-
 /// The least and greatest X and Z of some points and the origin.
 fn bounds(points: impl Iterator<Item = Vec2>) -> [Vec2; 2] {
     points.fold([Vec2::ZERO; 2], |[low, high], at| [low.min(at), high.max(at)])
@@ -104,9 +98,10 @@ pub(super) fn floor(shot: &Shot, ground: &Ground, also: &[Vec3]) -> Arc<Floor> {
         _ => None,
     });
     let keys = shot.spots.iter().map(|spot| &spot.at).chain(shot.shapes.iter().map(|own| &own.at));
-    let holes: Vec<Vec<Vec2>> = (shot.obstacles().map(|own| own.1).filter(|shape| is_fixed(shape)))
-        .filter_map(|shape| Some(shape.volume(0.0).footprint(0.0, tallest(shot))?.polygon()))
-        .collect();
+    let holes: Vec<Vec<Vec2>> =
+        (shot.obstacles().map(|own| own.1).filter(|shape| shape.is_fixed()))
+            .filter_map(|shape| Some(shape.volume(0.0).footprint(0.0, tallest(shot))?.polygon()))
+            .collect();
     let points = (shot.agents.iter().map(|agent| agent.position).chain(goals).map(metres))
         .chain(keys.flat_map(|keys| &keys.0).map(|key| key.1.as_vec3()))
         .chain(shot.navigation.routes.iter().flatten().copied())
@@ -161,7 +156,7 @@ impl Map {
         for step in self.now.map_or(start, |own| own + 1)..=now {
             self.changes.clear();
             for (number, shape) in shot.obstacles() {
-                if !is_fixed(shape) || (step == start && !self.ground.is_endless()) {
+                if !shape.is_fixed() || (step == start && !self.ground.is_endless()) {
                     self.watch(number, shape, step as f64 * shot.timing.step);
                 }
             }

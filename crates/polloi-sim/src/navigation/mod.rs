@@ -2,6 +2,7 @@
 //!
 //! The plan stage gives a [`Lead`] to each agent that cannot go straight to where it is going.
 
+mod changes;
 mod flows;
 mod map;
 mod routes;
@@ -17,11 +18,13 @@ use polloi_nav::{CorridorMap, Ground};
 use polloi_shot::{Agent, Goal, Shot};
 use polloi_steer::{Steering, Walker};
 
+use changes::Fit;
 use flows::{Flows, Ways};
 pub use map::MapOverTime;
 pub use routes::Itinerary;
 use routes::Routes;
 pub(crate) use routes::may_need_routes;
+pub(crate) use trips::Surveyor;
 pub use trips::{Trip, Way, ways};
 
 use crate::Kind;
@@ -92,6 +95,7 @@ pub(crate) struct Navigation {
     open_map: Option<CorridorMap>,
     /// Made anew in each step. Empty where everybody goes straight.
     leads: Vec<Option<Lead>>,
+    fit: Fit,
 }
 
 impl Navigation {
@@ -101,7 +105,7 @@ impl Navigation {
         let open_map = (routes.is_none() && flows.is_some())
             .then(|| CorridorMap::new(map::floor(shot, ground, &[])));
         let count = if routes.is_some() || flows.is_some() { shot.agents.len() } else { 0 };
-        Self { routes, flows, open_map, leads: vec![None; count] }
+        Self { routes, flows, open_map, leads: vec![None; count], fit: Fit::new(shot) }
     }
 
     /// Whether everybody goes straight, whatever happens.

@@ -1,11 +1,13 @@
-//! Routes that are asked for by themselves, with no simulation.
+//! Routes that are asked for by themselves, and that no agent follows.
+
+use std::sync::Arc;
 
 use glam::{DVec3, Vec3, Vec3Swizzles};
 use polloi_job::{Job, Place as Source, Result};
-use polloi_nav::{CorridorMap, Floor, Place, Query, Search};
+use polloi_nav::{CorridorMap, Floor, Ground, Place, Query, Search};
 use polloi_shot::{Shot, WORLD_RADIUS};
 
-use super::map::corridor_map;
+use super::map::{Map, corridor_map, floor};
 
 /// The radius where neither a trip nor an agent gives one, in metres.
 const RADIUS: f32 = 0.25;
@@ -37,12 +39,60 @@ pub struct Way {
 /// The way of each trip that has one, among the shapes that are at rest on the first frame.
 pub fn ways(shot: &Shot, trips: &[Trip], job: &mut Job) -> Result<Vec<Option<Way>>> {
     let ends = trips.iter().map(|trip| checked(shot, trip)).collect::<Result<Vec<_>>>()?;
-    let (map, mut search) = (corridor_map(shot, ends.as_flattened()), Search::default());
+    let (ways, astray) = ways_on(&corridor_map(shot, ends.as_flattened()), shot, trips, ends);
+    if let Some(first) = astray.first() {
+        let others = match astray.len() {
+            1 => String::new(),
+            count => format!(", the first of {count}"),
+        };
+        let message = format!("this route{others} has an end off the ground or inside a shape");
+        job.warn(&first.error(message).help("move it, and check the shot's `units` and `up`"));
+    }
+    Ok(ways)
+}
+
+/// Finds ways while a shot runs. Its map is its own, so asking changes no result.
+#[derive(Default)]
+pub(crate) struct Surveyor(Option<Map>);
+
+impl Surveyor {
+    /// The way of each trip that has one, among the shapes that are at rest at a step.
+    pub fn ways(
+        &mut self,
+        shot: &Shot,
+        ground: &Arc<Ground>,
+        now: i64,
+        trips: &[Trip],
+    ) -> Result<Vec<Option<Way>>> {
+        let ends = trips.iter().map(|trip| checked(shot, trip)).collect::<Result<Vec<_>>>()?;
+        let points = ends.as_flattened();
+        self.0.take_if(|map| points.iter().any(|at| map.is_unmapped(at.xz())));
+        let map = self
+            .0
+            .get_or_insert_with(|| Map::new(shot, ground.clone(), floor(shot, ground, points)));
+        map.move_to(shot, now);
+        Ok(ways_on(&map.corridors, shot, trips, ends).0)
+    }
+
+    /// Notes that a shape is about to move.
+    pub fn unfix(&mut self, shot: &Shot, shape: usize) {
+        self.0.take_if(|map| map.ground.is_endless() && shot.shapes[shape].is_fixed());
+    }
+}
+
+/// Each trip's way, and the sources of those that have an end where nobody can stand.
+fn ways_on<'a>(
+    map: &CorridorMap,
+    shot: &Shot,
+    trips: &'a [Trip],
+    ends: Vec<[Vec3; 2]>,
+) -> (Vec<Option<Way>>, Vec<&'a Source>) {
+    let mut search = Search::default();
     let usual = shot.agents.first().map_or(RADIUS, |agent| agent.radius);
     let (mut ways, mut astray) = (Vec::with_capacity(trips.len()), Vec::new());
     for (trip, ends) in trips.iter().zip(ends) {
         let radius = trip.radius.map_or(usual, |radius| radius as f32);
-        let [Some(from), Some(to)] = ends.map(|end| standing(&map, end, radius)) else {
+        let [Some(from), Some(to)] = ends.map(|end| standing(map, end, radius)) else {
             astray.push(&trip.source);
             ways.push(None);
             continue;
@@ -57,15 +107,7 @@ pub fn ways(shot: &Shot, trips: &[Trip], job: &mut Job) -> Result<Vec<Option<Way
             Way { length: points.windows(2).map(|pair| pair[0].distance(pair[1])).sum(), points }
         }));
     }
-    if let Some(first) = astray.first() {
-        let others = match astray.len() {
-            1 => String::new(),
-            count => format!(", the first of {count}"),
-        };
-        let message = format!("this route{others} has an end off the ground or inside a shape");
-        job.warn(&first.error(message).help("move it, and check the shot's `units` and `up`"));
-    }
-    Ok(ways)
+    (ways, astray)
 }
 
 /// A trip's ends from the shot's origin, if its numbers make sense.

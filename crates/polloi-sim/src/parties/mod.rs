@@ -142,6 +142,11 @@ impl<'a> Parties<'a> {
         })
     }
 
+    /// The same, reading another shot.
+    pub fn on<'b>(self, shot: &'b Shot) -> Parties<'b> {
+        Parties { shot, room: self.room.on(shot), ..self }
+    }
+
     /// Changes what each member wants, at a time in seconds.
     pub fn keep_together(&mut self, everybody: Everybody, time: f64, walkers: &mut [Walker]) {
         self.room.move_to(time);

@@ -50,6 +50,11 @@ impl<'a> Room<'a> {
         Self { shot, ground, reach, regions, walls, borders, near_walls, shapes, near_shapes }
     }
 
+    /// The same, reading another shot.
+    pub fn on<'b>(self, shot: &'b Shot) -> Room<'b> {
+        Room { shot, ..self }
+    }
+
     pub fn move_to(&mut self, time: f64) {
         let at_rest = self.shot.obstacles().filter_map(|(_, own)| {
             let volume = own.volume(time);

@@ -72,6 +72,11 @@ impl<'a> Perception<'a> {
         }
     }
 
+    /// The same, reading another shot.
+    pub fn on<'b>(self, shot: &'b Shot) -> Perception<'b> {
+        Perception { shot, ..self }
+    }
+
     /// Puts what is keyed as it is at a time, in seconds from the first frame.
     pub fn move_to(&mut self, time: f64) {
         let (shot, ground) = (self.shot, &*self.ground);

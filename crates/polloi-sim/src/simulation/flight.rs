@@ -4,10 +4,15 @@ use super::Simulation;
 use crate::flock::Scene;
 
 impl Simulation<'_> {
-    /// Puts those who fly or swim into their stroke.
-    pub(super) fn take_off(&mut self) {
+    /// Puts those who fly or swim into their stroke, from the `first` agent on.
+    pub(super) fn take_off(&mut self, first: usize) {
         let Some(flocks) = &mut self.flocks else { return };
-        flocks.take_off((&self.libraries, &self.traits), &mut self.samples, &mut self.walkers);
+        flocks.take_off(
+            first,
+            (&self.libraries, &self.traits),
+            &mut self.samples,
+            &mut self.walkers,
+        );
     }
 
     /// Those who fly or swim make their whole step, and are hidden from the walkers' stages.

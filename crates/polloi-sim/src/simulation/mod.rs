@@ -1,25 +1,27 @@
 //! The state of a simulation, and its step.
 
 mod calls;
+mod changes;
 mod flight;
 mod influences;
 mod outset;
+mod present;
 mod stages;
 mod traffic;
 
-use std::borrow::Cow;
 use std::sync::Arc;
 
 use glam::{IVec3, Vec2, Vec3};
 use polloi_brain::{Intent, Trace};
 use polloi_cache::Step;
 use polloi_job::{Error, Result};
-use polloi_motion::{Library, METRE, Motion, Sample, State, facing};
+use polloi_motion::{Act, Library, METRE, Motion, Sample, State, facing};
 use polloi_nav::{CorridorMap, Ground, WallIndex};
 use polloi_shot::{Agent, Currents, Purpose, Shot};
 use polloi_steer::{InstructionSet, Steering, Walker};
 use rayon::prelude::*;
 
+use self::changes::Pending;
 use crate::behaviour::Behaviour;
 use crate::composite::Composites;
 use crate::errand::{Errand, Target, spot_targets, top_speed};
@@ -41,12 +43,18 @@ const SPRINT: f32 = 6.0;
 pub struct Simulation<'a> {
     shot: &'a Shot,
     /// The shot's, with the spot that each has now chosen where its goal is a tag.
-    agents: Cow<'a, [Agent]>,
+    agents: Vec<Agent>,
     ground: Arc<Ground>,
     walls: WallIndex,
+    /// False where nobody has yet needed them, so that they are empty.
+    has_walls: bool,
     libraries: Vec<Library>,
     traits: Vec<Traits>,
     steering: Steering,
+    /// What steering was made for: instructions, and the greatest speed and radius on foot.
+    instructions: InstructionSet,
+    largest: [f32; 2],
+    pending: Pending,
     /// Whether any ground lies over other ground, so that steering must be told heights.
     has_storeys: bool,
     /// None where there is no shape to avoid, so that such a shot pays nothing for them.
@@ -77,6 +85,8 @@ pub struct Simulation<'a> {
     errands: Vec<Errand>,
     /// Empty where there is no shape to avoid.
     detours: Vec<Detour>,
+    /// Empty unless the shot [`Shot::has_cuts`]. They play nothing.
+    cuts: Vec<Act>,
 }
 
 /// What never changes about an agent, drawn once.
@@ -87,6 +97,35 @@ pub(crate) struct Traits {
     pub size: f32,
     /// Half a millimetre by which steering sees it off its place, so that no scene is symmetric.
     pub bias: Vec2,
+}
+
+impl Traits {
+    fn of(shot: &Shot, agent: usize) -> Self {
+        Self {
+            character: shot.character_of(agent) as u32,
+            style: shot.style(agent),
+            size: shot.size(agent),
+            bias: facing(shot.random(agent, Purpose::Bias).bits() as u16 as i32) * 5e-4,
+        }
+    }
+}
+
+/// Steering, and the shapes to avoid if there are any, for those on foot who prefer up to a speed.
+fn steering(
+    shot: &Shot,
+    instructions: InstructionSet,
+    [speed, radius]: [f32; 2],
+) -> (Steering, Option<Shapes>) {
+    let haste = if shot.parties.is_empty() { 1.0 } else { HASTE };
+    let top_speed = top_speed(haste * speed);
+    let avoids = shot.shapes.iter().any(|shape| shape.avoid);
+    let fastest = if avoids { top_speed.max(DASH) } else { top_speed };
+    let fastest = if shot.behaviour.brains.is_empty() { fastest } else { fastest.max(SPRINT) };
+    let fastest = fastest + models::currents(shot).as_ref().map_or(0.0, Currents::top_speed);
+    let steering = Steering::new(instructions, shot.timing.step as f32, radius, fastest)
+        .with_models(models::models(shot));
+    let shapes = avoids.then(|| Shapes::new(shot, top_speed, steering.reach()));
+    (steering, shapes)
 }
 
 #[inline]
@@ -106,25 +145,12 @@ impl<'a> Simulation<'a> {
         let largest = |of: fn(&Agent) -> f32| {
             on_foot.clone().map(|agent| of(&shot.agents[agent])).fold(0.0, f32::max)
         };
-        let haste = if shot.parties.is_empty() { 1.0 } else { HASTE };
-        let top_speed = top_speed(haste * largest(|agent| agent.speed));
-        let avoids = shot.shapes.iter().any(|shape| shape.avoid);
-        let fastest = if avoids { top_speed.max(DASH) } else { top_speed };
-        let fastest = if shot.behaviour.brains.is_empty() { fastest } else { fastest.max(SPRINT) };
-        let (step, radius) = (shot.timing.step as f32, largest(|agent| agent.radius));
-        let currents = models::currents(shot);
-        let fastest = fastest + currents.as_ref().map_or(0.0, Currents::top_speed);
-        let steering =
-            Steering::new(instructions, step, radius, fastest).with_models(models::models(shot));
-        let shapes = avoids.then(|| Shapes::new(shot, top_speed, steering.reach()));
+        let largest = [largest(|agent| agent.speed), largest(|agent| agent.radius)];
+        let ((steering, shapes), currents) =
+            (steering(shot, instructions, largest), models::currents(shot));
         let (ground, errands) =
             rayon::join(|| Ground::new(&shot.ground, shot.navigation.limits), || Errand::all(shot));
-        let traits = (0..shot.agents.len()).into_par_iter().map(|agent| Traits {
-            character: shot.character_of(agent) as u32,
-            style: shot.style(agent),
-            size: shot.size(agent),
-            bias: facing(shot.random(agent, Purpose::Bias).bits() as u16 as i32) * 5e-4,
-        });
+        let traits = (0..shot.agents.len()).into_par_iter().map(|agent| Traits::of(shot, agent));
         let (count, ground) = (shot.agents.len(), Arc::new(ground));
         let mut libraries: Vec<_> = shot.characters.iter().cloned().map(Library::new).collect();
         let behaviour = (!shot.behaviour.is_empty())
@@ -135,7 +161,12 @@ impl<'a> Simulation<'a> {
         let (navigation, walls) = rayon::join(|| Navigation::new(shot, &ground), walls);
         let mut simulation = Self {
             shot,
-            agents: Cow::Borrowed(&shot.agents),
+            agents: shot.agents.clone(),
+            instructions,
+            largest,
+            pending: Pending::default(),
+            has_walls: !all_sit,
+            cuts: Vec::new(),
             traffic: (!shot.traffic.is_empty()).then(|| Traffic::new(shot)),
             has_storeys: ground.has_storeys(&shot.ground),
             parties: Parties::new(shot, &ground),
@@ -207,7 +238,7 @@ impl<'a> Simulation<'a> {
         self.behaviour.as_ref().map_or(Vec2::ZERO, |behaviour| behaviour.orders[agent].velocity)
     }
 
-    fn spots(&self) -> Vec<Target> {
+    pub(crate) fn spots(&self) -> Vec<Target> {
         spot_targets(self.shot, &self.ground, self.now as f64 * self.shot.timing.step)
     }
 
@@ -220,7 +251,7 @@ impl<'a> Simulation<'a> {
     pub fn recorded(&self) -> Step<'_> {
         let tilts = self.flocks.as_ref().map_or(&[][..], |flocks| &flocks.tilts);
         let Some(own) = &self.behaviour else {
-            return Step { samples: &self.samples, tilts, ..Step::default() };
+            return Step { samples: &self.samples, acts: &self.cuts, tilts, ..Step::default() };
         };
         let (states, variables) = (own.minds().states(), own.minds().rows());
         Step {
@@ -270,6 +301,7 @@ impl<'a> Simulation<'a> {
             cast_slice(&self.errands),
         ];
         parts.extend(self.shapes.as_ref().map(|_| cast_slice::<_, u8>(&self.detours)));
+        parts.extend(self.shot.has_cuts.then(|| cast_slice::<_, u8>(&self.cuts)));
         parts.extend(self.composites.as_ref().map(Composites::state));
         parts.extend(self.parties.iter().flat_map(Parties::state));
         parts.extend(self.flocks.iter().flat_map(Flocks::state));
@@ -291,13 +323,14 @@ impl<'a> Simulation<'a> {
         if state.len() < self.agents_state().iter().map(|part| part.len()).sum() {
             return false;
         }
-        let parts: [&mut [u8]; 7] = [
+        let parts: [&mut [u8]; 8] = [
             bytes_of_mut(&mut self.now),
             cast_slice_mut(&mut self.samples),
             cast_slice_mut(&mut self.motions),
             cast_slice_mut(&mut self.walkers),
             cast_slice_mut(&mut self.errands),
             cast_slice_mut(&mut self.detours),
+            cast_slice_mut(&mut self.cuts),
             self.composites.as_mut().map(Composites::state_mut).unwrap_or_default(),
         ];
         let parts = parts.into_iter().chain(self.parties.iter_mut().flat_map(Parties::state_mut));

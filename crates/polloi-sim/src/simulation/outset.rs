@@ -10,19 +10,25 @@ use crate::errand::Target;
 
 impl Simulation<'_> {
     pub(super) fn begin(&mut self) {
-        self.set_off();
+        self.set_off(0);
         self.hold_back();
         self.choose(true);
         self.set_off_along_routes();
         self.set_off_by_rules();
-        self.take_off();
+        self.take_off(0);
     }
 
-    fn set_off(&mut self) {
+    /// Starts everybody from the `first` agent on, towards its goal.
+    pub(super) fn set_off(&mut self, first: usize) {
         let (shot, spots) = (self.shot, self.spots());
-        let state =
-            (&mut self.samples, &mut self.motions, &mut self.walkers, &self.traits).into_par_iter();
-        state.enumerate().for_each(|(number, (sample, motion, walker, traits))| {
+        let state = (
+            first..shot.agents.len(),
+            &mut self.samples[first..],
+            &mut self.motions[first..],
+            &mut self.walkers[first..],
+            &self.traits[first..],
+        );
+        state.into_par_iter().for_each(|(number, sample, motion, walker, traits)| {
             let (agent, ladder) = (
                 &shot.agents[number],
                 self.libraries[traits.character as usize].ladder(traits.style),

@@ -1,7 +1,6 @@
 //! The stages of a step, in order.
 
 use glam::{IVec3, Vec2, Vec3Swizzles};
-use polloi_brain::turned;
 use polloi_job::Result;
 use polloi_motion::{State, Stride, facing, follow_roots};
 use polloi_shot::Goal;
@@ -42,6 +41,7 @@ macro_rules! scene {
         }
     };
 }
+pub(super) use scene;
 
 impl Simulation<'_> {
     /// Notes how everybody and everything stands, for rules to read.
@@ -84,7 +84,10 @@ impl Simulation<'_> {
             behaviour: self.behaviour.as_ref(),
             now: self.now,
         };
-        agents.iter().map(|&agent| self.navigation.way(travellers, agent)).collect()
+        let way = |&agent: &usize| {
+            self.samples.get(agent).and_then(|_| self.navigation.way(travellers, agent))
+        };
+        agents.iter().map(way).collect()
     }
 
     /// Each sets the velocity that it wants, for its goal and its rules.
@@ -301,8 +304,7 @@ impl Simulation<'_> {
     /// Obeys `set position`, `set heading` and `leave the shot`. A walker needs ground there.
     fn put(&mut self, agent: usize) {
         let Some(behaviour) = &mut self.behaviour else { return };
-        let (intent, sample, walker) =
-            (behaviour.intent(agent), &mut self.samples[agent], &mut self.walkers[agent]);
+        let (intent, sample) = (behaviour.intent(agent), &mut self.samples[agent]);
         if intent.leave {
             sample.state = State::Absent as i32;
         }
@@ -315,15 +317,9 @@ impl Simulation<'_> {
         if sample.state() == State::Absent || (at.is_none() && intent.heading.is_none()) {
             return;
         }
-        let (root, before) =
-            (at.map_or(sample.root, |at| at.to_array().map(units).into()), facing(sample.heading));
-        let before = libm::atan2f(before.x, before.y);
-        let (heading, traits) = (intent.heading.unwrap_or(before), &self.traits[agent]);
-        walker.velocity = turned(walker.velocity, heading - before);
-        let ladder = self.libraries[traits.character as usize].ladder(traits.style);
-        let velocity = walker.velocity / behaviour.acts[agent].playback().max(0.01);
-        (*sample, self.motions[agent]) =
-            ladder.start_sized(traits.size, root, heading, velocity, sample.part_of_cycle());
-        behaviour.cut(agent, sample);
+        let (root, heading) =
+            (at.map_or(sample.root, |at| at.to_array().map(units).into()), intent.heading);
+        self.restart(agent, root, heading);
+        self.behaviour.iter_mut().for_each(|own| own.cut(agent, &self.samples[agent]));
     }
 }

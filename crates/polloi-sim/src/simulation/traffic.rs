@@ -49,7 +49,7 @@ impl Simulation<'_> {
 
     /// Makes a spot an agent's goal.
     pub(super) fn send(&mut self, agent: usize, spot: u32) {
-        self.agents.to_mut()[agent].goal = Goal::Spot(spot);
+        self.agents[agent].goal = Goal::Spot(spot);
         self.behaviour.iter_mut().for_each(|behaviour| behaviour.send(agent, spot));
     }
 

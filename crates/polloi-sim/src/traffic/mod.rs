@@ -42,19 +42,37 @@ const NOWHERE: u32 = u32::MAX;
 
 impl<'a> Traffic<'a> {
     pub fn new(shot: &'a Shot) -> Self {
+        let mut traffic = Self {
+            shot,
+            entrances: Entrances::new(shot),
+            passages: Vec::new(),
+            allowances: vec![1.0; shot.traffic.exits.len()],
+            entrants: Vec::new(),
+        };
+        traffic.grow();
+        traffic
+    }
+
+    /// Allows for the radii that agents have now.
+    pub fn refit(&mut self) {
+        self.entrances = Entrances::new(self.shot);
+    }
+
+    /// Takes in the agents that the shot has gained.
+    pub fn grow(&mut self) {
+        let shot = self.shot;
         let passage = |(number, agent): (usize, &polloi_shot::Agent)| Passage {
             is_to_come: shot.due(number).is_some().into(),
             chosen: if let Goal::Spot(spot) = agent.goal { spot } else { NOWHERE },
             exit: NOWHERE,
             since: 0,
         };
-        Self {
-            shot,
-            entrances: Entrances::new(shot),
-            passages: shot.agents.iter().enumerate().map(passage).collect(),
-            allowances: vec![1.0; shot.traffic.exits.len()],
-            entrants: Vec::new(),
-        }
+        self.passages.extend(shot.agents.iter().enumerate().skip(self.passages.len()).map(passage));
+    }
+
+    /// The same, reading another shot.
+    pub fn on<'b>(self, shot: &'b Shot) -> Traffic<'b> {
+        Traffic { shot, ..self }
     }
 
     /// Its part of [`crate::Simulation::state`].

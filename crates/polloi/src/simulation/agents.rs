@@ -3,6 +3,7 @@
 use polloi_job::Result;
 use polloi_sim::{NewAgent, Quantity};
 
+use crate::route::{routes_in, trips};
 use crate::{Route, RouteQuery, Simulation};
 
 /// Each of these takes the numbers of some agents, who must be in the shot, or `None` for every
@@ -93,7 +94,7 @@ impl Simulation {
     ///
     /// `like` names a placement or an agent type, whose settings they take.
     pub fn add(&self, like: &str, agents: &[NewAgent]) -> Result<std::ops::Range<usize>> {
-        self.write(|own| own.add(like, agents))
+        self.write_on_the_pool(|own| own.add(like, agents))
     }
 
     /// Takes agents out of the shot for good.
@@ -116,8 +117,7 @@ impl Simulation {
     pub fn routes(&self, queries: &[RouteQuery]) -> Result<Vec<Option<Route>>> {
         self.read(|own| {
             let space = own.shot().space;
-            let ways = own.ways(&crate::route::trips(queries, space))?;
-            Ok(crate::route::routes(ways, space))
+            routes_in(space, trips(queries), |trips| self.0.pool.run(|| own.ways(trips)))
         })
     }
 
@@ -128,6 +128,6 @@ impl Simulation {
 
     /// Each one's joints now, in that order. With `None`, one who is not in the shot has none.
     pub fn poses(&self, agents: Option<&[usize]>) -> Result<Vec<Vec<polloi_sim::JointPose>>> {
-        self.write(|own| own.poses(agents))
+        self.read(|own| self.0.pool.run(|| own.poses(agents)))
     }
 }

@@ -63,6 +63,11 @@ pub struct Call {
 }
 
 impl Call {
+    pub(super) fn of(own: &polloi_brain::Call) -> Self {
+        let agents = own.agents.iter().map(|&agent| agent as usize).collect();
+        Self { function: own.function.clone(), rules: own.rules.clone(), agents }
+    }
+
     fn unknown(&self) -> polloi_job::Error {
         polloi_job::Error::new(format!("the script has no function `{}`", self.function))
     }

@@ -47,6 +47,8 @@ mod shots;
 mod soccer;
 mod stage;
 mod steering_rules;
+mod stepping;
+mod stepping_scripts;
 mod textures;
 mod thesis;
 mod threads;

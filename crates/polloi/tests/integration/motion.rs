@@ -162,8 +162,7 @@ fn a_capture_with_any_other_word_is_an_action_and_the_rest_stay_built_in() {
     assert!(attack["travel"].as_f64() > Some(0.5) && march["play"] == "loop", "{facts}");
     let built_in = [
         "idle", "walk", "run", "guard", "hit", "fall", "cheer", "sit", "stand_up", "sit_down",
-        "wave",
-        "get_up",
+        "wave", "get_up",
     ];
     assert_eq!(facts["built_in_actions"], Value::from(&built_in[..]));
 

@@ -102,6 +102,18 @@ impl Flows {
         })
     }
 
+    /// Takes in agents who have joined, up to a `count` in all. They keep to their routes.
+    pub fn grow(&mut self, count: usize) {
+        self.sharing.class_of.resize(count, None);
+        self.led.resize(count, 0);
+    }
+
+    /// Keeps an agent to its route from now on.
+    #[inline]
+    pub fn exclude(&mut self, agent: usize) {
+        self.sharing.class_of.get_mut(agent).into_iter().for_each(|own| *own = None);
+    }
+
     /// Forgets all that depends on the map, which has changed.
     fn outdate(&mut self) {
         self.lattices.fill(None);

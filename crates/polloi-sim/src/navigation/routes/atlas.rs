@@ -24,6 +24,8 @@ pub(super) struct Atlas {
     regions: Regions,
     /// For each agent type to which some region is not as plain ground.
     nets: Vec<Option<Net>>,
+    /// For each agent type, the radius that its net is for.
+    radii: Vec<f32>,
     /// For each placement, what can be walked of its drawn route.
     pub curves: Vec<Vec<Milestone>>,
     /// The version of the map that they were made on.
@@ -107,7 +109,7 @@ impl Atlas {
             let radius = &mut radii[shot.placements[agent.placement as usize].agent_type];
             *radius = radius.max(agent.radius);
         }
-        let nets = own.preferences.par_iter().zip(radii).map(|(liked, radius)| {
+        let nets = own.preferences.par_iter().zip(&radii).map(|(liked, &radius)| {
             let costs = Costs { regions: &regions, each: &liked.costs };
             (minds_regions(liked) && radius > 0.0)
                 .then(|| Net::new(&map.corridors, costs, radius, liked.clearance))
@@ -117,10 +119,17 @@ impl Atlas {
             map,
             regions,
             nets,
+            radii,
             curves: Vec::new(),
             curves_made: None,
             searches: Mutex::default(),
         })
+    }
+
+    /// Whether an agent has the net that it needs, if any.
+    pub fn fits(&self, shot: &Shot, agent: usize) -> bool {
+        !minds_regions(shot.preferences(agent))
+            || shot.agents[agent].radius <= self.radii[shot.placement_of(agent).agent_type]
     }
 
     pub fn corridors(&self) -> &CorridorMap {

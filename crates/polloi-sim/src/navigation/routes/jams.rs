@@ -57,10 +57,10 @@ fn cell(point: Vec3) -> [i32; 3] {
     IVec3::into(((point + Vec3::Y * 0.7) / CELL).floor().as_ivec3())
 }
 
-/// Empty where nobody avoids jams.
-pub(super) fn tempers(shot: &Shot) -> Vec<Temper> {
+/// How many a shot needs: none where nobody avoids jams.
+pub(super) fn tempers(shot: &Shot) -> usize {
     let minds = shot.navigation.preferences.iter().any(|liked| liked.avoid_jams > 0.0);
-    vec![Temper::default(); if minds { shot.agents.len() } else { 0 }]
+    if minds { shot.agents.len() } else { 0 }
 }
 
 impl Jams {

@@ -2,6 +2,7 @@
 
 mod atlas;
 mod backing;
+mod changes;
 mod follower;
 mod jams;
 mod planning;
@@ -64,21 +65,18 @@ impl Routes {
     /// None where nobody can need a route.
     pub fn new(shot: &Shot, ground: &Arc<Ground>) -> Option<Self> {
         let (atlas, step) = (Atlas::new(shot, ground)?, shot.timing.step as f32);
-        let follower = |agent: usize| Follower {
-            leg: if shot.preferences(agent).navigate { leg::NONE } else { leg::UNGUIDED },
-            drawn: if shot.route_of(agent).is_empty() { -1.0 } else { f32::INFINITY },
-            ..Follower::default()
-        };
-        Some(Self {
+        let mut routes = Self {
             atlas,
             step,
             period: ((PERIOD / step).round() as u32).max(1),
-            followers: (0..shot.agents.len()).map(follower).collect(),
-            missed: vec![NOTHING; shot.agents.len()],
-            tempers: tempers(shot),
+            followers: Vec::new(),
+            missed: Vec::new(),
+            tempers: Vec::new(),
             milestones: Vec::new(),
             counts: [0, FEW],
-        })
+        };
+        routes.grow(shot);
+        Some(routes)
     }
 
     pub fn move_to(&mut self, shot: &Shot, now: i64) {
