@@ -4,6 +4,8 @@ use glam::{Mat3, Vec2, Vec3, Vec3Swizzles};
 use polloi_nav::{Footprint, Primitive, Volume};
 use polloi_shot::Shape;
 
+use super::Stance;
+
 /// Seconds between the moments at which a course is known.
 pub(super) const BEAT: f32 = 0.25;
 /// Eight seconds, and now.
@@ -16,9 +18,9 @@ const CREEP: f32 = 0.01;
 
 pub(super) struct Course {
     /// Now and at each beat, or only now if it stays still for that long.
-    pub volumes: Vec<Volume>,
+    pub volumes: Vec<Stance>,
     /// At the end of this step.
-    pub next: Volume,
+    pub next: Stance,
     /// The greatest plan radius of its volumes.
     pub radius: f32,
     /// Its centre's velocity, at its fastest over the next two seconds.
@@ -69,8 +71,8 @@ impl Course {
     pub fn new(shape: &Shape, time: f64, step: f64) -> Self {
         let now = volume(shape, time);
         let mut course = Self {
-            volumes: vec![now.clone()],
-            next: now.clone(),
+            volumes: vec![Stance::new(now.clone())],
+            next: Stance::new(now.clone()),
             radius: now.plan_radius(),
             velocity: Vec2::ZERO,
             spin: 0.0,
@@ -78,7 +80,7 @@ impl Course {
         if !shape.is_keyed() {
             return course;
         }
-        course.next = volume(shape, time + step);
+        course.next = Stance::new(volume(shape, time + step));
         for beat in 1..MOST_BEATS {
             if beat as f32 * BEAT > HORIZON + course.radius {
                 break;
@@ -93,7 +95,7 @@ impl Course {
                 }
                 course.spin = course.spin.max(spin(from, &to));
             }
-            course.volumes.push(to);
+            course.volumes.push(Stance::new(to));
         }
         if !(1..course.volumes.len()).any(|beat| course.moves_at(beat)) {
             course.volumes.truncate(1);

@@ -9,6 +9,7 @@ mod course;
 mod detour;
 mod dodge;
 mod outlook;
+mod stance;
 
 use course::Course;
 pub(crate) use detour::Detour;
@@ -16,10 +17,11 @@ use glam::{Vec2, Vec3, Vec3Swizzles};
 use outlook::Outlook;
 pub(crate) use outlook::Scratch;
 use polloi_motion::Character;
-use polloi_nav::{Footprint, Ground, RectangleIndex, Volume, WallIndex};
+use polloi_nav::{Footprint, Ground, RectangleIndex, WallIndex};
 use polloi_shot::{Shape, Shot};
 use polloi_steer::Walker;
 use rayon::prelude::*;
+use stance::Stance;
 
 use crate::errand::pace_when_facing;
 
@@ -68,8 +70,8 @@ pub(crate) struct Intent {
 }
 
 impl Body {
-    fn footprint(&self, volume: &Volume) -> Option<Footprint> {
-        volume.footprint(self.at.y, self.height)
+    fn footprint(&self, stance: &Stance) -> Option<Footprint> {
+        stance.footprint(self.at.y, self.height)
     }
 }
 
