@@ -5,6 +5,7 @@ mod animals;
 mod captures;
 mod layering;
 mod physique;
+mod limp;
 mod rigs;
 mod rising;
 mod sizes;
