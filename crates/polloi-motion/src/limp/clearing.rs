@@ -1,6 +1,6 @@
 //! Keeps a body out of the ground between poses that are both clear of it.
 
-use glam::{Quat, Vec3, Vec3Swizzles};
+use glam::{Quat, Vec3, Vec3Swizzles, Vec4};
 
 use super::Bones;
 use crate::curve::smoothstep;
@@ -77,9 +77,13 @@ impl Bones {
         raise(&self.limbs[..1], places);
         for limb in &self.limbs[1..] {
             let pivot = places[limb.joint].position;
-            for end in &limb.ends {
-                let lever = places[end.joint].point(end.point) - pivot;
-                let Some(turn) = lifting(lever, depth(end, places)) else { continue };
+            let lift =
+                |end: &End| lifting(places[end.joint].point(end.point) - pivot, depth(end, places));
+            // The greatest counts for most, with no jump where another takes its place.
+            let lifts = limb.ends.iter().filter_map(lift);
+            let sum: Vec4 = lifts.map(|own| own.extend(1.0) * own.length_squared()).sum();
+            if sum.w > 1e-12 {
+                let turn = Quat::from_scaled_axis(sum.truncate() / sum.w);
                 let turn = Placed { position: pivot - turn * pivot, rotation: turn };
                 limb.under.iter().for_each(|&joint| places[joint] = turn.then(places[joint]));
             }
@@ -88,12 +92,12 @@ impl Bones {
     }
 }
 
-/// The turn that lifts the end of a lever. One that hangs straight down would have to swing wide,
-/// so it does less of the lifting the steeper it is.
-fn lifting(lever: Vec3, rise: f32) -> Option<Quat> {
+/// The turn that lifts the end of a lever, as a scaled axis. One that hangs straight down would have
+/// to swing wide, so it does less of the lifting the steeper it is.
+fn lifting(lever: Vec3, rise: f32) -> Option<Vec3> {
     let length = Some(lever.length()).filter(|&length| rise > 0.0 && length > SHORTEST_LEVER)?;
     let (way, rise) = (lever / length, rise / length);
     let level = way.xz().length();
-    let angle = (rise * smoothstep(level / 0.6) / level.max(0.1)).min(1.0);
-    Some(Quat::from_axis_angle(way.cross(Vec3::Y).try_normalize()?, angle))
+    let angle = (rise * smoothstep(level / 0.8) / level.max(0.1)).min(1.0);
+    Some(way.cross(Vec3::Y).try_normalize()? * angle)
 }
