@@ -206,6 +206,10 @@ impl Body {
         }
     }
 
+    pub(crate) fn is_ball(&self) -> bool {
+        !self.build.is_doll() && self.build.parts[0].solid.shape.as_ball().is_some()
+    }
+
     pub(crate) fn freeze(&mut self, fault: Fault) {
         self.fault = Some(fault);
         self.velocities.fill(Velocity::default());

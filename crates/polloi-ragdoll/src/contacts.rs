@@ -3,6 +3,7 @@
 
 use glam::Vec3;
 use rapier3d::geometry::{ColliderHandle, ColliderSet, SolverFlags};
+use rapier3d::parry::query::PointQuery;
 use rapier3d::pipeline::{ContactModificationContext, PairFilterContext, PhysicsHooks};
 
 use crate::{Body, Id, Mover};
@@ -57,11 +58,15 @@ impl PhysicsHooks for Contacts<'_> {
             [Owner::Body { index, part }, Owner::Body { index: other, part: others }] => {
                 let (body, parts) = (&self.bodies[index], [part.min(others), part.max(others)]);
                 let is_joined = || body.build.parts[parts[1]].parent == Some(parts[0]);
-                index != other || !(is_joined() || body.tangled.contains(&parts))
+                if index != other {
+                    !are_kin(body.id, self.bodies[other].id)
+                } else {
+                    !is_joined() && !body.tangled.contains(&parts)
+                }
             }
             [Owner::Body { index, .. }, Owner::Mover { id, .. }]
             | [Owner::Mover { id, .. }, Owner::Body { index, .. }] => {
-                self.bodies[index].id != id && !self.bodies[index].inside.contains(&id)
+                !are_kin(self.bodies[index].id, id) && !self.bodies[index].inside.contains(&id)
             }
             [Owner::Body { .. }, _] | [_, Owner::Body { .. }] => true,
             _ => false,
@@ -74,6 +79,8 @@ impl PhysicsHooks for Contacts<'_> {
         let (index, towards_body) = match owners {
             [Owner::Mover { .. }, Owner::Body { index, .. }] => (index, 1.0),
             [Owner::Body { index, .. }, Owner::Mover { .. }] => (index, -1.0),
+            [Owner::Scenery, _] => return smooth_seams(pair, false),
+            [_, Owner::Scenery] => return smooth_seams(pair, true),
             _ => return,
         };
         let Some(contact) = pair.rigid_mut() else { return };
@@ -90,6 +97,38 @@ impl PhysicsHooks for Contacts<'_> {
             *contact.normal = Vec3::new(normal.x, 0.0, normal.z).normalize();
             *contact.friction = 0.0;
         }
+    }
+}
+
+/// A prop starts in the hand that held it, and so never meets its owner.
+fn are_kin(one: Id, other: Id) -> bool {
+    match (one, other) {
+        (Id::Agent(own), Id::Prop { agent, .. }) | (Id::Prop { agent, .. }, Id::Agent(own)) => {
+            own == agent
+        }
+        _ => one == other,
+    }
+}
+
+/// Drops a ball's contact with an edge that does not stand out of the surface nearest to it, from
+/// which it would hop as it rolls.
+fn smooth_seams(pair: &mut ContactModificationContext, is_ball_first: bool) {
+    let [first, second] = [pair.collider1, pair.collider2].map(|one| &pair.colliders[one]);
+    let (ball, faces) = if is_ball_first { (first, second) } else { (second, first) };
+    let (centre, Some(faces)) = (ball.translation(), faces.shape().as_trimesh()) else { return };
+    let nearest = faces.project_local_point(centre, false).point;
+    let (Some(up), Some(contact)) = ((centre - nearest).try_normalize(), pair.rigid_mut()) else {
+        return;
+    };
+    let (lift, points) = (contact.normal.dot(up).abs(), &mut *contact.solver_contacts);
+    let is_flush = points.iter().all(|point| {
+        let on_faces = if is_ball_first { point.anchor2 } else { point.anchor1 };
+        (on_faces - nearest).dot(up) < 1e-3
+    });
+    if is_flush && lift > 0.99 {
+        *contact.normal = up * contact.normal.dot(up).signum();
+    } else if is_flush {
+        points.clear();
     }
 }
 

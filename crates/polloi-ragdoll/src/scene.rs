@@ -149,11 +149,13 @@ impl<'a> Scene<'a> {
                 mass.inv_principal_inertia =
                     inertia.max(Vec3::splat(inertia.max_element())).recip();
             }
+            let mut hooks = ActiveHooks::FILTER_CONTACT_PAIRS;
+            hooks.set(ActiveHooks::MODIFY_SOLVER_CONTACTS, body.is_ball());
             let collider = collider(&own.solid)
                 .mass_properties(mass)
                 .friction(friction)
                 .restitution(build.bounce)
-                .active_hooks(ActiveHooks::FILTER_CONTACT_PAIRS);
+                .active_hooks(hooks);
             handles.push(self.physics.insert_body(rigid));
             self.add_collider(collider, Owner::Body { index, part }, Some(handles[part]));
         }

@@ -39,10 +39,13 @@ fn human(feet: Vec3) -> (Build, Vec<Place>) {
     let parts = rows.iter().map(|&(parent, _, length, radius, mass, ranges)| {
         let solid = match radius > 0.0 {
             true => Solid::capsule([Vec3::ZERO, Vec3::Y * length], radius),
-            false => Solid::cuboid(vec3(0.045, 0.04, 0.12)).placed(Place::at(vec3(0., -0.04, 0.06))),
+            false => {
+                Solid::cuboid(vec3(0.045, 0.04, 0.12)).placed(Place::at(vec3(0., -0.04, 0.06)))
+            }
         };
         let middle = ranges.map(|[low, high]| ((low + high) / 2.0).to_radians());
-        let ranges = ranges.map(|[low, high]| [low - high, high - low].map(|by| by.to_radians() / 2.0));
+        let ranges =
+            ranges.map(|[low, high]| [low - high, high - low].map(|by| by.to_radians() / 2.0));
         let frames = [Quat::from_scaled_axis(middle.into()), Quat::IDENTITY];
         Part { parent, solid, mass, limits: Limits { frames, ranges } }
     });

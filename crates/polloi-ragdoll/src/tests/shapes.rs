@@ -19,7 +19,6 @@ fn swept(scenery: Scenery, height: f32, frames: f32) {
         vec![Mover::new(SHAPE, 0, Solid::cuboid(vec3(4.5, 0.15, 0.15)), places)]
     };
     let worst = run(&mut world, 220, bar);
-    println!("{height} m, {frames} frames: {worst:?}");
     worst.check();
 }
 
@@ -62,7 +61,10 @@ fn every_kind_of_shape_strikes_with_its_true_speed() {
         let shape = |tick| [passing(&solid, vec3(0.0, 1.25, -0.8), Vec3::Z * 8.0, tick)];
         let strikes: Vec<_> = (0..12).flat_map(|at| world.step(TICK, &shape(at)).strikes).collect();
         let first = strikes.iter().find(|strike| strike.struck == DOLL).unwrap();
-        assert!(first.by == SHAPE && first.part < 2 && (first.speed - 8.0).abs() < 0.5, "{first:?}");
+        assert!(
+            first.by == SHAPE && first.part < 2 && (first.speed - 8.0).abs() < 0.5,
+            "{first:?}"
+        );
         assert!(doll(&world).velocities()[1].linear.z > 5.0);
     }
 }
