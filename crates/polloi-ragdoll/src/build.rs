@@ -39,7 +39,7 @@ pub struct Build {
     pub bounce: f32,
     /// Its coefficient of friction.
     pub friction: f32,
-    /// Whether it has no weight, as a fish has none. It then never sleeps.
+    /// Whether it swims: it then has no weight, is turned by nothing, and never sleeps.
     pub floats: bool,
 }
 

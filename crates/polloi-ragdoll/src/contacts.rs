@@ -110,8 +110,8 @@ fn are_kin(one: Id, other: Id) -> bool {
     }
 }
 
-/// Drops a ball's contact with an edge that does not stand out of the surface nearest to it, from
-/// which it would hop as it rolls.
+/// A ball would hop from an edge that does not stand out of the surface nearest to it, so its contact
+/// with one is moved to that surface.
 fn smooth_seams(pair: &mut ContactModificationContext, is_ball_first: bool) {
     let [first, second] = [pair.collider1, pair.collider2].map(|one| &pair.colliders[one]);
     let (ball, faces) = if is_ball_first { (first, second) } else { (second, first) };
@@ -120,15 +120,18 @@ fn smooth_seams(pair: &mut ContactModificationContext, is_ball_first: bool) {
     let (Some(up), Some(contact)) = ((centre - nearest).try_normalize(), pair.rigid_mut()) else {
         return;
     };
-    let (lift, points) = (contact.normal.dot(up).abs(), &mut *contact.solver_contacts);
+    let points = &mut *contact.solver_contacts;
     let is_flush = points.iter().all(|point| {
         let on_faces = if is_ball_first { point.anchor2 } else { point.anchor1 };
         (on_faces - nearest).dot(up) < 1e-3
     });
-    if is_flush && lift > 0.99 {
-        *contact.normal = up * contact.normal.dot(up).signum();
-    } else if is_flush {
-        points.clear();
+    if let (true, Some(point), Some(ball)) = (is_flush, points.first_mut(), ball.shape().as_ball())
+    {
+        let on_ball = centre - up * ball.radius;
+        (point.anchor1, point.anchor2, *contact.normal) =
+            if is_ball_first { (on_ball, nearest, -up) } else { (nearest, on_ball, up) };
+        point.dist = (on_ball - nearest).dot(up);
+        points.truncate(1);
     }
 }
 

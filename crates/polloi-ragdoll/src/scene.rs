@@ -140,6 +140,7 @@ impl<'a> Scene<'a> {
                 .linvel(velocity.at(place.rotation * body.links[part].centre))
                 .angvel(velocity.angular)
                 .gravity_scale(if build.floats { 0.0 } else { 1.0 })
+                .enabled_rotations(!build.floats, !build.floats, !build.floats)
                 .can_sleep(false);
             let mut mass = own.solid.shape.mass_properties(1.0);
             mass.set_mass(own.mass, true);
