@@ -4,11 +4,15 @@ use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
 use crate::joints::Link;
-use crate::{Bounds, Build, Id, Mover, Place, TOP_SPEED};
+use crate::{Bounds, Build, HEAVY, Id, Mover, Place, TOP_SPEED};
 
-/// A body sleeps once no part has moved this far, in metres, in [`DROWSE`] seconds.
-const STILL: f32 = 0.015;
+/// A free body or a doll sleeps once no part has moved this far, in metres, in [`DROWSE`] seconds.
+const STILL: [f32; 2] = [0.015, 0.035];
 const DROWSE: f32 = 0.35;
+/// A doll that is still but does not lie may be about to topple, and waits this many times as long.
+const POISED: f32 = 4.0;
+/// A lying doll slower than this loses its speed at this rate, since flesh does not roll as capsules do.
+const SLUMP: (f32, f32) = (0.5, 15.0);
 /// A smaller kick, in metres a second, is less than friction takes from a lying doll in a step.
 const NUDGE: f32 = 0.08;
 
@@ -206,6 +210,12 @@ impl Body {
         }
     }
 
+    /// Whether it goes through a mover. One who stands never yields, and would stop a boulder dead.
+    pub(crate) fn ignores(&self, mover: Id) -> bool {
+        let is_heavy = !self.build.is_doll() && self.build.mass() > HEAVY;
+        is_heavy && matches!(mover, Id::Agent(_)) || self.inside.contains(&mover)
+    }
+
     pub(crate) fn is_ball(&self) -> bool {
         !self.build.is_doll() && self.build.parts[0].solid.shape.as_ball().is_some()
     }
@@ -229,18 +239,26 @@ impl Body {
 
     /// Notes that some seconds have passed, and falls asleep if it has been still for long enough.
     pub(crate) fn drowse(&mut self, seconds: f32) {
+        let (is_doll, first) = (self.build.is_doll(), &self.links[0]);
+        let lies = self.pose[0].point(first.centre).y - self.bounds.low.y < 2.5 * first.radius;
+        if is_doll && lies && self.velocities[0].linear.y > -0.1 && self.speed() < SLUMP.0 {
+            let kept = 1.0 / (1.0 + SLUMP.1 * seconds);
+            for Velocity { linear, angular } in &mut self.velocities {
+                (*linear, *angular) = (*linear * kept, *angular * kept);
+            }
+        }
         let mut parts = self.pose.iter().zip(&self.resting.0).zip(&self.links);
         let has_moved = parts.any(|((now, &then), link)| {
             let moved = Velocity::between(then, *now, 1.0);
             moved.at(then.rotation * link.centre).length() + moved.angular.length() * link.radius
-                > STILL
+                > STILL[usize::from(is_doll)]
         });
         if has_moved || self.build.floats || self.muscles.balance > 0.0 {
             self.resting.0.clone_from(&self.pose);
             self.resting.1 = 0.0;
             return;
         }
-        self.resting.1 += seconds;
+        self.resting.1 += if is_doll && !lies { seconds / POISED } else { seconds };
         if self.is_asleep() {
             self.velocities.fill(Velocity::default());
         }

@@ -66,7 +66,7 @@ impl PhysicsHooks for Contacts<'_> {
             }
             [Owner::Body { index, .. }, Owner::Mover { id, .. }]
             | [Owner::Mover { id, .. }, Owner::Body { index, .. }] => {
-                !are_kin(self.bodies[index].id, id) && !self.bodies[index].inside.contains(&id)
+                !are_kin(self.bodies[index].id, id) && !self.bodies[index].ignores(id)
             }
             [Owner::Body { .. }, _] | [_, Owner::Body { .. }] => true,
             _ => false,

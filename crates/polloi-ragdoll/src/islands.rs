@@ -87,7 +87,7 @@ fn rouse(bodies: &mut [Body], movers: &[Mover], swept: &Index, seconds: f32) {
         };
         let by_mover = swept.meeting(near).into_iter().map(|at| &movers[at]).any(|mover| {
             let is_heeded = !(matches!(mover.id, Id::Agent(_)) && body.build.is_doll());
-            is_heeded && mover.moves() && is_touched_by(mover, 0.0)
+            is_heeded && !body.ignores(mover.id) && mover.moves() && is_touched_by(mover, 0.0)
         });
         let least = if body.build.is_doll() { ROUSING } else { 0.0 };
         let mut parts = fast.meeting(near).into_iter().flat_map(|at| bodies[at].movers(seconds));

@@ -32,5 +32,7 @@ pub use world::{Events, World};
 
 /// Downwards, in metres a second each second.
 pub const GRAVITY: f32 = 9.81;
+/// A free body of more kilograms than this is neither stopped nor kicked by an agent who stands.
+pub const HEAVY: f32 = 100.0;
 /// No part of a rag-doll moves faster, in metres a second. A faster shape overtakes whom it throws.
 pub const TOP_SPEED: f32 = 20.0;

@@ -17,6 +17,14 @@ fn a_doll_that_is_pushed_over_comes_to_rest_on_a_floor_or_on_triangles() {
 }
 
 #[test]
+fn a_doll_that_stands_still_as_it_goes_limp_does_not_sleep_on_its_feet() {
+    let mut world = World::new(floor());
+    add_human(&mut world, DOLL, Vec3::ZERO, 0.5);
+    run(&mut world, 240, alone).check();
+    assert!(doll(&world).pose()[0].position.y < 0.45);
+}
+
+#[test]
 fn muscles_hold_a_pose_that_a_limp_doll_loses() {
     let height = |tone: f32| {
         let mut world = World::new(floor());
