@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use polloi_brain::PRESETS;
 use polloi_job::{Error, Job, Place, Result, nearest};
 use polloi_motion::Character;
-use polloi_shot::settings::ShotSettings;
+use polloi_shot::settings::{ShotSettings, Value};
 use polloi_shot::{Assets, CastTable, Faces, Picture, Shot, Table, resolve};
 
 use crate::settings::beside;
@@ -13,30 +13,47 @@ use crate::{character, height_map, obj, settings, table, text};
 
 /// Reads and resolves a shot. `seed` overrides the file's.
 pub fn read(path: &Path, seed: Option<u64>, job: &mut Job) -> Result<Shot> {
+    from_written(&written(path)?, path, Vec::new(), seed, job)
+}
+
+/// The settings of a shot file, unchecked.
+pub fn written(path: &Path) -> Result<Value> {
     let suffix = path.extension().unwrap_or_default().to_ascii_lowercase();
     if ["polloi", "brain", "bvh", "csv", "obj", "png"].iter().any(|other| suffix == *other) {
         return Err(Place::file(path)
             .error("this is not a shot file")
             .help("give a `.toml` shot or a `.ma` scene; `polloi new` writes one to start from"));
     }
-    let mut settings = ShotSettings::read(&settings::read(path)?)?;
+    settings::read(path)
+}
+
+/// Resolves the settings of a file at `path`. `tables` stand in for the files with their names.
+pub fn from_written(
+    written: &Value,
+    path: &Path,
+    tables: Vec<(String, Table)>,
+    seed: Option<u64>,
+    job: &mut Job,
+) -> Result<Shot> {
+    let mut settings = ShotSettings::read(written)?;
     settings.seed = seed.unwrap_or(settings.seed);
     if settings.placement.is_empty() && settings.emitter.is_empty() {
         job.warn(&Place::file(path).error("the shot has no agents").help("add a `[[placement]]`"));
     }
-    resolve(&settings, &mut Files::beside(path, job))
+    resolve(&settings, &mut Files { tables, ..Files::beside(path, job) })
 }
 
 /// The files that a shot or a scene names.
 pub struct Files<'a, 'b> {
     shot: &'a Path,
+    tables: Vec<(String, Table)>,
     job: &'a mut Job<'b>,
 }
 
 impl<'a, 'b> Files<'a, 'b> {
     /// Finds relative names beside `shot`, and gives warnings to `job`.
     pub fn beside(shot: &'a Path, job: &'a mut Job<'b>) -> Self {
-        Self { shot, job }
+        Self { shot, tables: Vec::new(), job }
     }
 }
 
@@ -50,7 +67,10 @@ impl Assets for Files<'_, '_> {
     }
 
     fn table(&mut self, name: &str) -> Result<Table> {
-        table::read(&beside(self.shot, name), self.job)
+        match self.tables.iter().find(|(own, _)| own == name) {
+            Some((_, table)) => Ok(table.clone()),
+            None => table::read(&beside(self.shot, name), self.job),
+        }
     }
 
     fn character(&mut self, name: &str) -> Result<Character> {

@@ -15,8 +15,12 @@ const TITLE_LINES: usize = 50;
 
 /// Reads a table with the columns `x,y,z` and any of the others.
 pub fn read(path: &Path, job: &mut Job) -> Result<Table> {
-    let (text, file) = (crate::text::read(path)?, Place::file(path));
-    let header = Header::find(&text).ok_or_else(|| {
+    parse(&crate::text::read(path)?, Place::file(path), job)
+}
+
+/// The same from a table's text.
+pub fn parse(text: &str, file: Place, job: &mut Job) -> Result<Table> {
+    let header = Header::find(text).ok_or_else(|| {
         file.line(1)
             .error("the table has no header with the columns `x`, `y` and `z`")
             .help("start it with the line `x,y,z`")

@@ -86,7 +86,7 @@ pub fn export(
 }
 
 /// A name as one cell.
-fn cell(name: &str) -> Cow<'_, str> {
+pub fn cell(name: &str) -> Cow<'_, str> {
     if name.contains([',', '"', '\n', '\r']) {
         format!("\"{}\"", name.replace('"', "\"\"")).into()
     } else {

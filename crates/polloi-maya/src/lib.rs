@@ -35,6 +35,7 @@ pub use bake::{Band, Report, export};
 pub use farm::{read_shot, read_shots};
 pub use import::scene_of;
 pub use plugin::Plugin;
+pub use shot::file::rename_files;
 
 /// Maya's lengths in one metre.
 const CENTIMETRES: f64 = 100.0;

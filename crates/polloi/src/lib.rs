@@ -24,15 +24,20 @@
 //! ```
 
 mod cast;
+#[doc(hidden)]
+pub mod command;
 mod crowd;
 mod example;
 mod explanation;
 mod info;
 mod plot;
 mod route;
+mod settings;
 mod sheet;
 mod shot;
 mod simulation;
+mod shot_file;
+mod tracks;
 
 pub use cast::LookAlikes;
 pub use crowd::{Crowd, ExportOptions, Exported, Joint, KeyBand, PreviewOptions, Viewpoint};
@@ -43,6 +48,9 @@ pub use plot::{DensityOptions, FlowOptions};
 pub use polloi_job::{Error, Job, Observer, Result, Silent};
 pub use polloi_sim::{JointPose, NewAgent};
 pub use route::{Route, RouteQuery};
+pub use settings::{Settings, Value};
 pub use sheet::{SheetOptions, contact_sheet, has_contact_sheet};
 pub use shot::{Shot, SimulateOptions, instruction_sets};
 pub use simulation::{Call, Script, Simulation};
+pub use shot_file::ShotFile;
+pub use tracks::{Poses, Tracks};

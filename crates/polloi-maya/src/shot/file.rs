@@ -52,7 +52,8 @@ impl Reading {
     }
 }
 
-fn rename_files(value: &mut Value, rename: &impl Fn(&str) -> String) {
+/// Gives another name to each file that some settings name.
+pub fn rename_files(value: &mut Value, rename: &impl Fn(&str) -> String) {
     match &mut value.data {
         Data::List(items) => items.iter_mut().for_each(|item| rename_files(item, rename)),
         Data::Table(entries) => {

@@ -7,7 +7,7 @@ mod doubts;
 mod dynamics;
 mod entries;
 mod field;
-mod file;
+pub(crate) mod file;
 mod geometry;
 mod ground;
 mod labels;

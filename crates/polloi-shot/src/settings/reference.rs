@@ -38,7 +38,8 @@ pub fn reference() -> String {
     page
 }
 
-fn row(setting: &Setting) -> String {
+/// What a setting holds, with its unit and range.
+pub(super) fn takes(setting: &Setting) -> String {
     let unit = match setting.unit {
         Unit::None => "",
         Unit::Length => ", as a length",
@@ -48,13 +49,17 @@ fn row(setting: &Setting) -> String {
     };
     let range =
         setting.range.map_or(String::new(), |(least, most)| format!(", from {least} to {most}"));
+    format!("{}{unit}{range}", setting.kind.describe())
+}
+
+fn row(setting: &Setting) -> String {
     let default = match &setting.default {
         Some(default) => format!("`{default}`"),
         None => if setting.required { "required" } else { "" }.into(),
     };
     let keyed = if setting.keyable { " Can be keyed." } else { "" };
-    let (name, kind, help) = (setting.name, setting.kind.describe(), setting.help.trim());
-    format!("| `{name}` | {kind}{unit}{range} | {default} | {help}{keyed} |\n")
+    let (name, kind, help) = (setting.name, takes(setting), setting.help.trim());
+    format!("| `{name}` | {kind} | {default} | {help}{keyed} |\n")
 }
 
 /// A line for each setting with what may never change once released: its names, unit, default and

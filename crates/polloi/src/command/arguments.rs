@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use clap::{Args, Parser, Subcommand, ValueEnum};
 use polloi_crowd::range;
 
-use crate::plot::Plot;
+use super::plot::Plot;
 
 /// Crowd simulation for Maya and the render farm
 #[derive(Parser)]

@@ -3,12 +3,12 @@
 use std::ops::RangeInclusive;
 use std::path::PathBuf;
 
+use crate::{Crowd, DensityOptions, FlowOptions, Job, Result};
 use clap::{Args, Subcommand};
-use polloi::{Crowd, DensityOptions, FlowOptions, Job, Result};
 use polloi_crowd::range;
 
-use crate::arguments::size;
-use crate::terminal::say;
+use super::arguments::size;
+use super::terminal::say;
 
 #[derive(Subcommand)]
 pub enum Plot {
@@ -59,14 +59,16 @@ impl Plot {
         let (crowd, frames) = (Crowd::open(&files.cache)?, files.frames.clone());
         match &self {
             Self::Density { cell, .. } => {
-                let mut options = DensityOptions::default();
-                (options.frames, options.size, options.cell) = (frames, files.size, *cell);
+                let options = DensityOptions { frames, size: files.size, cell: *cell };
                 crowd.plot_density(&files.output, &options, job)?;
             }
             Self::Flow { lines, interval, .. } => {
-                let mut options = FlowOptions::default();
-                (options.frames, options.size) = (frames, files.size);
-                (options.lines, options.interval) = (lines.clone(), *interval);
+                let options = FlowOptions {
+                    frames,
+                    size: files.size,
+                    lines: lines.clone(),
+                    interval: *interval,
+                };
                 crowd.plot_flow(&files.output, &options, job)?;
             }
         }

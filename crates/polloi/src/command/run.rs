@@ -2,16 +2,22 @@
 
 use std::path::{Path, PathBuf};
 
-use polloi::{
+use crate::{
     Crowd, Error, Example, ExportOptions, Job, PreviewOptions, Result, Shot, SimulateOptions,
 };
 
-use crate::terminal::say;
+use super::Simulator;
+use super::terminal::say;
 
 /// How many agents are exported.
 const NEAREST: usize = 200;
 
-pub fn run(shot: &Path, output: Option<PathBuf>, job: &mut Job) -> Result<()> {
+pub fn run(
+    shot: &Path,
+    output: Option<PathBuf>,
+    simulator: Simulator,
+    job: &mut Job,
+) -> Result<()> {
     let (source, (name, shot)) = (shot.canonicalize().ok(), read(shot, job)?);
     let folder = output.unwrap_or_else(|| format!("{name}-output").into());
     let [cache, picture, keys, stage] =
@@ -21,15 +27,14 @@ pub fn run(shot: &Path, output: Option<PathBuf>, job: &mut Job) -> Result<()> {
         return Err(error.help("give another folder with `-o`"));
     }
 
-    shot.simulate(&cache, &SimulateOptions::default(), job)?;
+    simulator(&shot, &cache, &SimulateOptions::default(), job)?;
     let crowd = Crowd::open(&cache)?;
     crowd.preview(&picture, &PreviewOptions::default(), job)?;
-    let mut options = ExportOptions::default();
-    options.nearest = Some(NEAREST);
+    let options = ExportOptions { nearest: Some(NEAREST), ..ExportOptions::default() };
     let exported = crowd.export(&keys, &options, job)?.agents;
     crowd.export(&stage, &options, job)?;
 
-    say(format_args!("Simulated {}.\n", crate::extent(&shot)));
+    say(format_args!("Simulated {}.\n", super::extent(&shot)));
     let files = [
         (&picture, "a picture from the shot's camera: open it in any image viewer".into()),
         (

@@ -5,8 +5,8 @@ use std::io::{IsTerminal, Write};
 use std::ops::ControlFlow;
 use std::time::{Duration, Instant};
 
+use crate::{Error, Observer};
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
-use polloi::{Error, Observer};
 
 /// The time between lines of progress in a log.
 const LOG_INTERVAL: Duration = Duration::from_secs(2);

@@ -19,6 +19,14 @@ fn the_settings_reference_is_current() {
 }
 
 #[test]
+fn the_python_classes_of_a_shot_are_current() {
+    assert!(
+        is_current("../../python/polloi/_settings.py", &polloi_shot::settings::python()),
+        "run `cargo xtask generate`"
+    );
+}
+
+#[test]
 fn the_language_page_lists_every_sentence() {
     let page = include_str!("../../../../docs/language.md");
     let mut text = page.split_inclusive("\n## Sentences\n").next().unwrap().to_owned();

@@ -1,43 +1,49 @@
 //! The `polloi` command. It exits 1 on bad input and 2 on bad usage.
+//!
+//! Internal to Polloi: it is in the library so that the Python package can run it too.
 
 mod arguments;
 mod plot;
 mod run;
 mod terminal;
 
+use std::ffi::OsString;
 use std::path::Path;
-use std::process::ExitCode;
 
-use arguments::{Arguments, Command, Export, Part, Preview, Simulate};
-use clap::Parser;
-use polloi::{
+use crate::{
     Crowd, Example, ExportOptions, Job, PreviewOptions, Result, Shot, SimulateOptions, Viewpoint,
 };
+use arguments::{Arguments, Command, Export, Part, Preview, Simulate};
+use clap::Parser;
 use terminal::{Terminal, remark, say};
 
-fn main() -> ExitCode {
-    let Arguments { command, threads } = Arguments::parse();
+/// What simulates a shot: [`Shot::simulate`], or the wheel's own, which can run scripts.
+pub type Simulator<'a> = &'a dyn Fn(&Shot, &Path, &SimulateOptions, &mut Job) -> Result<()>;
+
+/// Obeys a command line, of which the first word is the program, and returns the exit status.
+pub fn main(words: impl IntoIterator<Item = OsString>, simulator: Simulator) -> u8 {
+    let Arguments { command, threads } = match Arguments::try_parse_from(words) {
+        Ok(arguments) => arguments,
+        Err(usage) => {
+            let _ = usage.print();
+            return if usage.use_stderr() { 2 } else { 0 };
+        }
+    };
     let outcome = Job::new(threads.map(usize::from), Terminal::default())
-        .and_then(|mut job| obey(command, &mut job));
-    outcome.map_or_else(
-        |error| {
-            remark(format_args!("error: {error}"));
-            ExitCode::FAILURE
-        },
-        |()| ExitCode::SUCCESS,
-    )
+        .and_then(|mut job| obey(command, simulator, &mut job));
+    outcome.inspect_err(|error| remark(format_args!("error: {error}"))).map_or(1, |()| 0)
 }
 
-fn obey(command: Command, job: &mut Job) -> Result<()> {
+fn obey(command: Command, simulator: Simulator, job: &mut Job) -> Result<()> {
     match command {
-        Command::Run { shot, output } => run::run(&shot, output, job)?,
+        Command::Run { shot, output } => run::run(&shot, output, simulator, job)?,
         Command::New { example: Some(example), folder: Some(folder) } => new(&example, &folder)?,
         Command::New { .. } => {
             Example::all().iter().for_each(|example| {
                 say(format_args!("{:<10}{}", example.name(), example.summary()))
             });
         }
-        Command::Simulate(arguments) => simulate(arguments, job)?,
+        Command::Simulate(arguments) => simulate(arguments, simulator, job)?,
         Command::Export(arguments) => export(arguments, job)?,
         Command::Preview(arguments) => preview(arguments, job)?,
         Command::Plot(plot) => plot.write(job)?,
@@ -56,11 +62,11 @@ fn obey(command: Command, job: &mut Job) -> Result<()> {
             say(if json { explanation.to_json() } else { explanation.to_string() }.trim_end());
         }
         Command::Info { file, take, frame, json } => {
-            let info = polloi::info(&file, take.as_deref(), frame, job)?;
+            let info = crate::info(&file, take.as_deref(), frame, job)?;
             say(if json { info.to_json() } else { info.to_string() }.trim_end());
         }
         Command::Lint { file } => {
-            polloi::lint(&file, job)?;
+            crate::lint(&file, job)?;
             say(format_args!("{}: no errors", file.display()));
         }
     }
@@ -94,22 +100,20 @@ fn read(file: &Path, solver: Option<String>, seed: Option<u64>, job: &mut Job) -
     }
 }
 
-fn simulate(arguments: Simulate, job: &mut Job) -> Result<()> {
+fn simulate(arguments: Simulate, simulator: Simulator, job: &mut Job) -> Result<()> {
     let shot = read(&arguments.shot, arguments.solver, arguments.seed, job)?;
-    let mut options = SimulateOptions::default();
-    (options.resume, options.instructions) = (arguments.resume, arguments.instructions);
-    shot.simulate(&arguments.output, &options, job)?;
+    let options =
+        SimulateOptions { resume: arguments.resume, instructions: arguments.instructions };
+    simulator(&shot, &arguments.output, &options, job)?;
     say(format_args!("Wrote {}: {}.", arguments.output.display(), extent(&shot)));
     Ok(())
 }
 
 fn export(arguments: Export, job: &mut Job) -> Result<()> {
-    let mut options = ExportOptions::default();
-    (options.frames, options.agents, options.nearest) =
-        (arguments.frames, arguments.agents, arguments.nearest);
-    (options.lod_pixels, options.bodies, options.joints) =
-        (arguments.lod_pixels, !arguments.no_bodies, arguments.joints);
-    options.variables = arguments.variables;
+    let Export { frames, agents: chosen, nearest, lod_pixels, joints, variables, .. } = arguments;
+    let bodies = !arguments.no_bodies;
+    let options =
+        ExportOptions { frames, agents: chosen, nearest, lod_pixels, bodies, joints, variables };
     let exported = Crowd::open(&arguments.cache)?.export(&arguments.output, &options, job)?;
     say(format_args!("Wrote {}: {}.", arguments.output.display(), agents(exported.agents)));
     if !exported.keys.is_empty() {
@@ -139,27 +143,26 @@ fn cast(cache: &Path, output: &Path, job: &mut Job) -> Result<()> {
 }
 
 fn preview(arguments: Preview, job: &mut Job) -> Result<()> {
-    let mut options = PreviewOptions::default();
-    options.frames = arguments.frame.map(|frame| frame..=frame).or(arguments.frames);
-    (options.size, options.storey) = (arguments.size, arguments.storey);
-    [options.map, options.routes, options.regions] =
+    let frames = arguments.frame.map(|frame| frame..=frame).or(arguments.frames);
+    let [map, routes, regions] =
         [Part::Map, Part::Routes, Part::Regions].map(|part| arguments.show.contains(&part));
-    options.viewpoint = match arguments.follow {
+    let viewpoint = match arguments.follow {
         Some(agent) => Viewpoint::Follow { agent, degrees: arguments.angle },
         None if arguments.top => Viewpoint::Top,
         None => Viewpoint::Camera,
     };
-    if polloi::has_contact_sheet(&arguments.file) {
+    let (size, storey) = (arguments.size, arguments.storey);
+    let options = PreviewOptions { viewpoint, frames, size, map, routes, regions, storey };
+    if crate::has_contact_sheet(&arguments.file) {
         let shows = !arguments.show.is_empty() || options.storey.is_some();
         if shows || options.frames.is_some() || !matches!(options.viewpoint, Viewpoint::Camera) {
-            let error = polloi::Error::new("only a cache has frames and views to choose from");
+            let error = crate::Error::new("only a cache has frames and views to choose from");
             return Err(error.help("for a contact sheet, give only `--clips` and `--size`"));
         }
-        let mut options = polloi::SheetOptions::default();
-        (options.clips, options.size) = (arguments.clips, arguments.size);
-        polloi::contact_sheet(&arguments.file, &arguments.output, &options, job)?;
+        let options = crate::SheetOptions { clips: arguments.clips, size };
+        crate::contact_sheet(&arguments.file, &arguments.output, &options, job)?;
     } else if arguments.clips.is_some() {
-        let error = polloi::Error::new("`--clips` is for a contact sheet of a character");
+        let error = crate::Error::new("`--clips` is for a contact sheet of a character");
         return Err(error.help("leave it out, or name a character, FBX, glTF or BVH file"));
     } else {
         Crowd::open(&arguments.file)?.preview(&arguments.output, &options, job)?;
