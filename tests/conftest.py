@@ -1,6 +1,7 @@
 """What several tests share. The environment variable POLLOI is the command's path."""
 
 import os
+import shutil
 import sys
 from pathlib import Path
 
@@ -8,13 +9,30 @@ import pytest
 import shots
 
 ROOT = Path(__file__).resolve().parent.parent
+TARGET = ROOT / os.environ.get("CARGO_TARGET_DIR", "target")
 #: Where `cargo xtask host` puts the stand-in for Maya, and the plug-in.
-HOST = ROOT / os.environ.get("CARGO_TARGET_DIR", "target") / "maya-host"
+HOST = TARGET / "maya-host"
+#: A folder whose `polloi` has only the native module, which the package finds as it does a wheel's.
+NATIVE = TARGET / "debug/python"
 
+
+def lay_out_native_module() -> None:
+    library, module = {
+        "win32": ("_polloi.dll", "_polloi.pyd"),
+        "darwin": ("lib_polloi.dylib", "_polloi.so"),
+    }.get(sys.platform, ("lib_polloi.so", "_polloi.so"))
+    built, wanted = TARGET / "debug" / library, NATIVE / "polloi" / module
+    if built.exists() and not (wanted.exists() and wanted.stat().st_mtime == built.stat().st_mtime):
+        wanted.parent.mkdir(parents=True, exist_ok=True)
+        wanted.unlink(missing_ok=True)
+        shutil.copy2(built, wanted)
+
+
+lay_out_native_module()
 os.environ["MAYA_LOCATION"] = str(HOST)
 os.environ["MAYA_PLUG_IN_PATH"] = str(HOST / "plug-ins")
-sys.path[:0] = [str(ROOT / "tests/maya-host/python"), str(ROOT / "python")]
-os.environ["PYTHONPATH"] = os.pathsep.join(sys.path[:2])
+sys.path[:0] = [str(ROOT / "tests/maya-host/python"), str(ROOT / "python"), str(NATIVE)]
+os.environ["PYTHONPATH"] = os.pathsep.join(sys.path[:3])
 if "POLLOI" in os.environ:
     os.environ["POLLOI"] = os.path.abspath(os.environ["POLLOI"])
 

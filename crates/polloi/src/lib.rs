@@ -35,8 +35,8 @@ mod route;
 mod settings;
 mod sheet;
 mod shot;
-mod simulation;
 mod shot_file;
+mod simulation;
 mod tracks;
 
 pub use cast::LookAlikes;
@@ -51,6 +51,6 @@ pub use route::{Route, RouteQuery};
 pub use settings::{Settings, Value};
 pub use sheet::{SheetOptions, contact_sheet, has_contact_sheet};
 pub use shot::{Shot, SimulateOptions, instruction_sets};
-pub use simulation::{Call, Script, Simulation};
 pub use shot_file::ShotFile;
+pub use simulation::{Call, Script, Simulation};
 pub use tracks::{Poses, Tracks};

@@ -62,6 +62,18 @@ impl Shot {
         polloi_maya::read_shot(path, Some(solver), seed, job).map(Self)
     }
 
+    /// The shot that the plug-in hands to the Python package.
+    #[doc(hidden)]
+    pub fn from_bytes(bytes: &[u8]) -> Result<Self> {
+        polloi_cache::shot_from_bytes(bytes).map(Self)
+    }
+
+    /// All that it holds, for the Python package to find its script.
+    #[doc(hidden)]
+    pub fn resolved(&self) -> &polloi_shot::Shot {
+        &self.0
+    }
+
     /// How many agents it has.
     pub fn agent_count(&self) -> usize {
         self.0.agents.len()

@@ -1,0 +1,69 @@
+"""What crowds and simulations give back. Lengths are in the shot's units and axes."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    import numpy as np
+    from numpy.typing import NDArray
+
+
+@dataclass(frozen=True, eq=False)
+class Tracks:
+    """What a `.csv` export holds, by agent and then frame. One who is absent reads as NaN."""
+
+    agents: NDArray[np.int64]
+    """The number of each row's agent."""
+    frames: NDArray[np.float64]
+    """The frame of each column."""
+    present: NDArray[np.bool_]
+    """Whether the agent is in the shot."""
+    positions: NDArray[np.float64]
+    """The ground under it, or where it flies, with a last axis of three."""
+    headings: NDArray[np.float64]
+    """In degrees, from -180 to 180."""
+    states: NDArray[np.object_]
+    """Its brain's state, or else its action or its gait, as text. Empty where it is absent."""
+    variables: dict[str, NDArray[np.float32]]
+    """Those that were asked for."""
+
+
+@dataclass(frozen=True, eq=False)
+class Poses:
+    """Joints in the world: by agent, then frame if they are a crowd's, and then joint."""
+
+    joints: list[str]
+    """Their names, parents first."""
+    positions: NDArray[np.float64]
+    """With a last axis of three."""
+    rotations: NDArray[np.floating[Any]]
+    """Quaternions as x, y, z and w."""
+
+
+@dataclass(frozen=True, eq=False)
+class Route:
+    """The shortest path within the chosen corridor that keeps a radius from the walls."""
+
+    points: NDArray[np.float64]
+    """Its corners on the ground, from the start to the goal."""
+    length: float
+    """The sum of the lines between them."""
+
+
+@dataclass(frozen=True)
+class Explanation:
+    """What an agent sensed in one step, how true each of its rules was, and what won."""
+
+    text: str
+    """As `polloi explain` prints it."""
+    data: dict[str, Any] = field(repr=False)
+    """As its `--json` does."""
+
+    def __str__(self) -> str:
+        return self.text
+
+
+def routes(found: list[tuple[NDArray[np.float64], float] | None]) -> list[Route | None]:
+    return [None if own is None else Route(own[0].reshape(-1, 3), own[1]) for own in found]
