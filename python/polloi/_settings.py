@@ -1,5 +1,7 @@
 """Written from the settings' declarations by `cargo xtask generate`. Do not edit."""
 
+from __future__ import annotations
+
 import dataclasses
 import typing
 

@@ -4,6 +4,8 @@ use super::{Kind, Section, Setting, ShotSettings};
 
 const OPENING: &str = r#""""Written from the settings' declarations by `cargo xtask generate`. Do not edit."""
 
+from __future__ import annotations
+
 import dataclasses
 import typing
 
