@@ -178,6 +178,11 @@ impl Ground {
         &self.triangles[..self.level_count]
     }
 
+    /// Those, and the strips over open seams.
+    pub(crate) fn paved_faces(&self) -> &[[Vec3; 3]] {
+        &self.triangles
+    }
+
     /// The height of the nearest ground straight above or below a point.
     pub fn nearest(&self, at: Vec3) -> Option<f32> {
         self.best(at, |height| (height - at.y).abs())

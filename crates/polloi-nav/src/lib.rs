@@ -4,6 +4,7 @@
 //!
 //! Internal to Polloi. Programs use the `polloi` crate.
 
+mod barriers;
 mod corridor;
 mod faces;
 mod floor;

@@ -92,7 +92,7 @@ pub(crate) fn fence(
 }
 
 /// Finds each stretch of an edge along which something holds, by trying it every `spacing` metres.
-fn stretches(
+pub(crate) fn stretches(
     [from, to]: [Vec3; 2],
     spacing: f32,
     holds: impl Fn(Vec3) -> bool,

@@ -78,6 +78,14 @@ impl Mover {
         Some(first.bounds(from).with(last.bounds(to)).grown(bulge))
     }
 
+    /// False only where it stays out of some bounds. It is closer than a test of its own bounds.
+    pub fn nears(&self, bounds: Bounds) -> bool {
+        let (room, within) =
+            (Solid::cuboid((bounds.high - bounds.low) / 2.0), self.travel_in(bounds));
+        let gap = |own: Solid| own.gap(self.places[0], &room, Place::at(bounds.centre()), within);
+        self.solid_at(0.0).and_then(gap).is_some()
+    }
+
     /// The first blow that it deals another in a step of some seconds, however fast they pass. One
     /// that overlaps the other from the start deals it then.
     pub fn strikes(&self, other: &Self, seconds: f32) -> Option<Strike> {

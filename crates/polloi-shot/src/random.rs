@@ -33,6 +33,8 @@ pub enum Purpose {
     Wander = 24,
     /// Whether it starts a social group, and of how many.
     Company = 28,
+    /// How long it lies before it gets up.
+    Lying = 36,
 }
 
 /// One stream of numbers (SplitMix64).

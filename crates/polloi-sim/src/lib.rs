@@ -7,6 +7,7 @@
 
 mod behaviour;
 mod composite;
+mod dynamics;
 mod errand;
 mod explain;
 mod flock;

@@ -22,6 +22,8 @@ pub(crate) struct Replayed {
     /// The velocity that steering was asked for.
     pub wanted: Vec2,
     pub dealings: crate::composite::Dealings,
+    /// What its rules were told had met it.
+    pub collisions: Vec<polloi_brain::Collision>,
     /// The route that it followed.
     pub itinerary: Option<Itinerary>,
     /// The goal that it had.
@@ -41,6 +43,7 @@ pub(crate) fn replay(
         if replayed.goal.is_none() {
             return Err(damage(cache, "its log of changes lacks this agent"));
         }
+        replayed.collisions = simulation.collisions(agent);
         replayed.traced = simulation.trace(agent);
         simulation.step()?;
         replayed.dealings = simulation.dealings(agent);

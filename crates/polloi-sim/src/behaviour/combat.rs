@@ -93,6 +93,9 @@ impl Behaviour<'_> {
             library.start(act, fall, scene.random(agent));
         }
         let (lying, is_present) = (library.lying(act), sample.state() != State::Absent);
+        if is_present && conduct.has(flag::THROWN) {
+            return;
+        }
         let is_down = is_present && (is_beaten || lying.is_some());
         let was_moved =
             self.intents[agent].position.is_some() || self.intents[agent].heading.is_some();
@@ -116,7 +119,7 @@ impl Behaviour<'_> {
         }
     }
 
-    fn part(&mut self, agent: usize) {
+    pub(super) fn part(&mut self, agent: usize) {
         let opponent = std::mem::replace(&mut self.conducts[agent].opponent, NOBODY);
         if let Some(other) = self.conducts.get_mut(opponent as usize) {
             other.opponent = NOBODY;

@@ -124,6 +124,11 @@ impl Fallen {
         }
     }
 
+    /// Whether one who was added lies so.
+    pub fn has(&self, agent: usize, ends: [Vec2; 2], height: f32) -> bool {
+        (self.bodies[agent].ends, self.bodies[agent].height) == (ends, height)
+    }
+
     /// Takes away one who was added.
     pub fn remove(&mut self, agent: usize) {
         for cell in self.bodies[agent].cells() {

@@ -7,6 +7,7 @@ mod combat;
 mod drive;
 mod fallen;
 mod gathering;
+mod limp;
 
 use std::sync::Arc;
 
@@ -22,6 +23,7 @@ use polloi_steer::{Walker, Wall};
 pub(crate) use drive::{Order, Walking};
 use fallen::{Fallen, NearBodies, Picking};
 use gathering::Gatherings;
+pub(crate) use limp::Limpness;
 
 use crate::errand::Errand;
 use crate::perception::Perception;
@@ -51,6 +53,7 @@ pub(crate) struct Behaviour<'a> {
     near_bodies: Vec<NearBodies>,
     gatherings: Gatherings,
     fallen: Fallen,
+    collisions: Vec<polloi_brain::Collision>,
 }
 
 /// What the simulation remembers of an agent's behaviour, besides its brain's own memory.
@@ -101,6 +104,12 @@ mod flag {
     /// It has a team or has been struck, so that it is beaten when its energy is gone.
     pub const COMBATANT: u32 = 8;
     pub const FALLEN: u32 = 16;
+    /// Physics moves it.
+    pub const LIMP: u32 = 32;
+    /// It is fallen as a rag-doll, or is getting up from that.
+    pub const THROWN: u32 = 64;
+    /// Its rag-doll has stopped moving.
+    pub const AT_REST: u32 = 128;
 }
 
 /// What is true of a few agents in a step.
@@ -109,6 +118,8 @@ mod mark {
     pub const EVENTFUL: u8 = 1;
     /// It heeds some of the fallen.
     pub const NEAR_BODIES: u8 = 2;
+    /// Its rules speak of dynamics, or it is beaten and has no rag-doll.
+    pub const DYNAMIC: u8 = 4;
 }
 
 impl Conduct {
@@ -230,6 +241,7 @@ impl<'a> Behaviour<'a> {
             near_bodies: Vec::new(),
             gatherings: Gatherings::default(),
             fallen: Fallen::new(shot.navigation.limits.headroom),
+            collisions: Vec::new(),
         };
         behaviour.grow(libraries);
         for &[agent, master] in &own.masters {
@@ -264,6 +276,10 @@ impl<'a> Behaviour<'a> {
                 beaten: conduct.has(flag::COMBATANT) && minds.energy(agent) <= 0.0,
                 fallen: conduct.has(flag::FALLEN),
                 hit: conduct.has(flag::HIT),
+                limp: conduct.has(flag::LIMP),
+                at_rest: conduct.has(flag::AT_REST)
+                    || conduct.flags & (flag::FALLEN | flag::THROWN) == flag::FALLEN
+                        && walker.velocity == Vec2::ZERO,
                 ..*body
             };
         });
@@ -271,13 +287,14 @@ impl<'a> Behaviour<'a> {
 
     /// Runs everybody's rules.
     pub fn decide(&mut self, now: i64) {
-        self.minds
-            .decide(&moment(self.shot, &self.bodies, &self.perception, now), &mut self.intents);
+        let moment = moment(self.shot, (&self.bodies, &self.collisions), &self.perception, now);
+        self.minds.decide(&moment, &mut self.intents);
     }
 
     /// What one agent's rules would do, after [`Self::sense`].
     pub fn trace(&mut self, now: i64, agent: usize) -> Option<(Trace, Intent)> {
-        self.minds.trace(&moment(self.shot, &self.bodies, &self.perception, now), agent)
+        let moment = moment(self.shot, (&self.bodies, &self.collisions), &self.perception, now);
+        self.minds.trace(&moment, agent)
     }
 
     /// The fallen that each agent heeds in this step.
@@ -377,12 +394,17 @@ fn props_named(names: &[Option<String>], library: &Library) -> Vec<u16> {
     names.iter().map(|name| name.as_ref().map_or(all, |name| own.props_named(name))).collect()
 }
 
-fn moment<'a>(shot: &Shot, bodies: &'a [Body], set: &'a Perception, now: i64) -> Moment<'a> {
+fn moment<'a>(
+    shot: &Shot,
+    (bodies, collisions): (&'a [Body], &'a [polloi_brain::Collision]),
+    set: &'a Perception,
+    now: i64,
+) -> Moment<'a> {
     let (timing, time) = (shot.timing, now as f64 * shot.timing.step);
     let clock = (now + i64::from(timing.preroll) + 1) as u32;
     Moment {
         bodies,
-        collisions: &[],
+        collisions,
         set,
         clock,
         step: timing.step,

@@ -32,6 +32,8 @@ pub struct Explanation {
     pub variables: Vec<Variable>,
     /// Each sense that its rules use.
     pub senses: Vec<Sense>,
+    /// What met it in the step before, which is when rules hear of that.
+    pub collisions: Vec<Struck>,
     /// Highest priority first.
     pub rules: Vec<Rule>,
     /// What is left of its route as the step ends, unless it goes straight.
@@ -93,6 +95,21 @@ pub struct Sensed {
     pub angle: f32,
     /// The length of their velocity less the agent's.
     pub relative_speed: f32,
+}
+
+/// Something that met a part of an agent's body.
+#[derive(Clone, Debug, Serialize)]
+pub struct Struck {
+    /// The part's name.
+    pub part: String,
+    /// The joint that carries it.
+    pub joint: String,
+    /// The shape that met it, if it was one.
+    pub shape: Option<String>,
+    /// Or else whose body did.
+    pub agent: Option<Who>,
+    /// How fast the two closed.
+    pub speed: f32,
 }
 
 /// How one rule came out.

@@ -7,7 +7,7 @@ use std::f64::consts::TAU;
 
 use glam::{Vec2, Vec3Swizzles};
 use polloi_brain::tree::{Proxy, Span};
-use polloi_brain::{Trace, Verdict};
+use polloi_brain::{Collider, Collision, Trace, Verdict};
 use polloi_cache::{Cache, Change, Setting, Stretch};
 use polloi_job::{Error, Job, Result};
 use polloi_motion::{State, Track, facing};
@@ -16,7 +16,8 @@ use polloi_shot::{BrainText, Goal, Shot};
 
 pub use explanation::Explanation;
 use explanation::{
-    Action, Movement, Outcome, Quote, Route, Rule, Sense, Sensed, Stay, Variable, Who, Yielding,
+    Action, Movement, Outcome, Quote, Route, Rule, Sense, Sensed, Stay, Struck, Variable, Who,
+    Yielding,
 };
 
 use crate::navigation::{Itinerary, may_need_routes};
@@ -64,8 +65,11 @@ pub fn explain(cache: &Cache, agent: usize, frame: i32, job: &mut Job) -> Result
     let may_be_routed = shot.agents[agent].goal != Goal::Stay && may_need_routes(shot);
     let is_replayed =
         cache.has_changes() || brain.is_some() || may_be_routed || may_have_proxies(shot)?;
+    let is_replayed = is_replayed || shot.physique_of(agent).ragdoll;
     let replayed = is_replayed.then(|| replay(cache, agent, step, job)).transpose()?;
-    let Replayed { traced, wanted, dealings, itinerary, goal } = replayed.unwrap_or_default();
+    let Replayed { traced, wanted, dealings, collisions, itinerary, goal } =
+        replayed.unwrap_or_default();
+    explanation.collisions = struck(shot, agent, &collisions);
     explanation.route = itinerary.map(|own| route(shot, &own));
     let proxies = Proxy::ALL.map(Proxy::name).into_iter().zip(dealings.strengths);
     outcome.proxies = proxies.filter(|own| own.1 > 0.0).collect();
@@ -137,6 +141,22 @@ fn without_a_brain(shot: &Shot, agent: usize, goal: Goal) -> String {
         }
     };
     format!("It has no brain, and so no rules: {errand}.")
+}
+
+fn struck(shot: &Shot, agent: usize, collisions: &[Collision]) -> Vec<Struck> {
+    let character = &shot.characters[shot.character_of(agent)];
+    let physique = std::cell::LazyCell::new(|| character.physique());
+    let struck = |own: &Collision| {
+        let part = physique.parts.iter().find(|part| part.joint == own.joint as usize)?;
+        let (shape, agent) = match own.by {
+            Collider::Shape(shape) => (Some(shot.shapes[shape as usize].name.clone()), None),
+            Collider::Agent(other) => (None, Some(who(shot, other as usize))),
+        };
+        let speed = shot.space.point_out(glam::DVec3::X * f64::from(own.speed)).length() as f32;
+        let joint = character.skeleton.joints[part.joint].name.clone();
+        Some(Struck { part: part.name.clone(), joint, shape, agent, speed })
+    };
+    collisions.iter().filter_map(struck).collect()
 }
 
 fn route(shot: &Shot, own: &Itinerary) -> Route {

@@ -59,6 +59,7 @@ impl Display for Explanation {
         }
         self.write_variables(out)?;
         self.senses.iter().try_for_each(|sense| self.write_sense(sense, out))?;
+        self.write_collisions(out)?;
         self.rules.iter().try_for_each(|rule| write!(out, "\n{rule}"))?;
         self.route.iter().try_for_each(|route| self.write_route(route, out))?;
         self.outcome.iter().try_for_each(|outcome| self.write_outcome(outcome, out))
@@ -103,6 +104,18 @@ impl Explanation {
             writeln!(out, ": distance {distance} {units}, angle {angle}, relative speed {speed}")?;
         }
         if count > listed { writeln!(out, "  and {} more", count - listed) } else { Ok(()) }
+    }
+
+    fn write_collisions(&self, out: &mut Formatter<'_>) -> Result {
+        if !self.collisions.is_empty() {
+            writeln!(out, "\nstruck, in the step before")?;
+        }
+        self.collisions.iter().try_for_each(|own| {
+            write!(out, "  on the {} by ", own.part)?;
+            own.shape.iter().try_for_each(|shape| write!(out, "the shape {shape}"))?;
+            own.agent.iter().try_for_each(|agent| write!(out, "{agent}"))?;
+            writeln!(out, ", at {} {}/s", rounded(own.speed, 2), self.units)
+        })
     }
 
     fn write_route(&self, route: &Route, out: &mut Formatter<'_>) -> Result {

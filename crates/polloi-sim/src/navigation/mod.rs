@@ -24,6 +24,7 @@ pub use map::MapOverTime;
 pub use routes::Itinerary;
 use routes::Routes;
 pub(crate) use routes::may_need_routes;
+pub(crate) use saved::take;
 pub(crate) use trips::Surveyor;
 pub use trips::{Trip, Way, ways};
 

@@ -5,6 +5,7 @@ mod changes;
 mod flight;
 mod influences;
 mod outset;
+mod physics;
 mod present;
 mod stages;
 mod traffic;
@@ -24,6 +25,7 @@ use rayon::prelude::*;
 use self::changes::Pending;
 use crate::behaviour::Behaviour;
 use crate::composite::Composites;
+use crate::dynamics::Dynamics;
 use crate::errand::{Errand, Target, spot_targets, top_speed};
 use crate::flock::Flocks;
 use crate::models;
@@ -68,6 +70,8 @@ pub struct Simulation<'a> {
     parties: Option<Parties<'a>>,
     /// None where nobody flies or swims.
     flocks: Option<Flocks<'a>>,
+    /// None where nothing can fall.
+    dynamics: Option<Dynamics>,
     navigation: Navigation,
     /// None where there is no emitter, no exit with a rate and no goal that is a tag.
     traffic: Option<Traffic<'a>>,
@@ -173,6 +177,7 @@ impl<'a> Simulation<'a> {
             walls,
             ground,
             flocks: Flocks::new(shot, &libraries),
+            dynamics: Dynamics::new(shot, &libraries, behaviour.as_ref()),
             libraries,
             currents,
             composites: Composites::new(shot, behaviour.as_ref()),
@@ -197,6 +202,7 @@ impl<'a> Simulation<'a> {
 
     /// Advances every agent by one fixed step. It fails if rules make a cycle of masters.
     pub fn step(&mut self) -> Result<()> {
+        self.remember();
         self.enter();
         self.sense();
         self.decide();
@@ -214,7 +220,9 @@ impl<'a> Simulation<'a> {
         self.spread();
         self.look_around();
         self.advance();
+        self.drag_roots();
         self.act();
+        self.collide();
         self.settle()?;
         self.now += 1;
         Ok(())
@@ -260,6 +268,7 @@ impl<'a> Simulation<'a> {
             states,
             variables,
             tilts,
+            tumbles: self.dynamics.as_ref().map_or(&[], Dynamics::tumbles),
             ..Step::default()
         }
     }
@@ -275,9 +284,10 @@ impl<'a> Simulation<'a> {
         self.navigation.map()
     }
 
-    /// One for each goal that some have so far found no way to.
+    /// One for each goal that some have so far found no way to, and for each frozen body.
     pub fn warnings(&self) -> Vec<Error> {
-        self.navigation.warnings(self.shot)
+        let frozen = self.dynamics.iter().flat_map(|own| own.warnings(self.shot));
+        self.navigation.warnings(self.shot).into_iter().chain(frozen).collect()
     }
 
     /// What steering was last told of everybody.
@@ -287,7 +297,8 @@ impl<'a> Simulation<'a> {
 
     /// All that the next steps depend on, besides the shot.
     pub fn state(&self) -> Vec<&[u8]> {
-        [self.agents_state(), self.navigation.state()].concat()
+        let bodies = self.dynamics.iter().flat_map(Dynamics::state).collect();
+        [self.agents_state(), self.navigation.state(), bodies].concat()
     }
 
     /// The part of that whose size is fixed.
@@ -315,6 +326,7 @@ impl<'a> Simulation<'a> {
     pub fn restore(&mut self, mut state: &[u8]) -> bool {
         self.restore_agents(&mut state)
             && self.navigation.restore(&mut state).is_some()
+            && self.dynamics.iter_mut().all(|own| own.restore(&mut state).is_some())
             && state.is_empty()
     }
 

@@ -46,6 +46,7 @@ pub(super) use scene;
 impl Simulation<'_> {
     /// Notes how everybody and everything stands, for rules to read.
     pub fn sense(&mut self) {
+        self.feel();
         if let Some(behaviour) = &mut self.behaviour {
             behaviour.sense(scene!(self), &self.walkers);
             self.flocks.iter().for_each(|flocks| flocks.show(&self.samples, behaviour));
@@ -314,7 +315,8 @@ impl Simulation<'_> {
         let flies = self.shot.flocking_of(agent).is_some();
         let on_ground = |at: glam::Vec3| Some(at.with_y(self.ground.nearest(at)?));
         let at = if flies { intent.position } else { intent.position.and_then(on_ground) };
-        if sample.state() == State::Absent || (at.is_none() && intent.heading.is_none()) {
+        let turns = intent.heading.is_some() && !behaviour.is_thrown(agent);
+        if sample.state() == State::Absent || (at.is_none() && !turns) {
             return;
         }
         let (root, heading) =

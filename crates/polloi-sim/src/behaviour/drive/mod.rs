@@ -44,6 +44,8 @@ pub(crate) struct Order {
     pub winds_up: bool,
     /// Whether its rules and its action leave it to go to its goal, and so with its companions.
     pub is_unbidden: bool,
+    /// Whether its rules have it fall as a rag-doll, or get up from that.
+    pub(super) dynamics: Option<bool>,
 }
 
 /// What decides an agent's velocity.

@@ -31,7 +31,16 @@ impl Driver<'_> {
         conduct.pace = pace_at(intent.gait, self.agent.speed);
 
         let mut asked = intent.play.and_then(|action| repertoire.named[action as usize]);
-        if let Some(blow) = intent.strike.filter(|_| !library.is_busy(act)) {
+        self.order.dynamics = intent.dynamics;
+        let is_thrown = conduct.has(flag::THROWN);
+        if is_thrown {
+            // Which get-up fits is for physics to say, and when.
+            let rises = asked
+                .take()
+                .is_some_and(|own| Some(library.whole_action(own)) == repertoire.get_up);
+            (self.order.dynamics, conduct.target) =
+                (intent.dynamics.or(rises.then_some(false)), NOBODY);
+        } else if let Some(blow) = intent.strike.filter(|_| !library.is_busy(act)) {
             (asked, conduct.target, conduct.damage) =
                 (repertoire.named[blow.action as usize], blow.target, blow.damage);
         } else if !library.is_busy(act) && asked.is_some() {
@@ -63,7 +72,7 @@ impl Driver<'_> {
         conduct.put(flag::HIT, false);
         self.order.blow = progress.blow && conduct.target != NOBODY;
         let is_eventful = self.order.blow
-            || (body.fallen != (body.beaten || library.lying(act).is_some()))
+            || (body.fallen != (body.beaten || is_thrown || library.lying(act).is_some()))
             || (intent.challenge.is_some() && body.opponent == NOBODY)
             || intent.master.is_some_and(|master| master != body.master)
             || (intent.disengage
@@ -71,6 +80,8 @@ impl Driver<'_> {
                 | intent.position.is_some()
                 | intent.heading.is_some());
         *self.marks |= if is_eventful { mark::EVENTFUL } else { 0 };
+        let may_fall = self.order.dynamics.is_some() || (body.beaten && !(body.limp && is_thrown));
+        *self.marks |= if may_fall { mark::DYNAMIC } else { 0 };
         Progress { travel: progress.travel * scene.scale(number), ..progress }
     }
 
