@@ -10,20 +10,6 @@ from numpy.typing import NDArray
 from ._arguments import File, Trip
 from ._job import Job
 
-__all__ = [
-    "VERSION",
-    "Crowd",
-    "Shot",
-    "Simulation",
-    "examples",
-    "info",
-    "lint",
-    "load",
-    "main",
-    "new",
-    "save",
-]
-
 _Doubles: TypeAlias = NDArray[np.float64]
 _Singles: TypeAlias = NDArray[np.float32]
 _Agents: TypeAlias = NDArray[np.uintp]

@@ -1,10 +1,11 @@
-//! The whole `simulate` command against RVO2's bare stepping, taking turns in one run.
+//! The whole `simulate` command against RVO2's bare stepping, and a Python hook against none, each
+//! taking turns in one run.
 
 use std::fmt::Write;
 use std::time::Instant;
 
-use crate::peer;
 use crate::tools::{self, Result, cargo, program, read, target};
+use crate::{peer, release};
 
 const AGENTS: usize = 25_000;
 const STEPS: usize = 120;
@@ -63,6 +64,18 @@ pub fn run() -> Result<()> {
         bytes as f64 / (AGENTS * (STEPS + 1)) as f64
     );
     Ok(())
+}
+
+/// The same crowd from the wheel, with a hook and without.
+pub fn hooks() -> Result<()> {
+    let (python, folder) = (tools::python()?, target().join("bench"));
+    let (wheel, package) = (release::wheel(&python)?, folder.join("python"));
+    let mut install = release::pip(&python, "install -q --no-deps --upgrade --target");
+    tools::run(install.arg(&package).arg(wheel))?;
+    std::fs::write(folder.join("blocks.csv"), opposing_blocks()?)?;
+    let mut bench = program(&python, "");
+    bench.arg(tools::root().join("crates/polloi-py/benches/hooks.py"));
+    tools::run(bench.current_dir(folder).env("PYTHONPATH", package))
 }
 
 /// Two square blocks at one person a square metre, 5 m apart, that swap places.

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::sync::Mutex;
 
-use crate::tools::{Result, cargo, compiler, program, read, root, run, target};
+use crate::tools::{Result, build_libraries, compiler, program, read, root, target};
 
 /// Maya's libraries. All but the first are generated from the headers.
 const LIBRARIES: [&str; 5] =
@@ -18,8 +18,7 @@ pub fn build(python: &Path) -> Result<()> {
     if !cfg!(target_os = "linux") {
         return Err("the stand-in Maya host is built only on Linux".into());
     }
-    // Asking for examples gives dependencies the features that they have in `cargo test`.
-    run(&mut cargo("build --workspace --locked --lib --bin polloi --examples"))?;
+    build_libraries()?;
     let (source, folder) = (root().join("tests/maya-host"), target().join("maya-host"));
     lay_out(&source, &folder, python)?;
     read(program(python, "tests/maya-host/forwarders.py").arg(folder.join("generated")))?;

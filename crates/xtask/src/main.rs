@@ -3,6 +3,7 @@
 mod bench;
 mod host;
 mod peer;
+mod release;
 mod routes;
 mod tools;
 
@@ -12,19 +13,22 @@ use tools::{Result, cargo, program, python, run, target};
 
 const USAGE: &str = "usage: cargo xtask TASK
 
-  test      install what the checks need, and run them all
-  host      build the stand-in Maya host, and the plug-in for it
-  bench     time the whole `simulate` command beside RVO2, and routes beside Detour
-            `bench routes` times only the routes
-  validate  walk the measured scenes, and rewrite docs/validation.md
-  generate  rewrite the references, snapshots, Python keywords and editor templates";
+  test           install what the checks need, and run them all
+  host           build the stand-in Maya host, the plug-in for it, and the Python module
+  bench          time `simulate` beside RVO2, routes beside Detour, and a Python hook beside none
+                 `bench routes` and `bench hooks` time only those
+  release-check  install the wheel and the git URL afresh, and run the examples at full size
+  validate       walk the measured scenes, and rewrite docs/validation.md
+  generate       rewrite the references, snapshots, Python keywords and editor templates";
 
 fn main() -> ExitCode {
     let outcome = match std::env::args().nth(1).as_deref() {
         Some("test") => test(),
         Some("host") => python().and_then(|python| host::build(&python)),
         Some("bench") if std::env::args().nth(2).as_deref() == Some("routes") => routes::run(),
-        Some("bench") => bench::run().and_then(|()| routes::run()),
+        Some("bench") if std::env::args().nth(2).as_deref() == Some("hooks") => bench::hooks(),
+        Some("bench") => bench::run().and_then(|()| routes::run()).and_then(|()| bench::hooks()),
+        Some("release-check") => release::check(),
         Some("validate") => validate(),
         Some("generate") => {
             run(cargo("test --workspace --test integration generated").env("POLLOI_GENERATE", "1"))
@@ -58,6 +62,7 @@ fn test() -> Result<()> {
     run(&mut cargo("clippy --workspace --all-targets --locked -- -D warnings"))?;
     peer::check(&python)?;
     run(&mut cargo("test --workspace --locked"))?;
+    tools::build_libraries()?;
     if cfg!(target_os = "linux") {
         host::build(&python)?;
     }

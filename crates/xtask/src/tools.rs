@@ -25,6 +25,12 @@ pub fn cargo(arguments: &str) -> Command {
     program(std::env::var_os("CARGO").unwrap_or("cargo".into()), arguments)
 }
 
+/// Builds the command, and the libraries that other languages load, for the tests.
+pub fn build_libraries() -> Result<()> {
+    // Asking for examples gives dependencies the features that they have in `cargo test`.
+    run(&mut cargo("build --workspace --locked --lib --bin polloi --examples"))
+}
+
 /// The C++17 compiler, with warnings as errors.
 pub fn compiler(optimisation: u32) -> Result<Command> {
     let mut build = cc::Build::new();
