@@ -276,6 +276,5 @@ def test_the_stub_declares_what_the_native_module_has():
             if not name.startswith("_")
         }
 
-    assert found(module) == declared(
-        ast.parse((ROOT / "python/polloi/_polloi.pyi").read_text()).body
-    )
+    stub = ast.parse((ROOT / "python/polloi/_polloi.pyi").read_text())
+    assert found(module) == declared(stub.body)

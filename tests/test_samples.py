@@ -20,6 +20,7 @@ FENCE = re.compile(r"^ *```(.*?)\n(.*?)^ *```$", re.DOTALL | re.MULTILINE)
 NEEDS = {"maya", "blender", "release"}
 #: Output and grammar.
 NOT_CODE = {"text", "ebnf"}
+RULE = re.compile(r"^ *rule \w+\n +when ", re.MULTILINE)
 #: Commands that make a release build, or that need Maya.
 TOOLS = re.compile(r"^(\w+=\S+ )*(cargo|pip|cmake|mayapy|python3 install\.py) ", re.MULTILINE)
 #: Real models, by the names that the manual gives them.
@@ -27,7 +28,6 @@ MODELS = {"knight.glb": "Knight.glb", "capture.fbx": "*.fbx"}
 
 #: What the manual's commands call `shot.toml`, whose cache is `crowd.polloi`.
 SHOT = """
-frames = [1, 120]
 ground = [{ polygon = [[0, 0], [10, 0], [10, 20], [0, 20]] }]
 agent_type = [{ name = "walker", brain = "wander" }]
 placement = [{ name = "north", type = "walker", count = 8, area = [[1, 1], [9, 1], [9, 9]] }]
@@ -42,6 +42,7 @@ def blocks(page: Path) -> list[tuple[str, str]]:
         language, *needs = label.split() or [""]
         assert language in {*RUNNERS, *NOT_CODE} or needs, f"no way to run ```{label}\n{text}"
         assert set(needs) <= NEEDS, label
+        assert language != "text" or not RULE.search(text), f"label this `brain`:\n{text}"
         is_mayas = language == "python" and (page.name.startswith("maya") or "polloi.maya" in text)
         if not (needs or language in NOT_CODE or is_mayas or TOOLS.search(text)):
             found.append((language, textwrap.dedent(text)))
@@ -73,7 +74,7 @@ def run_python(text: str, names: dict) -> None:
 
 
 def completed(text: str) -> polloi.Shot:
-    """A part of a shot, with the agent types, spots and places that it leaves to the reader."""
+    """A part of a shot, with all that it leaves to the reader."""
     Path("sample.toml").write_text(text, "utf-8")
     shot = polloi.Shot.load("sample.toml")
     for group in [*shot.placement, *shot.emitter]:
@@ -82,6 +83,9 @@ def completed(text: str) -> polloi.Shot:
         spots = [name for own in shot.spot for name in [own.name, *(own.tags or [])]]
         if group.goal and group.goal not in spots:
             shot.spot.append(polloi.Spot(name=group.goal, at=(20, 0, 20)))
+    for name in {name for own in shot.agent_type for name in own.costs or {}}:
+        if name not in [own.name for own in shot.region]:
+            shot.region.append(polloi.Region(name=name, polygon=[(0, 0), (1, 0), (1, 1)]))
     for own in shot.placement:
         if own.count is None and own.points is None:
             own.count, own.area = 2, [(0, 0), (5, 0), (5, 5)]
@@ -93,7 +97,7 @@ def completed(text: str) -> polloi.Shot:
 
 
 def run_settings(text: str, names: dict) -> None:
-    """Simulates a shot or checks a character, as far as a file that only the reader has."""
+    """Simulates a shot or checks a character, as far as a file or joint of the reader's."""
     Path("sample.toml").write_text(text, "utf-8")
     try:
         if re.search(r"^(rig |\[+(clip|prop|chain|choice|material|rider|body)\b)", text, re.M):
@@ -101,8 +105,10 @@ def run_settings(text: str, names: dict) -> None:
         else:
             polloi.simulate(completed(text), "sample.polloi")
     except polloi.Error as error:
-        lacking = re.match(r"cannot read (.*?):|.* there is no file (.*)", str(error))
-        if not lacking or Path(lacking[1] or lacking[2]).name not in text:
+        lacking = re.search(
+            r"(?:cannot read |there is no file |has no joint `)([^\s`]+)", str(error)
+        )
+        if not lacking or Path(lacking[1].rstrip(":")).name not in text:
             raise
 
 
@@ -127,10 +133,8 @@ RUNNERS = {
 def desk(tmp_path_factory) -> Path:
     """The files that the manual's commands take for granted."""
     folder = tmp_path_factory.mktemp("desk")
-    (folder / "shot.toml").write_text(SHOT)
-    polloi.simulate(folder / "shot.toml", folder / "crowd.polloi")
     (folder / "trips.csv").write_text("x,y,z,goal_x,goal_y,goal_z\n1,0,1,9,0,19\n")
-    (folder / "fighter.toml").write_text("mirror = true\n")
+    (folder / "fighter.toml").write_text("size = 1\n")
     scene = polloi.new("avoidance", folder / "example").with_name("scene.ma")
     shutil.copytree(scene.parent, folder, dirs_exist_ok=True, ignore=lambda *_: ["shot.toml"])
     shutil.copy(scene, folder / "shot.ma")
@@ -142,6 +146,12 @@ def desk(tmp_path_factory) -> Path:
 def test_every_sample_runs(page, desk, tmp_path, monkeypatch):
     samples, names = blocks(page), {}
     monkeypatch.chdir(shutil.copytree(desk, tmp_path / "desk"))
+    if commands := "".join(text for language, text in samples if language == "sh"):
+        # Movies are slow to draw, so the shot has only the frames that the page asks for.
+        asked = " ".join(re.findall(r"--frames? ([\d-]+)", commands)) or "1-12"
+        frames = [int(own) for own in re.findall(r"\d+", asked)]
+        Path("shot.toml").write_text(f"frames = {[min(frames), max(frames) + 1]}{SHOT}")
+        polloi.simulate("shot.toml", "crowd.polloi")
     for _, text in samples:
         if named := re.match(r"# (\S+\.py)\n", text):
             Path(named[1]).write_text(text, "utf-8")

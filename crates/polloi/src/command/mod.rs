@@ -40,7 +40,7 @@ fn obey(command: Command, simulator: Simulator, job: &mut Job) -> Result<()> {
         Command::New { example: Some(example), folder: Some(folder) } => new(&example, &folder)?,
         Command::New { .. } => {
             Example::all().iter().for_each(|example| {
-                say(format_args!("{:<10}{}", example.name(), example.summary()))
+                say(format_args!("{:<15} {}", example.name(), example.summary()))
             });
         }
         Command::Simulate(arguments) => simulate(arguments, simulator, job)?,

@@ -197,5 +197,6 @@ fn presets_and_the_manual_have_no_faults() {
         clean(&format!("use {}", preset.name.replace('_', " ")));
     }
     let page = include_str!("../../../../../docs/language.md");
-    assert_eq!(clean(page.split("```").nth(1).unwrap()).states.len(), 2);
+    let sample = page.split("```").find_map(|own| own.strip_prefix("brain"));
+    assert_eq!(clean(sample.unwrap()).states.len(), 2);
 }
