@@ -152,11 +152,8 @@ fn table_text(points: &Value) -> Option<String> {
             let columns: Vec<_> =
                 table.iter().map(|(_, own)| numbers(own)).collect::<Option<_>>()?;
             let count = columns.iter().map(Vec::len).max()?;
-            let row = |at| columns.iter().filter_map(|own| own.get(at).cloned()).collect();
-            (
-                table.iter().map(|(name, _)| name).collect(),
-                (0..count).map(|at: usize| row(at)).collect(),
-            )
+            let row = |at: usize| columns.iter().filter_map(|own| own.get(at).cloned()).collect();
+            (table.iter().map(|(name, _)| name).collect(), (0..count).map(row).collect())
         }
         _ => return None,
     };
