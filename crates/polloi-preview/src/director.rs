@@ -11,7 +11,7 @@ use rayon::prelude::*;
 
 use crate::Viewpoint;
 use crate::light::Light;
-use crate::terrain::Face;
+use crate::terrain::{Cover, Face};
 
 /// How far off a followed agent is seen from, in its own heights.
 const FOLLOW_DISTANCE: f64 = 2.6;
@@ -156,7 +156,9 @@ impl Setup {
 
     /// Whether a wall or a roof would hide the followed agent.
     pub fn is_blocked_by(&self, face: &Face) -> bool {
-        self.subject.as_ref().is_some_and(|subject| {
+        // Faces taken out of a round shape would show as slits in it.
+        let is_round = face.cover == Cover::Shape && face.normals[0] != face.normals[2];
+        self.subject.as_ref().filter(|_| !is_round).is_some_and(|subject| {
             [0.25, 0.5, 0.75, 1.0].into_iter().any(|part| {
                 let point = subject.base + DVec3::Y * part * subject.height;
                 face.blocks(self.view.position.as_vec3(), point.as_vec3())
