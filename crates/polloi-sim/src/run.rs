@@ -25,7 +25,7 @@ pub fn check_unscripted(shot: &Shot) -> Result<()> {
         "the shot has the script {}, and this Polloi has no Python",
         script.name
     ))
-    .help("install the `polloi` Python package, and run the shot with `python -m polloi`"))
+    .help("`pip install` Polloi's wheel, and give the same arguments to `python -m polloi`"))
 }
 
 /// Simulates `shot` into the cache at `path`. Until that is done, an earlier cache stays whole.

@@ -41,6 +41,7 @@ mod rules;
 mod scene_brains;
 mod scene_traffic;
 mod scenes;
+mod scripts;
 mod seats;
 mod shapes;
 mod shots;
