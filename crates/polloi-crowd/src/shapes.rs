@@ -79,10 +79,18 @@ fn thinned(mut all: Vec<(i32, ShapePose)>) -> Vec<(i32, ShapePose)> {
         }
     }
     let rests = |at: usize| {
-        let same = |other: usize| all.get(other).is_some_and(|other| other.1 == all[at].1);
+        let same =
+            |other: usize| all.get(other).is_some_and(|other| is_still(&other.1, &all[at].1));
         at > 0 && same(at - 1) && same(at + 1)
     };
     (0..all.len()).filter(|&at| !rests(at)).map(|at| all[at]).collect()
+}
+
+/// Whether two poses differ by no more than interpolating between equal keys makes them.
+fn is_still(one: &ShapePose, other: &ShapePose) -> bool {
+    one.position.abs_diff_eq(other.position, 1e-7)
+        && one.rotation.abs_diff_eq(other.rotation, 5e-7)
+        && one.scale == other.scale
 }
 
 fn welded(shape: &Shape) -> Mesh {

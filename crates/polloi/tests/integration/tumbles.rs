@@ -183,3 +183,79 @@ fn a_record_of_any_numbers_is_drawn_and_exported_without_a_panic() {
         playback.draw(&Show { frame: 5.5, posed, ..SHOW }, &Pool::new(Some(1)).unwrap()).unwrap();
     }
 }
+
+#[test]
+fn a_prop_goes_with_a_tumbling_hand_until_it_has_a_record_of_its_own() {
+    let stage = Stage::new();
+    stage.write("sword.obj", "v 0 .04 0\nv 0 -.04 0\nv 0 0 .8\nf 1 2 3\n");
+    stage.write(
+        "own.toml",
+        "[[prop]]\nname = \"sword\"\nfile = \"sword.obj\"\njoint = \"RightHand\"\n",
+    );
+    let (kind, crowd) =
+        ("character = \"own.toml\"\nsize = 1.2\n", area("all", 1, 0, "heading = 70"));
+    let shot = stage.resolve(&format!("fps = 10\nframes = [1, 20]\n{WALKER}{kind}{crowd}"));
+    let (path, library) = (stage.path("crowd.polloi"), Library::new(shot.characters[0].clone()));
+    let (mut writer, _) = Writer::create(&path, &shot, false).unwrap();
+    let samples = Simulation::new(&shot, InstructionSet::best()).unwrap().samples().to_vec();
+    let (mut dropped, lying) = (Tumble::of_prop(0, 0), Vec3::new(3.0, 0.1, -2.0));
+    dropped.push(lying, [Quat::from_rotation_z(1.0)], Sway::WHOLE);
+    for step in 0..shot.timing.steps() {
+        let doll = (step > THROWN).then(|| tumble(&library, 0, samples[0].root, step));
+        let tumbles = Vec::from_iter(doll.into_iter().chain((step > 15).then(|| dropped.clone())));
+        writer.push(Step { samples: &samples, tumbles: &tumbles, ..Step::default() }, &[]).unwrap();
+    }
+    writer.finish().unwrap();
+
+    let (crowd, character) = (Crowd::open(&path).unwrap(), library.character());
+    let actor = crowd.actors(&[0], 1..=20).unwrap().remove(0);
+    let (hand, prop) =
+        (character.skeleton.find("RightHand").unwrap(), character.attachments.props[0].joint);
+    let [standing, thrown, parted] =
+        [2.0, 12.5, 18.5].map(|at| actor.pose(at).in_the_world(&character.skeleton));
+    let [before, after] = [&standing, &thrown].map(|own| own[hand].inverse().then(own[prop]));
+    assert!(thrown[hand].position.y > 2.0 && before.position.distance(after.position) < 1e-4);
+    assert!(before.rotation.angle_between(after.rotation) < 2e-3);
+    assert!(parted[prop].position.distance(lying) < 2e-4);
+    assert!(parted[prop].rotation.angle_between(Quat::from_rotation_z(1.0)) < 2e-3);
+}
+
+#[test]
+fn a_free_shape_is_drawn_and_keyed_where_its_record_has_it() {
+    let stage = Stage::new();
+    let ball = "[[shape]]\nname = \"a ball\"\nsphere = 0.4\nat = [-6, 2, -3]\nfree = true\n";
+    let shot =
+        stage.resolve(&format!("frames = [1, 150]\n{WALKER}{}{ball}", area("all", 1, 0, "")));
+    let (mut writer, _) = Writer::create(&stage.path("crowd.polloi"), &shot, false).unwrap();
+    let samples = Simulation::new(&shot, InstructionSet::best()).unwrap().samples().to_vec();
+    let rolled = |seconds: f64| seconds.min(4.0) as f32;
+    let mut free = [Tumble::of(0)];
+    for step in 0..shot.timing.steps() {
+        let along = rolled(step as f64 * shot.timing.step);
+        free[0].hold();
+        free[0].push(
+            Vec3::new(along, 0.4, 0.0),
+            [Quat::from_rotation_z(-along / 0.4)],
+            Sway::WHOLE,
+        );
+        writer.push(Step { samples: &samples, free: &free, ..Step::default() }, &[]).unwrap();
+    }
+    writer.finish().unwrap();
+
+    let crowd = Arc::new(Crowd::open(&stage.path("crowd.polloi")).unwrap());
+    let centre = |frame: f64| dvec3(rolled(shot.timing.seconds(frame)).into(), 0.4, 0.0);
+    let keys = crowd.free_shapes(20..=150).unwrap().remove(0).keys;
+    assert!(keys.iter().all(|(at, pose)| pose.position.distance(centre((*at).into())) < 2e-4));
+    assert_eq!(
+        Vec::from_iter(keys.iter().map(|key| key.0)),
+        Vec::from_iter((20..=97).chain([150]))
+    );
+    let (mut playback, pool) = (Playback::new(crowd.clone()), Pool::new(Some(1)).unwrap());
+    for frame in [1.0, 60.5, 140.0] {
+        let drawing = playback.draw(&Show { frame, hidden: &[0..=0], ..SHOW }, &pool).unwrap();
+        let (points, centre) = (vertices(&drawing), in_world(&crowd, centre(frame)));
+        assert!(
+            points.len() > 99 && points.iter().all(|at| (at.distance(centre) - 40.0).abs() < 0.05)
+        );
+    }
+}
