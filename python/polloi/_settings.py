@@ -130,6 +130,11 @@ class AgentType:
     """In a flock, how far it leans into a turn. 1 is as an aircraft does, and 0 is not at all.
     It takes a number, from 0 to 10. The default is `1`."""
 
+    collides: bool | None = None
+    """In a flock, whether it bumps into others who do, as a rigid body of its own length and
+    girth. If not, it is kept clear of them as a ball of its radius. It takes `true` or `false`.
+    The default is `false`."""
+
     inside: _values.Text | None = None
     """In a flock, the name of a bound that it stays in, or of a path that it goes along. It
     takes text in quotes."""

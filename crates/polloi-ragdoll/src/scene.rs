@@ -144,12 +144,10 @@ impl<'a> Scene<'a> {
                 .can_sleep(false);
             let mut mass = own.solid.shape.mass_properties(1.0);
             mass.set_mass(own.mass, true);
-            if build.is_doll() {
-                // A thin limb that spins freely about its length is slow for the solver to hold.
-                let inertia = mass.principal_inertia();
-                mass.inv_principal_inertia =
-                    inertia.max(Vec3::splat(inertia.max_element())).recip();
-            }
+            // What is thin would turn every impulse into a spin about its length, and sink.
+            let inertia = mass.principal_inertia();
+            let least = inertia.max_element() * if build.is_doll() { 1.0 } else { 0.3 };
+            mass.inv_principal_inertia = inertia.max(Vec3::splat(least)).recip();
             let mut hooks = ActiveHooks::FILTER_CONTACT_PAIRS;
             hooks.set(ActiveHooks::MODIFY_SOLVER_CONTACTS, body.is_ball());
             let collider = collider(&own.solid)

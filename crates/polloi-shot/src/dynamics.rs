@@ -17,6 +17,8 @@ pub struct Dynamics {
     pub free: Vec<FreeShape>,
     /// Blasts and winds.
     pub forces: Vec<Force>,
+    /// The agent types that flock and collide as rigid bodies, in order.
+    pub colliding: Vec<u32>,
 }
 
 /// How an agent type falls.
@@ -152,7 +154,7 @@ impl Shot {
     }
 
     pub(crate) fn dynamics_are_sound(&self) -> bool {
-        let Dynamics { physiques, free, forces } = &self.dynamics;
+        let Dynamics { physiques, free, forces, .. } = &self.dynamics;
         let is_physique = |own: &Physique| {
             let [least, most] = own.lie_time;
             (0.0..=1.0).contains(&own.muscles) && 0.0 <= least && least <= most && most.is_finite()

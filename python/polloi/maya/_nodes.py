@@ -235,6 +235,7 @@ def create_agent_type(
     flock_range: float | None = None,
     turn_rate: float | None = None,
     banking: float | None = None,
+    collides: bool | None = None,
     inside: str | None = None,
     flees: str | None = None,
     flee_range: float | None = None,
@@ -281,6 +282,8 @@ def create_agent_type(
     turn_rate: In a flock, the most degrees that it turns in a second, unless it flees.
     banking: In a flock, how far it leans into a turn. 1 is as an aircraft does, and 0 is not at
         all.
+    collides: In a flock, whether it bumps into others who do, as a rigid body of its own length and
+        girth. If not, it is kept clear of them as a ball of its radius.
     inside: In a flock, the name of a bound that it stays in, or of a path that it goes along.
     flees: In a flock, the name of an agent type that it flees.
     flee_range: How near those that it `flees` come before it does.
@@ -327,6 +330,7 @@ def create_agent_type(
     node.numbers("flock_range", "flockRange", flock_range)
     node.numbers("turn_rate", "turnRate", turn_rate)
     node.numbers("banking", "banking", banking)
+    node.flag("collides", "collides", collides)
     node.text("inside", "inside", inside)
     node.text("flees", "flees", flees)
     node.numbers("flee_range", "fleeRange", flee_range)

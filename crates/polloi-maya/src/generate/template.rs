@@ -53,6 +53,7 @@ const DIMMED: &[(&str, &str, &str, &[&str])] = &[
     ("agentType", "flockRange", "movement", &["flock"]),
     ("agentType", "turnRate", "movement", &["flock"]),
     ("agentType", "banking", "movement", &["flock"]),
+    ("agentType", "collides", "movement", &["flock"]),
     ("agentType", "inside", "movement", &["flock"]),
     ("agentType", "flees", "movement", &["flock"]),
     ("agentType", "fleeRange", "movement", &["flock"]),

@@ -229,6 +229,7 @@ impl Maker<'_> {
             ("alignment", own.alignment),
             ("cohesion", own.cohesion),
             ("banking", own.banking),
+            ("collides", own.collides.into()),
             ("aggression", own.aggression),
             ("priority", own.priority),
             ("authority", own.authority),

@@ -81,6 +81,7 @@ pub static AGENT_TYPE: LazyLock<NodeType> = LazyLock::new(|| {
         of("flock_range", Number),
         of("turn_rate", Number),
         of("banking", Number),
+        of("collides", Flag),
         of("inside", Text),
         of("flees", Text),
         of("flee_range", Number),

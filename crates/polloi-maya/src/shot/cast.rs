@@ -256,7 +256,7 @@ fn manner(entries: &mut Entries) -> Result<()> {
     }
     if movement == "flock" {
         entries.copy(&["separation", "alignment", "cohesion", "flock_range", "turn_rate"])?;
-        entries.copy(&["banking", "inside", "flees", "flee_range", "chases"])?;
+        entries.copy(&["banking", "collides", "inside", "flees", "flee_range", "chases"])?;
     }
     for setting in ["aggression", "priority", "authority", "protection", "rank"] {
         if entries.numbers(setting)?[0] != 0.0 {

@@ -120,7 +120,7 @@ impl Act {
     /// Lets go of those of `props` that the agent still holds, as the step from `sample` begins.
     /// Call it before [`crate::Library::advance`]. A third occasion is ignored.
     pub fn drop_props(&mut self, props: u16, sample: &Sample, velocity: Vec2) {
-        let held = self.dropped.iter().fold(props, |held, drop| held & !(drop.props as u16));
+        let held = props & !self.dropped_props();
         if let Some(free) = self.dropped.iter_mut().find(|drop| held != 0 && drop.props == 0) {
             let thrown = velocity * (0.6 * FALL * METRE);
             *free = Dropped {
@@ -129,6 +129,12 @@ impl Act {
                 at: sample.root + IVec3::new(whole(thrown.x), 0, whole(thrown.y)),
             };
         }
+    }
+
+    /// A bit for each prop that the agent has let go of.
+    #[inline]
+    pub fn dropped_props(&self) -> u16 {
+        self.dropped.iter().fold(0, |all, drop| all | drop.props as u16)
     }
 
     #[inline]

@@ -66,3 +66,22 @@ fn one_who_walks_into_a_sleeping_ball_kicks_it() {
     run(&mut world, 40, |tick| vec![walk(tick)]);
     assert!(world.bodies()[0].velocities()[0].linear.z > 2.0);
 }
+
+#[test]
+fn a_thin_blade_comes_to_rest_on_a_shape_or_on_triangles() {
+    let corners = [(0.0, 0.04, 0.0), (0.0, -0.04, 0.0), (0.01, 0.0, 0.8), (-0.01, 0.0, 0.8)];
+    let blade = Build::free(Solid::hull(&corners.map(Vec3::from)).unwrap(), 2.0, 0.2, 0.6);
+    let table = passing(&Solid::cuboid(vec3(4.0, 0.15, 4.0)), Vec3::Y * 0.15, Vec3::ZERO, 0);
+    let sets = [(floor(), vec![table]), (Scenery::new(None, tiles(|_, _| 0.3)), Vec::new())];
+    for (scenery, movers) in sets {
+        for tilt in [0.2, 0.7, 1.3, 2.5] {
+            let (mut world, id) = (World::new(scenery.clone()), Id::Shape(1));
+            let rotation = Quat::from_scaled_axis(vec3(tilt, 0.4, tilt - 1.0));
+            world.add(id, blade.clone(), &[Place { position: Vec3::Y * 1.2, rotation }], &[]);
+            run(&mut world, 330, |_| movers.clone());
+            let body = world.body(id).unwrap();
+            let lowest = blade.parts[0].solid.lowest(body.pose()[0]);
+            assert!(body.is_asleep() && (lowest - 0.3).abs() < 0.01, "{tilt}: {lowest}");
+        }
+    }
+}

@@ -22,7 +22,8 @@ pub(super) fn resolve(settings: &ShotSettings, shot: &Shot) -> Result<Dynamics> 
     let forces = forces.collect::<Result<Vec<_>>>()?;
     let named = forces.iter().zip(&settings.force);
     distinct("force", named.map(|(force, own)| (force.name.as_str(), &own.source)))?;
-    Ok(Dynamics { physiques, free, forces })
+    let colliding = settings.agent_type.iter().zip(0..).filter(|own| own.0.collides);
+    Ok(Dynamics { physiques, free, forces, colliding: colliding.map(|own| own.1).collect() })
 }
 
 /// Warns of settings that can do nothing in a shot that has all else.

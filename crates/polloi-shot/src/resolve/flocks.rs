@@ -17,13 +17,14 @@ use crate::{Enclosure, Flocking, Purpose, Random, Shot};
 
 /// Places that an agent tries, before its volume is taken to be full.
 const THROWS: usize = 500;
-const SETTINGS: [&str; 10] = [
+const SETTINGS: [&str; 11] = [
     "separation",
     "alignment",
     "cohesion",
     "flock_range",
     "turn_rate",
     "banking",
+    "collides",
     "inside",
     "flees",
     "flee_range",

@@ -78,6 +78,9 @@ section! {
         turn_rate: f64 = 180.0, "tnr".range(5.0, 1440.0);
         /// In a flock, how far it leans into a turn. 1 is as an aircraft does, and 0 is not at all.
         banking: f64 = 1.0, "bnk".range(0.0, 10.0);
+        /// In a flock, whether it bumps into others who do, as a rigid body of its own length and
+        /// girth. If not, it is kept clear of them as a ball of its radius.
+        collides: bool = false, "cld";
         /// In a flock, the name of a bound that it stays in, or of a path that it goes along.
         inside: Option<String>, "isd";
         /// In a flock, the name of an agent type that it flees.

@@ -25,6 +25,7 @@ use fallen::{Fallen, NearBodies, Picking};
 use gathering::Gatherings;
 pub(crate) use limp::Limpness;
 
+use crate::dynamics::Loose;
 use crate::errand::Errand;
 use crate::perception::Perception;
 use crate::simulation::{Traits, metres};
@@ -251,9 +252,11 @@ impl<'a> Behaviour<'a> {
     }
 
     /// Notes how everybody and everything stands, for rules to read.
-    pub fn sense(&mut self, scene: Scene, walkers: &[Walker]) {
+    pub fn sense(&mut self, scene: Scene, walkers: &[Walker], loose: &[Loose]) {
         let Self { minds, repertoires, .. } = self;
-        self.perception.move_to(scene.now as f64 * self.shot.timing.step);
+        let time = scene.now as f64 * self.shot.timing.step;
+        self.perception.move_to(time);
+        self.perception.follow(loose, time);
         let state = (&mut self.bodies, &self.conducts, &self.acts, scene.samples, walkers);
         scene.roster.for_each(state, |(agent, (body, conduct, act, sample, walker))| {
             let clips = &repertoires[scene.traits[agent].character as usize].known_as;

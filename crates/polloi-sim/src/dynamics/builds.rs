@@ -5,6 +5,8 @@ use polloi_motion::{Library, Placed};
 use polloi_ragdoll::{Build, Limits, Part, Place, Solid};
 use polloi_shot::Form;
 
+use super::props::Droppable;
+
 /// Shares of its height: how far from its root an agent's limbs go as it walks, and in any action.
 const STRIDE: f32 = 0.4;
 const SPRAWL: f32 = 0.75;
@@ -15,6 +17,7 @@ pub(super) struct Frame {
     pub height: f32,
     /// How far from its root any of it may be, seen from above: in its gait, and in an action.
     pub reach: [f32; 2],
+    pub props: Vec<Option<Droppable>>,
 }
 
 impl Frame {
@@ -38,7 +41,8 @@ impl Frame {
             bounds.low.abs().max(bounds.high.abs()).xz().length()
         };
         let widest = build.parts.iter().zip(own).map(extent).fold(0.0, f32::max);
-        Self { build, height, reach: [STRIDE, SPRAWL].map(|share| widest.max(share * height)) }
+        let reach = [STRIDE, SPRAWL].map(|share| widest.max(share * height));
+        Self { build, height, reach, props: Droppable::all(character) }
     }
 }
 

@@ -3,6 +3,7 @@
 use std::collections::BTreeSet;
 
 use glam::Vec3Swizzles;
+use polloi_motion::Tumble;
 use polloi_ragdoll::{Body, Events, Id, Mover};
 use rayon::prelude::*;
 
@@ -30,6 +31,9 @@ impl Dynamics {
         let cast = Cast { scene, acts: behaviour.map_or(&[], |own| &own.acts) };
         let last_blows = std::mem::take(&mut self.memory.blows);
         self.open_records(scene);
+        self.memory.free.iter_mut().for_each(Tumble::hold);
+        self.drop_props(cast);
+        self.release(scene, 0, &mut Vec::new());
         behaviour.iter().for_each(|behaviour| self.obey(cast, behaviour, &last_blows));
 
         let has_bodies = !self.world.bodies().is_empty();
@@ -49,6 +53,8 @@ impl Dynamics {
 
         let mut has_still_shapes = has_bodies;
         for sub_step in 0..scene.sub_steps() {
+            self.release(scene, sub_step, &mut outcome.sweeps);
+            self.blow(cast, sub_step);
             let mut movers = self.strike(cast, sub_step, &outcome.sweeps, (&mut bystanders, reach));
             if self.world.bodies().is_empty() {
                 continue;
@@ -138,6 +144,8 @@ impl Dynamics {
         let events = self.world.step(scene.seconds(), movers);
         self.note_waking(stirred);
         self.take_events(scene, events);
+        self.record_free(sub_step);
+        self.record_props(sub_step);
         stirred.iter().for_each(|&agent| self.record(scene, agent, sub_step));
     }
 

@@ -1,7 +1,7 @@
 //! The last two samples of everybody, so that anybody can be posed within the step being taken.
 
 use bytemuck::{Pod, Zeroable, cast_slice};
-use polloi_motion::{Act, Sample, State, Track, Tumble, Walk};
+use polloi_motion::{Act, Placed, Sample, State, Track, Tumble, Walk};
 use polloi_ragdoll::Place;
 use rayon::prelude::*;
 
@@ -102,6 +102,19 @@ impl Dynamics {
     }
 
     fn pose(&self, cast: Cast, agent: usize, sub_step: usize, tumbles: &[Tumble]) -> Vec<Place> {
+        let (joints, library) =
+            (self.joints(cast, agent, sub_step, tumbles), cast.scene.library(agent));
+        library.physique().parts.iter().map(|part| place(joints[part.joint])).collect()
+    }
+
+    /// Each of its joints in the world, given the records of its rag-doll and its props.
+    pub(super) fn joints(
+        &self,
+        cast: Cast,
+        agent: usize,
+        sub_step: usize,
+        tumbles: &[Tumble],
+    ) -> Vec<Placed> {
         let (Cast { scene, acts }, start) = (cast, self.history.start[agent]);
         let steps = [
             Past { sample: self.history.earlier[agent], ..start },
@@ -125,7 +138,6 @@ impl Dynamics {
             |near| ground.foothold(near),
             is_on_steps.then(|| ground.limits().step),
         );
-        let joints = pose.in_the_world(&library.character().skeleton);
-        library.physique().parts.iter().map(|part| place(joints[part.joint])).collect()
+        pose.in_the_world(&library.character().skeleton)
     }
 }

@@ -7,7 +7,10 @@ mod builds;
 mod bystanders;
 mod collide;
 mod fall;
+mod forces;
+mod free;
 mod history;
+mod props;
 mod rising;
 mod sweeps;
 
@@ -25,6 +28,7 @@ use serde::{Deserialize, Serialize};
 
 use builds::Frame;
 use fall::Fall;
+pub(crate) use free::Loose;
 use history::History;
 pub(crate) use rising::Agents;
 
@@ -56,6 +60,8 @@ struct Memory {
     falls: BTreeMap<usize, Fall>,
     /// In [`Tumble::order`].
     tumbles: Vec<Tumble>,
+    /// Those of the free shapes that have been released, likewise.
+    free: Vec<Tumble>,
     /// Those of the last step, in order of agent.
     blows: Vec<Blow>,
     /// Each with the step in which it was frozen.

@@ -5,6 +5,7 @@ use polloi_nav::{Hull, Line, Probe, Station, Surface, nearest_on};
 use polloi_shot::{Enclosure, Profile, Shot};
 
 use super::tree::{Boxed, Tree};
+use crate::dynamics::Loose;
 
 /// A plane that has something wholly behind it.
 #[derive(Clone, Copy, Default)]
@@ -91,10 +92,13 @@ impl<'a> Barriers<'a> {
     }
 
     /// Puts everything as it is at a time.
-    pub fn move_to(&mut self, time: f64) {
+    pub fn move_to(&mut self, time: f64, loose: &[Loose]) {
         let (shot, step) = (self.shot, self.shot.timing.step);
-        let shapes = shot.shapes.iter().filter(|shape| shape.avoid);
-        let shapes = shapes.filter_map(|own| Solid::new(|time| own.volume(time), time, step));
+        let shapes = shot.shapes.iter().enumerate().filter(|shape| shape.1.avoid);
+        let shapes = shapes.filter_map(|(number, own)| match Loose::find(loose, number) {
+            Some(loose) => Solid::new(|time| loose.volume(own, time), time, step),
+            None => Solid::new(|time| own.volume(time), time, step),
+        });
         self.shapes = Tree::new(shapes.collect());
         let bounds = shot.bounds.iter().map(|own| Solid::new(|time| own.volume(time), time, step));
         self.bounds = bounds.collect();

@@ -24,6 +24,8 @@ pub(super) struct Contacts {
     count: usize,
     /// Agents, by the gap to them.
     pub others: Least<u32, OTHERS>,
+    /// Whether it could touch one whom it meets as a rigid body. Those are not among the others.
+    pub bumps: bool,
 }
 
 impl Contacts {

@@ -1,6 +1,7 @@
 //! Those who fly or swim. `docs/flocks.md` has the rules.
 
 mod barriers;
+mod bumping;
 mod contact;
 mod sky;
 mod tree;
@@ -15,9 +16,11 @@ use polloi_steer::Walker;
 use rayon::prelude::*;
 
 use self::barriers::Barriers;
+use self::bumping::Figure;
 use self::contact::Contacts;
 use self::tree::Tree;
 use crate::behaviour::Behaviour;
+use crate::dynamics::Loose;
 use crate::simulation::{Traits, metres, units};
 
 /// Agents that one thread takes at a time.
@@ -33,6 +36,8 @@ pub(crate) struct Flocks<'a> {
     /// None for one who walks.
     natures: Vec<Option<Nature>>,
     flights: Vec<Flight>,
+    /// For each character, if anybody collides.
+    figures: Vec<Figure>,
     pub tilts: Vec<Tilt>,
     /// These are made anew in each step.
     plans: Vec<Plan>,
@@ -58,6 +63,7 @@ pub(crate) struct Scene<'a> {
     pub libraries: &'a [Library],
     pub traits: &'a [Traits],
     pub behaviour: Option<&'a Behaviour<'a>>,
+    pub loose: &'a [Loose],
     /// Seconds from the first frame to the start of the step.
     pub time: f64,
 }
@@ -112,6 +118,8 @@ struct Body {
     velocity: Vec3,
     /// Above `at`. It is 0 only for one who flies.
     height: f32,
+    /// Half its length if it collides as a rigid body, or else 0.
+    reach: f32,
     agent: u32,
 }
 
@@ -135,7 +143,8 @@ impl<'a> Flocks<'a> {
             kinds: Vec::new(),
         })?;
         let (natures, flights, tilts, plans, travels) = Default::default();
-        let mut flocks = Self { sky, natures, flights, tilts, plans, travels };
+        let mut flocks =
+            Self { sky, natures, flights, figures: Figure::all(shot), tilts, plans, travels };
         flocks.grow(libraries);
         Some(flocks)
     }
@@ -205,7 +214,7 @@ impl<'a> Flocks<'a> {
     /// Takes each a step on. Their walkers are left with no radius, so that steering passes them by.
     pub fn step(&mut self, scene: Scene, samples: &mut [Sample], walkers: &mut [Walker]) {
         self.embody(scene, samples, walkers);
-        self.sky.survey(scene.time, samples);
+        self.sky.survey(scene.time, scene.loose, samples);
         let Self { sky, natures, flights, plans, travels: [travels, next], .. } = self;
         let state = (&mut *plans, &mut *travels, flights, &*natures, &*samples).into_par_iter();
         state.enumerate().with_min_len(TASK).for_each(
@@ -229,6 +238,7 @@ impl<'a> Flocks<'a> {
             std::mem::swap(travels, next);
         }
         self.take_care();
+        self.bump(scene, samples);
         self.advance(scene, samples);
     }
 
@@ -254,17 +264,31 @@ impl<'a> Flocks<'a> {
     }
 
     fn embody(&mut self, scene: Scene, samples: &[Sample], walkers: &mut [Walker]) {
+        let (shot, figures) = (self.sky.shot, &self.figures);
         let state = (&mut self.sky.bodies, walkers, samples, &self.flights, &self.natures);
         let each = state.into_par_iter().enumerate().with_min_len(8 * TASK);
         each.for_each(|(agent, (body, walker, sample, flight, nature))| {
             let (at, radius) = (metres(sample.root), scene.agents[agent].radius);
-            *body =
-                Body { at, radius, velocity: flight.velocity, height: 0.0, agent: agent as u32 };
+            *body = Body {
+                at,
+                radius,
+                velocity: flight.velocity,
+                agent: agent as u32,
+                ..Body::default()
+            };
+            let Traits { character, size, .. } = scene.traits[agent];
             if nature.is_some() {
+                if let Some(figure) = figures.get(character as usize)
+                    && shot
+                        .dynamics
+                        .colliding
+                        .contains(&(shot.placement_of(agent).agent_type as u32))
+                {
+                    body.reach = figure.reach * size;
+                }
                 (walker.radius, walker.velocity) = (0.0, flight.velocity.xz());
                 return;
             }
-            let Traits { character, size, .. } = scene.traits[agent];
             let tall = 2.0 * scene.libraries[character as usize].middle().y * size;
             (body.at.y, body.height) = (at.y + radius, (tall - 2.0 * radius).max(0.01));
             body.velocity = Vec3::new(walker.velocity.x, 0.0, walker.velocity.y);
@@ -272,7 +296,7 @@ impl<'a> Flocks<'a> {
     }
 
     fn advance(&mut self, scene: Scene, samples: &mut [Sample]) {
-        let Self { sky, natures, flights, tilts, plans, travels: [travels, _] } = self;
+        let Self { sky, natures, flights, tilts, plans, travels: [travels, _], .. } = self;
         let state =
             (samples, flights, tilts, plans, &*travels, &*natures, scene.traits, &sky.bodies);
         let each = state.into_par_iter().with_min_len(TASK);

@@ -10,6 +10,7 @@ use super::contact::Contacts;
 use super::tree::{Boxed, Least, Tree};
 use super::wish::Flyer;
 use super::{Aim, Body, Flight, Kind, Nature, Plan, Scene, Sky, turning};
+use crate::dynamics::Loose;
 use crate::simulation::metres;
 
 impl Boxed for Body {
@@ -66,9 +67,9 @@ impl Sky<'_> {
     }
 
     /// Puts the set as it is at a time, and sorts the bodies of those who are present.
-    pub(super) fn survey(&mut self, time: f64, samples: &[Sample]) {
+    pub(super) fn survey(&mut self, time: f64, loose: &[Loose], samples: &[Sample]) {
         let shot = self.shot;
-        self.barriers.move_to(time + shot.timing.step);
+        self.barriers.move_to(time + shot.timing.step, loose);
         self.currents.move_to(time);
         let aim = |(spot, number): (&polloi_shot::Spot, u32)| Aim {
             at: spot.at.at(time).as_vec3(),

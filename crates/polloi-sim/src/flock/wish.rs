@@ -196,7 +196,10 @@ impl Flyer<'_> {
             let ((away, distance), relative) =
                 (own.away_from(other), own.velocity - other.velocity);
             let radii = own.radius + other.radius;
-            if distance - radii < radii + (relative.length() + self.pace) * self.sky.step {
+            let closing = (relative.length() + self.pace) * self.sky.step;
+            if own.reach > 0.0 && other.reach > 0.0 {
+                contacts.bumps |= distance < own.reach + other.reach + closing;
+            } else if distance - radii < radii + closing {
                 contacts.others.offer(distance - radii, agent);
             }
             let until = -distance * away.dot(relative) / relative.length_squared().max(1e-6);

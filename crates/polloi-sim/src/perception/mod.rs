@@ -14,6 +14,8 @@ use polloi_shot::{Bound, Shape, Shot};
 use solid::Solid;
 use way::WayNow;
 
+use crate::dynamics::Loose;
+
 /// How tall a body counts as, in metres.
 const STATURE: f32 = 1.75;
 /// The least radius of a spot, in metres, so that one who walks to it reaches it.
@@ -103,6 +105,16 @@ impl<'a> Perception<'a> {
         }
         for (own, attribute) in self.attributes.iter_mut().zip(&shot.attributes) {
             *own = attribute.value.at(time) as f32;
+        }
+    }
+
+    /// Puts the shapes that physics moves where it has them at a time.
+    pub(crate) fn follow(&mut self, loose: &[Loose], time: f64) {
+        for own in loose {
+            let shape = &self.shot.shapes[own.shape];
+            let arm = if shape.avoid { ARM } else { 0.0 };
+            self.shapes[own.shape] = Solid::new(&own.volume(shape, time), own.velocity, arm);
+            self.near_shapes.take();
         }
     }
 }

@@ -41,7 +41,7 @@ impl Shapes {
     fn within(&self, body: Body, reach: f32, seconds: f32) -> impl Iterator<Item = &Course> {
         self.near(body).map(|(_, course)| course).filter(move |course| {
             let distance = course.volumes[0].centre.xz().distance(body.at.xz());
-            distance < course.radius + reach + course.velocity.length() * seconds
+            !course.yields && distance < course.radius + reach + course.velocity.length() * seconds
         })
     }
 

@@ -1,10 +1,11 @@
-//! Where one shape is about to be. Its keys are known, so nobody has to guess.
+//! Where one shape is about to be. Its keys are known, and only a free one has to be guessed at.
 
 use glam::{Mat3, Vec2, Vec3, Vec3Swizzles};
 use polloi_nav::{Footprint, Primitive, Volume};
 use polloi_shot::Shape;
 
 use super::Stance;
+use crate::dynamics::Loose;
 
 /// Seconds between the moments at which a course is known.
 pub(super) const BEAT: f32 = 0.25;
@@ -15,6 +16,8 @@ pub(super) const MOST_BEATS: usize = 33;
 const HORIZON: f32 = 3.0;
 /// Slower than this, in metres a second, is standing still.
 const CREEP: f32 = 0.01;
+/// A free shape that is slower than this is known to all who are near it, as a keyed one is.
+const AMBLE: f32 = 0.5;
 
 pub(super) struct Course {
     /// Now and at each beat, or only now if it stays still for that long.
@@ -27,11 +30,15 @@ pub(super) struct Course {
     pub velocity: Vec2,
     /// The speed of its rim about its centre, likewise.
     pub spin: f32,
+    /// Whether it is a free shape on the move, which only those who see it keep clear of.
+    pub is_wild: bool,
+    /// Whether it is also light enough to bounce off one who stands, and so pushes nobody.
+    pub yields: bool,
 }
 
 /// A sphere's rolling changes nothing, and is left out.
-fn volume(shape: &Shape, time: f64) -> Volume {
-    let volume = shape.volume(time);
+fn volume(shape: &Shape, loose: Option<&Loose>, time: f64) -> Volume {
+    let volume = loose.map_or_else(|| shape.volume(time), |loose| loose.volume(shape, time));
     let sizes = Vec3::from([0, 1, 2].map(|axis| volume.axes.col(axis).length()));
     if volume.primitive == Primitive::Ball && sizes.min_element() > 0.999 * sizes.max_element() {
         return Volume { axes: Mat3::from_diagonal(sizes), ..volume };
@@ -68,25 +75,28 @@ pub(super) fn passing(beats: [(&Footprint, Vec2); 2]) -> Option<(Vec2, f32)> {
 }
 
 impl Course {
-    pub fn new(shape: &Shape, time: f64, step: f64) -> Self {
-        let now = volume(shape, time);
+    pub fn new(shape: &Shape, loose: Option<&Loose>, time: f64, step: f64) -> Self {
+        let now = volume(shape, loose, time);
+        let wild = loose.filter(|loose| loose.velocity.length() > AMBLE);
         let mut course = Self {
             volumes: vec![Stance::new(now.clone())],
             next: Stance::new(now.clone()),
             radius: now.plan_radius(),
             velocity: Vec2::ZERO,
             spin: 0.0,
+            is_wild: wild.is_some(),
+            yields: wild.is_some_and(|loose| !loose.is_heavy),
         };
-        if !shape.is_keyed() {
+        if !shape.is_keyed() && loose.is_none() {
             return course;
         }
-        course.next = Stance::new(volume(shape, time + step));
+        course.next = Stance::new(volume(shape, loose, time + step));
         for beat in 1..MOST_BEATS {
             if beat as f32 * BEAT > HORIZON + course.radius {
                 break;
             }
             let from = &course.volumes[beat - 1];
-            let to = volume(shape, time + f64::from(beat as f32 * BEAT));
+            let to = volume(shape, loose, time + f64::from(beat as f32 * BEAT));
             course.radius = course.radius.max(to.plan_radius());
             if beat as f32 * BEAT <= 2.0 {
                 let velocity = (to.centre - from.centre).xz() / BEAT;

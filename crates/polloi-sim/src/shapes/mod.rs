@@ -23,6 +23,7 @@ use polloi_steer::Walker;
 use rayon::prelude::*;
 use stance::Stance;
 
+use crate::dynamics::Loose;
 use crate::errand::pace_when_facing;
 
 /// The speed of one who has to run to get clear, in metres a second.
@@ -108,9 +109,11 @@ impl Shapes {
     }
 
     /// Looks ahead from a time.
-    pub fn foresee(&mut self, shapes: &[Shape], ground: &Ground, time: f64) {
-        let avoided = shapes.par_iter().with_min_len(32).filter(|shape| shape.avoid);
-        self.courses = avoided.map(|shape| Course::new(shape, time, self.step.into())).collect();
+    pub fn foresee(&mut self, shapes: &[Shape], loose: &[Loose], ground: &Ground, time: f64) {
+        let avoided = shapes.par_iter().enumerate().with_min_len(32).filter(|own| own.1.avoid);
+        let step = self.step.into();
+        let course = |(number, shape)| Course::new(shape, Loose::find(loose, number), time, step);
+        self.courses = avoided.map(course).collect();
         let bounds = self.courses.iter().map(|course| course.bounds(self.sight));
         self.index = RectangleIndex::new(bounds.collect());
         self.measure_gaps(ground);

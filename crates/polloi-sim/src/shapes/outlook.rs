@@ -11,6 +11,8 @@ use super::{Body, Intent, Shapes, compass};
 
 /// The most shapes of one cluster that an agent takes in.
 const LARGEST_CLUSTER: usize = 64;
+/// The cosine of 100 degrees, which is how far to each side an agent sees.
+const FIELD_OF_VIEW: f32 = -0.17;
 
 /// A shape that is slow enough to walk round.
 pub(super) struct Obstacle {
@@ -86,7 +88,11 @@ impl<'a> Outlook<'a> {
         obstacles.clear();
         movers.clear();
         footprints.clear();
-        for (number, course) in shapes.near(body) {
+        let is_known = |(_, course): &(usize, &Course)| {
+            let towards = course.volumes[0].centre.xz() - body.at.xz();
+            !course.is_wild || towards.normalize_or_zero().dot(intent.ahead) > FIELD_OF_VIEW
+        };
+        for (number, course) in shapes.near(body).filter(is_known) {
             if !course.is_still() {
                 movers.push(Mover { course, first: footprints.len() });
                 footprints.resize_with(footprints.len() + course.volumes.len(), OnceCell::new);

@@ -17,12 +17,14 @@ impl Simulation<'_> {
 
     /// Those who fly or swim make their whole step, and are hidden from the walkers' stages.
     pub fn fly(&mut self) {
+        let loose = self.loose();
         let Some(flocks) = &mut self.flocks else { return };
         let scene = Scene {
             agents: &self.agents,
             libraries: &self.libraries,
             traits: &self.traits,
             behaviour: self.behaviour.as_ref(),
+            loose: &loose,
             time: self.now as f64 * self.shot.timing.step,
         };
         flocks.step(scene, &mut self.samples, &mut self.walkers);

@@ -258,8 +258,15 @@ impl<'a> Simulation<'a> {
     /// What a cache keeps of everybody, now.
     pub fn recorded(&self) -> Step<'_> {
         let tilts = self.flocks.as_ref().map_or(&[][..], |flocks| &flocks.tilts);
+        let free = self.dynamics.as_ref().map_or(&[][..], Dynamics::free);
         let Some(own) = &self.behaviour else {
-            return Step { samples: &self.samples, acts: &self.cuts, tilts, ..Step::default() };
+            return Step {
+                samples: &self.samples,
+                acts: &self.cuts,
+                tilts,
+                free,
+                ..Step::default()
+            };
         };
         let (states, variables) = (own.minds().states(), own.minds().rows());
         Step {
@@ -268,8 +275,8 @@ impl<'a> Simulation<'a> {
             states,
             variables,
             tilts,
+            free,
             tumbles: self.dynamics.as_ref().map_or(&[], Dynamics::tumbles),
-            ..Step::default()
         }
     }
 

@@ -1,7 +1,7 @@
 //! The stages of a shot in which something can fall.
 
 use super::Simulation;
-use crate::dynamics::{Agents, Scene};
+use crate::dynamics::{Agents, Loose, Scene};
 
 /// What physics reads of a simulation, borrowed field by field.
 macro_rules! scene {
@@ -32,6 +32,12 @@ impl Simulation<'_> {
         };
         behaviour.feel(dynamics.collisions(scene!(self)));
         dynamics.let_go(scene!(self), Agents { behaviour, walkers: &mut self.walkers });
+    }
+
+    /// The free shapes that physics has, as this step starts.
+    pub(super) fn loose(&self) -> Vec<Loose> {
+        let time = self.now as f64 * self.shot.timing.step;
+        self.dynamics.as_ref().map_or_else(Vec::new, |own| own.loose(self.shot, &self.ground, time))
     }
 
     /// What met an agent in the last step.

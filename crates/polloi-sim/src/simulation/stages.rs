@@ -47,8 +47,9 @@ impl Simulation<'_> {
     /// Notes how everybody and everything stands, for rules to read.
     pub fn sense(&mut self) {
         self.feel();
+        let loose = self.loose();
         if let Some(behaviour) = &mut self.behaviour {
-            behaviour.sense(scene!(self), &self.walkers);
+            behaviour.sense(scene!(self), &self.walkers, &loose);
             self.flocks.iter().for_each(|flocks| flocks.show(&self.samples, behaviour));
         }
     }
@@ -113,8 +114,9 @@ impl Simulation<'_> {
     /// Each changes what it wants, to go round shapes and to get out of their way.
     pub fn heed(&mut self) {
         let (time, shot) = (self.now as f64 * self.shot.timing.step, self.shot);
+        let loose = self.loose();
         let Some(shapes) = &mut self.shapes else { return };
-        shapes.foresee(&shot.shapes, &self.ground, time);
+        shapes.foresee(&shot.shapes, &loose, &self.ground, time);
         let spots = spot_targets(shot, &self.ground, time);
         let state = (&mut self.walkers, &mut self.detours, &self.samples, &self.agents[..]);
         state.into_par_iter().enumerate().with_min_len(TASK / 8).for_each_init(

@@ -80,7 +80,9 @@ impl Traffic<'_> {
         };
         roster.agents().filter(is_near).for_each(|agent| take(&mut taken, agent));
         let time = now as f64 * shot.timing.step;
-        let shapes: Vec<Volume> = shot.shapes.iter().map(|shape| shape.volume(time)).collect();
+        let is_keyed = |shape| shot.dynamics.free_shape(shape).is_none_or(|own| time < own.release);
+        let shapes = shot.shapes.iter().enumerate().filter(|own| is_keyed(own.0));
+        let shapes: Vec<Volume> = shapes.map(|own| own.1.volume(time)).collect();
         let near_shapes =
             RectangleIndex::new(shapes.iter().map(|own| own.bounds(*largest_radius)).collect());
         for (_, agent) in due {

@@ -93,6 +93,24 @@ fn a_dropped_prop_falls_from_the_hand_and_stays_where_it_lies() {
 }
 
 #[test]
+fn where_anything_can_fall_a_dropped_prop_falls_by_physics_and_lands_on_a_shape() {
+    let stage = Stage::new();
+    stage.write("sword.obj", SWORD);
+    stage.write("own.toml", ARMED);
+    let table =
+        "[[shape]]\nname = \"table\"\nbox = [4, 0.3, 4]\nat = [0, 0.15, 0]\navoid = false\n";
+    let shot = shot("rule r when time > 1 then drop sword") + table;
+    stage.simulate(&shot.replace("name = \"a\"", "name = \"a\"\nragdoll = true"));
+    let crowd = Crowd::open(&stage.path("crowd.polloi")).unwrap();
+    let actor = &crowd.actors(&[0], 1..=120).unwrap()[0];
+    let sword = actor.character().skeleton.find("long_sword").unwrap();
+    let path = Vec::from_iter((1..=120).map(|at| actor.joints(&actor.pose(at.into()))[sword]));
+    assert!(path.windows(2).all(|pair| pair[0].distance(pair[1]) < 0.2), "{path:?}");
+    assert!(path[20].y > 0.6 && (0.28..0.36).contains(&path[119].y), "{path:?}");
+    assert!(path[100].distance(path[119]) < 1e-3);
+}
+
+#[test]
 fn one_rule_can_drop_two_props() {
     let path = paths(ARMED, "rule r then drop sword and drop dagger", ["long_sword", "dagger"]);
     assert!(path[119].iter().all(|prop| prop.y < 0.05));

@@ -93,6 +93,20 @@ impl Swim {
 }
 
 #[test]
+fn those_who_collide_school_closer_than_balls_and_pass_through_nobody() {
+    let with = |collides: bool| {
+        let settings = format!("separation = 0\ncohesion = 4\nradius = 0.3\ncollides = {collides}");
+        let fish = kind("fish", &format!("{INSIDE}{settings}"));
+        Swim::of(8.0, &(fish + TANK + &school("fish", 24, "tank", "")))
+    };
+    let (balls, bodies) = (with(false), with(true));
+    let closest = [&balls, &bodies].map(Swim::closest_pair);
+    assert!(closest[0] > 0.55 && (0.05..0.3).contains(&closest[1]), "{closest:?}");
+    bodies.stage.run("simulate shot.toml -o other.polloi --threads 3");
+    assert!(bodies.stage.read("other.polloi") == bodies.stage.read("crowd.polloi"));
+}
+
+#[test]
 fn each_urge_does_what_it_is_named_for() {
     let with = |settings: &str| {
         let fish = kind("fish", &format!("{INSIDE}{settings}"));

@@ -15,6 +15,7 @@ mod flocks;
 mod flow_fields;
 mod following;
 mod forms;
+mod free_shapes;
 mod generated;
 mod ground;
 mod groups;
