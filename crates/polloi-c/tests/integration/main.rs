@@ -1,0 +1,5 @@
+//! The C interface, as C programs use it.
+
+mod generated;
+#[cfg(unix)]
+mod programs;
