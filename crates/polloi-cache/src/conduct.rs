@@ -1,5 +1,7 @@
 //! The channels that only a shot with behaviour has: acts, brains' states and variables.
 
+use std::array::from_fn;
+
 use polloi_motion::{Act, Sample, Tilt, Tumble};
 use polloi_shot::Shot;
 
@@ -118,8 +120,14 @@ impl Encoder {
         let [act, state, variables @ ..] = &mut self.streams[..] else { return };
 
         let acts: &[[i32; ACT_FIELDS]] = bytemuck::cast_slice(step.acts);
+        let acts = &acts[first.min(acts.len())..acts.len().min(first + agents)];
+        // Most fields are 0 for everybody, and one pass in order finds which.
+        let either =
+            |any: [i32; ACT_FIELDS], own: &[i32; ACT_FIELDS]| from_fn(|at| any[at] | own[at]);
+        let any = acts.iter().fold([0; ACT_FIELDS], either);
         for (field, column) in self.acts.0.iter_mut().enumerate() {
-            column.push(agents, acts.iter().skip(first).map(|act| act[field]), act);
+            let acts = if any[field] == 0 { &[] } else { acts };
+            column.push(agents, acts.iter().map(|act| act[field]), act);
         }
         let states = step.states.iter().skip(first);
         self.state.push(agents, states.map(|state| state.wrapping_add(1) as i32), state);

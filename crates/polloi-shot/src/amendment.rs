@@ -49,6 +49,7 @@ pub enum Amendment {
 }
 
 /// Whether a point, in the units of a sample, is near enough to the origin to be simulated.
+#[inline]
 pub fn is_in_the_world(point: IVec3) -> bool {
     let most = IVec3::splat((WORLD_RADIUS * f64::from(METRE)) as i32);
     point.cmple(most).all() && point.cmpge(-most).all()

@@ -19,6 +19,7 @@ pub enum Units {
 
 impl Units {
     /// Metres in one unit.
+    #[inline]
     pub fn metres(self) -> f64 {
         [1.0, 0.01, 0.001, 0.1, 0.0254, 0.3048, 0.9144][self as usize]
     }
@@ -45,6 +46,7 @@ pub struct Space {
 
 impl Space {
     /// A point as it is written, in metres with Y up.
+    #[inline]
     pub fn point_in(self, point: DVec3) -> DVec3 {
         self.units.metres()
             * match self.up {
@@ -59,6 +61,7 @@ impl Space {
     }
 
     /// A point in metres with Y up, as it is to be written.
+    #[inline]
     pub fn point_out(self, point: DVec3) -> DVec3 {
         let turned = match self.up {
             Up::Y => point,

@@ -31,8 +31,9 @@ pub fn check_unscripted(shot: &Shot) -> Result<()> {
 /// Simulates `shot` into the cache at `path`. Until that is done, an earlier cache stays whole.
 pub fn simulate(shot: &Shot, path: &Path, options: Options, job: &mut Job) -> Result<()> {
     check_unscripted(shot)?;
+    let pool = job.pool();
     let (mut stepper, resumed) =
-        job.run(|| Stepper::new(Cow::Borrowed(shot), Some(path), options))?;
+        job.run(|| Stepper::new(Cow::Borrowed(shot), Some(path), options, pool))?;
     if resumed.as_ref().is_some_and(|own| own.has_changes) {
         let error = Place::file(path).error("the interrupted run was changed by a program");
         return Err(error.help("resume it from that program, or run again without `--resume`"));

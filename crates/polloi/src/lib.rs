@@ -1,5 +1,6 @@
 //! Crowd simulation for Maya and the render farm: read a [`Shot`], simulate it into a cache, and
-//! open that as a [`Crowd`] to pose, export or draw.
+//! open that as a [`Crowd`] to pose, export or draw. A [`Simulation`] takes a shot one step at a
+//! time, and lets a program or a [`Script`] change it between the steps.
 //!
 //! ```
 //! use polloi::{Crowd, Example, ExportOptions, Job, Shot, Silent, SimulateOptions};

@@ -2,6 +2,7 @@
 
 use glam::DVec3;
 use polloi_motion::METRE;
+use polloi_nav::Surface;
 
 use crate::{Agent, Camera, FILM_WIDTH, Goal, Keyed, Spot, Timing, View, Way};
 
@@ -9,9 +10,9 @@ const FOCAL_LENGTH: f64 = 35.0;
 const RESOLUTION: [u32; 2] = [1920, 1080];
 
 /// A raised view of everybody's start, of as far as each can get towards its goal, and of the
-/// roads and paths.
+/// roads and paths. Where nobody is placed, it is of the ground, to which agents may be added.
 pub(super) fn camera<'a>(
-    agents: &[Agent],
+    (agents, ground): (&[Agent], &[Surface]),
     spots: &[Spot],
     ways: impl Iterator<Item = &'a Way>,
     timing: Timing,
@@ -28,6 +29,9 @@ pub(super) fn camera<'a>(
         let walked = f64::from(agent.speed) * (duration + f64::from(timing.preroll) * timing.step);
         let end = start.move_towards(goal, walked);
         (low, high) = (low.min(start).min(end), high.max(start).max(end));
+    }
+    for point in ground.iter().filter(|_| agents.is_empty()).flat_map(|own| own.to_mesh().points) {
+        (low, high) = (low.min(point.into()), high.max(point.into()));
     }
     for (least, most) in ways.flat_map(|way| [way.bounds(0.0), way.bounds(duration)]) {
         (low, high) = (low.min(least), high.max(most));

@@ -55,7 +55,8 @@ pub fn resolve(settings: &ShotSettings, assets: &mut dyn Assets) -> Result<Shot>
     let settings = &*settings;
     let layouts = layout::read(settings, assets)?;
     let anchor = layout::anchor(settings, &layouts);
-    let (origin, ground) = ground::resolve(settings, Some(anchor), assets)?;
+    let (origin, ground) =
+        ground::resolve(settings, Some(anchor).filter(|_| !layouts.is_empty()), assets)?;
     let (agent_types, characters) = agent_types(settings, assets)?;
 
     let spots = spots(settings, timing, origin)?;
@@ -79,7 +80,7 @@ pub fn resolve(settings: &ShotSettings, assets: &mut dyn Assets) -> Result<Shot>
     let Perceived { labels, bounds, roads, paths, attributes } = perceived;
     let camera = match &settings.camera {
         Some(own) => resolve_camera(own, settings.space(), timing, origin)?,
-        None => framing::camera(&agents, &spots, roads.iter().chain(&paths), timing),
+        None => framing::camera((&agents, &ground), &spots, roads.iter().chain(&paths), timing),
     };
     let (seed, space) = (settings.seed, settings.space());
     let mut shot = Shot {

@@ -74,6 +74,15 @@ impl Behaviour<'_> {
         self.bodies[agent].radius = own.radius;
     }
 
+    /// Makes one who lies an obstacle of the radius that it has now.
+    pub fn lay_again(&mut self, scene: Scene, agent: usize) {
+        let (conduct, height) = (&self.conducts[agent], metres(scene.samples[agent].root).y);
+        if conduct.has(flag::FALLEN) {
+            self.fallen.remove(agent);
+            self.fallen.add(agent, conduct.lying, height, self.bodies[agent].radius);
+        }
+    }
+
     /// Has one with no goal stand where it is.
     pub fn rest(&mut self, scene: Scene, agent: usize) {
         self.conducts[agent].rest = scene.samples[agent].root;

@@ -194,7 +194,10 @@ impl Simulation<'_> {
         let (radius, walker) = (self.shot.agents[agent].radius, &mut self.walkers[agent]);
         (self.agents[agent].radius, self.pending.sizes) = (radius, true);
         walker.radius = if walker.radius > 0.0 { radius } else { 0.0 };
-        self.behaviour.iter_mut().for_each(|own| own.recast(agent, &self.agents[agent]));
+        if let Some(behaviour) = &mut self.behaviour {
+            behaviour.recast(agent, &self.agents[agent]);
+            behaviour.lay_again(scene!(self), agent);
+        }
         self.navigation.admit(self.shot, agent);
         self.allow_for(agent);
     }

@@ -2,19 +2,21 @@
 //!
 //! A step is recorded only as the next is taken, so the cache shows it with its changes made.
 
+mod amending;
 mod engine;
 mod reading;
 mod writing;
 
 use std::borrow::Cow;
 use std::path::Path;
+use std::sync::Arc;
 
+pub use amending::NewAgent;
 pub(crate) use engine::Engine;
 use polloi_cache::{Change, Changes, Resumed, Writer};
-use polloi_job::{Error, Place, Result};
+use polloi_job::{Error, Place, Pool, Result};
 use polloi_shot::Shot;
 pub use reading::{JointPose, Quantity};
-pub use writing::NewAgent;
 
 use crate::navigation::Surveyor;
 use crate::{Options, Simulation};
@@ -27,6 +29,10 @@ pub struct Stepper<'a> {
     /// None where there is no cache, or no longer one to write.
     writer: Option<Writer>,
     surveyor: Surveyor,
+    /// For checking large writes. Small ones are quicker without it.
+    pool: Arc<Pool>,
+    /// Why the cache could not be written, after which nothing more can be.
+    failure: Option<Error>,
 }
 
 /// What a checkpoint had besides the simulation. Its step is in the cache, and cannot be changed.
@@ -43,6 +49,7 @@ impl<'a> Stepper<'a> {
         shot: Cow<'a, Shot>,
         cache: Option<&Path>,
         options: Options,
+        pool: Arc<Pool>,
     ) -> Result<(Self, Option<Resumption>)> {
         // A shot that cannot be simulated leaves no file behind.
         shot.check_supported(&shot.program()?)?;
@@ -52,7 +59,8 @@ impl<'a> Stepper<'a> {
         );
         let ((writer, resumed), simulation) = (writer?.unzip(), simulation?);
         let engine = Engine::of(shot, simulation);
-        let mut stepper = Self { engine, writer, surveyor: Surveyor::default() };
+        let mut stepper =
+            Self { engine, writer, surveyor: Surveyor::default(), pool, failure: None };
         let Some((path, resumed)) = cache.zip(resumed.flatten()) else {
             return Ok((stepper, None));
         };
@@ -135,6 +143,7 @@ impl<'a> Stepper<'a> {
     }
 
     fn record(&mut self, script: Option<Vec<u8>>) -> Result<()> {
+        self.failure.clone().map_or(Ok(()), Err)?;
         let now = self.now();
         let Some(writer) = self.writer.as_mut().filter(|own| own.awaits(now)) else {
             return Ok(());
@@ -165,6 +174,7 @@ impl<'a> Stepper<'a> {
             return Err(Error::new("this change does not fit the shot"));
         }
         let (now, shot) = (self.engine.now(), self.engine.shot());
-        self.writer.as_mut().map_or(Ok(()), |writer| writer.log(now, &change, shot))
+        let logged = self.writer.as_mut().map_or(Ok(()), |writer| writer.log(now, &change, shot));
+        logged.inspect_err(|error| (self.writer, self.failure) = (None, Some(error.clone())))
     }
 }

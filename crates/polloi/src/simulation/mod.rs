@@ -78,10 +78,11 @@ impl Simulation {
             polloi_sim::check_unscripted(&shot.0)?;
         }
         let (shot, engine) = (Cow::Owned(shot.0.clone()), options.for_the_engine()?);
-        let (stepper, resumed) = job.run(|| Stepper::new(shot, cache, engine))?;
+        let pool = job.pool();
+        let (stepper, resumed) = pool.run(|| Stepper::new(shot, cache, engine, pool.clone()))?;
         let note = stepper.note_on_resuming(resumed.is_some());
         let (run, script) = (Mutex::new(Run { stepper, ended: None }), Mutex::new(script));
-        let simulation = Self(Arc::new(Shared { pool: job.pool(), run, script }));
+        let simulation = Self(Arc::new(Shared { pool, run, script }));
         simulation.drive(|script| {
             match resumed.zip(cache) {
                 Some((resumed, cache)) => simulation.resume(script, resumed, cache)?,
@@ -118,15 +119,16 @@ impl Simulation {
     ///
     /// After an error it cannot go on, and an earlier cache is as it was.
     pub fn step(&self) -> Result<bool> {
-        let (is_done, has_cache, now) = {
-            let run = self.lock();
-            (run.stepper.is_done(), run.stepper.has_cache(), run.stepper.now())
-        };
-        if now >= MOST_STEPS {
-            let error = Error::new(format!("a simulation has at most {MOST_STEPS} steps"));
-            return Err(error.help("start another, or lengthen `step`"));
-        }
-        self.drive(|script| if is_done && has_cache { Ok(()) } else { self.advance(script) })?;
+        self.drive(|script| {
+            match self.read(|own| Ok((own.is_done() && own.has_cache(), own.now())))? {
+                (true, _) => Ok(()),
+                (_, MOST_STEPS..) => {
+                    Err(Error::new(format!("a simulation has at most {MOST_STEPS} steps"))
+                        .help("start another, or lengthen `step`"))
+                }
+                _ => self.advance(script),
+            }
+        })?;
         Ok(!self.is_done())
     }
 

@@ -211,6 +211,20 @@ fn a_pose_between_steps_is_near_the_one_that_the_cache_then_has() {
 }
 
 #[test]
+fn a_write_for_thousands_names_its_first_fault_and_reaches_everybody() {
+    let grid =
+        "[[placement]]\ntype = \"walker\"\ncount = 4500\nformation = \"grid\"\nat = [0, 0, 0]\n";
+    let stage = Stage::new();
+    let simulation = start(&stage, &timed(1, &format!("{WALKER}{grid}")));
+    let speeds = Vec::from_iter((0..4500).map(|agent| f64::from(agent) / 1024.0));
+    let mut bad = speeds.clone();
+    (bad[2100], bad[4499]) = (-1.0, -1.0);
+    assert!(simulation.set_speeds(None, &bad).unwrap_err().to_string().contains("agent 2100"));
+    simulation.set_speeds(None, &speeds).unwrap();
+    assert!(simulation.speeds(None).unwrap() == speeds);
+}
+
+#[test]
 fn bad_values_are_errors_that_change_nothing() {
     let stage = Stage::new();
     let set = "[[shape]]\nname = \"cart\"\nsphere = 1\nat = [30, 1, 15]\n";

@@ -93,6 +93,7 @@ fn a_changed_run_resumes_to_the_same_bytes_and_is_explained_without_its_script()
     for stage in [
         stage("", door, ""),
         stage("preroll = 0.3\nscript = \"rules.py\"", ROOM, rules),
+        stage("", door, "ragdoll = true"),
         stage("", door, "movement = \"flock\""),
     ] {
         run(&stage, Meddler::default(), false, &mut job()).unwrap();
