@@ -171,7 +171,7 @@ impl ActionClip {
     /// Whether a performer is on the ground at one of its keys.
     #[inline]
     pub(crate) fn is_down(&self, performer: &crate::Character, key: usize) -> bool {
-        self.keys[key].hips.y < 0.5 * performer.leg_length()
+        self.keys[key].hips.y < 0.4 * performer.leg_length() + performer.rig.girth
     }
 
     /// The root's X, Z and heading after `time` seconds.

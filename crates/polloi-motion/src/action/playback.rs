@@ -91,7 +91,10 @@ fn lying(character: &Character, clip: &ActionClip) -> Option<[Vec2; 2]> {
     character.skeleton.place(last.hips, &last.rotations().collect::<Vec<_>>(), &[], &mut places);
     let [left, right] = rig.legs.map(|leg| places[leg.ankle].position.xz());
     let head = places[rig.head].position;
-    (head.y < 0.6 * character.leg_length()).then_some([head.xz(), left.midpoint(right)])
+    // A stout trunk or a large head keeps the head high.
+    let reclines = clip.is_down(character, clip.keys.len() - 1)
+        && head.y - last.hips.y < 0.5 * character.leg_length();
+    (reclines || head.y < 0.6 * character.leg_length()).then_some([head.xz(), left.midpoint(right)])
 }
 
 fn ahead(heading: f32) -> Vec2 {

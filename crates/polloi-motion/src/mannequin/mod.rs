@@ -14,7 +14,7 @@ mod tube;
 
 use glam::{Quat, Vec2, Vec3};
 
-pub(crate) use self::actions::get_ups;
+pub(crate) use self::actions::add_grounded;
 pub(crate) use self::arms::spread_arm;
 pub(crate) use self::flesh::Flesh;
 use crate::{Character, Joint, Leg, Rig, Skeleton};
@@ -36,12 +36,14 @@ pub(crate) const LEG: f32 = 0.85;
 /// The mannequin, with its built-in clips.
 pub fn character() -> Character {
     let mut character = Character { wardrobe: body::wardrobe(), ..performer(skeleton(), rig()) };
-    character.actions.extend(get_ups(&character, Flesh::MANNEQUIN));
+    let mut actions = std::mem::take(&mut character.actions);
+    add_grounded(&mut actions, &character, Flesh::MANNEQUIN);
+    character.actions = actions;
     crate::database::describe(&mut character, &[]);
     character
 }
 
-/// The built-in clips but for the get-ups, on a skeleton that is the mannequin's but for its pelvis, knees and feet.
+/// The built-in clips but for falls and get-ups, on a skeleton that is the mannequin's but for its pelvis, knees and feet.
 pub(crate) fn performer(skeleton: Skeleton, rig: Rig) -> Character {
     let (clips, wardrobe) = (clips::all(&skeleton, &rig), Default::default());
     let mut character = Character {
@@ -54,7 +56,7 @@ pub(crate) fn performer(skeleton: Skeleton, rig: Rig) -> Character {
         puppet: None,
         physique: None,
     };
-    character.actions = actions::all(&character);
+    character.actions = actions::upright(&character);
     character
 }
 

@@ -52,13 +52,16 @@ fn gather(anatomy: &mut Anatomy, skinned: &[usize]) -> usize {
 fn prune(anatomy: &Anatomy, joints: &mut Vec<usize>, body: f32) {
     let reaches = |joints: &[usize]| {
         let mut reaches = vec![[0.0_f32; 2]; joints.len()];
+        let mut indices = vec![None; anatomy.rest.len()];
+        joints.iter().enumerate().for_each(|(index, &joint)| indices[joint] = Some(index));
+        let owner = |joint: usize| anatomy.lineage(joint).find_map(|at| indices[at]);
         for (joint, skin) in anatomy.skin.iter().enumerate() {
-            let Some(owner) = anatomy.owner(joint, joints) else { continue };
+            let Some(owner) = owner(joint) else { continue };
             let gaps = skin.iter().flatten().map(|at| at.distance(anatomy.rest[joints[owner]]));
             reaches[owner][1] = gaps.fold(reaches[owner][1], f32::max);
         }
         for &joint in joints {
-            if let Some(above) = anatomy.leaders[joint].and_then(|at| anatomy.owner(at, joints)) {
+            if let Some(above) = anatomy.leaders[joint].and_then(owner) {
                 let gap = anatomy.rest[joint].distance(anatomy.rest[joints[above]]);
                 reaches[above][0] = reaches[above][0].max(gap);
             }

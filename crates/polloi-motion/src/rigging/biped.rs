@@ -129,7 +129,7 @@ impl Biped {
         };
         character.clips.iter_mut().for_each(|clip| biped.adopt_gait(clip));
         character.actions.iter_mut().for_each(|clip| biped.adopt_action(clip));
-        character.actions.extend(super::get_ups::for_a_rig(&biped, &character));
+        super::grounded::add_clips(&biped, &mut character);
         Ok((biped, character))
     }
 

@@ -5,7 +5,7 @@ mod biped;
 mod creature;
 mod fish;
 mod garments;
-mod get_ups;
+mod grounded;
 mod guess;
 mod own;
 mod rider;

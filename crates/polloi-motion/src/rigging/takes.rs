@@ -49,7 +49,12 @@ pub fn guess_action(name: &str, is_creature: bool) -> Option<&'static str> {
             () => Some("sit"),
         };
     }
-    if rises && has(&["get", "lie", "lying"]) {
+    let lies_then_stands = |three: &[String]| {
+        ["lie", "lay", "lying"].contains(&&three[0][..])
+            && three[1] == "to"
+            && ["idle", "stand"].contains(&&three[2][..])
+    };
+    if rises && has(&["get", "lie", "lying"]) || words.windows(3).any(lies_then_stands) {
         return Some("get_up");
     }
     let goes = has(&["walk", "walking", "run", "running", "jog", "jogging", "sprint"]);
@@ -106,6 +111,8 @@ mod tests {
             ("Sitting_Enter", Some("sit_down")),
             ("Sit_Floor_Idle", None),
             ("Lie_StandUp", Some("get_up")),
+            ("lay_to_idle", Some("get_up")),
+            ("idle_to_lay", None),
             ("Swim_Fwd_Loop", None),
             ("1H_Melee_Attack_Chop", Some("attack")),
             ("Armature|Death01", Some("fall")),

@@ -1,5 +1,8 @@
 //! A character's rag-doll, from its file to the cache, and getting up after a keyed fall.
 
+use glam::Vec3;
+use polloi_motion::database::Listing;
+use polloi_motion::{Act, Library};
 use serde_json::{Value, json};
 
 use crate::motion::shared;
@@ -100,4 +103,30 @@ fn a_horse_carries_its_riders_parts() {
     };
     assert!(count("rider_") == 9 && count("_leg_") >= 8, "{parts:?}");
     assert!((400.0..900.0).contains(&facts["body_mass"].as_f64().unwrap()));
+}
+
+#[test]
+fn a_knight_lies_and_gets_up_with_its_great_helmet_out_of_the_ground() {
+    let Some(folder) = shared("characters/kaykit") else { return };
+    let stage = Stage::new();
+    stage.write("extra.toml", format!("rig = {:?}", folder.join("Knight.glb")));
+    let kind = "[[agent_type]]\nname = \"extra\"\ncharacter = \"extra.toml\"\n";
+    let library = Library::new(stage.resolve(&format!("{kind}{ONE}")).characters.remove(0));
+    let (character, head) = (library.character(), &library.physique().parts[2]);
+    let is_grounded = |clip: &Listing| ["fall", "get_up"].contains(&clip.action);
+    for clip in character.listings().filter(is_grounded) {
+        for part in (0..=20).map(|at| at as f32 / 20.0) {
+            let places =
+                library.clip_pose(clip.id, part).unwrap().in_the_world(&character.skeleton);
+            let (place, down) =
+                (places[head.joint], places[head.joint].rotation.inverse() * Vec3::NEG_Y);
+            let lowest = place.point(head.solid.furthest(down)).y;
+            assert!(lowest > -0.05, "{} sinks to {lowest}", clip.name);
+        }
+    }
+    for random in 0..8 {
+        let mut act = Act::default();
+        library.start(&mut act, library.action("fall").unwrap(), random);
+        assert!(library.lying(&act).is_some());
+    }
 }

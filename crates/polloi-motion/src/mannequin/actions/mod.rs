@@ -36,12 +36,15 @@ const STANDING: Score = Score {
     flesh: Flesh::MANNEQUIN,
 };
 
-pub(super) fn all(character: &Character) -> Vec<ActionClip> {
-    let scores = [&fighting::ALL[..], &falls::ALL, &cheers::ALL, &sitting::ALL];
+/// Those in which nothing but the feet is on the ground.
+pub(super) fn upright(character: &Character) -> Vec<ActionClip> {
+    let scores = [&fighting::ALL[..], &cheers::ALL, &sitting::ALL];
     scores.into_iter().flatten().map(|score| score.clip(character)).collect()
 }
 
-/// These lean on their hands, so they are made for a performer with a rig's own trunk and arms.
-pub(crate) fn get_ups(character: &Character, flesh: Flesh) -> Vec<ActionClip> {
-    get_ups::ALL.iter().map(|&score| Score { flesh, ..score }.clip(character)).collect()
+/// Adds the falls and the get-ups, which are made for a performer with a rig's own trunk and arms.
+pub(crate) fn add_grounded(actions: &mut Vec<ActionClip>, performer: &Character, flesh: Flesh) {
+    let clip = |score: Score| Score { flesh, ..score }.clip(performer);
+    actions.splice(fighting::ALL.len()..fighting::ALL.len(), falls::ALL.map(clip));
+    actions.extend(get_ups::ALL.map(clip));
 }

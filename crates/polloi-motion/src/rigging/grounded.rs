@@ -1,4 +1,4 @@
-//! The mannequin's get-ups for a rig. Only rotations are carried to a rig, so its hands rest on the
+//! The mannequin's falls and get-ups for a rig. Only rotations are carried to a rig, so its hands rest on the
 //! ground only if the clips are made on a performer with its own trunk and arms.
 
 use glam::{Quat, Vec3};
@@ -8,14 +8,14 @@ use crate::capture::landmarks::{CHEST, ELBOW, HEAD, HIP, SHOULDER, WRIST};
 use crate::curve::smoothstep;
 use crate::mannequin::{self, ARMS, Flesh, LEGS, NECK, SPINE, outwards};
 use crate::puppet::Turn;
-use crate::{ActionClip, Character, OwnTrack, Placed, Skeleton, Solid};
+use crate::{Character, OwnTrack, Placed, Skeleton, Solid};
 
 /// The part of its box that a round belly fills.
 const BELLY: f32 = 0.85;
 /// The parts of a get-up between which the fingers relax again.
 const RELAXING: [f32; 2] = [0.55, 0.8];
 
-pub(super) fn for_a_rig(biped: &Biped, character: &Character) -> Vec<ActionClip> {
+pub(super) fn add_clips(biped: &Biped, character: &mut Character) {
     let (rest, stature) = (character.skeleton.rest_positions(), character.stature());
     let mut shaped = character.performer();
     let sockets = HIP.map(|hip| rest[biped.landmarks.joints[hip]]);
@@ -23,10 +23,10 @@ pub(super) fn for_a_rig(biped: &Biped, character: &Character) -> Vec<ActionClip>
         - Vec3::Y * shaped.skeleton.joints[LEGS[0].hip].offset.y;
     let from_hips = |point: Vec3| point / stature - hips;
     reshape(&mut shaped.skeleton, |landmark| from_hips(rest[biped.landmarks.joints[landmark]]));
-    let mut clips = mannequin::get_ups(&shaped, flesh(biped, character, from_hips));
-    let fingers = open_fingers(character);
-    clips.iter_mut().for_each(|clip| clip.own.clone_from(&fingers));
-    clips
+    let (flesh, fingers) = (flesh(biped, character, from_hips), open_fingers(character));
+    mannequin::add_grounded(&mut character.actions, &shaped, flesh);
+    let get_ups = character.actions.iter_mut().filter(|clip| clip.action == "get_up");
+    get_ups.for_each(|clip| clip.own.clone_from(&fingers));
 }
 
 /// Gives a performer a rig's trunk and arms. `place` is that of a landmark, from the hips.
