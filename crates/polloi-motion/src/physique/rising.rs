@@ -2,17 +2,18 @@
 
 use glam::{Quat, Vec2, Vec3, Vec3Swizzles};
 
-use crate::{Act, Library, Placed, Playing};
+use crate::database::ClipId;
+use crate::{Act, Library, Placed, Pose};
 
 /// How far in front of the first part its front is marked, in lengths of a leg. It counts for so
 /// much that one who lies face down never gets a clip that starts face up.
 const FRONT: f32 = 1.0;
 
 /// How one who lies gets up.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct GetUp {
-    /// An index into [`crate::Character::actions`].
-    pub clip: usize,
+    /// An index into [`crate::Character::actions`]. One who has no `get_up` goes into its idle.
+    pub clip: Option<usize>,
     /// The X and Z of the root as the clip starts, which lay its first frame over the body.
     pub position: Vec2,
     /// The root's heading then, within half a turn of zero.
@@ -22,20 +23,20 @@ pub struct GetUp {
 impl Library {
     /// The `get_up` clip that best fits an agent who lies with each part's joint at `parts`. Those
     /// and the answer are in any one space whose Y is up. `size` is that of [`crate::Pose::size`].
-    /// With no such clip there is none.
-    pub fn get_up_for(&self, parts: &[Placed], size: f32) -> Option<GetUp> {
+    pub fn get_up_for(&self, parts: &[Placed], size: f32) -> GetUp {
         let lying = self.marks(parts, size);
-        let clips = self.character().actions.iter().enumerate();
-        let fits = clips.filter(|(_, clip)| clip.action == "get_up").filter_map(|(clip, _)| {
-            let pose = self.action_pose(Playing { clip, time: 0.0 })?;
-            let (skeleton, mut places) = (&self.character().skeleton, Vec::new());
-            skeleton.place(pose.hips, &pose.rotations, &pose.shifts, &mut places);
-            let parts = self.physique().parts.iter().map(|part| places[part.joint]);
-            let parts = parts.map(|place| Placed { position: place.position * size, ..place });
-            let (root, misfit) = overlay(&self.marks(&Vec::from_iter(parts), size), &lying);
+        let fit = |clip: Option<usize>| {
+            let idle = ClipId::Gait(self.ladder(0).rungs[0].0);
+            let pose = self.clip_pose(clip.map_or(idle, ClipId::Action), 0.0)?;
+            let places = Pose { size, ..pose }.in_the_world(&self.character().skeleton);
+            let parts = Vec::from_iter(self.physique().parts.iter().map(|own| places[own.joint]));
+            let (root, misfit) = overlay(&self.marks(&parts, size), &lying);
             Some((GetUp { clip, position: root.xy(), heading: root.z }, misfit))
-        });
-        fits.min_by(|a, b| a.1.total_cmp(&b.1)).map(|fit| fit.0)
+        };
+        let clips = self.character().actions.iter().enumerate();
+        let fits = clips.filter(|own| own.1.action == "get_up").filter_map(|own| fit(Some(own.0)));
+        let best = fits.min_by(|a, b| a.1.total_cmp(&b.1)).or_else(|| fit(None));
+        best.map(|best| best.0).unwrap_or_default()
     }
 
     /// Replaces all that plays with one clip, at its first frame and with no fade.

@@ -3,6 +3,7 @@
 use glam::{Quat, Vec2, Vec3, Vec3Swizzles};
 
 use super::acting::{clips, elbow_room, skin};
+use super::animals::animal;
 use super::rigs::{named, rigged};
 use super::stage::{Cue, STAND, Stage};
 use super::{Frame, jolts, least, most, slide};
@@ -106,12 +107,12 @@ fn the_get_up_that_is_chosen_is_laid_over_the_body() {
                 Stage::standing(&library).sized(size).start(index).play(3.0, STAND).frame(2.7);
             let rotation = Quat::from_rotation_y(heading);
             let lying = parts(&fallen, Placed { position: Vec3::new(30.0, 0.0, -7.0), rotation });
-            let up = library.get_up_for(&lying, size).unwrap();
-            let name = &library.character().actions[up.clip].name;
+            let up = library.get_up_for(&lying, size);
+            let name = &library.character().actions[up.clip.unwrap()].name;
             assert_eq!(name.contains("belly"), fall.name == "crumple");
 
             let mut stage = Stage::standing(&library).sized(size);
-            library.start_get_up(stage.act(), up.clip);
+            library.start_get_up(stage.act(), up.clip.unwrap());
             let (position, rotation) =
                 (up.position.extend(0.0).xzy(), Quat::from_rotation_y(up.heading));
             let first = parts(&stage.play(0.3, STAND).frame(0.0), Placed { position, rotation });
@@ -121,4 +122,15 @@ fn the_get_up_that_is_chosen_is_laid_over_the_body() {
             assert!(miss < 0.1, "{name} misses the trunk by {miss}");
         }
     }
+}
+
+#[test]
+fn an_animal_with_no_get_up_stands_up_facing_the_way_that_it_lies() {
+    let library = animal();
+    let standing = Stage::standing(&library).play(0.3, STAND).frame(0.0).joints;
+    let rotation = Quat::from_rotation_y(2.0) * Quat::from_rotation_z(1.5);
+    let toppled = Placed { position: Vec3::ZERO, rotation };
+    let parts = library.physique().parts.iter().map(|own| toppled.then(standing[own.joint]));
+    let up = library.get_up_for(&Vec::from_iter(parts), 1.0);
+    assert!(up.clip.is_none() && (up.heading - 2.0).abs() < 0.25, "{up:?}");
 }

@@ -40,7 +40,7 @@ const SHRINKING: f32 = 0.8;
 pub(super) struct Aim {
     root: IVec3,
     /// The clip that fits how it lies, and the heading that it starts at.
-    get_up: Option<(usize, f32)>,
+    get_up: Option<(Option<usize>, f32)>,
     /// The ends of the body, seen from above.
     ends: [Vec2; 2],
     /// That of its hips, likewise.
@@ -79,7 +79,7 @@ impl Aim {
         (self.ends, self.velocity) = ([end, furthest(end)], body.velocities()[0].linear.xz());
 
         let parts = would_rise.then(|| Vec::from_iter(pose.iter().map(placed)));
-        let get_up = parts.and_then(|parts| scene.library(agent).get_up_for(&parts, size));
+        let get_up = parts.map(|parts| scene.library(agent).get_up_for(&parts, size));
         self.get_up = get_up.map(|own| (own.clip, own.heading));
         let Some(height) = scene.ground.below(hips + Vec3::Y * (0.1 * size)) else { return };
         let under = hips.with_y(height);
@@ -189,7 +189,8 @@ impl Dynamics {
                     fall.aim.ends =
                         fall.aim.ends.map(|end| end.lerp(root, (SHRINKING * step).min(1.0)));
                     let playing = agents.behaviour.acts[agent].playing().map(|own| own.clip);
-                    fall.weight == 0.0 && fall.aim.get_up.is_none_or(|own| playing != Some(own.0))
+                    fall.weight == 0.0
+                        && fall.aim.get_up.is_none_or(|own| playing.is_none() || playing != own.0)
                 }
             };
             if is_over {
@@ -263,7 +264,7 @@ impl Dynamics {
         if !is_in_place || risers.iter().any(is_crowded) {
             return;
         }
-        if let Some((clip, _)) = fall.aim.get_up {
+        if let Some((Some(clip), _)) = fall.aim.get_up {
             scene.library(agent).start_get_up(&mut agents.behaviour.acts[agent], clip);
         }
         (fall.phase, fall.age, fall.told) = (Phase::Rising, 0.0, None);
