@@ -150,11 +150,11 @@ fn a_spine_shares_its_bend() {
 fn a_blend_into_a_get_up_is_smooth_and_clear_of_the_ground_with_knees_that_bend_forwards() {
     for (library, seed) in libraries().iter().flat_map(|own| (0..30).map(move |seed| (own, seed))) {
         let parts = sprawled(library, seed, [0.3, 0.6, 0.9][seed as usize % 3]);
-        let get_up = library.get_up_for(&parts, 1.0).unwrap();
+        let get_up = library.get_up_for(&parts, 1.0);
         let mut stage = Stage::standing(library);
         library.start_get_up(
             stage.put(get_up.position, get_up.heading, Vec2::ZERO).act(),
-            get_up.clip,
+            get_up.clip.unwrap(),
         );
         stage.play(0.2, STAND);
         let blend = |at: usize| joints(&stage, &held(&parts, at as f32 / 64.0), 0.0);
