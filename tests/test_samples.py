@@ -3,11 +3,9 @@
 A block's language says how it is run. A word of NEEDS after the language leaves it out.
 """
 
-import os
 import re
 import shutil
 import subprocess
-import sys
 import textwrap
 from pathlib import Path
 
@@ -60,10 +58,10 @@ def run_commands(text: str, names: dict) -> None:
     if ".mp4" in text and not shutil.which("ffmpeg"):
         names["skipped"] = "ffmpeg is not installed"
         return
-    # The package's command, since the native one does not run scripts.
-    command = 'polloi() { "$PYTHON" -m polloi "$@"; }\n'
-    variables = dict(os.environ, PYTHON=sys.executable)
-    done = subprocess.run(["sh", "-ec", command + text], capture_output=True, env=variables)
+    # Drawing is most of the time that the samples take, so pictures are small unless they say.
+    small = re.sub(r"(?m)^(polloi preview(?!.*--size))", r"\1 --size 48x32", text)
+    command = 'polloi() { "$POLLOI" "$@"; }\n'
+    done = subprocess.run(["sh", "-ec", command + small], capture_output=True)
     assert done.returncode == 0, f"{text}\n{done.stderr.decode()}"
 
 
