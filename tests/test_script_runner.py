@@ -1,8 +1,12 @@
 """How a script's functions are called, and what of its state a checkpoint keeps."""
 
+import contextlib
+import importlib
 import json
 import random
 import sys
+import threading
+from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 import polloi
@@ -19,11 +23,13 @@ def test_a_function_gets_the_arguments_that_it_takes_and_one_number_serves_all()
         "def none(): return 4\n"
         "def one(simulation): return simulation\n"
         "def two(simulation, agents, scale=2): return agents * scale\n"
+        "def shared(simulation, agents=None): return agents\n"
         "class tools:\n"
         "    def odd(*given): return given[1] % 2 == 1\n"
     )
     answers = [own.ask(name, 7, [1, 4]).tolist() for name in ("none", "one", "two", "tools.odd")]
     assert answers == [[4, 4], [7, 7], [2, 8], [1, 0]]
+    assert own.ask("shared", 7, [1, 4]).tolist() == [1, 4]
 
 
 @pytest.mark.parametrize(
@@ -66,6 +72,33 @@ def test_a_run_has_its_own_random_numbers_and_neighbouring_modules(tmp_path):
     )
     assert (first == again).all() and (first != other).tolist() == [True, True, False]
     assert (random.getstate(), sys.path) == before and "tally" not in sys.modules
+
+
+def test_a_neighbour_that_the_caller_has_imported_is_loaded_afresh(tmp_path, monkeypatch):
+    (tmp_path / "score.py").write_text("goals = 0")
+    monkeypatch.syspath_prepend(tmp_path)
+    callers = importlib.import_module("score")
+    text = "import score\ndef kick():\n    score.goals += 1\n    return score.goals"
+    first, resumed = runner(text, tmp_path), runner(text, tmp_path)
+    first.ask("kick", None, [0])
+    resumed.restore(first.save())
+    assert [own.ask("kick", None, [0])[0] for own in (first, resumed)] == [2, 2]
+    assert sys.modules.pop("score") is callers and callers.goals == 0
+
+
+def test_scripts_on_two_threads_keep_their_own_random_numbers():
+    text = "import random\ndef draw(pause):\n    pause()\n    return random.random()"
+    both = threading.Barrier(2)
+
+    def meet():
+        # If the two are inside at once, each has set the numbers before either draws.
+        with contextlib.suppress(threading.BrokenBarrierError):
+            both.wait(0.05)
+
+    runners = [runner(text), runner(text)]
+    with ThreadPoolExecutor(2) as pool:
+        first, second = pool.map(lambda own: own.ask("draw", meet, [0]), runners)
+    assert first == second == np.float32(random.Random(1).random())
 
 
 KEEPS = """

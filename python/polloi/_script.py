@@ -3,10 +3,12 @@
 import difflib
 import hashlib
 import inspect
+import itertools
 import linecache
 import os
 import random
 import sys
+import threading
 import traceback
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -22,6 +24,8 @@ from ._script_state import State, Unsaved
 
 #: Not `__main__`, so that a script can also simulate its own shot when it is run by itself.
 MODULE = "polloi_script"
+#: Held while a script runs: `sys.modules` and the random numbers are shared by all threads.
+TURN = threading.RLock()
 
 
 class Runner:
@@ -35,14 +39,17 @@ class Runner:
         self.module.__file__ = file
         self.modules = {MODULE: self.module}
         self.sources: dict[str, str] = {}
-        self.arities: dict[Callable[..., object], int] = {}
+        self.arities: dict[str, tuple[Callable[..., object], int]] = {}
         self.dice: tuple[Any, Any] = (
             random.Random(seed).getstate(),
             np.random.RandomState(divmod(seed, 1 << 32)).get_state(),
         )
         # A traceback then quotes the text that ran, even if the file has changed or gone.
         linecache.cache[file] = (len(text), None, text.splitlines(keepends=True), file)
-        with self.running(f"{name} failed as it was loaded"):
+        with TURN:
+            #: Its neighbours that the caller has imported, whose state is not this run's.
+            self.callers = [own for own in list(sys.modules) if self.neighbour(own)]
+        with TURN, self.running(f"{name} failed as it was loaded"):
             exec(compile(text, file, "exec", dont_inherit=True), vars(self.module))
         self.state = State(self.modules)
 
@@ -104,10 +111,10 @@ class Runner:
     def call(self, what: str, name: str, *arguments: object) -> object:
         """Gives a function as many of the arguments as it takes."""
         function = self.find(name)
-        with self.running(f"{what} failed"):
-            if function not in self.arities:
-                self.arities[function] = arity(function)
-            answer = function(*arguments[: self.arities[function]])
+        with TURN, self.running(f"{what} failed"):
+            if name not in self.arities or self.arities[name][0] is not function:
+                self.arities[name] = function, arity(function)
+            answer = function(*arguments[: self.arities[name][1]])
         if inspect.isgenerator(answer) or inspect.iscoroutine(answer):
             answer.close()
             raise Error(f"{what} did not run\n  help: make it a plain function, which returns")
@@ -117,7 +124,8 @@ class Runner:
     def running(self, failure: str) -> Iterator[None]:
         """Lends the script the interpreter, and leaves that as it was for the next run."""
         outer = exchange(self.dice)
-        hidden = {name: sys.modules[name] for name in self.modules if name in sys.modules}
+        names = dict.fromkeys([*self.modules, *self.callers])
+        hidden = {name: sys.modules.pop(name) for name in names if name in sys.modules}
         sys.modules.update(self.modules)
         loaded = len(sys.modules)
         folder = [] if self.folder is None else [os.fspath(self.folder)]
@@ -137,12 +145,20 @@ class Runner:
 
     def adopt(self, imported: list[str]) -> None:
         """Takes the modules that were found beside the script as a part of it."""
-        for name in imported if self.folder else ():
-            file, top = getattr(sys.modules[name], "__file__", None), name.partition(".")[0]
-            home = Path(self.folder or "", top)
-            if file and (Path(file) == home.with_suffix(".py") or home in Path(file).parents):
+        for name in imported:
+            if file := self.neighbour(name):
                 self.modules[name] = sys.modules[name]
-                self.sources[name] = hashlib.sha256(Path(file).read_bytes()).hexdigest()
+                self.sources[name] = hashlib.sha256(file.read_bytes()).hexdigest()
+
+    def neighbour(self, name: str) -> Path | None:
+        """The file of a loaded module, if that is beside the script."""
+        # Asking a lazy module for an attribute would load it.
+        file = inspect.getattr_static(sys.modules.get(name), "__file__", None)
+        top = name.partition(".")[0]
+        if self.folder is None or not isinstance(file, str) or top in ("__main__", "polloi"):
+            return None
+        home = os.path.join(self.folder, top)
+        return Path(file) if file == f"{home}.py" or file.startswith(home + os.sep) else None
 
 
 def exchange(dice: tuple[Any, Any]) -> tuple[Any, Any]:
@@ -154,14 +170,20 @@ def exchange(dice: tuple[Any, Any]) -> tuple[Any, Any]:
 
 
 def arity(function: Callable[..., object]) -> int:
-    """How many arguments a function needs. One with a default keeps it."""
+    """How many arguments a function is given."""
     try:
         parameters = inspect.signature(function).parameters.values()
     except ValueError:
         return 0
     if any(own.kind == own.VAR_POSITIONAL for own in parameters):
         return sys.maxsize
-    return sum(own.kind < own.VAR_POSITIONAL and own.default is own.empty for own in parameters)
+    positional = (own for own in parameters if own.kind < own.VAR_POSITIONAL)
+    return len(list(itertools.takewhile(is_wanted, positional)))
+
+
+def is_wanted(parameter: inspect.Parameter) -> bool:
+    """Any other default is a setting of the function's, and is kept."""
+    return parameter.default is parameter.empty or parameter.name in ("simulation", "agents")
 
 
 def trace(fault: BaseException) -> str:
