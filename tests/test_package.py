@@ -78,6 +78,36 @@ def test_a_shot_that_is_saved_elsewhere_finds_its_files():
     assert_array_equal(last.variables["mood"], 7)
 
 
+def test_saving_again_keeps_the_tables_that_the_shot_still_uses():
+    hall().save("hall.toml")
+    shot = polloi.Shot.load("hall.toml")
+    shot.placement.insert(0, polloi.Placement(type="walker", points=[(9, 0, 9)]))
+    shot.save("hall.toml")
+    assert_allclose(polloi.Simulation("hall.toml").positions(), [(9, 0, 9), *STARTS], atol=1e-4)
+
+
+def test_a_cache_goes_where_it_was_named_though_a_script_changes_the_folder(tmp_path):
+    Path("away").mkdir()
+    Path("game.py").write_text("import os\ndef leave(): os.chdir('away')")
+    crowd = polloi.simulate(hall(script="game.py", on_start="leave"), "a.polloi")
+    assert crowd.path == tmp_path / "a.polloi" and os.listdir() == []
+
+
+def test_a_name_means_all_of_its_agents_and_an_empty_list_means_nobody():
+    with polloi.Simulation(hall(frames=(1, 6)), "a.polloi") as own:
+        own.remove_agents(np.where(own.positions()[:, 2] > 7))
+        own.add_agents("walker", [11, 0, 11], speed=1)
+        own.set_speeds(2, "west")
+        assert own.speeds("walker").tolist() == [2, 2, 2, 1]
+        own.set_goals([], [])
+        assert own.add_agents("walker", [], goal=[]).size == 0 and own.routes([], []) == []
+        with pytest.raises(polloi.Error, match="did you mean `west`"):
+            own.remove_agents("wets")
+    crowd = polloi.Crowd("a.polloi")
+    assert crowd.tracks(["walker@4/0", "west"]).agents.tolist() == [4, 0, 1, 2, 3]
+    assert crowd.agents("walker").tolist() == crowd.agents().tolist() == [0, 1, 2, 3, 4]
+
+
 def test_errors_have_the_commands_words_and_say_where():
     Path("bad.toml").write_text('fps = 24\n[[placement]]\ntype = "ghost"\ncount = 1\n')
     shot = polloi.Shot.load("bad.toml")

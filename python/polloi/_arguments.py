@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import numbers
 import os
+import re
 from collections.abc import Callable, Iterable
 from typing import TYPE_CHECKING, Any, TypeAlias
 
@@ -13,8 +14,12 @@ if TYPE_CHECKING:
     import numpy as np
     from numpy.typing import ArrayLike, NDArray
 
+    from ._crowd import Crowd
+    from ._simulation import Simulation
+
 File: TypeAlias = str | os.PathLike[str]
-#: A number, an identity such as `north/12`, several of either, or a mask with a flag for each.
+#: A number, an identity such as `north/12`, the name of a placement, an agent type or a team,
+#: several of those, or a mask with a flag for each.
 Agents: TypeAlias = "int | np.integer[Any] | str | Iterable[int | str] | NDArray[Any]"
 #: One frame, or the first and the last.
 Frames: TypeAlias = int | tuple[int, int]
@@ -54,6 +59,8 @@ def rows(name: str, values: object, count: int | None, *shape: int) -> NDArray[n
     given = array(name, values)
     if given.shape == shape:
         given = given[np.newaxis]
+    elif given.shape == (0,) and not count:
+        given = given.reshape(0, *shape)
     if (
         given.shape[1:] != shape
         or not given.ndim
@@ -85,14 +92,22 @@ def agent(one: object, named: Callable[[str], int]) -> int:
     return named(one) if isinstance(one, str) else whole("agent", one)
 
 
-def agents(given: Agents, count: int, named: Callable[[str], int]) -> NDArray[np.uintp]:
-    """Their numbers, among `count`."""
+def agents(given: Agents, owner: Crowd | Simulation) -> NDArray[np.uintp]:
+    """Their numbers."""
     import numpy as np
 
+    def meant(own: object) -> Iterable[object]:
+        if not isinstance(own, str):
+            return [own]
+        return [owner.agent(own)] if re.fullmatch(r"(.*/)?\d+", own.strip()) else owner.agents(own)
+
+    # `np.where` and `np.nonzero` give their array in a tuple.
+    is_wrapped = isinstance(given, tuple) and len(given) == 1 and np.ndim(given[0]) == 1
     listed: Any = given
-    if not isinstance(given, np.ndarray) or given.dtype.kind in "OU" and given.ndim:
-        listed = [given] if isinstance(given, str) or not isinstance(given, Iterable) else given
-        listed = [named(own) if isinstance(own, str) else own for own in listed]
+    listed, count = listed[0] if is_wrapped else listed, owner.agent_count
+    if not isinstance(listed, np.ndarray) or listed.dtype.kind in "OU" and listed.ndim:
+        listed = [listed] if isinstance(listed, str) or not isinstance(listed, Iterable) else listed
+        listed = [number for own in listed for number in meant(own)]
     array("agents", listed)
     chosen = np.atleast_1d(listed)
     if chosen.dtype.kind == "b":

@@ -14,7 +14,8 @@ from ._native import native
 from ._results import Explanation, Poses, Tracks
 
 if TYPE_CHECKING:
-    from numpy.typing import ArrayLike
+    import numpy as np
+    from numpy.typing import ArrayLike, NDArray
 
 SHOWN = ("map", "routes", "regions")
 #: The most frames and sub-frames that are read at once.
@@ -24,8 +25,9 @@ MOST_FRAMES = 10**7
 class Crowd:
     """An open cache. Nothing here runs a shot's script. In a notebook it shows its picture.
 
-    `agents` are numbers, identities such as `north/12`, or a mask. `frames` are one frame, or the
-    first and the last. With None, either means all. Any number of threads may share a crowd.
+    `agents` are numbers, identities such as `north/12`, names as in `agents(name)`, or a mask.
+    `frames` are one frame, or the first and the last. With None, either means all. Any number of
+    threads may share a crowd.
     """
 
     path: Path
@@ -42,12 +44,12 @@ class Crowd:
     def __init__(self, cache: File, *, threads: int | None = None):
         self._threads = Job(threads).threads
         self._crowd = native.Crowd.open(cache)
-        self.path = Path(cache)
+        self.path = Path(cache).absolute()
         self.agent_count, self.frames, self.fps, self.variables = self._crowd.facts()
 
     def __repr__(self) -> str:
         first, last = self.frames
-        return f"<Crowd {self.path}: {self.agent_count} agents over frames {first}-{last}>"
+        return f"<Crowd {self.path.name}: {self.agent_count} agents over frames {first}-{last}>"
 
     def _repr_png_(self) -> bytes:
         import tempfile
@@ -56,6 +58,13 @@ class Crowd:
             picture = Path(folder, "crowd.png")
             self.preview(picture)
             return picture.read_bytes()
+
+    def agents(self, name: str | None = None) -> NDArray[np.int64]:
+        """The numbers of everybody, or of a placement, an agent type or a team."""
+        import numpy as np
+
+        numbers = range(self.agent_count) if name is None else self._crowd.placed(name)
+        return np.array(numbers, np.int64)
 
     def agent(self, identity: str) -> int:
         """The number of the agent with an identity such as `north/12`."""
@@ -233,7 +242,7 @@ class Crowd:
     def _numbers(self, agents: Agents | None) -> list[int]:
         if agents is None:
             return list(range(self.agent_count))
-        numbers: list[int] = _arguments.agents(agents, self.agent_count, self.agent).tolist()
+        numbers: list[int] = _arguments.agents(agents, self).tolist()
         return numbers
 
     def _times(self, frames: float | tuple[float, float] | None, every: float) -> list[float]:

@@ -64,9 +64,10 @@ def simulate(
     threads: With None, every core. The result is the same on any number.
     progress: True prints it. A function is given the task, the parts done and all the parts.
     """
-    job = Job(threads, progress)
+    # A script may change the current folder.
+    job, written = Job(threads, progress), Path(cache).absolute()
     resolve(shot, seed, solver, job).simulate(cache, bool(resume), job)
-    return Crowd(cache, threads=threads)
+    return Crowd(written, threads=threads)
 
 
 def routes(

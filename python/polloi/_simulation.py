@@ -25,9 +25,10 @@ class Simulation:
     cache. With none, it has the bytes that the command gives. A `with` block finishes the cache, or
     after an exception leaves an earlier one as it was. A script's functions are given one of these.
 
-    `agents` are numbers, identities such as `north/12`, or a mask, and all must be in the shot.
-    With None, row `n` is agent `n`: one who is absent reads as NaN, and a write skips it. A read
-    gives a copy, with a row for each agent. A write takes a row for each, or one value for all.
+    `agents` are numbers, identities such as `north/12`, or a mask, and all must be in the shot. A
+    name such as `north` means those in `agents(name)`. With None, row `n` is agent `n`: one who is
+    absent reads as NaN, and a write skips it. A read gives a copy, with a row for each agent. A
+    write takes a row for each, or one value for all.
     """
 
     def __init__(
@@ -231,7 +232,7 @@ class Simulation:
         return _results.routes(self._own.routes(_arguments.trips(starts, goals, radius)))
 
     def _numbers(self, agents: Agents) -> NDArray[np.uintp]:
-        return _arguments.agents(agents, self.agent_count, self.agent)
+        return _arguments.agents(agents, self)
 
     def _chosen(self, agents: Agents | None) -> NDArray[np.uintp] | None:
         return None if agents is None else self._numbers(agents)

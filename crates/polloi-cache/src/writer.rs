@@ -119,7 +119,8 @@ impl Writer {
         let steps = resumed.as_ref().map_or(0, |resumed| resumed.steps);
         let chunks = (CHECKPOINT_SECONDS / (CHUNK_STEPS as f64 * shot.timing.step) + 1e-6) as usize;
         let writer = Self {
-            destination: destination.into(),
+            // A program that steps a shot may change its folder before the end.
+            destination: std::path::absolute(destination).map_err(failed)?,
             file: BufWriter::with_capacity(1 << 18, file),
             channels: channel_names(shot),
             blocks: vec![Block::new(shot, false); shot.agents.len().div_ceil(BLOCK)],

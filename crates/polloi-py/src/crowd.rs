@@ -78,6 +78,10 @@ impl Crowd {
         released(python, || self.0.agent(name))
     }
 
+    fn placed(&self, python: Python, name: &str) -> PyResult<Vec<usize>> {
+        released(python, || self.0.placed(name))
+    }
+
     fn identity(&self, python: Python, agent: usize) -> PyResult<String> {
         released(python, || self.0.identity(agent))
     }

@@ -21,6 +21,35 @@ impl Shot {
         find_agent(&placements, self.agents.len(), text.trim()).map(|(agent, _)| agent)
     }
 
+    /// Those of some agents who are of the placement, or else the agent type or the team, with a
+    /// name. A placement's include those who were added like it.
+    pub fn placed(&self, name: &str, mut agents: Vec<usize>) -> Result<Vec<usize>> {
+        let is_like = |own: &Placement| {
+            let added = own.name.strip_suffix(&format!("@{}", own.first));
+            own.name == name || added == Some(name)
+        };
+        let is_type = self.agent_types.iter().position(|own| own.name == name);
+        let is_first = |own: &Placement| own.name == name;
+        let teams = &self.behaviour.teams;
+        if self.placements.iter().any(is_first) {
+            let chosen = Vec::from_iter(self.placements.iter().map(is_like));
+            agents.retain(|&agent| chosen[self.agents[agent].placement as usize]);
+        } else if let Some(agent_type) = is_type {
+            agents.retain(|&agent| self.placement_of(agent).agent_type == agent_type);
+        } else if let Some(team) =
+            teams.iter().position(|own| own.to_lowercase() == name.to_lowercase())
+        {
+            agents
+                .retain(|&it| self.behaviour.role_of(it).is_some_and(|own| own.team == Some(team)));
+        } else {
+            let names = self.moulds.iter().map(|own| &own.name).chain(teams).map(String::as_str);
+            let error =
+                Error::new(format!("there is no placement, agent type or team named `{name}`"));
+            return Err(error.help(one_of(name, &Vec::from_iter(names))));
+        }
+        Ok(agents)
+    }
+
     /// The error for a cycle that [`master_cycle`] found. It has no place yet.
     pub fn cycle_error(&self, members: &[usize]) -> Error {
         let mut names: Vec<_> = members

@@ -141,6 +141,11 @@ impl Crowd {
         self.0.shot().agent_named(name)
     }
 
+    /// The numbers of all who are of the placement, or else the agent type or the team, with a name.
+    pub fn placed(&self, name: &str) -> Result<Vec<usize>> {
+        self.0.shot().placed(name, (0..self.agent_count()).collect())
+    }
+
     /// What an agent is doing on a frame, or `None` if it is not in the shot then: its brain's
     /// state, or else the action that plays, or else `idle`, `walk` or `run`.
     pub fn state(&self, agent: usize, frame: i32) -> Result<Option<&str>> {

@@ -79,7 +79,22 @@ impl ShotFile {
             return Err(error.help("end the name in `.toml`"));
         }
         let stem = path.file_stem().unwrap_or_default().to_string_lossy();
-        let (mut written, points) = self.written(|at| format!("{stem}.points{}.csv", at + 1))?;
+        // A shot that was saved before may still use a table of that save, which must be kept.
+        let mut settings = self.settings.clone();
+        let mut taken = Vec::new();
+        for placement in settings.sections("placement") {
+            if let Some(Value::Text(file)) = placement.get("points") {
+                taken.extend(Path::new(file).file_name().map(std::ffi::OsStr::to_os_string));
+            }
+        }
+        let name_table = |at: usize| {
+            let mut name = format!("{stem}.points{}", at + 1);
+            while taken.iter().any(|own| own.eq_ignore_ascii_case(format!("{name}.csv"))) {
+                name.push('_');
+            }
+            name + ".csv"
+        };
+        let (mut written, points) = self.written(name_table)?;
         ShotSettings::read(&written)?;
         let absolute = |path: PathBuf| std::path::absolute(&path).unwrap_or(path);
         let folder = absolute(path.into()).with_file_name("");

@@ -104,31 +104,8 @@ impl Stepper<'_> {
 
     /// Those of them who are of the placement, or else the agent type or the team, with a name.
     pub fn placed(&mut self, name: &str) -> Result<Vec<usize>> {
-        let (mut agents, shot) = (self.present(), self.shot());
-        let is_like = |own: &polloi_shot::Placement| {
-            let added = own.name.strip_suffix(&format!("@{}", own.first));
-            own.name == name || added == Some(name)
-        };
-        let is_type = shot.agent_types.iter().position(|own| own.name == name);
-        let is_first = |own: &polloi_shot::Placement| own.name == name;
-        let teams = &shot.behaviour.teams;
-        if shot.placements.iter().any(is_first) {
-            let chosen = Vec::from_iter(shot.placements.iter().map(is_like));
-            agents.retain(|&agent| chosen[shot.agents[agent].placement as usize]);
-        } else if let Some(agent_type) = is_type {
-            agents.retain(|&agent| shot.placement_of(agent).agent_type == agent_type);
-        } else if let Some(team) =
-            teams.iter().position(|own| own.to_lowercase() == name.to_lowercase())
-        {
-            agents
-                .retain(|&it| shot.behaviour.role_of(it).is_some_and(|own| own.team == Some(team)));
-        } else {
-            let names = shot.moulds.iter().map(|own| &own.name).chain(teams).map(String::as_str);
-            let error =
-                Error::new(format!("there is no placement, agent type or team named `{name}`"));
-            return Err(error.help(one_of(name, &Vec::from_iter(names))));
-        }
-        Ok(agents)
+        let present = self.present();
+        self.shot().placed(name, present)
     }
 
     /// Where each is.
