@@ -122,6 +122,8 @@ pub struct Program {
     pub proxies: [bool; 4],
     /// Whether any rule enables dynamics, or asks of a collision.
     pub uses_dynamics: bool,
+    /// The index of the brain of each sentence that enables dynamics.
+    pub falling: Vec<usize>,
     /// Sentences that only a flock can carry out, each with the index of its brain.
     pub flying: Vec<(usize, Diagnostic)>,
     pub(crate) brains: Vec<Linked>,

@@ -249,6 +249,7 @@ impl<'a> Resolver<'a> {
             }
             Action::Dynamics(enables) => {
                 self.program.uses_dynamics |= *enables;
+                self.program.falling.extend(enables.then_some(self.brain));
                 Ok(())
             }
             Action::Drop(name) => self.prop(name.as_mut()),

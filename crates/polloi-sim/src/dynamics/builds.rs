@@ -6,6 +6,7 @@ use polloi_ragdoll::{Build, Limits, Part, Place, Solid};
 use polloi_shot::Form;
 
 use super::props::Droppable;
+use super::flailing::Flailing;
 
 /// Shares of its height: how far from its root an agent's limbs go as it walks, and in any action.
 const STRIDE: f32 = 0.4;
@@ -14,6 +15,7 @@ const SPRAWL: f32 = 0.75;
 /// A character's rag-doll, at size 1.
 pub(super) struct Frame {
     pub build: Build,
+    pub flailing: Flailing,
     pub height: f32,
     /// How far from its root any of it may be, seen from above: in its gait, and in an action.
     pub reach: [f32; 2],
@@ -42,7 +44,7 @@ impl Frame {
         };
         let widest = build.parts.iter().zip(own).map(extent).fold(0.0, f32::max);
         let reach = [STRIDE, SPRAWL].map(|share| widest.max(share * height));
-        Self { build, height, reach, props: Droppable::all(character) }
+        Self { build, flailing: Flailing::new(library), height, reach, props: Droppable::all(character) }
     }
 }
 

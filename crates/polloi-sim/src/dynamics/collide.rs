@@ -163,15 +163,23 @@ impl Dynamics {
         for strike in events.strikes.iter().filter(|strike| strike.speed >= GENTLE) {
             let Id::Agent(agent) = strike.struck else { continue };
             let (agent, own) = (agent as usize, &self.frame(scene, agent as usize).build);
-            let blow = match (self.world.body(strike.struck), self.world.body(strike.by)) {
-                (Some(_), None) if matches!(strike.by, Id::Shape(_)) => {
-                    Blow::new(agent, own, strike, strike.speed, 1.0)
-                }
-                // Physics has dealt with these, and rules need only hear of them.
-                _ => Blow::new(agent, own, strike, strike.speed, 0.0),
-            };
+            let blow = Blow::new(agent, own, strike, strike.speed, self.share(strike));
             self.memory.falls.get_mut(&agent).into_iter().for_each(|fall| fall.take(&blow));
             self.memory.blows.push(blow);
         }
+    }
+
+    /// How much of the speed of a blow that physics dealt goes to a body that it struck.
+    fn share(&self, strike: &polloi_ragdoll::Strike) -> f32 {
+        let Some(struck) = self.world.body(strike.struck) else { return 0.0 };
+        let mass = self.world.body(strike.by).map(|body| body.build().mass());
+        let behind = match (strike.by, mass) {
+            (Id::Shape(_), None) => return 1.0,
+            (Id::Agent(other), _) if self.phase(other as usize) != Some(Phase::Down) => 0.0,
+            // A rag-doll gives way too.
+            (Id::Agent(_), Some(mass)) => 0.5 * mass,
+            (_, mass) => mass.unwrap_or(0.0),
+        };
+        behind / (behind + struck.build().mass())
     }
 }

@@ -18,11 +18,13 @@ const THROW: f32 = 1.6;
 /// Seconds for which one staggers after the last blow, and in which it then gets its animation back.
 const STAGGER: f32 = 0.4;
 const RECOVERY: f32 = 0.35;
+/// The tone of its muscles meanwhile.
+const BRACED: f32 = 0.7;
 /// One who staggers falls once its hips are this share of its height, or so many radians, astray.
 const ASTRAY: f32 = 0.15;
 const KEELED: f32 = 0.7;
 /// Seconds in which one who falls lets go, and the share of its muscles' tone that it keeps.
-const LETTING_GO: f32 = 0.9;
+const LETTING_GO: f32 = 1.6;
 const LAST_TONE: f32 = 0.1;
 /// Seconds in which a lying pose gives way to the get-up.
 const RISING: f32 = 0.6;
@@ -52,6 +54,8 @@ pub(super) struct Fall {
     pub weight: f32,
     /// Its act's count of cuts. One who is put elsewhere loses its body.
     pub cuts: i32,
+    /// Whether a stagger may end in a fall with no rule to say so.
+    pub topples: bool,
     /// What a stagger has yet to add to its walk.
     pub shove: Vec2,
     /// Seconds that it has lain still, and that a shape at rest has kept it from getting up.
@@ -69,9 +73,10 @@ impl Fall {
         (self.phase, self.age) = (phase, 0.0);
     }
 
-    /// Takes a blow from a shape while it has its body.
+    /// Takes a blow while it has its body.
     pub fn take(&mut self, blow: &Blow) {
         match (self.phase, blow.shove.length()) {
+            _ if !self.topples => {}
             (Phase::Staggering, THROW..) => self.enter(Phase::Down),
             (Phase::Staggering, JOSTLE..) => self.enter(Phase::Staggering),
             _ => {}
@@ -140,8 +145,9 @@ impl Dynamics {
             let slumps = behaviour.is_beaten(agent)
                 && (cast.scene.shot.physique_of(agent).ragdoll_when_beaten
                     || self.phase(agent) == Some(Phase::Rising));
-            if (told == Some(true) || slumps) && self.fell(cast, agent, 0) {
-                // A rule hears of a blow a step late, when what dealt it may have passed.
+            let had_a_body = self.world.body(id(agent)).is_some();
+            if (told == Some(true) || slumps) && self.fell(cast, agent, 0) && !had_a_body {
+                // A blow too light to have made it stagger still decides which way it goes.
                 let own = &blows[blows.partition_point(|blow| blow.agent < agent)..];
                 let own = &own[..own.partition_point(|blow| blow.agent == agent)];
                 let root = crate::simulation::metres(cast.scene.samples[agent].root);
@@ -165,14 +171,19 @@ impl Dynamics {
     /// Has one who stands stagger or fall under a blow that is about to land, if it is one who does.
     pub(super) fn take_blow(&mut self, cast: Cast, blow: &Blow, sub_step: usize) {
         let (agent, hardness) = (blow.agent, blow.shove.length());
-        if hardness < JOSTLE || !cast.scene.shot.physique_of(agent).ragdoll {
+        let topples = cast.scene.shot.physique_of(agent).ragdoll;
+        // Rules hear of a blow a step late, by when the shape would have gone through one with no body.
+        let brain = cast.scene.shot.behaviour.role_of(agent).and_then(|role| role.brain);
+        if hardness < JOSTLE || !(topples || brain.is_some_and(|own| self.falling.contains(&own))) {
             return;
         }
         let lies = cast.acts.get(agent).and_then(|act| cast.scene.library(agent).lying(act));
-        if hardness >= THROW || lies.is_some() || self.phase(agent) == Some(Phase::Rising) {
+        let is_floored = topples && (hardness >= THROW || lies.is_some());
+        if is_floored || self.phase(agent) == Some(Phase::Rising) {
             self.fell(cast, agent, sub_step);
-        } else {
-            self.take_over(cast, agent, sub_step, Phase::Staggering).shove = blow.shove.xz();
+        } else if lies.is_none() {
+            let fall = self.take_over(cast, agent, sub_step, Phase::Staggering);
+            (fall.topples, fall.shove) = (topples, blow.shove.xz().clamp_length_max(THROW));
         }
     }
 
@@ -213,6 +224,7 @@ impl Dynamics {
             age: 0.0,
             weight: 1.0,
             cuts: cast.acts.get(agent).map_or(0, |act| act.cuts()),
+            topples: true,
             shove: Vec2::ZERO,
             rested: 0.0,
             blocked: 0.0,
@@ -232,21 +244,21 @@ impl Dynamics {
         };
         let targets: Vec<_> = stirred.par_iter().with_min_len(16).map(target).collect();
         for (agent, target) in stirred.into_iter().zip(targets) {
-            let height = self.frame(scene, agent).height * scene.traits[agent].size;
+            let (traits, frames) = (scene.traits[agent], &self.frames);
+            let frame = &frames[traits.character as usize];
             let (Some(fall), Some(body)) =
                 (self.memory.falls.get_mut(&agent), self.world.body_mut(id(agent)))
             else {
                 continue;
             };
             let (hips, wanted) = (body.pose()[0], body.muscles_mut().target[0]);
-            let target = target.filter(|_| {
-                hips.position.distance(wanted.position) < ASTRAY * height
-                    && hips.rotation.angle_between(wanted.rotation) < KEELED
-                    && body.fault().is_none()
-            });
+            let is_steady = hips.position.distance(wanted.position)
+                < ASTRAY * frame.height * traits.size
+                && hips.rotation.angle_between(wanted.rotation) < KEELED;
+            let target = target.filter(|_| (is_steady || !fall.topples) && body.fault().is_none());
             if let Some(target) = target {
                 let velocity = (target[0].position - wanted.position) / scene.seconds();
-                *body.muscles_mut() = Muscles { target, tone: 1.0, balance: 1.0, velocity };
+                *body.muscles_mut() = Muscles { target, tone: BRACED, balance: 1.0, velocity };
                 continue;
             }
             if fall.phase == Phase::Staggering {
@@ -255,6 +267,7 @@ impl Dynamics {
             let left = (1.0 - fall.age / LETTING_GO).max(LAST_TONE);
             let muscles = body.muscles_mut();
             (muscles.tone, muscles.balance) = (scene.shot.physique_of(agent).muscles * left, 0.0);
+            frame.flailing.lead(&mut muscles.target, traits.style, fall.age, scene.seconds());
             if fall.crawl != Vec2::ZERO {
                 let way = fall.crawl.extend(0.0).xzy();
                 body.kick(|_, velocity| way * (0.5 * (CRAWL - velocity.dot(way)).max(0.0)));

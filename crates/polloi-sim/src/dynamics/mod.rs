@@ -9,6 +9,7 @@ mod collide;
 mod fall;
 mod forces;
 mod free;
+mod flailing;
 mod history;
 mod props;
 mod rising;
@@ -47,6 +48,8 @@ pub(crate) struct Dynamics {
     frames: Vec<Frame>,
     /// Whether any rule enables dynamics or asks of a collision.
     has_rules: bool,
+    /// The brains that enable them.
+    falling: Vec<usize>,
     history: History,
     memory: Memory,
     /// Its state, made when that is asked for.
@@ -142,6 +145,7 @@ impl Dynamics {
             has_scenery: false,
             frames: libraries.iter().map(Frame::new).collect(),
             has_rules,
+            falling: behaviour.map_or(Vec::new(), |own| own.minds().program().falling.clone()),
             history: History::default(),
             memory: Memory::default(),
             saved: OnceLock::new(),

@@ -11,6 +11,7 @@ mod conduct;
 mod emitters;
 mod exits;
 mod explain;
+mod falling;
 mod flocks;
 mod flow_fields;
 mod following;
