@@ -178,6 +178,11 @@ impl Body {
         &mut self.muscles
     }
 
+    /// Moves a part's joint some share of the way to another point of its parent's space.
+    pub fn ease_joint(&mut self, part: usize, anchor: Vec3, share: f32) {
+        self.links[part].anchor = self.links[part].anchor.lerp(anchor, share);
+    }
+
     /// Adds to each part's velocity what a function gives for its centre and that point's velocity.
     /// A sleeping doll sleeps through what friction would hold.
     pub fn kick(&mut self, change: impl Fn(Vec3, Vec3) -> Vec3) {

@@ -1,12 +1,13 @@
 //! Characters and shapes, as physics takes them.
 
 use glam::{Vec3, Vec3Swizzles};
-use polloi_motion::{Library, Placed};
+use polloi_motion::database::ClipId;
+use polloi_motion::{Action, Library, Placed};
 use polloi_ragdoll::{Build, Limits, Part, Place, Solid};
 use polloi_shot::Form;
 
-use super::props::Droppable;
 use super::flailing::Flailing;
+use super::props::Droppable;
 
 /// Shares of its height: how far from its root an agent's limbs go as it walks, and in any action.
 const STRIDE: f32 = 0.4;
@@ -16,6 +17,8 @@ const SPRAWL: f32 = 0.75;
 pub(super) struct Frame {
     pub build: Build,
     pub flailing: Flailing,
+    /// Each part's joint in its parent's space, once the joints between the two have gone slack.
+    pub anchors: Vec<Vec3>,
     pub height: f32,
     /// How far from its root any of it may be, seen from above: in its gait, and in an action.
     pub reach: [f32; 2],
@@ -44,8 +47,30 @@ impl Frame {
         };
         let widest = build.parts.iter().zip(own).map(extent).fold(0.0, f32::max);
         let reach = [STRIDE, SPRAWL].map(|share| widest.max(share * height));
-        Self { build, flailing: Flailing::new(library), height, reach, props: Droppable::all(character) }
+        Self {
+            build,
+            flailing: Flailing::new(library),
+            anchors: anchors(library),
+            height,
+            reach,
+            props: Droppable::all(character),
+        }
     }
+}
+
+/// Posing shows slack joints as the idle has them.
+fn anchors(library: &Library) -> Vec<Vec3> {
+    let (character, parts) = (library.character(), &library.physique().parts);
+    let idle = character.clips.iter().position(|clip| clip.action == Action::Idle);
+    let Some(pose) = idle.and_then(|clip| library.clip_pose(ClipId::Gait(clip), 0.0)) else {
+        return Vec::new();
+    };
+    let joints = pose.in_the_world(&character.skeleton);
+    let anchor = |part: &polloi_motion::Part| {
+        let parent = joints[parts[part.parent.unwrap_or(0)].joint];
+        parent.inverse().point(joints[part.joint].position)
+    };
+    parts.iter().map(anchor).collect()
 }
 
 /// Before it is scaled. None for a mesh that has no hull.

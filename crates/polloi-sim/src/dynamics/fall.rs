@@ -26,6 +26,8 @@ const KEELED: f32 = 0.7;
 /// Seconds in which one who falls lets go, and the share of its muscles' tone that it keeps.
 const LETTING_GO: f32 = 1.6;
 const LAST_TONE: f32 = 0.1;
+/// Seconds in which its spine and its collar bones go slack, as posing shows them.
+const SLACKENING: f32 = 0.25;
 /// Seconds in which a lying pose gives way to the get-up.
 const RISING: f32 = 0.6;
 /// Metres from a blow at which a part takes half as much of it.
@@ -268,6 +270,10 @@ impl Dynamics {
             let muscles = body.muscles_mut();
             (muscles.tone, muscles.balance) = (scene.shot.physique_of(agent).muscles * left, 0.0);
             frame.flailing.lead(&mut muscles.target, traits.style, fall.age, scene.seconds());
+            let share = scene.seconds() / (SLACKENING - fall.age).max(scene.seconds());
+            for (part, &anchor) in frame.anchors.iter().enumerate().skip(1) {
+                body.ease_joint(part, anchor * traits.size, share);
+            }
             if fall.crawl != Vec2::ZERO {
                 let way = fall.crawl.extend(0.0).xzy();
                 body.kick(|_, velocity| way * (0.5 * (CRAWL - velocity.dot(way)).max(0.0)));
