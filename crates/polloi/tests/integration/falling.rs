@@ -250,3 +250,14 @@ fn a_fall_is_the_same_on_any_thread_count_and_when_resumed_in_the_middle() {
     assert!(stage.remarks(&format!("{RESUME} --threads 1"), 0).contains("resumed at frame 118"));
     assert!(stage.read("crowd.polloi") == whole);
 }
+
+#[test]
+fn a_body_that_falls_off_the_set_is_frozen_and_named_and_the_run_goes_on() {
+    let stage = Stage::new();
+    let rest = "[[ground]]\npolygon = [[-3, -3], [3, -3], [3, 3], [-3, 3]]\n\
+        [[shape]]\nname = \"ball\"\nsphere = 0.2\nfree = true\nat = [9, 1, 0]\n";
+    stage.write("shot.toml", shot(&stage, 6, RAGDOLL, ONE, rest));
+    let said = stage.remarks("simulate shot.toml -o crowd.polloi", 0);
+    assert!(said.contains("the shape `ball` was frozen on frame"), "{said}");
+    assert_eq!(stage.tracks()[&145][&0].state, "idle");
+}
