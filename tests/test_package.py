@@ -225,7 +225,8 @@ def test_arrays_and_exports_agree_with_the_command(space):
 
 
 def test_a_crowd_draws_itself_and_refuses_what_it_lacks():
-    crowd = polloi.simulate(hall(), "a.polloi")
+    camera = polloi.Camera(at=(5, 3, -6), look_at=(5, 1, 5), resolution=(64, 36))
+    crowd = polloi.simulate(hall(camera=camera), "a.polloi")
     assert crowd._repr_png_().startswith(b"\x89PNG")
     crowd.plot_flow("flow.csv", lines={"mid": ((0, 0, 2), (12, 0, 2))})
     crowd.plot_density("density.csv", cell=2)
