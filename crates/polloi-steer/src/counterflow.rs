@@ -83,6 +83,8 @@ pub(crate) struct Traffic<S: Simd> {
     pub against: Floats<S>,
     /// Those who cross to its right, less those who cross to its left.
     pub across: Floats<S>,
+    /// Those who go its way, less those who come the other way.
+    pub along: Floats<S>,
 }
 
 impl Flow<'_> {
@@ -102,7 +104,7 @@ impl Flow<'_> {
         let [density, x, z, _] = gather_fours(simd, |lane| &sums[lane]);
         let (along, across) = (direction.dot(Vectors { x, z }), direction.cross(Vectors { x, z }));
         let against = ((density - along - across.abs() * CROSSING) * 0.5).max(0.0);
-        Traffic { against, across }
+        Traffic { against, across, along }
     }
 
     #[inline(always)]

@@ -17,8 +17,8 @@ pub fn neighbours(walkers: &[Walker], own: usize, reach: f32) -> Vec<usize> {
     found
 }
 
-/// Those who go against and across a direction, summed over some points.
-pub fn counterflow(walkers: &[Walker], points: &[Vec2], direction: Vec2) -> [f32; 2] {
+/// Those who go against, across and along a direction, summed over some points.
+pub fn counterflow(walkers: &[Walker], points: &[Vec2], direction: Vec2) -> [f32; 3] {
     let tent = |a: Vec2, b: Vec2| (1.0 - (a - b).abs() / 2.0).max(Vec2::ZERO).element_product();
     let (mut density, mut flow) = (0.0, Vec2::ZERO);
     for &at in points {
@@ -30,16 +30,21 @@ pub fn counterflow(walkers: &[Walker], points: &[Vec2], direction: Vec2) -> [f32
             }
         }
     }
-    let across = direction.perp_dot(flow);
-    [(density - flow.dot(direction) - CROSSING * across.abs()).max(0.0) / 2.0, across]
+    let (across, along) = (direction.perp_dot(flow), direction.dot(flow));
+    [(density - along - CROSSING * across.abs()).max(0.0) / 2.0, across, along]
 }
 
 fn lead(own: &Walker, other: &Walker) -> f32 {
     (other.position - own.position).normalize().dot(own.direction + other.direction)
 }
 
+fn are_fellows(own: &Walker, other: &Walker) -> bool {
+    own.direction.dot(other.direction) >= FELLOW
+}
+
 fn yielding(own: &Walker, other: &Walker) -> f32 {
-    ((YIELDING + DECIDING * own.impatience) * lead(own, other)).clamp(-MOST_YIELDED, MOST_YIELDED)
+    let merging = if are_fellows(own, other) { YIELDING } else { 0.0 };
+    ((merging + DECIDING * own.impatience) * lead(own, other)).clamp(-MOST_YIELDED, MOST_YIELDED)
 }
 
 pub fn propose(walkers: &[Walker], slot: usize, walls: &[Wall], step: f32) -> Steered {
@@ -63,7 +68,9 @@ pub fn propose(walkers: &[Walker], slot: usize, walls: &[Wall], step: f32) -> St
     for other in others {
         let (offset, closing) = (other.position - own.position, own.velocity - other.velocity);
         let (distance, towards) = (offset.length(), offset.normalize());
+        let are_strangers = own.speed > 0.0 && other.speed > 0.0 && !are_fellows(own, other);
         let (share, berth, comfort) = match (own.speed > 0.0, other.speed > 0.0) {
+            _ if are_strangers => (0.5 + yielding(own, other), STRANGER_BERTH, COMFORT),
             (true, true) => (0.5 + yielding(own, other), BERTH, COMFORT),
             (true, false) => (0.2, BYSTANDER, BYSTANDER),
             (false, true) => (0.8, BYSTANDER, BYSTANDER),
@@ -71,7 +78,9 @@ pub fn propose(walkers: &[Walker], slot: usize, walls: &[Wall], step: f32) -> St
         };
         let bodies = own.radius + other.radius;
         let (outwards, escape) = orca(offset, closing, (bodies + berth).min(0.999 * distance));
-        planes.push((-outwards, -outwards.dot(own.velocity + escape * share), COLLISION_WEIGHT));
+        let weight =
+            COLLISION_WEIGHT * if are_strangers { STRANGER_HEED * STRANGER_HEED } else { 1.0 };
+        planes.push((-outwards, -outwards.dot(own.velocity + escape * share), weight));
         let gap = (distance - bodies - comfort).max(-0.15);
         if gap < 0.78 {
             let too_fast = towards.dot(closing) - gap / CLOSING;
@@ -79,7 +88,8 @@ pub fn propose(walkers: &[Walker], slot: usize, walls: &[Wall], step: f32) -> St
         }
     }
 
-    let (total, pull) = (will + INERTIA / step, wish * will + own.velocity * INERTIA / step);
+    let inertia = INERTIA / step * (1.0 - ALERT * (own.impatience / ALERT_BY).min(1.0));
+    let (total, pull) = (will + inertia, wish * will + own.velocity * inertia);
     let mut velocity = pull / total;
     for _ in 0..3 {
         let (mut matrix, mut pull) = (glam::Mat2::IDENTITY * total, pull);
@@ -104,14 +114,21 @@ fn wished(
         let facing = walls.iter().filter(|wall| wall.towards.dot(side) > 1e-3);
         facing.map(|wall| wall.distance / wall.towards.dot(side)).fold(1e6, f32::min)
     };
-    let [[against_left, across_left], [against_right, across_right]] =
+    let [[against_left, across_left, along_left], [against_right, across_right, along_right]] =
         [-right, right].map(|side| {
-            let beside = own.position + side * room(side).min(1.5);
-            counterflow(all, &[2.0, 4.0, 6.0].map(|distance| beside + ahead * distance), ahead)
+            let beside = own.position + side * room(side).min(ASIDE);
+            counterflow(
+                all,
+                &[0.0, LOOK, 2.0 * LOOK].map(|distance| beside + ahead * distance),
+                ahead,
+            )
         });
     let mut turn = LANES * (against_left - against_right)
         + KEEP_RIGHT * (against_left + against_right)
-        - PASS_BEHIND * (across_left + across_right);
+        - PASS_BEHIND * (across_left + across_right)
+        + FANNING
+            * (along_left - along_right)
+            * (OPPOSED * (against_left + against_right)).min(1.0);
     turn = turn.clamp(-SHARPEST, SHARPEST)
         * ((room(right * turn.signum()) - NO_ROOM) / ROOM_FADE).clamp(0.0, 1.0);
 
@@ -120,14 +137,15 @@ fn wished(
         let offset = other.position - own.position;
         let depth = (own.radius + other.radius + TOUCHING - offset.length()).max(0.0);
         pressing = pressing.max(PRESSING * depth * yielding(own, other)).min(1.0);
-        let weight = (1.0 - offset.distance_squared(ahead * DISC_AHEAD) / (DISC * DISC)).max(0.0)
-            * (LEAD_COUNTS * lead(own, other)).clamp(0.0, 1.0);
-        if other.direction.dot(ahead) < FELLOW {
+        let inside = (1.0 - offset.distance_squared(ahead * DISC_AHEAD) / (DISC * DISC)).max(0.0);
+        let weight = inside * (LEAD_COUNTS * lead(own, other)).clamp(0.0, 1.0);
+        if !are_fellows(own, other) {
+            turn -= inside * (SIDESTEP * offset + CUT_BEHIND * other.velocity).dot(right);
             crowd += STRANGER * weight;
             continue;
         }
         (crowd, stream) = (crowd + weight, stream + other.velocity * weight);
-        turn -= GAPS * weight * offset.dot(right);
+
         if offset.dot(ahead) > 0.0 && offset.dot(right).abs() < 0.6 {
             let nearness = (1.0 - offset.dot(ahead) / 2.5).max(0.0);
             let slower = (own.speed - other.speed).max(0.0);

@@ -106,7 +106,7 @@ fn counterflow_matches_a_sum_over_everybody() {
             let found = fearless_simd::dispatch!(steering.instructions.level, simd => {
                 let [at, direction] = [probe.position, direction].map(|own| Vectors { x: splat(simd, own.x), z: splat(simd, own.y) });
                 let traffic = steering.counterflow.seen_from(&steering.rows, 0).sum(simd, &[at], direction);
-                [traffic.against[3], traffic.across[3]]
+                [traffic.against[3], traffic.across[3], traffic.along[3]]
             });
             let plain = reference::counterflow(sorted, &[probe.position], direction);
             assert!(found.iter().zip(plain).all(|(found, plain)| (found - plain).abs() < 1e-5));

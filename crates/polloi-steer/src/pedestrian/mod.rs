@@ -74,6 +74,8 @@ struct Other<S: Simd> {
     nearness: Floats<S>,
     /// Walks much the same way.
     fellow: Mask<S>,
+    /// Walks another way.
+    stranger: Mask<S>,
     /// From -2 to 2, and positive where it is the nearer of the two to where their ways meet. The
     /// other finds the same with the opposite sign, so they agree on who goes first.
     lead: Floats<S>,
@@ -166,9 +168,11 @@ impl Pedestrians<'_> {
         let (distance, both, zero) = (offset.length(), walks & own.walking, splat(simd, 0.0));
         let nearness = splat(simd, 1.0) / distance;
         let lead = both.select(offset.dot(own.direction + direction) * nearness, zero);
-        // The one behind gives way, so they merge by turns. Once they are held up the least lead
-        // decides it, or two who are level would wedge in a door.
-        let yielding = lead * (own.impatience * DECIDING + YIELDING);
+        let fellow = walks & own.direction.dot(direction).simd_ge(FELLOW);
+        // The fellow behind gives way, so they merge by turns. Once any two are held up the least
+        // lead decides it, or those who are level would wedge in a door.
+        let merging = fellow.select(splat(simd, YIELDING), zero);
+        let yielding = lead * (own.impatience * DECIDING + merging);
         Other {
             offset,
             velocity: Vectors { x: velocity_x, z: velocity_z },
@@ -178,7 +182,8 @@ impl Pedestrians<'_> {
             walks,
             distance,
             nearness,
-            fellow: walks & own.direction.dot(direction).simd_ge(FELLOW),
+            fellow,
+            stranger: both & !fellow,
             lead,
             yielding: yielding.max(-MOST_YIELDED).min(MOST_YIELDED),
         }

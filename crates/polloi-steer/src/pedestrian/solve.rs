@@ -49,7 +49,8 @@ pub(super) fn soften<S: Simd>(
     }
 
     let will = own.walking.select(splat(simd, 1.0), splat(simd, 0.3));
-    let inertia = splat(simd, INERTIA / step);
+    let alert = (own.impatience * (1.0 / ALERT_BY)).min(1.0) * ALERT;
+    let inertia = (splat(simd, 1.0) - alert) * (INERTIA / step);
     let (pull, total) = (wish * will + own.velocity * inertia, will + inertia);
     let mut velocity = pull * (splat(simd, 1.0) / total);
     for _ in 0..3 {
@@ -77,7 +78,8 @@ struct Lengths<S: Simd> {
 impl<S: Simd> Lengths<S> {
     #[inline(always)]
     fn of(simd: S, own: &Own<S>, other: &Other<S>) -> Self {
-        let radius = apart(simd, own, other, BERTH).min(other.distance * 0.999);
+        let berth = other.fellow.select(splat(simd, BERTH), splat(simd, STRANGER_BERTH));
+        let radius = apart(simd, own, other, berth).min(other.distance * 0.999);
         let tangent = (other.distance * other.distance - radius * radius).sqrt();
         let cap_distance = from_cap(simd, own, other).length().max(1e-6);
         Self { radius, tangent, cap_distance, inverse: splat(simd, 1.0) / cap_distance }
@@ -86,10 +88,10 @@ impl<S: Simd> Lengths<S> {
 
 /// The distance between the centres of two who leave a gap, which is `walking` if both walk.
 #[inline(always)]
-fn apart<S: Simd>(simd: S, own: &Own<S>, other: &Other<S>, walking: f32) -> Floats<S> {
+fn apart<S: Simd>(simd: S, own: &Own<S>, other: &Other<S>, walking: Floats<S>) -> Floats<S> {
     // Two who stand stay as close as they were put, so a tight formation does not swell.
     let standing = (own.walking | other.walks).select(splat(simd, BYSTANDER), splat(simd, 0.0));
-    let gap = (own.walking & other.walks).select(splat(simd, walking), standing);
+    let gap = (own.walking & other.walks).select(walking, standing);
     own.radius + other.radius + gap
 }
 
@@ -122,10 +124,12 @@ fn planes<S: Simd>(
     let normal = Vectors::select(on_cap, from_cap * -inverse, leg);
     let depth = on_cap.select(radius * (1.0 / HORIZON) - cap_distance, closing.dot(leg));
     let limit = normal.dot(own.velocity) - share * depth;
-    let collision = Plane { normal, limit: other.exists.select(limit, far) };
+    // A plane that is scaled weighs more by the square.
+    let heed = other.stranger.select(splat(simd, STRANGER_HEED), splat(simd, 1.0));
+    let collision = Plane { normal: normal * heed, limit: other.exists.select(limit * heed, far) };
 
     // An overlap counts as 15 cm at most, so that those who start in one place step apart calmly.
-    let gap = (other.distance - apart(simd, own, other, COMFORT)).max(-0.15);
+    let gap = (other.distance - apart(simd, own, other, splat(simd, COMFORT))).max(-0.15);
     let limit = towards.dot(own.velocity) - share * (towards.dot(closing) - gap * (1.0 / CLOSING));
     let near = other.exists & gap.simd_lt(0.78);
     (collision, Plane { normal: towards, limit: near.select(limit, far) })

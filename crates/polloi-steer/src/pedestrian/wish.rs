@@ -54,7 +54,8 @@ pub(super) fn velocity<S: Simd>(
 }
 
 /// Turns to the side with less counterflow, to the right when they are alike, and behind those who
-/// cross.
+/// cross. Among counterflow it also leaves a side that its own crowd fills, or one wide lane would
+/// shut the others out.
 #[inline(always)]
 fn join_a_lane<S: Simd>(simd: S, own: &Own<S>, around: &Surroundings<S>) -> Floats<S> {
     let right = own.direction.right();
@@ -64,16 +65,18 @@ fn join_a_lane<S: Simd>(simd: S, own: &Own<S>, around: &Surroundings<S>) -> Floa
         room_right = side.simd_gt(1e-3).select(room_right.min(distance / side), room_right);
         room_left = side.simd_lt(-1e-3).select(room_left.min(-distance / side), room_left);
     }
-    let (to_left, to_right) = (right * -room_left.min(1.5), right * room_right.min(1.5));
+    let (to_left, to_right) = (right * -room_left.min(ASIDE), right * room_right.min(ASIDE));
     let mut points = [[own.position; 3]; 2];
-    for (index, distance) in [2.0, 4.0, 6.0].into_iter().enumerate() {
+    for (index, distance) in [0.0, LOOK, 2.0 * LOOK].into_iter().enumerate() {
         let ahead = own.position + own.direction * splat(simd, distance);
         (points[0][index], points[1][index]) = (ahead + to_left, ahead + to_right);
     }
     let left = around.flow.sum(simd, &points[0], own.direction);
     let right = around.flow.sum(simd, &points[1], own.direction);
-    let turn = (left.against - right.against) * LANES + (left.against + right.against) * KEEP_RIGHT
-        - (left.across + right.across) * PASS_BEHIND;
+    let against = left.against + right.against;
+    let turn = (left.against - right.against) * LANES + against * KEEP_RIGHT
+        - (left.across + right.across) * PASS_BEHIND
+        + (left.along - right.along) * (against * OPPOSED).min(1.0) * FANNING;
     let room = turn.simd_gt(0.0).select(room_right, room_left);
     turn.max(-SHARPEST).min(SHARPEST) * ((room - NO_ROOM) * (1.0 / ROOM_FADE)).max(0.0).min(1.0)
 }
@@ -84,7 +87,7 @@ struct Ahead<S: Simd> {
     crowd: Floats<S>,
     /// The velocities of the fellows among them, summed with the same weights.
     stream: Vectors<S>,
-    /// Towards the emptier side, and away from slower fellows.
+    /// Away from slower fellows, and round the back of strangers.
     turn: Floats<S>,
     /// From 1 up, it presses so hard on somebody who goes first that it stops.
     pressing: Floats<S>,
@@ -102,7 +105,7 @@ impl<S: Simd> Ahead<S> {
             let inside = one - (beyond * beyond + aside * aside) * (1.0 / (DISC * DISC));
             let weight = inside.max(0.0) * (other.lead * LEAD_COUNTS).max(0.0).min(1.0);
             let of_fellow = fellow.select(weight, zero);
-            sum.crowd += fellow.select(weight, other.walks.select(weight * STRANGER, zero));
+            sum.crowd += other.stranger.select(weight * STRANGER, of_fellow);
             sum.stream = sum.stream + other.velocity * of_fellow;
 
             let depth = own.radius + other.radius + TOUCHING - other.distance;
@@ -111,8 +114,10 @@ impl<S: Simd> Ahead<S> {
             let nearness = (one - ahead * (1.0 / 2.5)).max(0.0);
             let push = (own.speed - other.speed).max(0.0) * nearness * OVERTAKING;
             let in_the_way = fellow & ahead.simd_gt(0.0) & aside.abs().simd_lt(0.6);
-            sum.turn += in_the_way.select(aside.simd_gt(0.0).select(-push, push), zero)
-                - of_fellow * aside * GAPS;
+            sum.turn += in_the_way.select(aside.simd_gt(0.0).select(-push, push), zero);
+
+            let sidestep = aside * SIDESTEP + own.direction.cross(other.velocity) * CUT_BEHIND;
+            sum.turn -= other.stranger.select(inside.max(0.0) * sidestep, zero);
         }
         sum
     }

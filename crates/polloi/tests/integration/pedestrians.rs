@@ -95,7 +95,7 @@ fn a_corridor_has_the_measured_flow_and_is_slower_when_denser() {
     ] {
         let walk = Walk::corridor(entrance, way_out, count);
         let (density, speed) = walk.density_and_speed();
-        within!(walk.flow() / flow, 0.7..1.25, entrance);
+        within!(walk.flow() / flow, 0.75..1.25, entrance);
         within!(density, densities, entrance);
         within!(speed, speeds, entrance);
         within!(walk.mean_acceleration(), ..0.6, entrance);
@@ -114,21 +114,26 @@ fn nobody_wedges_in_a_door_and_its_flow_grows_with_its_width() {
 fn two_crowds_pass_each_other_in_a_corridor() {
     let floor = [[4.0, 9.3], [0.45, 9.0], [12.0, 5.0], [1.8, -5.0], [12.0, -9.0], [0.45, -9.3]];
     let floor = [&floor[..], &[[4.0, -24.0]]].concat();
-    within!(Walk::adults(&floor, 60, &[[-9.0, -7.0], [9.0, 7.0]], 70).flow() / 3.87, 0.65..1.3, ());
+    within!(Walk::adults(&floor, 60, &[[-9.0, -7.0], [9.0, 7.0]], 70).flow() / 3.87, 0.75..1.3, ());
 }
 
 #[test]
-fn two_blocks_cross_at_right_angles_in_good_time() {
-    let (stage, mut rows) = (Stage::new(), String::from("x,y,z,goal_x,goal_y,goal_z\n"));
-    for place in 0..100 {
-        let (aside, along) = (f64::from(place % 10) - 4.5, f64::from(place / 10) - 16.0);
-        writeln!(rows, "{aside},0,{along},{aside},0,{}", along + 26.0).unwrap();
-        writeln!(rows, "{along},0,{aside},{},0,{aside}", along + 26.0).unwrap();
+fn two_blocks_pass_through_each_other_at_any_angle_and_leave_no_stragglers() {
+    for (degrees, seconds) in [(90.0, 38), (135.0, 34), (180.0, 32)] {
+        let (stage, mut rows) = (Stage::new(), String::from("x,y,z,goal_x,goal_y,goal_z\n"));
+        for turn in [0.0_f64, degrees].map(|own| DVec2::from_angle(own.to_radians())) {
+            for place in 0..196 {
+                let start = dvec2(f64::from(place % 14) - 6.5, f64::from(place / 14) - 22.0);
+                let [from, to] = [start, start + 31.0 * DVec2::Y].map(|at| turn.rotate(at));
+                writeln!(rows, "{},0,{},{},0,{}", from.x, from.y, to.x, to.y).unwrap();
+            }
+        }
+        let walk = Walk::new(&stage, seconds, &table(&stage, &rows));
+        let has_arrived =
+            |path: &&Vec<DVec2>| (path[0].distance(path[path.len() - 1]) - 31.0).abs() < 0.5;
+        within!(walk.0.iter().filter(has_arrived).count(), 372.., (degrees, "24 s alone"));
+        within!(walk.mean_acceleration(), ..0.35, degrees);
     }
-    let walk = Walk::new(&stage, 34, &table(&stage, &rows));
-    let has_arrived = |path: &&Vec<DVec2>| (path[0].distance(path[340]) - 26.0).abs() < 0.5;
-    within!(walk.0.iter().filter(has_arrived).count(), 175.., "alone it takes 20 s");
-    within!(walk.mean_acceleration(), ..0.35, ());
 }
 
 #[test]

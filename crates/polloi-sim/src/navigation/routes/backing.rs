@@ -17,7 +17,7 @@ const RETREAT: u16 = 3;
 const BARS: f32 = 0.4;
 const DRIVES: f32 = 1.0;
 /// One who is held up for so many turns waits for anybody ahead who is within so many metres of it.
-const CRUSH: (u16, f32) = (8, 0.28);
+const CRUSH: (u16, f32) = (20, 0.28);
 /// Those who go more this way have the right of way, so that a whole file agrees on who has. No
 /// set is likely to be built square to it.
 const RIGHT_OF_WAY: Vec2 = Vec2::new(0.891, 0.454);
