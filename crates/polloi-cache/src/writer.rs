@@ -145,8 +145,13 @@ impl Writer {
 
     /// Logs a change that was made at a step which is yet to be pushed, and that left `shot`.
     pub fn log(&mut self, step: i64, change: &Change, shot: &Shot) -> Result<()> {
-        self.log.push(step, change);
+        self.log_only(step, change);
         self.heed(step, change, shot)
+    }
+
+    /// Logs a change without heeding it, which is enough for one that amends nothing.
+    pub fn log_only(&mut self, step: i64, change: &Change) {
+        self.log.push(step, change);
     }
 
     /// Makes room for what a change adds, without logging it: after resuming, it is logged already.

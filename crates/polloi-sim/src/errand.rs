@@ -1,13 +1,12 @@
 //! Going to a goal, and staying there.
 
-use std::collections::HashMap;
-
 use bytemuck::{Pod, Zeroable};
 use glam::{IVec3, Vec2, Vec3, Vec3Swizzles};
 use polloi_motion::{METRE, Sample, facing};
 use polloi_nav::{Ground, Limits};
 use polloi_shot::{Goal, Shot};
 use polloi_steer::Walker;
+use rayon::prelude::*;
 
 use crate::navigation::Lead;
 
@@ -147,16 +146,22 @@ impl Errand {
         agents: &[polloi_shot::Agent],
         counts: impl Fn(usize) -> bool,
     ) {
+        // No point in the world has the least height, so that stands for a spot.
         let place = |agent: &polloi_shot::Agent| match agent.goal {
-            Goal::Stay => agent.position.extend(-1),
-            Goal::Point(at) => at.extend(-1),
-            Goal::Spot(spot) => IVec3::ZERO.extend(spot as i32),
+            Goal::Stay => agent.position,
+            Goal::Point(at) => at,
+            Goal::Spot(spot) => IVec3::new(spot as i32, i32::MIN, 0),
         };
-        let counted = || agents.iter().enumerate().filter(|own| counts(own.0));
-        let mut sharing: HashMap<_, u32> = HashMap::with_capacity(agents.len());
-        counted().for_each(|(_, agent)| *sharing.entry(place(agent)).or_default() += 1);
-        for (number, agent) in counted() {
-            errands[number].share(sharing[&place(agent)] - 1, agent.radius);
+        let key = |number: usize| {
+            let [x, y, z] = place(&agents[number]).to_array().map(|own| u128::from(own as u32));
+            z << 96 | x << 64 | y << 32 | number as u128
+        };
+        let mut keys = Vec::from_iter((0..agents.len()).filter(|&own| counts(own)).map(key));
+        keys.par_sort_unstable();
+        for sharing in keys.chunk_by(|one, other| one >> 32 == other >> 32) {
+            for number in sharing.iter().map(|&key| key as u32 as usize) {
+                errands[number].share(sharing.len() as u32 - 1, agents[number].radius);
+            }
         }
     }
 

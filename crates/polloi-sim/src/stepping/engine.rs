@@ -90,12 +90,17 @@ impl<'a> Engine<'a> {
             Change::Set { setting, agents, numbers } => {
                 let fits = self.fits(*setting, agents, numbers);
                 if fits {
-                    self.set_in_shot(*setting, agents, numbers);
-                    self.with(|simulation| simulation.set(*setting, agents, numbers));
+                    self.set(*setting, agents, numbers);
                 }
                 fits
             }
         }
+    }
+
+    /// Sets what is known to fit.
+    pub fn set(&mut self, setting: Setting, agents: &[u32], numbers: &[i32]) {
+        self.set_in_shot(setting, agents, numbers);
+        self.with(|simulation| simulation.set(setting, agents, numbers));
     }
 
     fn amend(&mut self, amendment: &Amendment) -> bool {

@@ -153,9 +153,14 @@ impl Stepper<'_> {
         change: impl FnOnce(&Simulation) -> Result<Change> + Send,
     ) -> Result<()> {
         let is_few = agents.map_or(self.shot().agents.len(), <[usize]>::len) <= PART;
-        let change = self
-            .engine
-            .with(|own| if is_few { change(own) } else { self.pool.run(|| change(own)) })?;
+        if is_few {
+            return self.make(change);
+        }
+        self.pool.clone().run(|| self.make(change))
+    }
+
+    fn make(&mut self, change: impl FnOnce(&Simulation) -> Result<Change>) -> Result<()> {
+        let change = self.engine.with(|own| change(own))?;
         if matches!(&change, Change::Set { agents, .. } if agents.is_empty()) {
             return Ok(());
         }
@@ -164,7 +169,17 @@ impl Stepper<'_> {
         if is_cut && self.now() > 0 && !self.shot().has_acts() {
             self.commit(Change::Amend(Amendment::Cuts))?;
         }
-        self.commit(change)
+        match (&change, &mut self.writer) {
+            (Change::Set { setting, agents, numbers }, Some(writer)) if agents.len() > PART => {
+                let (now, engine) = (self.engine.now(), &mut self.engine);
+                rayon::join(
+                    || engine.set(*setting, agents, numbers),
+                    || writer.log_only(now, &change),
+                );
+                Ok(())
+            }
+            _ => self.commit(change),
+        }
     }
 
     /// Puts each elsewhere.
