@@ -11,8 +11,8 @@ pub const GRAVITY: f32 = 9.81;
 /// A shot's settings for physics. Rules may enable dynamics even where this is empty.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Dynamics {
-    /// Of each agent type. Empty if all are [`Physique::PLAIN`].
-    pub physiques: Vec<Physique>,
+    /// Of each agent type. Empty if all are [`Toughness::PLAIN`].
+    pub toughness: Vec<Toughness>,
     /// The shapes that physics moves, in the order of [`Shot::shapes`].
     pub free: Vec<FreeShape>,
     /// Blasts and winds.
@@ -23,7 +23,7 @@ pub struct Dynamics {
 
 /// How an agent type falls.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Physique {
+pub struct Toughness {
     /// Whether it falls when it is struck, and gets up, with no rule to say so.
     pub ragdoll: bool,
     /// How firmly it holds its pose as it falls, from 0 for a sack to 1.
@@ -34,7 +34,7 @@ pub struct Physique {
     pub ragdoll_when_beaten: bool,
 }
 
-impl Physique {
+impl Toughness {
     /// That of a type with none of these settings.
     pub const PLAIN: Self =
         Self { ragdoll: false, muscles: 0.5, lie_time: [0.5, 2.0], ragdoll_when_beaten: false };
@@ -142,8 +142,11 @@ impl Dynamics {
 
 impl Shot {
     /// How an agent falls.
-    pub fn physique_of(&self, agent: usize) -> &Physique {
-        self.dynamics.physiques.get(self.placement_of(agent).agent_type).unwrap_or(&Physique::PLAIN)
+    pub fn toughness_of(&self, agent: usize) -> &Toughness {
+        self.dynamics
+            .toughness
+            .get(self.placement_of(agent).agent_type)
+            .unwrap_or(&Toughness::PLAIN)
     }
 
     /// The shapes that routes go round while they are at rest, each with its index. Where a free one
@@ -154,8 +157,8 @@ impl Shot {
     }
 
     pub(crate) fn dynamics_are_sound(&self) -> bool {
-        let Dynamics { physiques, free, forces, .. } = &self.dynamics;
-        let is_physique = |own: &Physique| {
+        let Dynamics { toughness, free, forces, .. } = &self.dynamics;
+        let is_toughness = |own: &Toughness| {
             let [least, most] = own.lie_time;
             (0.0..=1.0).contains(&own.muscles) && 0.0 <= least && least <= most && most.is_finite()
         };
@@ -172,8 +175,8 @@ impl Shot {
             [&own.strength, &own.radius, &own.falloff].iter().all(|keys| !keys.0.is_empty())
                 && [at, rotate, scale].iter().all(|keys| !keys.0.is_empty())
         };
-        [0, self.agent_types.len()].contains(&physiques.len())
-            && physiques.iter().all(is_physique)
+        [0, self.agent_types.len()].contains(&toughness.len())
+            && toughness.iter().all(is_toughness)
             && free.iter().all(is_free)
             && free.is_sorted_by(|one, next| one.shape < next.shape)
             && forces.iter().all(is_force)

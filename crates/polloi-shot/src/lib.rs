@@ -34,7 +34,7 @@ pub use amendment::{Amendment, Mould, is_in_the_world};
 pub use behaviour::{Behaviour, BrainText, Role};
 pub use camera::{Camera, FILM_WIDTH, View};
 pub use cast::{Aspect, Part};
-pub use dynamics::{Dynamics, Force, ForceKind, FreeShape, GRAVITY, Physique, Push};
+pub use dynamics::{Dynamics, Force, ForceKind, FreeShape, GRAVITY, Push, Toughness};
 pub use field::{Course, Current, Currents, VectorField};
 pub use flock::{Enclosure, FISH, Flocking};
 pub use identity::master_cycle;

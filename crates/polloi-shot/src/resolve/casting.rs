@@ -125,7 +125,7 @@ pub(super) fn resolve(
         (draft.brain, draft.team, draft.character, draft.avoid) == (None, None, character, true)
             && draft.starts.is_empty()
             && !placement.seats
-            && shot.dynamics.physiques.get(placement.agent_type).is_none_or(|own| !own.ragdoll)
+            && shot.dynamics.toughness.get(placement.agent_type).is_none_or(|own| !own.ragdoll)
     };
     let is_plain_type = |(agent_type, draft): (usize, &Draft)| {
         is_plain(draft, &Placement { agent_type, ..Placement::default() })
@@ -187,7 +187,7 @@ pub(super) fn resolve(
     shot.behaviour.states = program.states;
     merge_equal_roles(&mut shot.behaviour);
     // A cache rounds its meshes, and a body that was fitted to those would not replay alike.
-    let types = &shot.dynamics.physiques;
+    let types = &shot.dynamics.toughness;
     let falls =
         program.uses_dynamics || types.iter().any(|own| own.ragdoll || own.ragdoll_when_beaten);
     for character in shot.characters.iter_mut().filter(|_| falls) {

@@ -5,16 +5,16 @@ use polloi_job::Result;
 use super::shapes::transform;
 use super::{Assets, Keys, distinct, within_reach};
 use crate::settings::{AgentTypeSettings, ForceSettings, ShapeSettings, ShotSettings};
-use crate::{Dynamics, Force, ForceKind, FreeShape, Physique, Shot, Space, Units};
+use crate::{Dynamics, Force, ForceKind, FreeShape, Shot, Space, Toughness, Units};
 
 /// The settings that only a free shape has.
 const OF_THE_FREE: [&str; 5] = ["release", "mass", "bounce", "friction", "velocity"];
 
 /// For a shot that has its shapes.
 pub(super) fn resolve(settings: &ShotSettings, shot: &Shot) -> Result<Dynamics> {
-    let mut physiques = Vec::from_iter(settings.agent_type.iter().map(physique));
-    if physiques.iter().all(|own| *own == Physique::PLAIN) {
-        physiques.clear();
+    let mut toughness = Vec::from_iter(settings.agent_type.iter().map(toughness_of));
+    if toughness.iter().all(|own| *own == Toughness::PLAIN) {
+        toughness.clear();
     }
     let free = settings.shape.iter().zip(0..).map(|(own, index)| free(own, index, shot));
     let free = free.filter_map(Result::transpose).collect::<Result<_>>()?;
@@ -23,7 +23,7 @@ pub(super) fn resolve(settings: &ShotSettings, shot: &Shot) -> Result<Dynamics> 
     let named = forces.iter().zip(&settings.force);
     distinct("force", named.map(|(force, own)| (force.name.as_str(), &own.source)))?;
     let colliding = settings.agent_type.iter().zip(0..).filter(|own| own.0.collides);
-    Ok(Dynamics { physiques, free, forces, colliding: colliding.map(|own| own.1).collect() })
+    Ok(Dynamics { toughness, free, forces, colliding: colliding.map(|own| own.1).collect() })
 }
 
 /// Warns of settings that can do nothing in a shot that has all else.
@@ -32,10 +32,10 @@ pub(super) fn check_use(
     shot: &Shot,
     assets: &mut dyn Assets,
 ) -> Result<()> {
-    let Dynamics { physiques, free, .. } = &shot.dynamics;
+    let Dynamics { toughness, free, .. } = &shot.dynamics;
     if let Some(first) = settings.force.first()
         && free.is_empty()
-        && !physiques.iter().any(|own| own.ragdoll || own.ragdoll_when_beaten)
+        && !toughness.iter().any(|own| own.ragdoll || own.ragdoll_when_beaten)
         && !shot.program()?.uses_dynamics
     {
         let warning = first.source.place.error("there is nothing for forces to push");
@@ -48,8 +48,8 @@ pub(super) fn check_use(
     Ok(())
 }
 
-fn physique(own: &AgentTypeSettings) -> Physique {
-    Physique {
+fn toughness_of(own: &AgentTypeSettings) -> Toughness {
+    Toughness {
         ragdoll: own.ragdoll,
         muscles: own.muscles as f32,
         lie_time: [own.lie_time.0 as f32, own.lie_time.1 as f32],

@@ -128,7 +128,7 @@ impl Dynamics {
     ) -> Option<Meeting> {
         let (scene, agent, seconds) = (cast.scene, own.agent, cast.scene.seconds());
         let (envelope, roots) = self.envelope(cast, agent, sub_step);
-        let feels = self.has_rules || scene.shot.physique_of(agent).ragdoll;
+        let feels = self.has_rules || scene.shot.toughness_of(agent).ragdoll;
         let is_near = |striker: &&Striker| {
             striker.bounds.meets(envelope)
                 && (striker.masses.is_some() || feels && striker.movers[0].nears(envelope))

@@ -145,7 +145,7 @@ impl Dynamics {
     pub(super) fn obey(&mut self, cast: Cast, behaviour: &Behaviour, blows: &[Blow]) {
         for (agent, told) in behaviour.told_of_dynamics() {
             let slumps = behaviour.is_beaten(agent)
-                && (cast.scene.shot.physique_of(agent).ragdoll_when_beaten
+                && (cast.scene.shot.toughness_of(agent).ragdoll_when_beaten
                     || self.phase(agent) == Some(Phase::Rising));
             let had_a_body = self.world.body(id(agent)).is_some();
             if (told == Some(true) || slumps) && self.fell(cast, agent, 0) && !had_a_body {
@@ -173,7 +173,7 @@ impl Dynamics {
     /// Has one who stands stagger or fall under a blow that is about to land, if it is one who does.
     pub(super) fn take_blow(&mut self, cast: Cast, blow: &Blow, sub_step: usize) {
         let (agent, hardness) = (blow.agent, blow.shove.length());
-        let topples = cast.scene.shot.physique_of(agent).ragdoll;
+        let topples = cast.scene.shot.toughness_of(agent).ragdoll;
         // Rules hear of a blow a step late, by when the shape would have gone through one with no body.
         let brain = cast.scene.shot.behaviour.role_of(agent).and_then(|role| role.brain);
         if hardness < JOSTLE || !(topples || brain.is_some_and(|own| self.falling.contains(&own))) {
@@ -268,7 +268,7 @@ impl Dynamics {
             }
             let left = (1.0 - fall.age / LETTING_GO).max(LAST_TONE);
             let muscles = body.muscles_mut();
-            (muscles.tone, muscles.balance) = (scene.shot.physique_of(agent).muscles * left, 0.0);
+            (muscles.tone, muscles.balance) = (scene.shot.toughness_of(agent).muscles * left, 0.0);
             frame.flailing.lead(&mut muscles.target, traits.style, fall.age, scene.seconds());
             let share = scene.seconds() / (SLACKENING - fall.age).max(scene.seconds());
             for (part, &anchor) in frame.anchors.iter().enumerate().skip(1) {

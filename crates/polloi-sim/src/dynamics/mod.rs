@@ -139,7 +139,7 @@ impl Dynamics {
     pub fn new(shot: &Shot, libraries: &[Library], behaviour: Option<&Behaviour>) -> Option<Self> {
         let has_rules = behaviour.is_some_and(|own| own.minds().program().uses_dynamics);
         let falls =
-            shot.dynamics.physiques.iter().any(|own| own.ragdoll || own.ragdoll_when_beaten);
+            shot.dynamics.toughness.iter().any(|own| own.ragdoll || own.ragdoll_when_beaten);
         (has_rules || falls || !shot.dynamics.free.is_empty()).then(|| Self {
             world: World::default(),
             has_scenery: false,

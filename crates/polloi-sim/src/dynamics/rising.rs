@@ -212,7 +212,7 @@ impl Dynamics {
         outcome: &Outcome,
     ) -> bool {
         let Some(body) = self.world.body(id(agent)) else { return false };
-        let (own, has_rested) = (scene.shot.physique_of(agent), fall.rested > 0.0);
+        let (own, has_rested) = (scene.shot.toughness_of(agent), fall.rested > 0.0);
         let speed = body.velocities()[0].linear.length() / scene.traits[agent].size.sqrt();
         let rests =
             body.is_asleep() || fall.age > TOPPLING && speed < RESTING[usize::from(has_rested)];

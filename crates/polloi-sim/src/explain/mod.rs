@@ -65,7 +65,7 @@ pub fn explain(cache: &Cache, agent: usize, frame: i32, job: &mut Job) -> Result
     let may_be_routed = shot.agents[agent].goal != Goal::Stay && may_need_routes(shot);
     let is_replayed =
         cache.has_changes() || brain.is_some() || may_be_routed || may_have_proxies(shot)?;
-    let is_replayed = is_replayed || shot.physique_of(agent).ragdoll;
+    let is_replayed = is_replayed || shot.toughness_of(agent).ragdoll;
     let replayed = is_replayed.then(|| replay(cache, agent, step, job)).transpose()?;
     let Replayed { traced, wanted, dealings, collisions, itinerary, goal } =
         replayed.unwrap_or_default();
