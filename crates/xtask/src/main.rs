@@ -68,5 +68,6 @@ fn test() -> Result<()> {
     }
     tools::gltf_validator()?;
     let command = target().join("debug/polloi").with_extension(std::env::consts::EXE_EXTENSION);
-    run(program(&python, "-m pytest -q tests").env("POLLOI", command))
+    run(program(&python, "-m pytest -q -n auto --maxprocesses 4 --dist loadfile tests")
+        .env("POLLOI", command))
 }
