@@ -124,10 +124,10 @@ fn a_company_gets_past_a_standing_crowd_sooner() {
         let walkers = company("all", 5, [dvec2(0.0, -15.0), dvec2(0.0, 22.0)], shares);
         paths(&format!(
             "fps = 5\nframes = [1, 300]\n{WALKER}{walkers}[[placement]]\ntype = \"walker\"\n\
-             count = 225\nformation = \"grid\"\ncolumns = 15\nspacing = 0.7\nat = [0, 0, 5]\n"
+             count = 361\nformation = \"grid\"\ncolumns = 19\nspacing = 0.55\nat = [0, 0, 5]\n"
         ))
     });
-    within!(mean(&shared[..100], seconds) / mean(&alone[..100], seconds), 0.0..0.95, "time");
+    within!(mean(&shared[..100], seconds) / mean(&alone[..100], seconds), 0.0..0.92, "time");
 }
 
 #[test]

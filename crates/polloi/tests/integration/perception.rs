@@ -11,9 +11,11 @@ use polloi_sim::Perception;
 
 use crate::stage::Stage;
 
-/// With no placement, points are measured from the world's origin.
+/// Points are measured from the first placement, which is empty and at the world's origin.
 fn shot(text: &str) -> Shot {
-    let shot = Stage::new().resolve(&format!("fps = 10\n{text}"));
+    let nobody = "[[agent_type]]\nname = 'nobody'\n\
+                  [[placement]]\ntype = 'nobody'\nformation = 'grid'\ncount = 0\nat = [0, 0, 0]";
+    let shot = Stage::new().resolve(&format!("fps = 10\n{text}\n{nobody}"));
     assert!(shot.is_sound() && shot.origin == glam::DVec3::ZERO);
     shot
 }
