@@ -6,7 +6,7 @@ use polloi_shot::{Push, Shot};
 use rayon::prelude::*;
 
 use super::fall::Phase;
-use super::{Blow, Cast, Dynamics, id};
+use super::{Blow, Cast, Dynamics, Scene, id};
 use crate::simulation::{TASK, metres};
 
 /// One who stands leans into this much, in metres a second squared, and is not moved.
@@ -25,6 +25,18 @@ fn acceleration(pushes: &[Push], point: Vec3) -> Vec3 {
 }
 
 impl Dynamics {
+    /// Where a force is felt by one who stands.
+    fn trunk(&self, scene: Scene, agent: usize) -> Vec3 {
+        let height = self.frame(scene, agent).height * scene.traits[agent].size;
+        metres(scene.samples[agent].root) + Vec3::Y * (TRUNK * height)
+    }
+
+    /// Whether a force would fell at once one who began to get up as this step ends.
+    pub(super) fn is_blown_down(&self, scene: Scene, agent: usize) -> bool {
+        let next = pushes(scene.shot, scene.time(scene.sub_steps()), scene.seconds().into());
+        acceleration(&next, self.trunk(scene, agent)).length() > LEANING
+    }
+
     /// Forces stagger or fell those who stand in them, and push every body through one sub-step.
     pub(super) fn blow(&mut self, cast: Cast, sub_step: usize) {
         let (scene, seconds) = (cast.scene, cast.scene.seconds());
@@ -49,8 +61,7 @@ impl Dynamics {
     fn gusts(&self, cast: Cast, now: &[Push], coming: &[Push]) -> Vec<Blow> {
         let scene = cast.scene;
         let gust = |agent: usize| {
-            let height = self.frame(scene, agent).height * scene.traits[agent].size;
-            let point = metres(scene.samples[agent].root) + Vec3::Y * (TRUNK * height);
+            let point = self.trunk(scene, agent);
             let is_moved = acceleration(now, point).length() > LEANING
                 && self.is_present(cast, agent)
                 && scene.is_on_foot(agent)

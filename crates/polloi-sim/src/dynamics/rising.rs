@@ -261,7 +261,7 @@ impl Dynamics {
         };
         let is_in_place = metres(fall.aim.root - sample.root).length() < 0.05 * size
             && fall.aim.turn_from(sample.heading).abs() < 0.1;
-        if !is_in_place || risers.iter().any(is_crowded) {
+        if !is_in_place || risers.iter().any(is_crowded) || self.is_blown_down(scene, agent) {
             return;
         }
         if let Some((Some(clip), _)) = fall.aim.get_up {

@@ -208,6 +208,17 @@ fn nobody_rises_into_a_shape_and_one_struck_while_rising_falls_again() {
 }
 
 #[test]
+fn one_whom_a_wind_has_felled_lies_still_until_it_drops() {
+    let stage = Stage::new();
+    let wind = "[[force]]\nkind = \"wind\"\n\
+        keys = [{ frame = 192, strength = 0.5 }, { frame = 198, strength = 0 }]\n";
+    let film = films(&stage, &shot(&stage, 13, RAGDOLL, ONE, wind)).remove(0);
+    let crept = film.hips(4.0).distance(film.hips(7.9));
+    assert!(film.hips(4.0).y < DOWN && crept < 0.25, "{crept}");
+    assert!(film.end().y > UP);
+}
+
+#[test]
 fn one_who_falls_inside_a_shape_does_not_explode_and_one_put_elsewhere_stands() {
     let stage = Stage::new();
     let rules = "rules = \"rule faint\\nwhen frame = 1\\nthen enable dynamics\\n\
