@@ -10,10 +10,11 @@ use polloi_steer::{MOST_WALLS, Walker, Wall};
 use serde::{Deserialize, Serialize};
 
 use super::builds::placed;
+use super::bystanders::GENTLE;
 use super::collide::Outcome;
 use super::fall::{Fall, Phase};
 use super::sweeps::Sweep;
-use super::{Dynamics, Scene, id};
+use super::{Dynamics, Loose, Scene, id};
 use crate::behaviour::{Behaviour, Limpness};
 use crate::simulation::{metres, units};
 use crate::surroundings::slide;
@@ -106,19 +107,29 @@ impl Fall {
 
 /// The way out of the nearest shape that is in the room of one who would stand up, or is about to
 /// be. It is zero for one that moves.
-fn hindrance(scene: Scene, sweeps: &[Sweep], agent: usize, height: f32) -> Option<Vec2> {
+fn hindrance(
+    scene: Scene,
+    (sweeps, loose): (&[Sweep], &[Loose]),
+    agent: usize,
+    height: f32,
+) -> Option<Vec2> {
     let (at, radius) = (metres(scene.samples[agent].root), scene.shot.agents[agent].radius);
     let is_near = |sweep: &&Sweep| {
         let bounds = sweep.bounds.grown(if sweep.moves { WARY } else { radius });
         at.xz().clamp(bounds.low.xz(), bounds.high.xz()) == at.xz()
     };
-    let clearances = sweeps.iter().filter(is_near).flat_map(|sweep| {
-        (0..=if sweep.moves { GLANCES } else { 0 }).filter_map(move |glance| {
+    let keyed = sweeps.iter().filter(is_near).map(|sweep| (sweep.shape, sweep.moves));
+    // It pushes a light one aside as it gets up.
+    let heavy = loose.iter().filter(|own| own.is_heavy);
+    let heavy = heavy.map(|own| (own.shape, own.velocity.length() >= GENTLE));
+    let clearances = keyed.chain(heavy).flat_map(|(number, moves)| {
+        let (shape, free) = (&scene.shot.shapes[number], Loose::find(loose, number));
+        (0..=if moves { GLANCES } else { 0 }).filter_map(move |glance| {
             let ahead = FORESIGHT * f64::from(glance) / f64::from(GLANCES);
-            let volume =
-                scene.shot.shapes[sweep.shape].volume(scene.time(scene.sub_steps()) + ahead);
+            let time = scene.time(scene.sub_steps()) + ahead;
+            let volume = free.map_or_else(|| shape.volume(time), |own| own.volume(shape, time));
             let (away, gap) = volume.footprint(at.y, height)?.clearance(at.xz());
-            (gap < radius).then_some((if sweep.moves { Vec2::ZERO } else { away }, gap))
+            (gap < radius).then_some((if moves { Vec2::ZERO } else { away }, gap))
         })
     });
     clearances.min_by(|a, b| a.1.total_cmp(&b.1)).map(|(away, _)| away)
@@ -246,8 +257,9 @@ impl Dynamics {
         (sweeps, risers): (&[Sweep], &mut Vec<usize>),
     ) {
         let (sample, size) = (&scene.samples[agent], scene.traits[agent].size);
-        if let Some(away) = hindrance(scene, sweeps, agent, self.frame(scene, agent).height * size)
-        {
+        let loose = self.loose(scene.shot, scene.ground, scene.time(scene.sub_steps()));
+        let height = self.frame(scene, agent).height * size;
+        if let Some(away) = hindrance(scene, (sweeps, loose.as_slice()), agent, height) {
             fall.blocked += if away == Vec2::ZERO { 0.0 } else { scene.shot.timing.step as f32 };
             if away != Vec2::ZERO && CRAWLING.contains(&fall.blocked) {
                 fall.crawl = away;

@@ -219,6 +219,18 @@ fn one_whom_a_wind_has_felled_lies_still_until_it_drops() {
 }
 
 #[test]
+fn one_under_a_heavy_free_shape_gets_clear_or_lies_still() {
+    let stage = Stage::new();
+    let block =
+        "[[shape]]\nbox = [1, 1, 1]\nfree = true\nmass = 500\navoid = false\nat = [0, 5, 0]\n";
+    let walker = "ragdoll = true\nlie_time = [1.5, 1.5]";
+    let mut film = films(&stage, &shot(&stage, 20, walker, ONE, block)).remove(0);
+    assert!(film.fell());
+    film.frames.drain(..17 * FPS);
+    assert!(film.end().y > UP || film.fastest() < 0.5, "{}", film.fastest());
+}
+
+#[test]
 fn one_who_falls_inside_a_shape_does_not_explode_and_one_put_elsewhere_stands() {
     let stage = Stage::new();
     let rules = "rules = \"rule faint\\nwhen frame = 1\\nthen enable dynamics\\n\
