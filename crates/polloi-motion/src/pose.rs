@@ -213,7 +213,7 @@ impl<T: Track + ?Sized> Walk<'_, T> {
             (Placed { position: hips, rotation: rotations[0] }, feet.map(|(foot, ..)| foot));
         legs::fit(character, &mut hips, &mut feet, stir);
         if moment.has_action() {
-            let beneath = Beneath { hips, feet, planted, stir };
+            let beneath = Beneath { is_among_steps: stairs.is_some(), hips, feet, planted, stir };
             let (hips, planted) = self.library.overlay(&moment, &beneath, &mut rotations, &ground);
             self.library.turn_head(&moment, &mut rotations);
             return Pose { root, hips, rotations, shifts: Vec::new(), size, planted };

@@ -176,7 +176,9 @@ impl Volume {
         };
         let reach = cap.half_size().y;
         if along.xz().length() < 1e-4 {
-            return cut((0.0_f32.max(low).min(high) / along.y).max(-1.0).min(1.0));
+            // A capsule with no straight part has nothing to divide by.
+            let part = 0.0_f32.max(low).min(high) / along.y;
+            return cut(if part.is_nan() { 0.0 } else { part.clamp(-1.0, 1.0) });
         }
         if along.y.abs() < 1e-4 || (low <= -along.y.abs() && along.y.abs() <= high) {
             return Footprint::around_all(&[cut(-1.0)?, cut(1.0)?]);

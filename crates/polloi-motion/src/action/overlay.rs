@@ -17,6 +17,7 @@ const STEP_HEIGHT: f32 = 0.06;
 
 /// The gait's pose, in the agent's space.
 pub(crate) struct Beneath {
+    pub is_among_steps: bool,
     pub hips: Placed,
     pub feet: [Foot; 2],
     pub planted: [bool; 2],
@@ -147,6 +148,13 @@ impl Library {
         rotations: &mut [Quat],
         ground: &dyn Fn(Vec2) -> f32,
     ) -> (Vec3, [bool; 2]) {
+        // One who gets up sweeps its limbs over the edges of steps, which would jolt it.
+        let rises = |own: Showing| {
+            self.clip_of(&own.layer).is_some_and(|clip| clip.is_down(self.performer(), 0))
+        };
+        let eased = |at: Vec2| terrain::eased(ground, at);
+        let is_eased = beneath.is_among_steps && moment.showing().into_iter().any(rises);
+        let ground = if is_eased { &eased } else { ground };
         let feet = [0, 1].map(|side| beneath.feet[side].limb(beneath.planted[side]));
         let gait = (Stance { hips: beneath.hips, feet }, rotations.to_vec());
         let (mut stance, mut share) = (gait.0, 0.0);

@@ -2,7 +2,7 @@
 
 use glam::{Quat, Vec2, Vec3, Vec3Swizzles};
 
-use crate::curve::smoothstep;
+use crate::curve::{lerp, smoothstep};
 use crate::foot::{Limb, Sole};
 use crate::{Character, Placed};
 
@@ -14,6 +14,16 @@ const CLEARANCE: f32 = 0.03;
 pub(crate) const SKULL: Vec3 = Vec3::new(0.0, 0.09, 0.0);
 /// The most that uneven ground raises a body, beyond its girth, in metres. Any more is a wall, or another floor.
 const MOST_CLEARING: f32 = 0.2;
+/// The side of a cell of [`eased`] ground, in metres: about a tread.
+const RAMP: f32 = 0.3;
+
+/// The height at a point, were each step spread into a ramp over a cell of a grid.
+pub(super) fn eased(ground: &dyn Fn(Vec2) -> f32, at: Vec2) -> f32 {
+    let (cell, part) = ((at / RAMP).floor(), (at / RAMP).fract_gl());
+    let along = |z: f32| [0.0, 1.0].map(|x| ground((cell + Vec2::new(x, z)) * RAMP));
+    let [near, far] = [0.0, 1.0].map(along).map(|[left, right]| lerp(left, right, part.x));
+    lerp(near, far, part.y)
+}
 
 /// From 0 for hips at the height of one who is up to 1 for those of one who is down.
 fn lowness(character: &Character, height: f32) -> f32 {

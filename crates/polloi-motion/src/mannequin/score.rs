@@ -64,7 +64,7 @@ impl Score {
             reaction: self.reaction.map(Into::into),
             travel: match play {
                 Play::Hold => follow_hips(&keys, headings, self.duration),
-                _ if self.action == "get_up" => self.to_the_last_stance(),
+                _ if self.action == "get_up" => self.travel_to_the_last_stance(),
                 _ => Vec::new(),
             },
             ..ActionClip::new(self.name, self.action, play, self.duration, keys)
@@ -72,7 +72,7 @@ impl Score {
     }
 
     /// A travel that is over in time for the gait to stand where the clip's feet end.
-    fn to_the_last_stance(&self) -> Vec<Vec3> {
+    fn travel_to_the_last_stance(&self) -> Vec<Vec3> {
         let (last, ahead) =
             ((self.duration * self.rate).round(), self.at(self.feet[0], self.duration)[2]);
         let root = |key: usize| Vec3::Y * ahead * smoothstep((key as f32 / last - 0.1) / 0.5);

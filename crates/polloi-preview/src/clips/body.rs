@@ -69,7 +69,7 @@ pub(super) fn row<'a>(library: &'a Library, skin: &'a Body, rest: &'a [Vec3]) ->
         {
             character.skeleton.place(pose.hips, &pose.rotations, &pose.shifts, &mut places);
         }
-        if tile % 2 == 0 {
+        if tile.is_multiple_of(2) {
             skin.skin(rest, &places, &mut posed.points);
         } else {
             posed.points.extend(points.iter().map(|&(joint, point)| places[joint].point(point)));

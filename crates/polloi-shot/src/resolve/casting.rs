@@ -56,6 +56,10 @@ struct Reader<'a> {
     assets: &'a mut dyn Assets,
 }
 
+/// One for each type and for each placement, then one for each agent that is overridden, with its
+/// number.
+type Drafts<'a> = ([Vec<Draft<'a>>; 2], BTreeMap<usize, Draft<'a>>);
+
 impl Reader<'_> {
     fn apply<'a>(
         &mut self,
@@ -77,13 +81,7 @@ impl Reader<'_> {
         Ok(draft)
     }
 
-    /// A draft for each type and for each placement, then one for each agent that is overridden,
-    /// with its number.
-    fn drafts<'a>(
-        &mut self,
-        settings: &'a ShotSettings,
-        shot: &Shot,
-    ) -> Result<([Vec<Draft<'a>>; 2], BTreeMap<usize, Draft<'a>>)> {
+    fn drafts<'a>(&mut self, settings: &'a ShotSettings, shot: &Shot) -> Result<Drafts<'a>> {
         let mut types = Vec::new();
         for (own, kind) in settings.agent_type.iter().zip(&shot.agent_types) {
             let character = kind.character;

@@ -271,7 +271,7 @@ impl Simulation {
         rules: &[String],
         call: impl FnOnce(&mut dyn Script) -> Result<()>,
     ) -> Result<()> {
-        script.as_deref_mut().map_or(Ok(()), |own| call(own)).map_err(|error| {
+        script.as_deref_mut().map_or(Ok(()), |own| call(own as &mut dyn Script)).map_err(|error| {
             let frame = format!("on frame {}", self.frame().floor());
             let parts = Vec::from_iter(rules.iter().cloned().chain([frame]));
             error.at(&Place::named(&parts.join(", ")))

@@ -284,3 +284,26 @@ fn a_body_that_falls_off_the_set_is_frozen_and_named_and_the_run_goes_on() {
     assert!(said.contains("the shape `ball` was frozen on frame"), "{said}");
     assert_eq!(stage.tracks()[&145][&0].state, "idle");
 }
+
+#[test]
+fn one_who_gets_up_on_stairs_does_not_jolt() {
+    let (stage, mut profile) = (Stage::new(), vec![[-5.0, 0.0]]);
+    for step in (0..20).map(f64::from) {
+        profile.extend([step, step + 1.0].map(|down| [0.5 + 0.3 * step, -0.17 * down]));
+    }
+    profile.push([20.0, -3.4]);
+    let points = profile.iter().map(|[z, y]| format!("v -5 {y} {z}\nv 5 {y} {z}\n"));
+    let face = |at: usize| format!("f {} {} {} {}\n", 2 * at - 1, 2 * at + 1, 2 * at + 2, 2 * at);
+    stage.write("stairs.obj", String::from_iter(points.chain((1..profile.len()).map(face))));
+    let set = ram(4.0, 8) + "[[ground]]\nmesh = \"stairs.obj\"\n";
+    let film = films(&stage, &shot(&stage, 10, RAGDOLL, ONE, &set)).remove(0);
+    let tracks = stage.tracks();
+    let limp = tracks.values().rposition(|rows| rows[&0].state == "ragdoll").unwrap();
+    assert!(limp < 7 * FPS && film.end().z > 0.5, "it must get up on the stairs");
+    let jolt = |at: &[Vec<DVec3>]| {
+        let change = |joint: usize| (at[0][joint] - 2.0 * at[1][joint] + at[2][joint]).length();
+        (0..film.names.len()).map(change).fold(0.0, f64::max) * FPS as f64
+    };
+    let worst = film.frames[limp..].windows(3).map(jolt).fold(0.0, f64::max);
+    assert!(worst < 4.0, "a joint's velocity changed by {worst} m/s in a frame");
+}

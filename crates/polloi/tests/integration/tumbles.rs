@@ -102,7 +102,11 @@ fn a_tumble_through_gimbal_lock_bakes_with_no_flip() {
         (&mut polloi_job::Job::new(Some(1), polloi_job::Silent).unwrap(), vec![]);
     let both =
         |take: &polloi_crowd::Take| [baker.layout(0), take.layout()].map(|own| fastest(own, take));
-    baker.each(job, "", both, |own| Ok(rates.push(own))).unwrap();
+    let keep = |own| {
+        rates.push(own);
+        Ok(())
+    };
+    baker.each(job, "", both, keep).unwrap();
     // The body turns by 0.157 a frame, and the character's own orders would lock.
     assert!(
         rates.iter().any(|own| own[0] > 0.6) && rates.iter().all(|own| own[1] < 0.2),
