@@ -55,12 +55,18 @@ impl Walk {
         Self::adults(&floor, count, &[[0.0, -9.0]], 100)
     }
 
-    /// The frames on which a fifth and four fifths have crossed z = 0. All must cross it.
-    fn steady(&self) -> [usize; 2] {
+    /// The frames on which they cross z = 0, in order. All must cross it.
+    fn crossings(&self) -> Vec<usize> {
         let crossing = |path: &Vec<DVec2>| path.iter().position(|at| at.y * path[0].y < 0.0);
         let mut frames =
             Vec::from_iter(self.0.iter().map(|own| crossing(own).expect("it is stuck")));
         frames.sort_unstable();
+        frames
+    }
+
+    /// Those on which a fifth and four fifths have crossed.
+    fn steady(&self) -> [usize; 2] {
+        let frames = self.crossings();
         [1, 4].map(|fifths| frames[frames.len() * fifths / 5])
     }
 
@@ -104,9 +110,12 @@ fn a_corridor_has_the_measured_flow_and_is_slower_when_denser() {
 
 #[test]
 fn nobody_wedges_in_a_door_and_its_flow_grows_with_its_width() {
-    for width in [0.5, 0.75, 1.2] {
+    for width in [0.5, 0.6, 0.75, 1.2] {
         let floor = [[4.0, 0.2], [width / 2.0, 0.1], [4.0, -8.0]];
-        within!(Walk::adults(&floor, 60, &[[0.0, -5.0]], 90).flow() / width, 1.5..2.9, width);
+        let walk = Walk::adults(&floor, 96, &[[0.0, -5.0]], 120);
+        within!(walk.flow() / width, 1.7..2.9, width);
+        let wait = walk.crossings().windows(2).map(|pair| pair[1] - pair[0]).max().unwrap();
+        within!(wait, ..50, (width, "frames for which nobody came through"));
     }
 }
 

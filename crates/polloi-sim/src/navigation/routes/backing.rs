@@ -1,5 +1,4 @@
-//! Giving way where nobody could move otherwise: backing out of a passage that is too narrow to pass
-//! in, and waiting in a crush, which would else wedge itself into an arch at a door.
+//! Backing out of a passage that is too narrow to pass in, where nobody could move otherwise.
 
 use bytemuck::{Pod, Zeroable};
 use glam::{Vec2, Vec3};
@@ -16,8 +15,6 @@ const RETREAT: u16 = 3;
 /// Metres between two bodies within which one bars the other, and within which it drives it on.
 const BARS: f32 = 0.4;
 const DRIVES: f32 = 1.0;
-/// One who is held up for so many turns waits for anybody ahead who is within so many metres of it.
-const CRUSH: (u16, f32) = (20, 0.28);
 /// Those who go more this way have the right of way, so that a whole file agrees on who has. No
 /// set is likely to be built square to it.
 const RIGHT_OF_WAY: Vec2 = Vec2::new(0.891, 0.454);
@@ -26,48 +23,25 @@ const RIGHT_OF_WAY: Vec2 = Vec2::new(0.891, 0.454);
 #[derive(Clone, Copy, Default, PartialEq, Pod, Zeroable)]
 #[repr(C)]
 pub(super) struct Backing {
-    /// The way that it walks back, or else that it last wanted to go.
+    /// The way that it walks back.
     retreat: Vec2,
     /// In turns: how long it has been held up, and how long it will walk back.
     held: u16,
     left: u16,
-    waits: u32,
 }
 
 impl Backing {
-    /// The way that it means to go, given what it told steering.
-    fn wanted(&self, told: Vec2) -> Vec2 {
-        if told == Vec2::ZERO && self.waits != 0 { self.retreat } else { told }
-    }
-
-    /// The way that it walks in place of its own, if it is giving way. It is zero if it waits.
+    /// The way that it walks in place of its own, if it is giving way.
     #[inline]
     pub fn direction(&self) -> Option<Vec2> {
-        (self.left > 0).then_some(self.retreat).or((self.waits != 0).then_some(Vec2::ZERO))
+        (self.left > 0).then_some(self.retreat)
     }
 }
 
 impl Routes {
-    /// How an agent gives way until its next turn. `others` gives its neighbours.
-    pub(super) fn giving_way<Others: Iterator<Item = (usize, Vec2, Vec2, f32)>>(
-        &self,
-        (agent, at): (usize, Vec3),
-        walkers: &[Walker],
-        others: impl Fn() -> Others,
-    ) -> Backing {
-        let (own, walker) = (&self.followers[agent], &walkers[agent]);
-        let next = self.backing((own, walker, at), others());
-        let is_before = |(other, offset, _, radius): (usize, Vec2, Vec2, f32)| {
-            offset.length() < walker.radius + radius + CRUSH.1
-                && self.followers[other].backing.held > 0
-                && (walkers[other].goal_distance, other) < (walker.goal_distance, agent)
-        };
-        Backing { waits: u32::from(next.held >= CRUSH.0 && others().any(is_before)), ..next }
-    }
-
     /// An agent gives way to one with the right of way who has long barred it, and to anybody in
     /// front of it who is backing out. It goes on until there is room for two.
-    fn backing(
+    pub(super) fn backing(
         &self,
         (own, walker, at): (&Follower, &Walker, Vec3),
         others: impl Iterator<Item = (usize, Vec2, Vec2, f32)>,
@@ -79,13 +53,12 @@ impl Routes {
         if !is_held && !is_backing {
             return next;
         }
-        let ahead =
-            if is_backing { -own.backing.retreat } else { own.backing.wanted(walker.direction) };
-        let next = if is_backing { next } else { Backing { retreat: ahead, ..next } };
+        let ahead = if is_backing { -own.backing.retreat } else { walker.direction };
+
         let mut oncoming = others.filter(|&(other, offset, direction, radius)| {
             let (theirs, gap) =
                 (self.followers[other].backing, offset.length() - walker.radius - radius);
-            let direction = theirs.wanted(direction);
+
             let has_right = direction.dot(RIGHT_OF_WAY) > ahead.dot(RIGHT_OF_WAY);
             // Those who are bound for one place only meet as they merge.
             self.followers[other].target != own.target
@@ -108,8 +81,8 @@ impl Routes {
         if room.is_none_or(|room| room > narrow) {
             return next;
         }
-        let direction = self.followers[other].backing.wanted(direction);
+
         let retreat = (direction - 0.5 * offset.normalize_or_zero()).normalize_or(direction);
-        Backing { retreat, held, left: RETREAT, waits: 0 }
+        Backing { retreat, held, left: RETREAT }
     }
 }

@@ -44,7 +44,7 @@ impl Routes {
             } else {
                 self.berth(own, walker, others())
             };
-            (berth, self.giving_way((agent, at), walkers, others))
+            (berth, self.backing((own, walker, at), others()))
         });
         let heeded: Vec<_> = heeded.collect();
         let due = self.followers.iter_mut().skip(first).step_by(self.period as usize);
