@@ -17,6 +17,7 @@ from types import ModuleType
 from typing import Any
 
 import numpy as np
+from numpy.random import mtrand
 from numpy.typing import ArrayLike, NDArray
 
 from ._error import Error
@@ -42,7 +43,7 @@ class Runner:
         self.arities: dict[str, tuple[Callable[..., object], int]] = {}
         self.dice: tuple[Any, Any] = (
             random.Random(seed).getstate(),
-            np.random.RandomState(divmod(seed, 1 << 32)).get_state(),
+            twister(np.random.RandomState(divmod(seed, 1 << 32)).get_state()),
         )
         # A traceback then quotes the text that ran, even if the file has changed or gone.
         linecache.cache[file] = (len(text), None, text.splitlines(keepends=True), file)
@@ -99,12 +100,14 @@ class Runner:
 
     def save(self) -> bytes:
         """The script's state as data, or else why it has none that can be resumed from."""
-        return self.state.save(self.dice, self.sources)
+        dice = self.dice[0], np.random.RandomState(self.dice[1]).get_state()
+        return self.state.save(dice, self.sources)
 
     def restore(self, saved: bytes) -> None:
         """Goes back to what `save` gave."""
         try:
-            self.dice = self.state.restore(saved, self.sources)
+            dice = self.state.restore(saved, self.sources)
+            self.dice = dice[0], twister(dice[1])
         except Unsaved as fault:
             raise Error(f"cannot resume {self.name}: {fault}") from None
 
@@ -161,11 +164,21 @@ class Runner:
         return Path(file) if file == f"{home}.py" or file.startswith(home + os.sep) else None
 
 
+def twister(state: Any) -> np.random.MT19937:
+    """The bit generator of a `RandomState` with this state."""
+    bits = np.random.MT19937()
+    np.random.RandomState(bits).set_state(state)
+    return bits
+
+
 def exchange(dice: tuple[Any, Any]) -> tuple[Any, Any]:
-    """Sets the states of `random` and `numpy.random`, and returns those that they had."""
-    before = random.getstate(), np.random.get_state()
+    """Sets the state of `random` and the bits of `numpy.random`, and returns those that they had.
+
+    Copying NumPy's state there and back would take a twentieth of a step of 25,000 agents.
+    """
+    before = random.getstate(), mtrand.get_bit_generator()
     random.setstate(dice[0])
-    np.random.set_state(dice[1])
+    mtrand.set_bit_generator(dice[1])
     return before
 
 
