@@ -1,4 +1,4 @@
-//! Files in and out: shots, characters, BVH, FBX, glTF, OBJ, height maps, tables and USD.
+//! Files in and out: shots, characters, BVH, FBX, glTF, OBJ, height maps and tables.
 //!
 //! Internal to Polloi. Programs use the `polloi` crate.
 
@@ -18,5 +18,4 @@ pub mod table;
 pub mod text;
 pub mod textures;
 pub mod tracks;
-pub mod usd;
 pub mod writing;

@@ -236,7 +236,7 @@ impl Crowd {
                     })
                     .collect();
             }
-            "usda" => polloi_io::usd::export(&self.0, &bake, path, job)?,
+            "usda" => polloi_usd::export(&self.0, &bake, path, job)?,
             "glb" => polloi_io::glb::export(&self.0, &bake, path, job)?,
             "bvh" => polloi_io::bvh::export(&self.0, &bake.selection, path, job)?,
             "txt" => polloi_io::tracks::export(&self.0, &bake.selection, Rows::PedPy, path, job)?,

@@ -58,7 +58,7 @@ pub(super) fn export(call: &mut Call) -> Result<Reply> {
     let bake = bake::plan(call, &cache, &crowd)?;
     match suffix.as_str() {
         "ma" => drop(crate::export(&crowd, &bake, &file, call.job)?),
-        "usda" => polloi_io::usd::export(&crowd, &bake, &file, call.job)?,
+        "usda" => polloi_usd::export(&crowd, &bake, &file, call.job)?,
         "glb" => polloi_io::glb::export(&crowd, &bake, &file, call.job)?,
         "bvh" => polloi_io::bvh::export(&crowd, &bake.selection, &file, call.job)?,
         "txt" => tracks::export(&crowd, &bake.selection, Rows::PedPy, &file, call.job)?,

@@ -4,8 +4,8 @@ use polloi_crowd::{Finish, Worn};
 use polloi_shot::Shot;
 
 use super::layer::{Layer, emit};
-use crate::textures::Textures;
-use crate::writing::identifiers;
+use polloi_io::textures::Textures;
+use polloi_io::writing::identifiers;
 
 /// The name of each material of each character.
 pub(super) struct Materials(Vec<Vec<String>>);

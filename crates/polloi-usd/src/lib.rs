@@ -15,10 +15,10 @@ use polloi_job::{Job, Output, Result};
 use polloi_motion::keys::Reach;
 use polloi_shot::{Shot, Up};
 
-use crate::textures::Textures;
-use crate::writing::shape_names;
 use layer::{Layer, emit};
 use materials::Materials;
+use polloi_io::textures::Textures;
+use polloi_io::writing::shape_names;
 
 const TASK: &str = "baking USD";
 

@@ -3,7 +3,7 @@
 use glam::{DQuat, DVec3, Vec3};
 use polloi_shot::Shot;
 
-use crate::writing::{push_number, push_numbers};
+use polloi_io::writing::{push_number, push_numbers};
 
 /// Text under construction, with lengths in the shot's units.
 pub(super) struct Layer {
@@ -17,7 +17,7 @@ pub(super) struct Layer {
 /// Adds one formatted line to a [`Layer`].
 macro_rules! emit {
     ($layer:expr, $($format:tt)*) => {{
-        crate::writing::push_text(&mut $layer.text, format_args!($($format)*));
+        polloi_io::writing::push_text(&mut $layer.text, format_args!($($format)*));
         $layer.text.push('\n');
     }};
 }

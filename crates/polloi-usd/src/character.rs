@@ -6,7 +6,7 @@ use polloi_motion::{Placed, Skeleton};
 
 use super::Plan;
 use super::layer::{Layer, emit};
-use crate::writing::identifiers;
+use polloi_io::writing::identifiers;
 
 const INDENT: &str = "\t\t\t";
 
