@@ -29,6 +29,7 @@ pub struct Cache {
     /// With its amendments.
     shot: Shot,
     is_amended: bool,
+    is_renumbered: bool,
     /// How many agents it began with, and the first step at which any joined.
     joined: (usize, i64),
     has_changes: bool,
@@ -131,6 +132,7 @@ impl Cache {
             engine,
             shot,
             is_amended,
+            is_renumbered: false,
             joined,
             has_changes,
             chunks,
@@ -143,10 +145,17 @@ impl Cache {
         &self.shot
     }
 
+    /// Adds to the number of every frame of [`Self::shot`].
+    pub fn renumber(&mut self, offset: i32) -> Result<()> {
+        self.shot.timing = self.shot.timing.renumbered(offset)?;
+        self.is_renumbered |= offset != 0;
+        Ok(())
+    }
+
     /// The shot as it began.
     pub fn outset(&self) -> Cow<'_, Shot> {
         let header = || read_header(Record::take(&mut self.records())?.body);
-        let begun = self.is_amended.then(header).flatten();
+        let begun = (self.is_amended || self.is_renumbered).then(header).flatten();
         begun.map_or(Cow::Borrowed(&self.shot), |(_, shot)| Cow::Owned(shot))
     }
 

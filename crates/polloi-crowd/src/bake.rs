@@ -8,10 +8,10 @@ use polloi_job::{Error, Job, Result};
 use polloi_motion::keys::{Curve, Layout, Performance, Sight, Span};
 use polloi_motion::{Look, Pose, State};
 use polloi_nav::Mesh;
-use polloi_shot::{Camera, View};
+use polloi_shot::View;
 use rayon::prelude::*;
 
-use crate::{Actor, BLOCK, Crowd, Outfit, Selection, Worn};
+use crate::{Actor, BLOCK, Crowd, NamedCamera, Outfit, Selection, Worn};
 
 /// The most frames, summed over its agents, that a batch bakes. It bounds the text in memory.
 const BATCH_FRAMES: usize = 1 << 16;
@@ -30,19 +30,19 @@ pub struct Bake {
     pub lod_pixels: f64,
     /// Whether to write meshes: the skinned bodies and the ground.
     pub bodies: bool,
-    /// In place of the shot's camera, and like it measured from the shot's origin and first frame.
-    pub camera: Option<Camera>,
+    /// In place of the crowd's cameras, unless there are none.
+    pub cameras: Vec<NamedCamera>,
 }
 
 /// A bake under way.
 pub struct Baker<'a> {
     crowd: &'a Crowd,
     agents: &'a [usize],
-    camera: &'a Camera,
+    cameras: &'a [NamedCamera],
     span: Span,
     layouts: Vec<Layout>,
-    /// For each whole and half frame of the shot, or just one if the camera is still.
-    sights: Vec<Sight>,
+    /// For each camera: on each whole and half frame of the shot, or just once if it is still.
+    sights: Vec<Vec<Sight>>,
 }
 
 /// One agent of a bake.
@@ -58,28 +58,31 @@ pub struct Take<'a> {
 }
 
 impl<'a> Baker<'a> {
-    /// Checks the bound, and studies the characters and the camera.
+    /// Checks the bound, and studies the characters and the cameras.
     pub fn new(crowd: &'a Crowd, bake: &'a Bake) -> Result<Self> {
         let (shot, pixels) = (crowd.shot(), bake.lod_pixels);
         if !(pixels.is_finite() && pixels >= 0.0) {
             let help = "give 0 to keep every frame exact, or a number of pixels such as 1";
             return Err(Error::new(format!("cannot bake to within {pixels} pixels")).help(help));
         }
-        let camera = bake.camera.as_ref().unwrap_or(&shot.camera);
-        let moments = if camera.is_keyed() { 2 * shot.timing.frames().count() - 1 } else { 1 };
-        let sight = |moment: usize| {
-            let view = camera.view(moment as f64 / 2.0 / shot.timing.fps);
-            let forward = view.rotation * DVec3::NEG_Z;
-            Sight::new(view.position, forward, view.focal_pixels(), view.resolution, pixels)
+        let cameras = if bake.cameras.is_empty() { crowd.cameras() } else { &bake.cameras };
+        let sights = |NamedCamera { camera, .. }: &NamedCamera| {
+            let moments = if camera.is_keyed() { 2 * shot.timing.frames().count() - 1 } else { 1 };
+            let sight = |moment: usize| {
+                let view = camera.view(moment as f64 / 2.0 / shot.timing.fps);
+                let forward = view.rotation * DVec3::NEG_Z;
+                Sight::new(view.position, forward, view.focal_pixels(), view.resolution, pixels)
+            };
+            (0..moments).map(sight).collect()
         };
         let kept = bake.selection.frames.clone();
         Ok(Self {
             crowd,
             agents: &bake.selection.agents,
-            camera,
+            cameras,
             span: Span { shot: shot.timing.frames(), kept, exact: pixels == 0.0 },
             layouts: shot.characters.iter().map(Layout::new).collect(),
-            sights: (0..moments).map(sight).collect(),
+            sights: cameras.iter().map(sights).collect(),
         })
     }
 
@@ -107,11 +110,21 @@ impl<'a> Baker<'a> {
         Ok(worn)
     }
 
-    /// The camera on each kept frame, or on the first alone if it is still.
-    pub fn views(&self) -> Vec<(i32, View)> {
-        let (shot, camera) = (self.crowd.shot(), self.camera);
-        let frames = self.span.kept.clone().take(if camera.is_keyed() { usize::MAX } else { 1 });
-        frames.map(|frame| (frame, camera.view(shot.timing.seconds(frame.into())))).collect()
+    /// The cameras that the bound holds for, of which there is at least one.
+    pub fn cameras(&self) -> &'a [NamedCamera] {
+        self.cameras
+    }
+
+    /// Each camera's name in a file, and its view on each kept frame, or on the first alone if it
+    /// is still.
+    pub fn views(&self) -> Vec<(String, Vec<(i32, View)>)> {
+        let timing = self.crowd.shot().timing;
+        let views = |own: &NamedCamera| {
+            let count = if own.camera.is_keyed() { usize::MAX } else { 1 };
+            let view = |frame: i32| (frame, own.camera.view(timing.seconds(frame.into())));
+            (own.node(self.cameras.len()), self.span.kept.clone().take(count).map(view).collect())
+        };
+        self.cameras.iter().map(views).collect()
     }
 
     /// Each piece of ground, with every triangle facing up and none that repeats a corner.
@@ -218,17 +231,21 @@ impl Take<'_> {
         }
         let character = self.actor.character();
         let hips = character.skeleton.joints[0].offset * self.look.size;
-        let allowances = self.baker.span.shot.clone().map(f64::from).filter_map(|frame| {
-            let (root, sight) = (self.actor.root(frame), self.sight(frame));
-            (root.state != State::Absent).then(|| sight.allowance(sight.to(root.position) + hips))
+        let allowances = self.baker.span.shot.clone().map(f64::from).flat_map(|frame| {
+            let root = self.actor.root(frame);
+            let sights = self.sights(frame).filter(move |_| root.state != State::Absent);
+            sights.map(move |sight| sight.allowance(sight.to(root.position) + hips))
         });
         character.body_within(allowances.fold(f32::MAX, f32::min) / self.look.size)
     }
 
-    /// The nearest that the agent's root comes to the camera on the kept frames, in metres.
+    /// The nearest that the agent's root comes to any camera on the kept frames, in metres.
     pub fn nearest(&self) -> f64 {
-        let distance = |frame| self.sight(frame).to(self.actor.root(frame).position).length();
-        self.baker.span.kept.clone().map(f64::from).map(distance).fold(f32::MAX, f32::min).into()
+        let distances = self.baker.span.kept.clone().map(f64::from).flat_map(|frame| {
+            let position = self.actor.root(frame).position;
+            self.sights(frame).map(move |sight| sight.to(position).length())
+        });
+        distances.fold(f32::MAX, f32::min).into()
     }
 
     /// The frames that need keys: from the last before the agent comes to the first after it leaves.
@@ -253,8 +270,8 @@ impl Performance for Take<'_> {
         self.actor.important_frames(frames)
     }
 
-    fn sight(&self, frame: f64) -> Sight {
+    fn sights(&self, frame: f64) -> impl Iterator<Item = Sight> {
         let moment = 2.0 * (frame - f64::from(*self.baker.span.shot.start()));
-        self.baker.sights[(moment as usize).min(self.baker.sights.len() - 1)]
+        self.baker.sights.iter().map(move |own| own[(moment as usize).min(own.len() - 1)])
     }
 }

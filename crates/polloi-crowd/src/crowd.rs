@@ -10,6 +10,8 @@ use polloi_motion::{Character, Library, Pose, Root, State, Tumbling, Walk};
 use polloi_nav::Ground;
 use polloi_shot::Shot;
 
+use crate::NamedCamera;
+
 /// How far down the ground is taken to be, in metres, for one who flies where there is none.
 const ABYSS: f32 = 1000.0;
 
@@ -18,6 +20,7 @@ pub struct Crowd {
     cache: Cache,
     ground: Ground,
     libraries: Vec<Library>,
+    cameras: Vec<NamedCamera>,
 }
 
 /// One agent over a range of frames. A frame outside that range gives the nearest within it.
@@ -40,6 +43,7 @@ impl Crowd {
         Ok(Self {
             ground: Ground::new(&cache.shot().ground, cache.shot().navigation.limits),
             libraries,
+            cameras: vec![NamedCamera::of(cache.shot())],
             cache,
         })
     }
@@ -52,6 +56,23 @@ impl Crowd {
     /// The shot that was simulated.
     pub fn shot(&self) -> &Shot {
         self.cache.shot()
+    }
+
+    /// The cameras that outputs are made for, of which there is at least one.
+    pub fn cameras(&self) -> &[NamedCamera] {
+        &self.cameras
+    }
+
+    /// Has outputs made for these cameras, unless there are none.
+    pub fn set_cameras(&mut self, cameras: Vec<NamedCamera>) {
+        if !cameras.is_empty() {
+            self.cameras = cameras;
+        }
+    }
+
+    /// Adds to the number of every frame. Seconds and steps stay as they are.
+    pub fn renumber(&mut self, offset: i32) -> Result<()> {
+        self.cache.renumber(offset)
     }
 
     /// The ground, from the shot's origin.

@@ -3,6 +3,7 @@
 //! Internal to Polloi. Programs use the `polloi` crate.
 
 mod bake;
+mod cameras;
 mod cast;
 mod conduct;
 mod crowd;
@@ -12,6 +13,7 @@ mod shapes;
 mod worn;
 
 pub use bake::{Bake, Baker, GROUND_COLOR, Take};
+pub use cameras::NamedCamera;
 pub use cast::{Cast, cast};
 pub use conduct::Conduct;
 pub use crowd::{Actor, Crowd};

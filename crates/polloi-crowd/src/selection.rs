@@ -8,7 +8,7 @@ use polloi_motion::State;
 use polloi_shot::Camera;
 use rayon::prelude::*;
 
-use crate::{BLOCK, Crowd};
+use crate::{BLOCK, Crowd, NamedCamera};
 
 /// Agents and frames that exist in a crowd.
 #[derive(Clone, Debug)]
@@ -62,15 +62,23 @@ impl Selection {
         Ok(Self { agents, frames })
     }
 
-    /// Keeps the `count` agents who come nearest to a camera, looking four times a second. `None`
-    /// is the shot's.
+    /// Keeps, for each of the cameras, the `count` agents who come nearest to it.
     pub fn keep_nearest(
         &mut self,
         crowd: &Crowd,
         count: usize,
-        camera: Option<&Camera>,
+        cameras: &[NamedCamera],
     ) -> Result<()> {
-        let (shot, camera) = (crowd.shot(), camera.unwrap_or(&crowd.shot().camera));
+        let each = cameras.iter().map(|own| self.nearest(crowd, count, &own.camera));
+        self.agents = each.collect::<Result<Vec<_>>>()?.concat();
+        self.agents.sort_unstable();
+        self.agents.dedup();
+        Ok(())
+    }
+
+    /// It looks four times a second.
+    fn nearest(&self, crowd: &Crowd, count: usize, camera: &Camera) -> Result<Vec<usize>> {
+        let shot = crowd.shot();
         let looks = self.frames.clone().step_by((shot.timing.fps / 4.0).ceil() as usize);
         let looks: Vec<i32> = looks.chain([*self.frames.end()]).collect();
         let distances = |agents: &[usize]| {
@@ -91,8 +99,6 @@ impl Selection {
         let mut nearest =
             self.agents.par_chunks(BLOCK).map(distances).collect::<Result<Vec<_>>>()?.concat();
         nearest.sort_by(|a, b| a.0.total_cmp(&b.0));
-        self.agents = nearest.into_iter().take(count).map(|(_, agent)| agent).collect();
-        self.agents.sort_unstable();
-        Ok(())
+        Ok(nearest.into_iter().take(count).map(|(_, agent)| agent).collect())
     }
 }

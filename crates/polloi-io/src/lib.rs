@@ -3,6 +3,7 @@
 //! Internal to Polloi. Programs use the `polloi` crate.
 
 pub mod bvh;
+pub mod camera;
 pub mod cast;
 pub mod character;
 mod fbx;

@@ -32,7 +32,7 @@ pub mod viewport;
 mod views;
 
 pub use bake::{Band, Report, export};
-pub use farm::{read_shot, read_shots};
+pub use farm::{read_camera, read_shot, read_shots};
 pub use import::scene_of;
 pub use plugin::Plugin;
 pub use shot::file::rename_files;

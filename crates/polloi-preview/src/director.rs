@@ -6,7 +6,7 @@ use glam::{DQuat, DVec3, Vec3Swizzles};
 use polloi_crowd::{Actor, BLOCK, Crowd};
 use polloi_job::{Error, Result};
 use polloi_motion::State;
-use polloi_shot::{FILM_WIDTH, View};
+use polloi_shot::{Camera, FILM_WIDTH, View};
 use rayon::prelude::*;
 
 use crate::Viewpoint;
@@ -28,7 +28,7 @@ pub struct Director<'a> {
 }
 
 enum Plan<'a> {
-    Camera,
+    Camera(&'a Camera),
     Top(View),
     Follow { actor: Actor<'a>, height: f64, angle: f64, acts: bool },
 }
@@ -55,13 +55,13 @@ impl<'a> Director<'a> {
     /// The frames, and any followed agent, must exist.
     pub fn new(
         crowd: &'a Crowd,
-        viewpoint: Viewpoint,
+        (viewpoint, camera): (Viewpoint, &'a Camera),
         frames: &RangeInclusive<i32>,
         size: [u32; 2],
     ) -> Result<Self> {
         let timing = crowd.shot().timing;
         let (plan, key_frame) = match viewpoint {
-            Viewpoint::Camera => (Plan::Camera, timing.first.midpoint(timing.last)),
+            Viewpoint::Camera => (Plan::Camera(camera), timing.first.midpoint(timing.last)),
             Viewpoint::Top => (Plan::Top(from_above(crowd, frames, size)?), timing.first),
             Viewpoint::Follow { agent, degrees } => {
                 (Plan::follow(crowd, agent, degrees, frames)?, *frames.start())
@@ -77,7 +77,7 @@ impl<'a> Director<'a> {
     pub fn setup(&self, frame: i32) -> Setup {
         let (shot, frame) = (self.crowd.shot(), f64::from(frame));
         let (view, subject) = match self.plan {
-            Plan::Camera => (shot.camera.view(shot.timing.seconds(frame)), None),
+            Plan::Camera(camera) => (camera.view(shot.timing.seconds(frame)), None),
             Plan::Top(view) => (view, None),
             Plan::Follow { ref actor, height, angle, acts } => {
                 let base = actor.root(frame).position;

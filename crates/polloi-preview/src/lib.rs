@@ -28,11 +28,12 @@ mod sheet;
 mod terrain;
 
 use std::ops::RangeInclusive;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
-use polloi_crowd::{Crowd, Selection};
+use polloi_crowd::{Crowd, NamedCamera, Selection};
 use polloi_job::{Error, Job, Output, Result};
 use polloi_nav::Storeys;
+use polloi_shot::Camera;
 
 pub use crate::clips::{SheetOptions, write_character, write_model};
 use crate::director::Director;
@@ -48,7 +49,7 @@ const SIDES: RangeInclusive<u32> = 16..=8192;
 /// Where a preview looks from.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub enum Viewpoint {
-    /// The shot's camera.
+    /// Each of the cameras.
     #[default]
     Camera,
     /// Straight down on the whole crowd, with +X to the right.
@@ -67,6 +68,8 @@ pub enum Viewpoint {
 pub struct Options {
     /// Where it looks from.
     pub viewpoint: Viewpoint,
+    /// In place of the crowd's cameras, unless there are none.
+    pub cameras: Vec<NamedCamera>,
     /// By default the middle frame for a picture, and every frame for a movie.
     pub frames: Option<RangeInclusive<i32>>,
     /// Width and height in pixels, of each tile on a contact sheet. The default suits the format.
@@ -86,7 +89,28 @@ enum Format {
 }
 
 /// Draws a crowd to a `.png`, `.gif` or `.mp4`. A `.png` of several frames is a contact sheet.
-pub fn write(crowd: &Crowd, options: &Options, path: &Path, job: &mut Job) -> Result<()> {
+/// Returns the files: with several cameras, `shot.png` becomes `shot.wide.png` and so on.
+pub fn write(crowd: &Crowd, options: &Options, path: &Path, job: &mut Job) -> Result<Vec<PathBuf>> {
+    let cameras = if options.cameras.is_empty() { crowd.cameras() } else { &options.cameras };
+    if cameras.len() == 1 || options.viewpoint != Viewpoint::Camera {
+        return draw(crowd, &cameras[0].camera, options, path, job).map(|()| vec![path.into()]);
+    }
+    Format::of(path, options)?;
+    let suffix = path.extension().unwrap_or_default().to_string_lossy();
+    let each = cameras.iter().map(|own| {
+        let path = path.with_extension(format!("{}.{suffix}", own.name));
+        draw(crowd, &own.camera, options, &path, job).map(|()| path)
+    });
+    each.collect()
+}
+
+fn draw(
+    crowd: &Crowd,
+    camera: &Camera,
+    options: &Options,
+    path: &Path,
+    job: &mut Job,
+) -> Result<()> {
     let format = Format::of(path, options)?;
     let followed = match options.viewpoint {
         Viewpoint::Follow { agent, .. } => Some([agent..=agent]),
@@ -98,9 +122,9 @@ pub fn write(crowd: &Crowd, options: &Options, path: &Path, job: &mut Job) -> Re
         let middle = frames.start().midpoint(*frames.end());
         frames = middle..=middle;
     }
-    let size = checked(options.size.unwrap_or_else(|| format.size(crowd, options.viewpoint)))?;
+    let size = checked(options.size.unwrap_or_else(|| format.size(camera, options.viewpoint)))?;
 
-    let director = job.run(|| Director::new(crowd, options.viewpoint, &frames, size))?;
+    let director = job.run(|| Director::new(crowd, (options.viewpoint, camera), &frames, size))?;
     let ceiling = job.run(|| options.storey.map(|storey| ceiling(crowd, storey)).transpose())?;
     let routed = Overlay::some_of(match options.viewpoint {
         Viewpoint::Follow { agent, .. } => agent..agent + 1,
@@ -150,8 +174,8 @@ impl Format {
         }
     }
 
-    fn size(self, crowd: &Crowd, viewpoint: Viewpoint) -> [u32; 2] {
-        let [width, height] = crowd.shot().camera.resolution;
+    fn size(self, camera: &Camera, viewpoint: Viewpoint) -> [u32; 2] {
+        let [width, height] = camera.resolution;
         let fitted = |longest: u32| {
             let scale = (f64::from(longest) / f64::from(width.max(height))).min(1.0);
             [width, height].map(|side| ((f64::from(side) * scale).round() as u32).max(16))

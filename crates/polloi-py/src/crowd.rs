@@ -162,7 +162,7 @@ impl Crowd {
             None if wishes.top => Viewpoint::Top,
             None => Viewpoint::Camera,
         };
-        job.run(python, |job| self.0.preview(&file, &options, job))
+        job.run(python, |job| self.0.preview(&file, &options, job).map(drop))
     }
 
     fn plot_density(

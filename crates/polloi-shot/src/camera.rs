@@ -3,7 +3,7 @@
 use glam::{DMat3, DQuat, DVec3};
 use serde::{Deserialize, Serialize};
 
-use crate::Keyed;
+use crate::{Keyed, Timing};
 
 /// The width of the film back, in millimetres.
 pub const FILM_WIDTH: f64 = 36.0;
@@ -47,6 +47,20 @@ impl Camera {
         );
         view.rotation *= DQuat::from_rotation_z(self.roll.at(time));
         view
+    }
+
+    /// Whether it moves or zooms within these frames.
+    pub fn moves(&self, timing: Timing) -> bool {
+        let on = |frame: i32| {
+            let time = timing.seconds(frame.into());
+            (
+                self.at.at(time),
+                self.look_at.at(time),
+                self.roll.at(time),
+                self.focal_length.at(time),
+            )
+        };
+        self.is_keyed() && timing.frames().any(|frame| on(frame) != on(timing.first))
     }
 
     /// Whether it moves or zooms.

@@ -5,6 +5,7 @@
 use std::ops::RangeInclusive;
 
 use glam::{DVec3, IVec3, Vec3};
+use polloi_job::{Error, Result};
 use polloi_motion::Character;
 use polloi_nav::Surface;
 use serde::{Deserialize, Serialize};
@@ -165,6 +166,21 @@ impl Timing {
     /// The shot's frames.
     pub fn frames(&self) -> RangeInclusive<i32> {
         self.first..=self.last
+    }
+
+    /// The same time, with its frames numbered from `first`.
+    pub fn starting_at(self, first: i32) -> Self {
+        Self { first, last: first + (self.last - self.first), ..self }
+    }
+
+    /// The same time, with `offset` added to the number of every frame.
+    pub fn renumbered(self, offset: i32) -> Result<Self> {
+        let frames = [self.first, self.last].map(|frame| i64::from(frame) + i64::from(offset));
+        if let Some(frame) = frames.into_iter().find(|own| offset != 0 && own.abs() > 10_000_000) {
+            let error = Error::new(format!("a frame offset of {offset} gives frame {frame}"));
+            return Err(error.help("keep the frames within ten million of 0"));
+        }
+        Ok(self.starting_at(self.first + offset))
     }
 
     /// The time of a frame, which may be a sub-frame.

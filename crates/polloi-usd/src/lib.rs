@@ -41,7 +41,7 @@ pub fn export(crowd: &Crowd, bake: &Bake, path: &Path, job: &mut Job) -> Result<
     let plan = Plan { shot, worn, materials: Materials::new(shot), reaches };
     character::write_all(&mut layer, &plan);
     open_top(&mut layer, shot);
-    set::camera(&mut layer, &baker.views());
+    baker.views().iter().for_each(|(name, views)| set::camera(&mut layer, name, views));
     if bake.bodies {
         let textures = Textures::write(shot, &plan.worn, path)?;
         plan.materials.write(&mut layer, shot, &plan.worn, &textures);

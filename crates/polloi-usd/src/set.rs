@@ -10,14 +10,14 @@ use super::layer::{Layer, emit};
 const CLIPPING: [f64; 2] = [0.1, 10_000.0];
 
 /// Writes a camera with these views, of which there is at least one.
-pub(super) fn camera(layer: &mut Layer, views: &[(i32, View)]) {
+pub(super) fn camera(layer: &mut Layer, name: &str, views: &[(i32, View)]) {
     // USD measures a lens and its film in tenths of the stage's unit.
     let millimetre = 0.01 / layer.metres;
     let [width, height] = views[0].1.resolution.map(f64::from);
     let [near, far] = CLIPPING.map(|metres| (metres / layer.metres) as f32);
     emit!(
         layer,
-        r#"	def Camera "shotCamera"
+        r#"	def Camera "{name}"
 	{{
 		float horizontalAperture = {}
 		float verticalAperture = {}

@@ -19,7 +19,7 @@ pub struct LookAlikes {
 }
 
 impl Crowd {
-    /// Writes a cast file that puts look-alikes far apart in the shot's camera, and out of step. A
+    /// Writes a cast file that puts look-alikes far apart in each of its cameras, and out of step. A
     /// shot that names it as its `cast` keeps those looks in every later simulation.
     pub fn cast(&self, path: &Path, job: &mut Job) -> Result<LookAlikes> {
         polloi_io::cast::check_destination(path)?;

@@ -1,7 +1,7 @@
 //! An open cache, and what can be made from it.
 
 use std::ops::{Range, RangeInclusive};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use polloi_crowd::{Actor, Bake, Selection};
 use polloi_io::tracks::Rows;
@@ -32,7 +32,7 @@ pub struct ExportOptions {
     pub frames: Option<RangeInclusive<i32>>,
     /// Agents' numbers. `None` is everybody.
     pub agents: Option<Vec<RangeInclusive<usize>>>,
-    /// Of those agents, only this many who come nearest to the camera.
+    /// Of those agents, only this many who come nearest to each camera.
     pub nearest: Option<usize>,
     /// The most that any joint may be off on screen, in `.ma`, `.usda` and `.glb`. 0 keeps
     /// every frame.
@@ -85,7 +85,7 @@ pub struct KeyBand {
 #[derive(Clone, Copy, Debug, Default)]
 #[non_exhaustive]
 pub enum Viewpoint {
-    /// The shot's camera.
+    /// Each of the crowd's cameras.
     #[default]
     Camera,
     /// Straight above.
@@ -216,14 +216,14 @@ impl Crowd {
         let mut selection =
             Selection::new(&self.0, options.agents.as_deref(), options.frames.clone())?;
         if let Some(count) = options.nearest {
-            job.run(|| selection.keep_nearest(&self.0, count, None))?;
+            job.run(|| selection.keep_nearest(&self.0, count, self.0.cameras()))?;
         }
         let mut exported = Exported { agents: selection.agents.len(), keys: Vec::new() };
         let bake = Bake {
             selection,
             lod_pixels: options.lod_pixels,
             bodies: options.bodies,
-            camera: None,
+            cameras: Vec::new(),
         };
         match suffix.as_str() {
             "ma" => {
@@ -249,8 +249,14 @@ impl Crowd {
         Ok(exported)
     }
 
-    /// Draws a picture (`.png`) or a movie (`.gif`, or `.mp4` where ffmpeg is installed).
-    pub fn preview(&self, path: &Path, options: &PreviewOptions, job: &mut Job) -> Result<()> {
+    /// Draws a picture (`.png`) or a movie (`.gif`, or `.mp4` where ffmpeg is installed). Returns
+    /// the files: with several cameras, `shot.png` becomes `shot.wide.png` and so on.
+    pub fn preview(
+        &self,
+        path: &Path,
+        options: &PreviewOptions,
+        job: &mut Job,
+    ) -> Result<Vec<PathBuf>> {
         let viewpoint = match options.viewpoint {
             Viewpoint::Camera => polloi_preview::Viewpoint::Camera,
             Viewpoint::Top => polloi_preview::Viewpoint::Top,
@@ -260,6 +266,7 @@ impl Crowd {
         };
         let options = polloi_preview::Options {
             viewpoint,
+            cameras: Vec::new(),
             frames: options.frames.clone(),
             size: options.size,
             shown: Shown { map: options.map, routes: options.routes, regions: options.regions },

@@ -30,7 +30,7 @@ pub struct Company {
 
 pub struct Companion {
     pub agent: u32,
-    /// On how many moments.
+    /// On how many moments, summed over the cameras.
     pub moments: u16,
     /// How far it is ahead in its stride: the sum of a point on the unit circle for each moment on
     /// which both are under way.
@@ -57,13 +57,17 @@ impl Company {
             job.progress("finding neighbours", moment, moments)?;
             let part = (moment as f64 + 0.5) / moments as f64;
             let frame = f64::from(timing.first) + part * f64::from(timing.last - timing.first);
-            let seen = job.run(|| in_picture(crowd, &mut cursors, &heights, frame))?;
-            for [one, other] in job.run(|| close_pairs(&seen)) {
-                let (one, other) = (&seen[one], &seen[other]);
-                if shot.character_of(one.agent as usize) == shot.character_of(other.agent as usize)
-                {
-                    meet(&mut of[one.agent as usize], one, other);
-                    meet(&mut of[other.agent as usize], other, one);
+            for own in crowd.cameras() {
+                let view = own.camera.view(timing.seconds(frame));
+                let seen = job.run(|| in_picture(crowd, &mut cursors, &heights, (frame, view)))?;
+                for [one, other] in job.run(|| close_pairs(&seen)) {
+                    let (one, other) = (&seen[one], &seen[other]);
+                    if shot.character_of(one.agent as usize)
+                        == shot.character_of(other.agent as usize)
+                    {
+                        meet(&mut of[one.agent as usize], one, other);
+                        meet(&mut of[other.agent as usize], other, one);
+                    }
                 }
             }
         }
@@ -85,7 +89,7 @@ fn meet(companions: &mut Vec<Companion>, own: &Seen, other: &Seen) {
             companions.push(Companion { agent: other.agent, moments: 0, lead: Vec2::ZERO });
             companions.len() - 1
         });
-    companions[index].moments += 1;
+    companions[index].moments = companions[index].moments.saturating_add(1);
     companions[index].lead += other.stride.rotate(own.stride.with_y(-own.stride.y));
 }
 
@@ -94,10 +98,9 @@ fn in_picture(
     crowd: &Crowd,
     cursors: &mut [Cursor],
     heights: &[f32],
-    frame: f64,
+    (frame, view): (f64, View),
 ) -> Result<Vec<Seen>> {
     let (shot, time) = (crowd.shot(), crowd.shot().timing.seconds(frame));
-    let view = shot.camera.view(time);
     let block = |cursor: &mut Cursor| {
         cursor.seek(crowd.cache(), frame, Detail::Roots)?;
         let seen = cursor.agents().filter_map(|agent| {

@@ -49,7 +49,7 @@ struct Deal<'a> {
     looks: Vec<usize>,
 }
 
-/// Casts a crowd for its shot's camera.
+/// Casts a crowd for all its cameras.
 pub fn cast(crowd: &Crowd, job: &mut Job) -> Result<Cast> {
     let (shot, company) = (crowd.shot(), Company::new(crowd, job)?);
     let agents = || 0..shot.agents.len();

@@ -63,7 +63,7 @@ pub fn export(crowd: &Crowd, bake: &Bake, path: &Path, job: &mut Job) -> Result<
         children: Vec::new(),
         skinned: Vec::new(),
     };
-    writer.camera(&baker.views(), job);
+    baker.views().iter().for_each(|(name, views)| writer.camera(name, views, job));
     if bake.bodies {
         warn_of_pictures(shot, job);
         for (index, piece) in baker.ground().enumerate().filter(|own| !own.1.triangles.is_empty()) {
@@ -132,11 +132,11 @@ impl Writer<'_> {
         self.document.times(keys.iter().map(|key| (f64::from(key.0) - first) / fps))
     }
 
-    fn camera(&mut self, views: &[(i32, View)], job: &mut Job) {
+    fn camera(&mut self, name: &str, views: &[(i32, View)], job: &mut Job) {
         let view = &views[0].1;
         if views.iter().any(|other| other.1.focal_length != view.focal_length) {
             let message = format!(
-                "glTF cannot key a zoom, so the camera keeps the lens of frame {}",
+                "glTF cannot key a zoom, so `{name}` keeps the lens of frame {}",
                 self.first
             );
             job.warn(&Error::new(message).help("`.ma` and `.usda` have the zoom"));
@@ -154,8 +154,8 @@ impl Writer<'_> {
             scale: Vec3::ONE,
         };
         let places: Vec<_> = views.iter().map(place).collect();
-        let mut camera = node("shotCamera", &places[0]);
-        let lens = json!({"name": "shotCamera", "type": "perspective", "perspective": lens});
+        let mut camera = node(name, &places[0]);
+        let lens = json!({"name": name, "type": "perspective", "perspective": lens});
         camera["camera"] = self.document.push("cameras", &lens).into();
         let camera = self.document.push("nodes", &camera);
         self.children.push(camera);

@@ -11,8 +11,6 @@ use super::builder::{Builder, Driven};
 use crate::edit::{Measure, Under, Value};
 use crate::{CENTIMETRES, INCH};
 
-const NAME: &str = "shotCamera";
-const SHAPE: &str = "shotCameraShape";
 /// The film fit in which the film's width fills the picture's.
 const HORIZONTAL: i32 = 1;
 const LENS: Driven =
@@ -20,7 +18,13 @@ const LENS: Driven =
 
 /// Creates a camera with these views, of which there is at least one, and sets the resolution.
 /// Returns its shape.
-pub(super) fn build(builder: &mut Builder, group: &str, views: &[(i32, View)]) -> Result<String> {
+pub(super) fn build(
+    builder: &mut Builder,
+    group: &str,
+    name: &str,
+    views: &[(i32, View)],
+) -> Result<String> {
+    let shape_name = &format!("{name}Shape");
     // Roll, then tilt, then pan: the shot's camera never tilts past straight up or down.
     let mut turns: Vec<DVec3> = Vec::new();
     for (_, view) in views {
@@ -29,10 +33,10 @@ pub(super) fn build(builder: &mut Builder, group: &str, views: &[(i32, View)]) -
         turns.push(turns.last().map_or(turn, |&last| turn + TAU * ((last - turn) / TAU).round()));
     }
     let View { position, focal_length, resolution: [width, height], .. } = views[0].1;
-    let transform = builder.create("transform", NAME, Under::Parent(group))?;
+    let transform = builder.create("transform", name, Under::Parent(group))?;
     builder.place(&transform, position * CENTIMETRES, turns[0])?;
     builder.edit.set(&transform, "ro", Value::Wholes(&[RotateOrder::Zxy as i32]))?;
-    let shape = builder.create("camera", SHAPE, Under::Parent(&transform))?;
+    let shape = builder.create("camera", shape_name, Under::Parent(&transform))?;
     let (aspect, film) = (f64::from(width) / f64::from(height), FILM_WIDTH / INCH);
     for (node, plug, value) in [
         (shape.as_str(), "cap", Value::Numbers(&[film, film / aspect])),
@@ -57,8 +61,8 @@ pub(super) fn build(builder: &mut Builder, group: &str, views: &[(i32, View)]) -
     };
     for axis in [0, 1, 2] {
         let along = |at: usize| views[at].1.position[axis] * CENTIMETRES;
-        key((&transform, NAME), Driven::of(Kind::Translate, axis), &along)?;
-        key((&transform, NAME), Driven::of(Kind::Rotate, axis), &|at| turns[at][axis])?;
+        key((&transform, name), Driven::of(Kind::Translate, axis), &along)?;
+        key((&transform, name), Driven::of(Kind::Rotate, axis), &|at| turns[at][axis])?;
     }
-    key((&shape, SHAPE), LENS, &|at| views[at].1.focal_length).map(|()| shape)
+    key((&shape, shape_name), LENS, &|at| views[at].1.focal_length).map(|()| shape)
 }

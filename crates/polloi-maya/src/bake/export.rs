@@ -16,7 +16,7 @@ const DECIMALS: usize = 3;
 /// A long lens magnifies the camera's own rounding.
 const CAMERA_DECIMALS: usize = 6;
 
-/// Bakes a crowd to a Maya ASCII scene, with its camera and ground.
+/// Bakes a crowd to a Maya ASCII scene, with its cameras and ground.
 pub fn export(crowd: &Crowd, bake: &Bake, path: &Path, job: &mut Job) -> Result<Report> {
     if holds_a_shot(path) {
         let message = format!("{} has Polloi's nodes in it, which would be lost", path.display());
@@ -32,7 +32,10 @@ pub fn export(crowd: &Crowd, bake: &Bake, path: &Path, job: &mut Job) -> Result<
     script.round_to(CAMERA_DECIMALS);
     let mut builder = Builder::new(&mut script);
     let mut plan = Plan::new(&mut builder, shot, shot.space.up)?;
-    camera::build(&mut builder, &plan.group, &baker.views())?;
+    // A scene has one resolution, and the first camera's is set last.
+    for (name, views) in baker.views().iter().rev() {
+        camera::build(&mut builder, &plan.group, name, views)?;
+    }
     plan.add_shapes(&mut builder, crowd, bake)?;
     if bake.bodies {
         script.round_to(DECIMALS);

@@ -89,7 +89,12 @@ pub(crate) fn shot_camera(edit: &mut dyn Edit, shot: &Shot, up: Up) -> Result<St
     let builder = &mut Builder::new(edit);
     let group = shot_axes(builder, "cameraGroup", shot, up)?;
     let view = |frame: i32| (frame, shot.camera.view(shot.timing.seconds(frame.into())));
-    camera::build(builder, &group, &shot.timing.frames().map(view).collect::<Vec<_>>())
+    camera::build(
+        builder,
+        &group,
+        "shotCamera",
+        &shot.timing.frames().map(view).collect::<Vec<_>>(),
+    )
 }
 
 /// Creates a group that puts Polloi's axes and origin in the scene's.

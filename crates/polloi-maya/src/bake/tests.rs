@@ -123,7 +123,7 @@ fn fixture() -> (Crowd, Bake) {
     let path = "../polloi/tests/fixtures/format-1.polloi";
     let crowd = Crowd::open(&Path::new(env!("CARGO_MANIFEST_DIR")).join(path)).unwrap();
     let selection = Selection::new(&crowd, None, None).unwrap();
-    (crowd, Bake { selection, lod_pixels: 1.0, bodies: true, camera: None })
+    (crowd, Bake { selection, lod_pixels: 1.0, bodies: true, cameras: Vec::new() })
 }
 
 #[test]
@@ -167,15 +167,18 @@ fn the_group_takes_the_scenes_up_axis() {
 #[test]
 fn another_camera_decides_the_keys_the_views_and_who_is_nearest() {
     let (crowd, mut bake) = fixture();
-    let moved = |to: DVec3| Camera { at: Keyed::fixed(to), ..crowd.shot().camera.clone() };
+    let moved = |to: DVec3| {
+        let camera = Camera { at: Keyed::fixed(to), ..crowd.shot().camera.clone() };
+        vec![polloi_crowd::NamedCamera { name: "moved".into(), camera }]
+    };
     let near = Host::default().bake(&crowd, &bake, Up::Y).report;
-    bake.camera = Some(moved(DVec3::Z * 200.0));
+    bake.cameras = moved(DVec3::Z * 200.0);
     let far = Host::default().bake(&crowd, &bake, Up::Y).report;
     assert!(far.keys < near.keys / 2 && far.by_distance[0].from == 160.0, "{far:?}");
-    assert_eq!(Baker::new(&crowd, &bake).unwrap().views()[0].1.position, DVec3::Z * 200.0);
+    assert_eq!(Baker::new(&crowd, &bake).unwrap().views()[0].1[0].1.position, DVec3::Z * 200.0);
     for actor in crowd.actors(&[0, 3], 101..=101).unwrap() {
         let (mut selection, camera) = (bake.selection.clone(), moved(actor.root(101.0).position));
-        selection.keep_nearest(&crowd, 1, Some(&camera)).unwrap();
+        selection.keep_nearest(&crowd, 1, &camera).unwrap();
         assert_eq!(selection.agents, [actor.number]);
     }
 }

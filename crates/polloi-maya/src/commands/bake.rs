@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use polloi_crowd::{Bake, Crowd, Selection};
+use polloi_crowd::{Bake, Crowd, NamedCamera, Selection};
 use polloi_io::settings::beside;
 use polloi_job::{Error, Place, Result};
 
@@ -85,13 +85,20 @@ pub(super) fn plan(call: &mut Call, cache: &Node, crowd: &Crowd) -> Result<Bake>
         (None, None) => None,
     };
     let up = call.scene.setup()?.up.unwrap_or(crowd.shot().space.up);
-    let camera =
-        path.map(|path| camera::for_shot(call.scene, &path, crowd.shot(), up)).transpose()?;
+    let mut cameras = Vec::new();
+    if let Some(path) = path {
+        let camera =
+            camera::for_shot(call.scene, &path, crowd.shot(), crowd.shot().timing.first, up)?;
+        NamedCamera::add(&mut cameras, camera::name(call.scene, &path)?, camera);
+    }
+    if cameras.is_empty() {
+        cameras = crowd.cameras().into();
+    }
     if let Some(count) = call.count("nearest", 1)? {
-        call.job.run(|| selection.keep_nearest(crowd, count, camera.as_ref()))?;
+        call.job.run(|| selection.keep_nearest(crowd, count, &cameras))?;
     }
     let [lod_pixels] = call.numbers("lodPixels").unwrap_or([1.0]);
-    Ok(Bake { selection, lod_pixels, bodies: call.numbers("bodies") != Some([0.0]), camera })
+    Ok(Bake { selection, lod_pixels, bodies: call.numbers("bodies") != Some([0.0]), cameras })
 }
 
 /// Deletes the last bake, or with `keep` lets go of it.

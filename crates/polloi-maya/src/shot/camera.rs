@@ -12,7 +12,7 @@ use super::moving::rotation;
 use super::samples::{self, Track};
 use crate::INCH;
 use crate::attribute::{Attribute, Kind};
-use crate::node::shape;
+use crate::node::{bare, parent, shape};
 use crate::scene::Scene;
 
 /// How far ahead `look_at` is, in centimetres: so far that its rounding does not turn the view.
@@ -29,12 +29,24 @@ pub(crate) fn is_orthographic(scene: &dyn Scene, camera: &str) -> Result<bool> {
     Ok(scene.numbers(camera, &Attribute::new("orthographic", "o", Kind::Flag), &[])?[0] != 0.0)
 }
 
-/// A camera over the frames of a shot that is already simulated.
-pub(crate) fn for_shot(scene: &dyn Scene, path: &str, shot: &Shot, up: Up) -> Result<Camera> {
+/// What people call a camera: the name of its transform.
+pub(crate) fn name<'a>(scene: &dyn Scene, path: &'a str) -> Result<&'a str> {
+    Ok(bare(if scene.kind(path)? == "camera" { parent(path) } else { path }))
+}
+
+/// A camera over a shot that is already simulated, whose first frame is the scene's `first`.
+pub(crate) fn for_shot(
+    scene: &dyn Scene,
+    path: &str,
+    shot: &Shot,
+    first: i32,
+    up: Up,
+) -> Result<Camera> {
+    let timing = shot.timing.starting_at(first);
     let ruler = Ruler { space: Space { units: Units::Metres, up }, frame: None };
-    let table = settings(scene, path, ruler, &samples::frames(shot.timing))?;
+    let table = settings(scene, path, ruler, &samples::frames(timing))?;
     let own = CameraSettings::from_table(&table, ruler.space)?;
-    polloi_shot::resolve_camera(&own, ruler.space, shot.timing, shot.origin)
+    polloi_shot::resolve_camera(&own, ruler.space, timing, shot.origin)
 }
 
 pub(super) fn settings(

@@ -37,13 +37,13 @@ const WINDOW: usize = 120;
 /// A key gives up at most one in this many frames of its reach to sit on an important frame.
 const DEFERENCE: usize = 4;
 
-/// One agent, as the camera sees it.
+/// One agent, as the cameras see it.
 pub trait Performance {
     /// The exact pose on a frame of the shot.
     fn pose(&self, frame: i32) -> Pose;
 
-    /// What the camera can tell apart on a whole or half frame.
-    fn sight(&self, frame: f64) -> Sight;
+    /// What each camera can tell apart on a whole or half frame. All frames have as many.
+    fn sights(&self, frame: f64) -> impl Iterator<Item = Sight>;
 
     /// Those of these frames on which it passes an important frame of a clip.
     fn important(&self, _frames: RangeInclusive<i32>) -> Vec<i32> {

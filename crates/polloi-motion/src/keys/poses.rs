@@ -46,12 +46,15 @@ impl Layout {
         let targets: Vec<Vec<(Vec3, f32)>> = (0..=2 * last)
             .map(|moment| {
                 let (before, after) = (&poses[moment / 2], &poses[moment.div_ceil(2)]);
-                let sight = performance.sight(f64::from(*frames.start()) + moment as f64 / 2.0);
+                let frame = f64::from(*frames.start()) + moment as f64 / 2.0;
+                let sights = Vec::from_iter(performance.sights(frame));
                 let places = self.places(&between(before, after, 0.5), origin);
                 let target = |(node, place): (&Node, Placed)| {
                     let planted =
                         node.foot.is_some_and(|at| before.planted[at] || after.planted[at]);
-                    let metres = sight.allowance(sight.to(origin) + place.position);
+                    let metres =
+                        sights.iter().map(|own| own.allowance(own.to(origin) + place.position));
+                    let metres = metres.fold(f32::MAX, f32::min);
                     (place.position, if planted { PLANTED * metres } else { metres })
                 };
                 self.nodes.iter().zip(places).map(target).collect()

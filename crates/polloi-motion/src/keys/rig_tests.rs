@@ -49,8 +49,8 @@ impl Performance for Giant {
         Pose { root, hips: Vec3::Y + sways(2), rotations, shifts, size: 2.5, planted: [false; 2] }
     }
 
-    fn sight(&self, _: f64) -> Sight {
-        Sight::new(DVec3::ZERO, DVec3::Z, FOCAL_PIXELS.into(), [1920, 1080], 1.0)
+    fn sights(&self, _: f64) -> impl Iterator<Item = Sight> {
+        std::iter::once(Sight::new(DVec3::ZERO, DVec3::Z, FOCAL_PIXELS.into(), [1920, 1080], 1.0))
     }
 
     fn important(&self, frames: RangeInclusive<i32>) -> Vec<i32> {

@@ -40,8 +40,8 @@ impl Performance for Dancer {
         }
     }
 
-    fn sight(&self, _: f64) -> Sight {
-        Sight::new(DVec3::ZERO, DVec3::Z, FOCAL_PIXELS, [1920, 1080], 1.0)
+    fn sights(&self, _: f64) -> impl Iterator<Item = Sight> {
+        std::iter::once(Sight::new(DVec3::ZERO, DVec3::Z, FOCAL_PIXELS, [1920, 1080], 1.0))
     }
 }
 
@@ -176,8 +176,8 @@ impl Performance for Fighter<'_> {
         self.0.walk().pose(f64::from(frame - SHOT.start()) / 24.0, |_| 0.0)
     }
 
-    fn sight(&self, frame: f64) -> Sight {
-        Dancer { distance: 0.0 }.sight(frame)
+    fn sights(&self, frame: f64) -> impl Iterator<Item = Sight> {
+        Dancer { distance: 0.0 }.sights(frame)
     }
 }
 

@@ -8,7 +8,7 @@ use std::array::from_fn;
 use std::f64::consts::TAU;
 use std::ops::RangeInclusive;
 
-use glam::DVec3;
+use glam::{DVec3, Vec3};
 
 use super::chain::{Axes, Vectors, place, sines_and_cosines};
 use super::corridor::{Corridor, Keys, MOMENTS, Values, greater, lesser};
@@ -251,12 +251,19 @@ fn allowances(
     points: &[Vectors<MOMENTS>],
 ) -> Vec<Values> {
     let moments: [usize; MOMENTS] = from_fn(|now| now.min(2 * poses.len() - 2));
-    let sights = moments.map(|now| performance.sight(f64::from(first) + now as f64 / 2.0));
-    let bases = sights.map(|sight| sight.to(poses[0].root.position));
+    let mut each = moments.map(|now| performance.sights(f64::from(first) + now as f64 / 2.0));
+    let mut cameras = Vec::new();
+    while let Some(sights) = each.iter_mut().map(Iterator::next).collect::<Option<Vec<_>>>() {
+        let bases: [Vec3; MOMENTS] = from_fn(|now| sights[now].to(poses[0].root.position));
+        cameras.push((from_fn::<_, MOMENTS, _>(|now| sights[now]), bases));
+    }
     let of_node = |(node, points): (&Node, &Vectors<MOMENTS>)| {
         let size = poses[0].size;
-        let mut metres: Values =
-            from_fn(|now| sights[now].allowance(bases[now] + points.at(now) * size) / size);
+        let mut metres: Values = [f32::MAX; MOMENTS];
+        for (sights, bases) in &cameras {
+            let own = |now: usize| sights[now].allowance(bases[now] + points.at(now) * size) / size;
+            metres = from_fn(|now| metres[now].min(own(now)));
+        }
         if let Some(side) = node.foot {
             for (metres, now) in metres.iter_mut().zip(moments) {
                 if poses[now / 2].planted[side] || poses[now.div_ceil(2)].planted[side] {
@@ -276,16 +283,15 @@ fn settle(layout: &Layout, performance: &impl Performance, frame: i32, pose: &Po
     let turns = TAU * (pose.root.heading / TAU).round();
     let mut values = layout.values(pose, pose.root.position, turns);
     let exact = place::<1>(layout, values.as_chunks().0);
-    let sights = [-0.5, 0.0, 0.5].map(|part| performance.sight(f64::from(frame) + part));
+    let sights = [-0.5, 0.0, 0.5].map(|part| performance.sights(f64::from(frame) + part));
+    let sights = Vec::from_iter(sights.into_iter().flatten());
     let allowances: Vec<f32> = std::iter::zip(&layout.nodes, &exact)
         .map(|(node, point)| {
-            let metres = sights.map(|sight| {
+            let metres = sights.iter().map(|sight| {
                 sight.allowance(sight.to(pose.root.position) + point.at(0) * pose.size) / pose.size
             });
             let planted = node.foot.is_some_and(|side| pose.planted[side]);
-            metres.into_iter().fold(f32::MAX, f32::min)
-                * SETTLING
-                * if planted { PLANTED } else { 1.0 }
+            metres.fold(f32::MAX, f32::min) * SETTLING * if planted { PLANTED } else { 1.0 }
         })
         .collect();
 

@@ -6,6 +6,7 @@ use std::path::PathBuf;
 use clap::{Args, Parser, Subcommand, ValueEnum};
 use polloi_crowd::range;
 
+use super::framing::FramingArguments;
 use super::plot::Plot;
 
 /// Crowd simulation for Maya and the render farm
@@ -84,6 +85,9 @@ pub enum Command {
         /// The cast file to write, for the shot's `cast`
         #[arg(short, long, value_name = "FILE")]
         output: PathBuf,
+        /// In place of the shot's camera, as for `export`. Repeat it for several
+        #[arg(long = "camera", value_name = "FILE")]
+        cameras: Vec<PathBuf>,
     },
     /// Say what an agent sensed on a frame, how true each of its rules was, and what won
     #[command(after_help = "Examples:\n  polloi explain crowd.polloi --agent 7 --frame 100\n  \
@@ -156,7 +160,7 @@ pub struct Export {
     /// Only these agents, numbered from 0
     #[arg(long, value_name = "1,5-9", value_parser = range::<usize>, value_delimiter = ',')]
     pub agents: Option<Vec<RangeInclusive<usize>>>,
-    /// Only this many, who come nearest to the camera
+    /// Only this many, who come nearest to each camera
     #[arg(long, value_name = "N")]
     pub nearest: Option<usize>,
     /// The most that a joint may be off on screen; 0 keeps every frame exact
@@ -171,6 +175,8 @@ pub struct Export {
     /// A column for each of these variables of the brains (.csv)
     #[arg(long, value_name = "A,B", value_delimiter = ',')]
     pub variables: Vec<String>,
+    #[command(flatten)]
+    pub framing: FramingArguments,
 }
 
 #[derive(Args)]
@@ -187,10 +193,10 @@ pub struct Preview {
     #[arg(long, value_name = "A-B", value_parser = range::<i32>, allow_hyphen_values = true)]
     pub frames: Option<RangeInclusive<i32>>,
     /// Look straight down, and not through the shot's camera
-    #[arg(long, conflicts_with = "follow")]
+    #[arg(long, conflicts_with_all = ["follow", "cameras"])]
     pub top: bool,
     /// Stay close to this agent
-    #[arg(long, value_name = "AGENT")]
+    #[arg(long, value_name = "AGENT", conflicts_with = "cameras")]
     pub follow: Option<usize>,
     /// Where to follow from: 0 is in front, and 90 on its left
     #[arg(
@@ -218,6 +224,8 @@ pub struct Preview {
     /// The size of a frame in pixels
     #[arg(long, value_name = "WxH", value_parser = size)]
     pub size: Option<[u32; 2]>,
+    #[command(flatten)]
+    pub framing: FramingArguments,
 }
 
 #[derive(Clone, Copy, PartialEq, ValueEnum)]

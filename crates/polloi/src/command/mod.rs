@@ -3,15 +3,17 @@
 //! Internal to Polloi: it is in the library so that the Python package can run it too.
 
 mod arguments;
+mod framing;
 mod plot;
 mod run;
 mod terminal;
 
 use std::ffi::OsString;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use crate::{
-    Crowd, Example, ExportOptions, Job, PreviewOptions, Result, Shot, SimulateOptions, Viewpoint,
+    Crowd, Example, ExportOptions, Framing, Job, PreviewOptions, Result, Shot, SimulateOptions,
+    Viewpoint,
 };
 use arguments::{Arguments, Command, Export, Part, Preview, Simulate};
 use clap::Parser;
@@ -55,7 +57,7 @@ fn obey(command: Command, simulator: Simulator, job: &mut Job) -> Result<()> {
                 say(format_args!("{query},{}", length.unwrap_or_default()));
             }
         }
-        Command::Cast { cache, output } => cast(&cache, &output, job)?,
+        Command::Cast { cache, output, cameras } => cast(&cache, &output, cameras, job)?,
         Command::Explain { cache, agent, frame, json } => {
             let crowd = Crowd::open(&cache)?;
             let explanation = crowd.explain(crowd.agent(&agent)?, frame, job)?;
@@ -111,10 +113,11 @@ fn simulate(arguments: Simulate, simulator: Simulator, job: &mut Job) -> Result<
 
 fn export(arguments: Export, job: &mut Job) -> Result<()> {
     let Export { frames, agents: chosen, nearest, lod_pixels, joints, variables, .. } = arguments;
-    let bodies = !arguments.no_bodies;
+    let crowd = arguments.framing.apply(Crowd::open(&arguments.cache)?, job)?;
+    let (frames, bodies) = (arguments.framing.frames(&crowd, frames, job)?, !arguments.no_bodies);
     let options =
         ExportOptions { frames, agents: chosen, nearest, lod_pixels, bodies, joints, variables };
-    let exported = Crowd::open(&arguments.cache)?.export(&arguments.output, &options, job)?;
+    let exported = crowd.export(&arguments.output, &options, job)?;
     say(format_args!("Wrote {}: {}.", arguments.output.display(), agents(exported.agents)));
     if !exported.keys.is_empty() {
         say("  metres from camera   agents   keys each");
@@ -130,8 +133,8 @@ fn export(arguments: Export, job: &mut Job) -> Result<()> {
     Ok(())
 }
 
-fn cast(cache: &Path, output: &Path, job: &mut Job) -> Result<()> {
-    let crowd = Crowd::open(cache)?;
+fn cast(cache: &Path, output: &Path, cameras: Vec<PathBuf>, job: &mut Job) -> Result<()> {
+    let crowd = Crowd::open(cache)?.framed(&Framing { cameras, ..Framing::default() }, job)?;
     let pairs = crowd.cast(output, job)?;
     say(format_args!("Wrote {}: {}.", output.display(), agents(crowd.agent_count())));
     say(format_args!(
@@ -152,9 +155,13 @@ fn preview(arguments: Preview, job: &mut Job) -> Result<()> {
         None => Viewpoint::Camera,
     };
     let (size, storey) = (arguments.size, arguments.storey);
-    let options = PreviewOptions { viewpoint, frames, size, map, routes, regions, storey };
+    let (framing, mut files) = (&arguments.framing, vec![arguments.output.clone()]);
+    let mut options = PreviewOptions { viewpoint, frames, size, map, routes, regions, storey };
     if crate::has_contact_sheet(&arguments.file) {
-        let shows = !arguments.show.is_empty() || options.storey.is_some();
+        let shows = !arguments.show.is_empty()
+            || options.storey.is_some()
+            || !framing.cameras.is_empty()
+            || (framing.handles, framing.frame_offset) != (0, 0);
         if shows || options.frames.is_some() || !matches!(options.viewpoint, Viewpoint::Camera) {
             let error = crate::Error::new("only a cache has frames and views to choose from");
             return Err(error.help("for a contact sheet, give only `--clips` and `--size`"));
@@ -165,8 +172,10 @@ fn preview(arguments: Preview, job: &mut Job) -> Result<()> {
         let error = crate::Error::new("`--clips` is for a contact sheet of a character");
         return Err(error.help("leave it out, or name a character, FBX, glTF or BVH file"));
     } else {
-        Crowd::open(&arguments.file)?.preview(&arguments.output, &options, job)?;
+        let crowd = framing.apply(Crowd::open(&arguments.file)?, job)?;
+        options.frames = framing.frames(&crowd, options.frames, job)?;
+        files = crowd.preview(&arguments.output, &options, job)?;
     }
-    say(format_args!("Wrote {}.", arguments.output.display()));
+    files.iter().for_each(|file| say(format_args!("Wrote {}.", file.display())));
     Ok(())
 }
