@@ -154,6 +154,17 @@ impl<'a> Actor<'a> {
         doll.filter(Tumbling::prevails).map(|doll| doll.position())
     }
 
+    /// Whether its rag-doll has any share of its pose.
+    pub fn has_doll(&self, frame: f64) -> bool {
+        Tumbling::doll(&self.track, self.crowd.shot().timing.step, self.seconds(frame)).is_some()
+    }
+
+    /// Its part of a stride since its left foot landed.
+    pub fn phase(&self, frame: f64) -> f32 {
+        let step = self.crowd.shot().timing.step;
+        polloi_motion::Glance::at(&self.track, step, self.seconds(frame)).phase
+    }
+
     /// Whether physics moves it, or a prop of its, on any of its frames.
     pub fn is_ever_limp(&self) -> bool {
         self.track.has_tumbles()

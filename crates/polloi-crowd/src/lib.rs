@@ -14,7 +14,7 @@ mod worn;
 
 pub use bake::{Bake, Baker, GROUND_COLOR, Take};
 pub use cameras::NamedCamera;
-pub use cast::{Cast, cast};
+pub use cast::{Appearances, Cast, cast};
 pub use conduct::Conduct;
 pub use crowd::{Actor, Crowd};
 pub use polloi_cache::{BLOCK, Cursor, Detail};

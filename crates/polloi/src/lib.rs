@@ -25,6 +25,7 @@
 //! ```
 
 mod cast;
+mod check;
 #[doc(hidden)]
 pub mod command;
 mod crowd;
@@ -42,6 +43,7 @@ mod simulation;
 mod tracks;
 
 pub use cast::LookAlikes;
+pub use check::{CheckOptions, Fault, FaultKind, Report, Tally};
 pub use crowd::{Crowd, ExportOptions, Exported, Joint, KeyBand, PreviewOptions, Viewpoint};
 pub use example::Example;
 pub use explanation::Explanation;

@@ -57,7 +57,7 @@ impl Crowd {
 
     /// An agent's identity, such as `north/12`.
     pub fn identity(&self, agent: usize) -> Result<String> {
-        self.check(&[agent], &[]).map(|()| self.0.shot().identity(agent))
+        self.require(&[agent], &[]).map(|()| self.0.shot().identity(agent))
     }
 
     /// Where these agents are and what they do, on these frames or sub-frames.
@@ -68,7 +68,7 @@ impl Crowd {
         variables: &[&str],
         job: &mut Job,
     ) -> Result<Tracks<'_>> {
-        self.check(agents, frames)?;
+        self.require(agents, frames)?;
         let variables = variables.iter().map(|name| self.0.variable_named(name));
         let variables: Vec<usize> = variables.collect::<Result<_>>()?;
         let (shot, count) = (self.0.shot(), [agents.len(), frames.len()]);
@@ -115,7 +115,7 @@ impl Crowd {
 
     /// The poses of these agents on these frames or sub-frames.
     pub fn poses(&self, agents: &[usize], frames: &[f64], job: &mut Job) -> Result<Poses<'_>> {
-        self.check(agents, frames)?;
+        self.require(agents, frames)?;
         let shot = self.0.shot();
         let skeleton = |agent: usize| {
             let joints = &self.0.library(shot.character_of(agent)).character().skeleton.joints;
@@ -166,7 +166,7 @@ impl Crowd {
             .extend(turns.map(|(own, joint)| (turn * own.rotation * joint.axes).to_array()));
     }
 
-    fn check(&self, agents: &[usize], frames: &[f64]) -> Result<()> {
+    fn require(&self, agents: &[usize], frames: &[f64]) -> Result<()> {
         if let Some(frame) = frames.iter().find(|frame| !frame.is_finite()) {
             return Err(Error::new(format!("there is no frame {frame}")));
         }

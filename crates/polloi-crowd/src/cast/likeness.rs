@@ -27,6 +27,7 @@ struct Appearance {
 }
 
 impl Appearances {
+    /// Takes in the look of each of a shot's agents.
     pub fn new(shot: &Shot, look: impl Fn(usize) -> Look + Sync) -> Self {
         let shares: Vec<_> = shot.characters.iter().map(|own| shares(&own.wardrobe)).collect();
         let appearance = |agent: usize| {
@@ -45,6 +46,12 @@ impl Appearances {
             }
         };
         Self { agents: (0..shot.agents.len()).into_par_iter().map(appearance).collect(), shares }
+    }
+
+    /// Whether two agents of one character wear the same, in colours that differ by at most `within`.
+    pub fn are_the_same(&self, one: usize, other: usize, within: f32) -> bool {
+        self.agents[one].options == self.agents[other].options
+            && self.difference(one, other, f32::MAX) <= within
     }
 
     /// Between the looks of two agents of one character. It stops counting at `limit`.

@@ -15,7 +15,8 @@ use polloi_shot::{Part, Purpose, Shot};
 
 use crate::Crowd;
 use company::Company;
-use likeness::{ALIKE, Appearances};
+use likeness::ALIKE;
+pub use likeness::Appearances;
 
 /// The most passes over those who are beside a look-alike, and the looks that each tries in a pass.
 const PASSES: usize = 24;

@@ -74,6 +74,21 @@ fn played(skeleton: &Skeleton, tracks: &[OwnTrack], part: f32) -> Vec<Placed> {
     resolved(skeleton, own)
 }
 
+impl crate::Library {
+    /// The joints of its feet: a biped's from the ankles down, and the tips of an animal's legs.
+    pub fn feet(&self) -> Vec<usize> {
+        let character = self.character();
+        if character.is_creature() {
+            return self.legged.iter().flat_map(|own| &own.legs).map(|leg| leg.tip).collect();
+        }
+        let tops = character.rig.legs.map(|leg| [leg.ankle, leg.ball]);
+        let is_of_a_foot = |&joint: &usize| {
+            tops.as_flattened().iter().any(|&top| character.skeleton.is_within(joint, top))
+        };
+        (0..character.skeleton.joints.len()).filter(is_of_a_foot).collect()
+    }
+}
+
 impl Legged {
     /// The footfalls of a clip, if its feet step.
     fn footfalls(&self, clip: usize) -> &[Footfall] {

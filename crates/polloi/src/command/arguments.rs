@@ -89,6 +89,8 @@ pub enum Command {
         #[arg(long = "camera", value_name = "FILE")]
         cameras: Vec<PathBuf>,
     },
+    /// Find sliding feet, pops, overlaps, bodies in walls, stuck or spinning agents, and twins
+    Check(super::check::Check),
     /// Say what an agent sensed on a frame, how true each of its rules was, and what won
     #[command(after_help = "Examples:\n  polloi explain crowd.polloi --agent 7 --frame 100\n  \
         polloi explain crowd.polloi --agent north/12 --frame 100 --json")]

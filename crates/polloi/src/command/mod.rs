@@ -3,6 +3,7 @@
 //! Internal to Polloi: it is in the library so that the Python package can run it too.
 
 mod arguments;
+mod check;
 mod framing;
 mod plot;
 mod run;
@@ -58,6 +59,7 @@ fn obey(command: Command, simulator: Simulator, job: &mut Job) -> Result<()> {
             }
         }
         Command::Cast { cache, output, cameras } => cast(&cache, &output, cameras, job)?,
+        Command::Check(check) => check.obey(job)?,
         Command::Explain { cache, agent, frame, json } => {
             let crowd = Crowd::open(&cache)?;
             let explanation = crowd.explain(crowd.agent(&agent)?, frame, job)?;
