@@ -12,6 +12,7 @@ from ._files import info as info
 from ._files import lint as lint
 from ._files import new as new
 from ._native import VERSION
+from ._results import Events as Events
 from ._results import Explanation as Explanation
 from ._results import Poses as Poses
 from ._results import Route as Route

@@ -11,7 +11,7 @@ from . import _arguments
 from ._arguments import Agents, File, Frames, fault
 from ._job import Job, Progress
 from ._native import native
-from ._results import Explanation, Poses, Tracks
+from ._results import Events, Explanation, Poses, Tracks
 
 if TYPE_CHECKING:
     import numpy as np
@@ -114,6 +114,34 @@ class Crowd:
         shape = len(numbers), len(times), len(joints)
         return Poses(joints, positions.reshape(*shape, 3), rotations.reshape(*shape, 4))
 
+    def events(
+        self,
+        agents: Agents | None = None,
+        frames: Frames | None = None,
+        *,
+        progress: Progress = False,
+    ) -> Events:
+        """Footfalls, blows, impacts, deaths and falls. A frame has those up to the next."""
+        import numpy as np
+
+        chosen = None if agents is None else self._numbers(agents)
+        words, numbers = self._crowd.events(chosen, _arguments.span(frames), self._job(progress))
+        kinds, shapes, joints, clips = np.array(words, object).reshape(-1, 4).T
+        rows = numbers.reshape(-1, 9)
+        return Events(
+            kinds=kinds,
+            frames=rows[:, 0],
+            times=rows[:, 1],
+            agents=rows[:, 2].astype(np.int64),
+            others=rows[:, 3].astype(np.int64),
+            shapes=shapes,
+            joints=joints,
+            clips=clips,
+            positions=rows[:, 4:7],
+            headings=rows[:, 7],
+            strengths=rows[:, 8],
+        )
+
     def export(
         self,
         file: File,
@@ -125,6 +153,7 @@ class Crowd:
         bodies: bool = True,
         joints: bool = False,
         variables: str | Iterable[str] = (),
+        events: bool = False,
         progress: Progress = False,
     ) -> int:
         """Writes `.ma`, `.usda`, `.glb`, `.bvh`, `.csv` or `.txt`, and returns how many agents.
@@ -134,6 +163,7 @@ class Crowd:
         bodies: Whether there are meshes as well as joints.
         joints: Whether `.csv` has a row for each joint, and not for each agent.
         variables: Those for which `.csv` has columns.
+        events: Whether `.csv` has the rows of `events` instead.
         """
         wishes = {
             "agents": None if agents is None else self._numbers(agents),
@@ -143,6 +173,7 @@ class Crowd:
             "bodies": bool(bodies),
             "joints": bool(joints),
             "variables": _arguments.words(variables),
+            "events": bool(events),
         }
         return self._crowd.export(file, wishes, self._job(progress))
 

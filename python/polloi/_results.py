@@ -43,6 +43,34 @@ class Poses:
 
 
 @dataclass(frozen=True, eq=False)
+class Events:
+    """The columns of a table of events, in order of time."""
+
+    kinds: NDArray[np.object_]
+    """`footfall`, `blow`, `impact`, `death` or `fall`."""
+    frames: NDArray[np.float64]
+    """When each happened. It is seldom a whole frame."""
+    times: NDArray[np.float64]
+    """The same, in seconds from the first frame."""
+    agents: NDArray[np.int64]
+    """Who stepped, struck, was run into, was beaten or fell."""
+    others: NDArray[np.int64]
+    """Whom a blow landed on, or who dealt an impact or the last blow. Otherwise -1."""
+    shapes: NDArray[np.object_]
+    """The shape that dealt an impact. Otherwise empty."""
+    joints: NDArray[np.object_]
+    """The agent's joint that it is about."""
+    clips: NDArray[np.object_]
+    """The clip that the agent played, or else its gait."""
+    positions: NDArray[np.float64]
+    """With a last axis of three."""
+    headings: NDArray[np.float64]
+    """The degrees that the agent faces."""
+    strengths: NDArray[np.float64]
+    """The energy that a blow took, or the speed of a foot, an impact or a fall."""
+
+
+@dataclass(frozen=True, eq=False)
 class Route:
     """The shortest path within the chosen corridor that keeps a radius from the walls."""
 

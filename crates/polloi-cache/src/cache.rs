@@ -226,7 +226,7 @@ impl Cache {
         &self.bytes
     }
 
-    fn contents(&self, chunk: &Chunk) -> Option<(Contents, &[u8])> {
+    pub(crate) fn contents(&self, chunk: &Chunk) -> Option<(Contents, &[u8])> {
         decode(Record::take(&mut &self.bytes[chunk.offset..]).filter(Record::is_whole)?.body)
     }
 

@@ -33,6 +33,8 @@ pub struct Step<'a> {
     pub tumbles: &'a [Tumble],
     /// The free shapes, likewise.
     pub free: &'a [Tumble],
+    /// Who struck whom on the way to this step.
+    pub hits: &'a [crate::Hit],
 }
 
 /// The names of all the channels that a shot has, in order.

@@ -16,6 +16,7 @@ use crate::channel::BLOCK;
 use crate::checkpoint::Checkpoint;
 use crate::conduct::{Step, channel_names};
 use crate::format::{AMENDMENTS, CHUNK, Contents, END, LOG, Record, encode, opening, state_hash};
+use crate::hits::{self, Hit};
 use crate::log::{self, Change};
 use crate::tumbles;
 
@@ -31,6 +32,8 @@ pub struct Writer {
     channels: Vec<String>,
     blocks: Vec<Block>,
     free: tumbles::Encoder,
+    /// Those since the last chunk, each after its step.
+    hits: Vec<(usize, Hit)>,
     /// The changes since the last chunk.
     log: log::Encoder,
     /// All that has been added to the shot, each after its step.
@@ -125,6 +128,7 @@ impl Writer {
             channels: channel_names(shot),
             blocks: vec![Block::new(shot, false); shot.agents.len().div_ceil(BLOCK)],
             free: tumbles::Encoder::default(),
+            hits: Vec::new(),
             log: log::Encoder::default(),
             amendments: Vec::new(),
             has_joiners: false,
@@ -196,6 +200,7 @@ impl Writer {
         let (blocks, nth) = (self.blocks.par_iter_mut().enumerate(), self.steps - self.written);
         blocks.for_each(|(number, block)| block.push(&step, number, nth));
         self.free.push(step.free, nth);
+        self.hits.extend(step.hits.iter().map(|&hit| (self.steps, hit)));
         let ends_chunk = self.wants_state();
         self.steps += 1;
         if ends_chunk {
@@ -211,6 +216,7 @@ impl Writer {
         if !log.is_empty() {
             Record::write(&mut self.file, LOG, &[&log])?;
         }
+        let struck = (!self.hits.is_empty()).then(|| encode(&std::mem::take(&mut self.hits)));
         let streams = |channel: usize| self.blocks.iter().map(move |block| block.stream(channel));
         let named = self.channels.iter().enumerate();
         let mut channels: Vec<(&str, Vec<&[u8]>)> =
@@ -218,6 +224,7 @@ impl Writer {
         let dolls = self.blocks.iter().map(|block| block.tumbles.stream()).collect();
         let physical = tumbles::NAMES.into_iter().zip([dolls, vec![self.free.stream()]]);
         channels.extend(physical.filter(|(_, streams)| streams.iter().any(|own| !own.is_empty())));
+        channels.extend(struck.as_deref().map(|stream| (hits::NAME, vec![stream])));
         let lengths = |streams: &[&[u8]]| streams.iter().map(|own| own.len()).collect();
         let contents = encode(&Contents {
             first_step: self.written,

@@ -190,6 +190,11 @@ impl<'a> Actor<'a> {
         offsets.map(|offset| pose.root.position + offset).collect()
     }
 
+    /// The seconds at which feet are planted in the step after a sample, each with its joint.
+    pub(crate) fn landings(&self, step: usize) -> Vec<(f64, usize)> {
+        self.walk().landings(step, |near| self.crowd.foothold(self.number, near))
+    }
+
     /// Those of these frames that are nearest to when it passes an important frame of a clip.
     pub(crate) fn important_frames(&self, frames: RangeInclusive<i32>) -> Vec<i32> {
         let [from, to] = [frames.start(), frames.end()].map(|&frame| self.seconds(frame.into()));

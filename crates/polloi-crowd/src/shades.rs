@@ -3,6 +3,7 @@
 use std::io::Cursor;
 
 use glam::{Vec2, Vec3, vec3};
+use polloi_motion::udim::tile_at;
 use polloi_motion::{Body, Wardrobe, linear};
 use zune_jpeg::JpegDecoder;
 
@@ -19,7 +20,8 @@ const UNREAD: Vec3 = Vec3::splat(0.45);
 /// A wardrobe's textures, decoded.
 pub struct Pictures<'a> {
     wardrobe: &'a Wardrobe,
-    pictures: Vec<Option<Picture>>,
+    /// For each texture, those of its files that could be decoded, each after its tile's number.
+    pictures: Vec<Vec<(Option<u32>, Picture)>>,
 }
 
 /// For each texture of a wardrobe, the linear colour that it gives each triangle of one mesh. It is
@@ -35,13 +37,15 @@ struct Picture {
 impl<'a> Pictures<'a> {
     /// Decodes the textures.
     pub fn new(wardrobe: &'a Wardrobe) -> Self {
-        let pictures = wardrobe.textures.iter().map(|own| Picture::decode(&own.bytes)).collect();
+        let decode = |(tile, bytes)| Some((tile, Picture::decode(bytes)?));
+        let files = wardrobe.textures.iter().map(|own| own.files().into_iter());
+        let pictures = files.map(|files| files.filter_map(decode).collect()).collect();
         Self { wardrobe, pictures }
     }
 
     /// The colours of one of the wardrobe's meshes.
     pub fn shades(&self, body: &Body) -> Shades {
-        let shades = |(texture, picture): (usize, &Option<Picture>)| {
+        let shades = |(texture, tiles): (usize, &Vec<(Option<u32>, Picture)>)| {
             let uses = |&material: &u16| {
                 self.wardrobe.materials[usize::from(material)]
                     .textures
@@ -49,9 +53,11 @@ impl<'a> Pictures<'a> {
                     .any(|own| own.0 == texture)
             };
             let shade = |triangle: &[u32; 3]| {
-                let Some(picture) = picture else { return UNREAD };
                 let [a, b, c] =
                     triangle.map(|at| body.uvs.get(at as usize).copied().unwrap_or_default());
+                let tile = tile_at((a + b + c) / 3.0);
+                let found = tiles.iter().find(|own| own.0.is_none_or(|number| number == tile));
+                let Some((_, picture)) = found else { return UNREAD };
                 let colors = SAMPLES.map(|part| picture.at(a * part.x + b * part.y + c * part.z));
                 linear(colors.iter().sum::<Vec3>() / SAMPLES.len() as f32)
             };

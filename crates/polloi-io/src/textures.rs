@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 
 use polloi_crowd::{Finish, Worn};
 use polloi_job::{Output, Result};
+use polloi_motion::udim::UDIM;
 use polloi_shot::Shot;
 
 use crate::writing::identifiers;
@@ -30,25 +31,31 @@ impl Textures {
         for (character, own) in shot.characters.iter().enumerate() {
             for (index, texture) in own.wardrobe.textures.iter().enumerate() {
                 // Lower case, since some file systems tell no two cases apart.
-                let name = texture.name.to_lowercase();
+                let name = texture.name.to_lowercase().replace("<udim>", "").replace("..", ".");
                 let (stem, suffix) = name.rsplit_once('.').unwrap_or((&name, "png"));
                 let suffix = suffix.replace(|letter: char| !letter.is_ascii_alphanumeric(), "");
-                all.push(((character, index), stem.to_owned(), suffix, &texture.bytes));
+                all.push(((character, index), stem.to_owned(), suffix, texture));
             }
         }
         let (stems, mut names) = (identifiers(all.iter().map(|own| &*own.1)), BTreeMap::new());
-        for ((key, _, suffix, bytes), stem) in all.iter().zip(stems) {
+        for ((key, _, suffix, texture), stem) in all.iter().zip(stems) {
             if worn.finishes.iter().any(|own| (own.character, own.texture) == (key.0, Some(key.1)))
             {
-                let name = format!("{stem}.{suffix}");
-                Output::save(&beside.with_file_name(&folder).join(&name), bytes)?;
+                let name = match texture.is_tiled() {
+                    true => format!("{stem}.{UDIM}.{suffix}"),
+                    false => format!("{stem}.{suffix}"),
+                };
+                for (tile, bytes) in texture.files() {
+                    let own = name.replace(UDIM, &tile.unwrap_or_default().to_string());
+                    Output::save(&beside.with_file_name(&folder).join(own), bytes)?;
+                }
                 names.insert(*key, name);
             }
         }
         Ok(Self { folder, names })
     }
 
-    /// The file of a finish's picture, with forward slashes.
+    /// The file of a finish's picture, with forward slashes. That of a set has `<UDIM>`.
     pub fn path(&self, finish: &Finish) -> Option<String> {
         let name = self.names.get(&(finish.character, finish.texture?))?;
         Some(format!("{}/{name}", self.folder.to_string_lossy().replace('\\', "/")))

@@ -18,6 +18,7 @@ mod foot;
 mod footwork;
 mod gait;
 pub mod keys;
+mod landings;
 mod legged;
 mod legs;
 mod library;
@@ -35,6 +36,7 @@ mod scale;
 mod stairs;
 #[cfg(test)]
 mod tests;
+pub mod udim;
 mod wardrobe;
 
 pub use action::{

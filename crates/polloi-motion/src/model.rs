@@ -75,7 +75,7 @@ pub struct Paint {
     pub texture: Option<Texture>,
 }
 
-/// A picture file.
+/// A picture file, or [a set of them](crate::udim).
 #[derive(Clone, Debug, Default, PartialEq, serde::Serialize, serde::Deserialize)]
 pub struct Texture {
     /// Its name, with its suffix and no folder.

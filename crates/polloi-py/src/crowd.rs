@@ -20,6 +20,10 @@ type Tracks<'py> =
 /// The joints' names, and the numbers of their positions and rotations.
 type Poses<'py> = (Vec<String>, Array<'py, f64>, Array<'py, f32>);
 
+/// For each event its kind, shape, joint and clip, and then its frame, time, agent, other agent or
+/// -1, position, heading and strength.
+type Events<'py> = (Vec<[String; 4]>, Array<'py, f64>);
+
 #[pyclass(frozen, module = "polloi._polloi")]
 pub struct Crowd(polloi::Crowd);
 
@@ -33,6 +37,7 @@ struct Export {
     bodies: bool,
     joints: bool,
     variables: Vec<String>,
+    events: bool,
 }
 
 #[derive(FromPyObject)]
@@ -131,6 +136,36 @@ impl Crowd {
         ))
     }
 
+    fn events<'py>(
+        &self,
+        python: Python<'py>,
+        agents: Option<Vec<usize>>,
+        frames: Frames,
+        job: Watcher,
+    ) -> PyResult<Events<'py>> {
+        let events = job.run(python, |job| self.0.events(agents.as_deref(), range(frames), job))?;
+        let (mut words, mut numbers) = (Vec::new(), Vec::new());
+        for own in events {
+            let ([x, y, z], other) = (own.position, own.other.map_or(-1.0, |own| own as f64));
+            words.push(
+                [own.kind.name(), own.shape.unwrap_or_default(), own.joint, own.clip]
+                    .map(String::from),
+            );
+            numbers.extend([
+                own.frame,
+                own.time,
+                own.agent as f64,
+                other,
+                x,
+                y,
+                z,
+                own.heading,
+                own.strength,
+            ]);
+        }
+        Ok((words, numbers.into_pyarray(python)))
+    }
+
     fn export(
         &self,
         python: Python,
@@ -143,6 +178,7 @@ impl Crowd {
         options.agents = wishes.agents.map(|all| all.into_iter().map(|own| own..=own).collect());
         (options.lod_pixels, options.bodies) = (wishes.lod_pixels, wishes.bodies);
         (options.joints, options.variables) = (wishes.joints, wishes.variables);
+        options.events = wishes.events;
         job.run(python, |job| Ok(self.0.export(&file, &options, job)?.agents))
     }
 

@@ -43,6 +43,8 @@ pub struct ExportOptions {
     pub joints: bool,
     /// The brains' variables for which `.csv` has columns, named in any case.
     pub variables: Vec<String>,
+    /// Whether `.csv` has a row for each footfall, blow, impact, death and fall instead.
+    pub events: bool,
 }
 
 impl Default for ExportOptions {
@@ -55,6 +57,7 @@ impl Default for ExportOptions {
             bodies: true,
             joints: false,
             variables: Vec::new(),
+            events: false,
         }
     }
 }
@@ -206,6 +209,10 @@ impl Crowd {
             let error = Error::new(format!("{} cannot have variables", path.display()));
             return Err(error.help("they are columns of a `.csv` without `--joints`"));
         }
+        if options.events && (suffix != "csv" || options.joints || !options.variables.is_empty()) {
+            let error = Error::new(format!("{} cannot have events", path.display()));
+            return Err(error.help("they are a `.csv` of their own, without joints or variables"));
+        }
         if !(0.0..=1e4).contains(&options.lod_pixels) {
             return Err(Error::new(format!(
                 "the level of detail is {} pixels",
@@ -239,6 +246,9 @@ impl Crowd {
             "usda" => polloi_usd::export(&self.0, &bake, path, job)?,
             "glb" => polloi_io::glb::export(&self.0, &bake, path, job)?,
             "bvh" => polloi_io::bvh::export(&self.0, &bake.selection, path, job)?,
+            "csv" if options.events => {
+                polloi_io::events::export(&self.0, &bake.selection, path, job)?
+            }
             "txt" => polloi_io::tracks::export(&self.0, &bake.selection, Rows::PedPy, path, job)?,
             _ => {
                 let rows =

@@ -94,14 +94,16 @@ def export(
     lod_pixels: float | None = None,
     bodies: bool = True,
     variables: str | Sequence[str] = (),
+    events: bool = False,
     solver: str | None = None,
     cache: str | None = None,
 ) -> Path:
     """Writes a solver's shot (`.toml`), or a cache as `.ma`, `.usda`, `.csv`, `.txt`, `.png`,
-    `.gif` or `.mp4`. `variables` adds columns to a `.csv`, and the other keywords are those of
-    `bake`. Returns the file."""
+    `.gif` or `.mp4`. `variables` adds columns to a `.csv`, and `events` makes it a table of
+    footfalls, blows and falls. The other keywords are those of `bake`. Returns the file."""
     flags = choice(agents, picked, nearest, frames, camera, lod_pixels, bodies)
     flags["variables"] = (variables if isinstance(variables, str) else ",".join(variables)) or None
+    flags["events"] = events or None
     if Path(file).suffix.lower() == ".toml":
         solver = chosen("solver", solver)
     elif solver is None:

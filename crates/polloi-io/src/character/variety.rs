@@ -199,6 +199,11 @@ fn vary(path: &Path, wardrobe: &mut Wardrobe, own: &MaterialSettings, job: &mut 
 }
 
 fn picture(file: &Path, job: &mut Job) -> Result<Texture> {
+    if crate::udim::token(&file.file_name().unwrap_or_default().to_string_lossy()).is_some() {
+        let none = Place::file(file).error("there is no tile of this texture");
+        return crate::udim::read(file)
+            .ok_or(none.help("`<UDIM>` stands for 1001, 1002 and so on"));
+    }
     let bytes = std::fs::read(file).map_err(|cause| Error::reading(file, &cause))?;
     if bytes.is_empty() {
         return Err(Place::file(file).error("the file is empty").help("save or copy it again"));

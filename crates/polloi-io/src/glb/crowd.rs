@@ -102,7 +102,10 @@ fn warn_of_pictures(shot: &Shot, job: &mut Job) {
     for texture in textures.filter(|own| !own.bytes.is_empty() && media_type(&own.bytes).is_none())
     {
         let message = format!("glTF cannot hold the texture `{}`, so it is left out", texture.name);
-        job.warn(&Error::new(message).help("save it as PNG or JPEG, and simulate again"));
+        job.warn(
+            &Error::new(message)
+                .help("save it as one PNG or JPEG, and give the character with `--character`"),
+        );
     }
 }
 

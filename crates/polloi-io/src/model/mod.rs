@@ -52,6 +52,7 @@ fn load(path: &Path, mesh_warnings: &mut Vec<Error>, job: &mut Job) -> Result<Mo
             .error(format!("{what} has a number that is not finite"))
             .help("mend it where the file was made, and export it again"));
     }
+    crate::udim::settle(&mut model, &file, mesh_warnings);
     let names = parts::distinct(model.takes.iter().map(|take| take.name.clone()));
     std::iter::zip(&mut model.takes, names).for_each(|(take, name)| take.name = name);
     Ok(model)

@@ -132,7 +132,11 @@ pub fn texture(model: &Path, written: &[&str], warnings: &mut Vec<Error>) -> Tex
     let usual = ["", "textures", "Textures", "sourceimages", "../textures", "../sourceimages"];
     let usual = usual.iter().map(|own| folder.join(own)).chain([model.with_extension("fbm")]);
     let mut paths = exact.chain(usual.map(|own| own.join(name)));
-    let bytes = paths.find_map(|path| bytes(&path).ok()).unwrap_or_else(|| {
+    let read = |path: std::path::PathBuf| {
+        let set = crate::udim::read(&path).or_else(|| crate::udim::read_around(&path));
+        set.map(|set| set.bytes).or_else(|| bytes(&path).ok())
+    };
+    let bytes = paths.find_map(read).unwrap_or_else(|| {
         let missing =
             format!("cannot find the texture `{first}`, so its material is a plain colour");
         warnings.push(Place::file(model).error(missing).help("put the picture beside this file"));

@@ -98,6 +98,10 @@ impl Materials {
         if let Some(picture) = picture {
             let file = edit.create("file", &format!("{name}File"), Under::Nothing)?;
             edit.set(&file, "ftn", Value::Text(&picture))?;
+            if picture.contains(polloi_motion::udim::UDIM) {
+                // The UV tiling mode "UDIM (Mari)".
+                edit.set(&file, "uvt", Value::Wholes(&[3]))?;
+            }
             edit.set(&file, "cg", Value::Floats(&color.to_array()))?;
             edit.connect((&file, "oc"), (&material, "c"))?;
             edit.append((&file, "msg"), (&info, "t"))?;

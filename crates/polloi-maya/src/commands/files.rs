@@ -11,7 +11,7 @@ use crate::shot::Reading;
 use crate::views::shown;
 
 /// The flags that only an export of a cache has a use for, those of a picture first.
-const CACHE_FLAGS: [&str; 9] = [
+const CACHE_FLAGS: [&str; 10] = [
     "cache",
     "frames",
     "agents",
@@ -21,6 +21,7 @@ const CACHE_FLAGS: [&str; 9] = [
     "lodPixels",
     "bodies",
     "variables",
+    "events",
 ];
 
 pub(super) fn export(call: &mut Call) -> Result<Reply> {
@@ -29,7 +30,8 @@ pub(super) fn export(call: &mut Call) -> Result<Reply> {
     let unused = match suffix.as_str() {
         "toml" => &CACHE_FLAGS[..],
         "png" | "gif" | "mp4" => &CACHE_FLAGS[2..],
-        "ma" | "usda" | "glb" | "bvh" | "txt" => &["variables"],
+        "ma" | "usda" | "glb" | "bvh" | "txt" => &["variables", "events"],
+        "csv" if call.has("events") => &["variables"],
         "csv" => &[],
         _ => {
             let help = "end the name in `.toml`, `.ma`, `.usda`, `.glb`, `.bvh`, `.csv`, \
@@ -62,6 +64,9 @@ pub(super) fn export(call: &mut Call) -> Result<Reply> {
         "glb" => polloi_io::glb::export(&crowd, &bake, &file, call.job)?,
         "bvh" => polloi_io::bvh::export(&crowd, &bake.selection, &file, call.job)?,
         "txt" => tracks::export(&crowd, &bake.selection, Rows::PedPy, &file, call.job)?,
+        "csv" if call.has("events") => {
+            polloi_io::events::export(&crowd, &bake.selection, &file, call.job)?
+        }
         "csv" => {
             let names = call.text("variables").unwrap_or_default().split(',');
             let names = names.filter(|name| !name.trim().is_empty()).map(String::from);

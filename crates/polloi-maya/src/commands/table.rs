@@ -226,6 +226,7 @@ pub const COMMANDS: &[Command] = &[
             LOD_PIXELS,
             BODIES,
             flag("variables", "var", &[Text], "Columns to add to a `.csv`, such as `energy,hp`."),
+            flag("events", "ev", &[], "A `.csv` of footfalls, blows, impacts, deaths and falls."),
             SOLVER,
             CACHE,
         ],

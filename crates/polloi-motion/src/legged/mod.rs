@@ -103,6 +103,12 @@ impl Legged {
         !self.footfalls(clip).is_empty()
     }
 
+    /// Each foot's joint, and the cycles from a sample until it lands.
+    pub fn due(&self, ladder: &crate::Ladder, sample: &crate::Sample) -> Vec<(usize, f32)> {
+        let steppers = self.steppers(ladder, steps::rung(sample));
+        steppers.map(|own| (self.legs[own.leg].tip, 1.0 - own.phase(sample))).collect()
+    }
+
     /// A leg's tip at a phase of an idle.
     fn standing(&self, idle: usize, leg: usize, phase: f32) -> Option<Vec3> {
         match &self.footings[idle] {

@@ -5,6 +5,7 @@
 
 use glam::Vec3Swizzles;
 use polloi_brain::NOBODY;
+use polloi_cache::{Contact, Hit};
 use polloi_job::{Place, Result};
 use polloi_motion::{State, facing};
 use polloi_shot::master_cycle;
@@ -17,6 +18,8 @@ use crate::simulation::metres;
 /// The gap between two bodies that a blow crosses, in metres, and the cosine of its widest angle.
 const REACH: f32 = 0.8;
 const AIM: f32 = 0.5;
+/// The part of an agent's radius that is from its middle to its chest.
+const TRUNK: f32 = 0.5;
 
 impl Behaviour<'_> {
     /// Those for whom the last stage has something to do.
@@ -33,10 +36,11 @@ impl Behaviour<'_> {
         walkers: &mut [Walker],
     ) -> Result<()> {
         let mut struck: Vec<usize> = Vec::new();
-        let reaction = |&agent: &usize| scene.library(agent).reaction(&self.acts[agent]);
-        for (&agent, reaction) in eventful.iter().zip(Vec::from_iter(eventful.iter().map(reaction)))
-        {
-            struck.extend(self.land_blow(scene, agent, reaction));
+        let attack = |&agent: &usize| {
+            (scene.library(agent).reaction(&self.acts[agent]), self.part_of_blow(scene, agent))
+        };
+        for (&agent, attack) in eventful.iter().zip(Vec::from_iter(eventful.iter().map(attack))) {
+            struck.extend(self.land_blow(scene, agent, attack));
             if self.orders[agent].winds_up {
                 let target = self.conducts[agent].target as usize;
                 self.conducts[target].assailant = agent as u32;
@@ -49,8 +53,24 @@ impl Behaviour<'_> {
         self.change_masters(eventful, scene.now)
     }
 
+    /// The [`Hit::part`] at which an agent's clip strikes, if that is in this step.
+    fn part_of_blow(&self, scene: Scene, agent: usize) -> f32 {
+        let act = &self.acts[agent];
+        let ahead = act.playing().and_then(|playing| {
+            let clip = scene.library(agent).character().actions.get(playing.clip)?;
+            Some(clip.blow? - clip.part(playing.time) * clip.duration)
+        });
+        let played = act.playback() * self.shot.timing.step as f32;
+        (1.0 + ahead.unwrap_or(0.0) / played.max(1e-6)).clamp(0.0, 1.5)
+    }
+
     /// Gives whom an agent's blow lands on, if anybody.
-    fn land_blow(&mut self, scene: Scene, agent: usize, reaction: Option<&str>) -> Option<usize> {
+    fn land_blow(
+        &mut self,
+        scene: Scene,
+        agent: usize,
+        (reaction, part): (Option<&str>, f32),
+    ) -> Option<usize> {
         let (own, target) = (&scene.samples[agent], self.conducts[agent].target as usize);
         let other = scene
             .samples
@@ -69,7 +89,13 @@ impl Behaviour<'_> {
         {
             return None;
         }
-        self.minds.wound(target, self.conducts[agent].damage);
+        let (damage, ahead) = (self.conducts[agent].damage, facing(own.heading));
+        let near =
+            offset.xz() - offset.xz().normalize_or_zero() * TRUNK * self.bodies[target].radius;
+        let reach = [near.perp_dot(ahead), near.dot(ahead)];
+        let contact = Contact::Blow { target: target as u32, damage, reach };
+        self.hits.push(Hit { agent: agent as u32, part, contact });
+        self.minds.wound(target, damage);
         self.conducts[target].put(flag::HIT | flag::COMBATANT, true);
         let hit = self.repertoires[scene.traits[target].character as usize].hit;
         let (library, act, random) =

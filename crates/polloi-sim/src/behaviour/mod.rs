@@ -48,6 +48,8 @@ pub(crate) struct Behaviour<'a> {
     bodies: Vec<Body>,
     intents: Vec<Intent>,
     pub orders: Vec<Order>,
+    /// For the cache alone.
+    pub hits: Vec<polloi_cache::Hit>,
     /// Bits of [`mark`]. They are apart from the orders so that a pass over everybody reads little.
     marks: Vec<u8>,
     /// Only for those with [`mark::NEAR_BODIES`].
@@ -238,6 +240,7 @@ impl<'a> Behaviour<'a> {
             bodies: Vec::new(),
             intents: Vec::new(),
             orders: Vec::new(),
+            hits: Vec::new(),
             marks: Vec::new(),
             near_bodies: Vec::new(),
             gatherings: Gatherings::default(),
@@ -253,6 +256,7 @@ impl<'a> Behaviour<'a> {
 
     /// Notes how everybody and everything stands, for rules to read.
     pub fn sense(&mut self, scene: Scene, walkers: &[Walker], loose: &[Loose]) {
+        self.hits.clear();
         let Self { minds, repertoires, .. } = self;
         let time = scene.now as f64 * self.shot.timing.step;
         self.perception.move_to(time);

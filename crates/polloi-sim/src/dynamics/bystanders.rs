@@ -73,6 +73,7 @@ impl Blow {
             speed: strike.speed,
             shove,
             point: strike.point,
+            sub_step: 0,
         }
     }
 }

@@ -125,7 +125,7 @@ impl Dynamics {
             if self.world.body(id(agent)).is_none() {
                 movers.extend(meeting.movers);
             }
-            self.memory.blows.extend(meeting.blows);
+            self.memory.blows.extend(meeting.blows.iter().map(|&blow| Blow { sub_step, ..blow }));
         }
         movers
     }
@@ -143,7 +143,7 @@ impl Dynamics {
         self.brace(cast, sub_step, stirred);
         let events = self.world.step(scene.seconds(), movers);
         self.note_waking(stirred);
-        self.take_events(scene, events);
+        self.take_events(scene, sub_step, events);
         self.record_free(sub_step);
         self.record_props(sub_step);
         stirred.iter().for_each(|&agent| self.record(scene, agent, sub_step));
@@ -157,7 +157,7 @@ impl Dynamics {
         }
     }
 
-    fn take_events(&mut self, scene: Scene, events: Events) {
+    fn take_events(&mut self, scene: Scene, sub_step: usize, events: Events) {
         let frozen = events.frozen.into_iter().map(|(id, fault)| (id, fault, scene.now));
         self.memory.frozen.extend(frozen);
         for strike in events.strikes.iter().filter(|strike| strike.speed >= GENTLE) {
@@ -165,7 +165,7 @@ impl Dynamics {
             let (agent, own) = (agent as usize, &self.frame(scene, agent as usize).build);
             let blow = Blow::new(agent, own, strike, strike.speed, self.share(strike));
             self.memory.falls.get_mut(&agent).into_iter().for_each(|fall| fall.take(&blow));
-            self.memory.blows.push(blow);
+            self.memory.blows.push(Blow { sub_step, ..blow });
         }
     }
 

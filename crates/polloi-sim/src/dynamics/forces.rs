@@ -68,7 +68,15 @@ impl Dynamics {
                 && self.phase(agent) != Some(Phase::Down);
             is_moved.then(|| {
                 let shove = acceleration(coming, point) * GUST as f32;
-                Blow { agent, part: 0, by: id(agent), speed: shove.length(), shove, point }
+                Blow {
+                    agent,
+                    part: 0,
+                    by: id(agent),
+                    speed: shove.length(),
+                    shove,
+                    point,
+                    sub_step: 0,
+                }
             })
         };
         (0..scene.samples.len()).into_par_iter().with_min_len(4 * TASK).filter_map(gust).collect()

@@ -20,6 +20,7 @@ use std::sync::OnceLock;
 
 use glam::Vec3;
 use polloi_brain::{Collider, Collision};
+use polloi_cache::{Contact, Hit, Striker};
 use polloi_job::Error;
 use polloi_motion::{Act, Library, Sample, Tumble};
 use polloi_nav::{Ground, WallIndex};
@@ -82,6 +83,9 @@ struct Blow {
     /// The velocity that it would give the agent as a whole.
     shove: Vec3,
     point: Vec3,
+    /// The next step does not depend on this.
+    #[serde(skip)]
+    sub_step: usize,
 }
 
 /// What the simulation has of everybody as a step ends, for this stage to read.
@@ -180,6 +184,29 @@ impl Dynamics {
             Some(Collision { agent: blow.agent as u32, joint, by, speed: blow.speed })
         };
         self.memory.blows.iter().filter_map(collision).collect()
+    }
+
+    /// What a cache keeps of those: the hardest that each thing dealt each agent, unless it was a touch.
+    pub fn hits(&self, scene: Scene) -> Vec<Hit> {
+        /// Metres a second.
+        const TOUCH: f32 = 1.0;
+        let mut blows = Vec::from_iter(self.memory.blows.iter().filter(|own| own.speed >= TOUCH));
+        blows.sort_by(|a, b| {
+            (a.agent, a.by).cmp(&(b.agent, b.by)).then(b.speed.total_cmp(&a.speed))
+        });
+        blows.dedup_by_key(|blow| (blow.agent, blow.by));
+        let hit = |blow: &Blow| {
+            let by = match blow.by {
+                Id::Agent(agent) => Striker::Agent(agent),
+                Id::Shape(shape) => Striker::Shape(shape),
+                Id::Prop { .. } => return None,
+            };
+            let joint = scene.library(blow.agent).physique().parts[blow.part].joint as u32;
+            let part = (blow.sub_step as f32 + 0.5) / scene.sub_steps() as f32;
+            let contact = Contact::Impact { by, joint, speed: blow.speed };
+            Some(Hit { agent: blow.agent as u32, part, contact })
+        };
+        blows.into_iter().filter_map(hit).collect()
     }
 
     /// One for each body that was frozen, up to a few.

@@ -272,6 +272,7 @@ impl<'a> Simulation<'a> {
         Step {
             samples: &self.samples,
             acts: &own.acts,
+            hits: &own.hits,
             states,
             variables,
             tilts,

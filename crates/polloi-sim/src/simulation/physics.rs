@@ -59,6 +59,7 @@ impl Simulation<'_> {
         let Some(dynamics) = &mut self.dynamics else { return };
         let outcome = dynamics.collide(scene!(self), self.behaviour.as_ref());
         if let Some(behaviour) = &mut self.behaviour {
+            behaviour.hits.extend(dynamics.hits(scene!(self)));
             let agents = Agents { behaviour, walkers: &mut self.walkers };
             dynamics.conclude(scene!(self), agents, &outcome);
         }

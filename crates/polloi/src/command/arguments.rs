@@ -177,6 +177,9 @@ pub struct Export {
     /// A column for each of these variables of the brains (.csv)
     #[arg(long, value_name = "A,B", value_delimiter = ',')]
     pub variables: Vec<String>,
+    /// A row for each footfall, blow, impact, death and fall (.csv)
+    #[arg(long)]
+    pub events: bool,
     #[command(flatten)]
     pub framing: FramingArguments,
 }

@@ -117,8 +117,16 @@ fn export(arguments: Export, job: &mut Job) -> Result<()> {
     let Export { frames, agents: chosen, nearest, lod_pixels, joints, variables, .. } = arguments;
     let crowd = arguments.framing.apply(Crowd::open(&arguments.cache)?, job)?;
     let (frames, bodies) = (arguments.framing.frames(&crowd, frames, job)?, !arguments.no_bodies);
-    let options =
-        ExportOptions { frames, agents: chosen, nearest, lod_pixels, bodies, joints, variables };
+    let options = ExportOptions {
+        frames,
+        agents: chosen,
+        nearest,
+        lod_pixels,
+        bodies,
+        joints,
+        variables,
+        events: arguments.events,
+    };
     let exported = crowd.export(&arguments.output, &options, job)?;
     say(format_args!("Wrote {}: {}.", arguments.output.display(), agents(exported.agents)));
     if !exported.keys.is_empty() {

@@ -9,6 +9,7 @@ mod commands;
 mod composites;
 mod conduct;
 mod emitters;
+mod events;
 mod exits;
 mod explain;
 mod falling;
