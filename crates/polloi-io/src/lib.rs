@@ -2,6 +2,7 @@
 //!
 //! Internal to Polloi. Programs use the `polloi` crate.
 
+pub mod assignment;
 pub mod bvh;
 pub mod camera;
 pub mod cast;
@@ -14,6 +15,7 @@ pub mod height_map;
 pub mod look;
 pub mod model;
 pub mod obj;
+pub mod path_map;
 pub mod settings;
 pub mod shot;
 pub mod shot_text;

@@ -23,6 +23,11 @@ pub fn read(path: &Path) -> Result<Value> {
     convert(&DeValue::Table(table.into_inner()), 0, &place)
 }
 
+/// One value as TOML writes it, or `None` if the text is not that.
+pub(crate) fn value(text: &str, place: &Place) -> Option<Value> {
+    convert(DeValue::parse(text).ok()?.get_ref(), 0, &|_| place.clone()).ok()
+}
+
 fn syntax_help(line: &str) -> &'static str {
     if line.contains(['“', '”', '‘', '’']) {
         "use straight quotes (\") and not curly ones"
@@ -63,6 +68,9 @@ fn convert(value: &DeValue, offset: usize, place: &impl Fn(usize) -> Place) -> R
 
 /// The file that `name` means when `file` names it. Either kind of slash works on any system.
 pub fn beside(file: &Path, name: &str) -> PathBuf {
+    if let Some(mapped) = crate::path_map::mapped(name) {
+        return mapped;
+    }
     let folder = file.parent().unwrap_or(Path::new(""));
     let as_written = folder.join(name);
     if as_written.exists() { as_written } else { folder.join(name.replace('\\', "/")) }

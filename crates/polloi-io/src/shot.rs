@@ -8,12 +8,25 @@ use polloi_motion::Character;
 use polloi_shot::settings::{ShotSettings, Value};
 use polloi_shot::{Assets, CastTable, Faces, Picture, Shot, Table, resolve};
 
+use crate::assignment::Assignment;
 use crate::settings::beside;
 use crate::{character, height_map, obj, settings, table, text};
 
 /// Reads and resolves a shot. `seed` overrides the file's.
 pub fn read(path: &Path, seed: Option<u64>, job: &mut Job) -> Result<Shot> {
-    from_written(&written(path)?, path, Vec::new(), seed, job)
+    read_changed(path, seed, &[], job)
+}
+
+/// As [`read`], with some settings in place of the file's.
+pub fn read_changed(
+    path: &Path,
+    seed: Option<u64>,
+    changes: &[Assignment],
+    job: &mut Job,
+) -> Result<Shot> {
+    let mut written = written(path)?;
+    changes.iter().try_for_each(|change| change.apply(&mut written))?;
+    from_written(&written, path, Vec::new(), seed, job)
 }
 
 /// The settings of a shot file, unchecked.

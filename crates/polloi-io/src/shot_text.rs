@@ -54,7 +54,7 @@ fn line(text: &mut String, key: &str, value: &Value) {
     }
 }
 
-fn inline(value: &Value) -> String {
+pub(crate) fn inline(value: &Value) -> String {
     match &value.data {
         Data::Number(number) => number.to_string().to_lowercase(),
         Data::Flag(flag) => flag.to_string(),

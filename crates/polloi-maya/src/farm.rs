@@ -2,6 +2,7 @@
 
 use std::path::Path;
 
+use polloi_io::assignment::Assignment;
 use polloi_job::{Error, Job, Place, Result};
 use polloi_shot::{Camera, Shot};
 
@@ -17,13 +18,15 @@ pub fn read_shot(
     path: &Path,
     solver: Option<&str>,
     seed: Option<u64>,
+    changes: &[Assignment],
     job: &mut Job,
 ) -> Result<Shot> {
     let scene = SavedScene::open(path)?;
     scene.warnings().iter().for_each(|warning| job.warn(warning));
     let solver =
         solver.map_or_else(|| solver::only(&scene), |name| Node::named(&scene, &SOLVER, name));
-    let shot = solver.and_then(|solver| Reading::new(&solver)?.resolve(seed, job));
+    let shot =
+        solver.and_then(|solver| Reading::new(&solver)?.changed(changes)?.resolve(seed, job));
     shot.map_err(|error| in_file(error, path))
 }
 

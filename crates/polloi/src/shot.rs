@@ -3,11 +3,30 @@
 use std::ops::RangeInclusive;
 use std::path::Path;
 
+use polloi_io::assignment::Assignment;
 use polloi_job::{Error, Job, Result};
 use polloi_steer::InstructionSet;
 
 /// A shot, with every file that it names read and every agent placed.
 pub struct Shot(pub(crate) polloi_shot::Shot);
+
+/// What to read from a shot's file, and what to change in it.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct ReadOptions {
+    /// The solver to read, in a Maya ASCII scene that has several.
+    pub solver: Option<String>,
+    /// In place of the file's.
+    pub seed: Option<u64>,
+    /// Settings in place of the file's, such as `placement.red.count=200`.
+    pub set: Vec<String>,
+}
+
+/// From now on, this process finds the absolute paths within shots, characters and layers by the
+/// rules of an Open Job Description `pathmapping-1.0` file.
+pub fn map_paths(rules: &Path) -> Result<()> {
+    polloi_io::path_map::follow(rules)
+}
 
 /// How to simulate. Nothing here changes the cache's bytes.
 #[derive(Clone, Debug, Default)]
@@ -45,11 +64,7 @@ pub fn instruction_sets() -> Vec<&'static str> {
 impl Shot {
     /// Reads a shot file, or a Maya ASCII scene that has one solver. `seed` overrides the file's.
     pub fn read(path: &Path, seed: Option<u64>, job: &mut Job) -> Result<Self> {
-        let suffix = path.extension().unwrap_or_default().to_ascii_lowercase();
-        if suffix == "ma" || suffix == "mb" {
-            return polloi_maya::read_shot(path, None, seed, job).map(Self);
-        }
-        polloi_io::shot::read(path, seed, job).map(Self)
+        Self::read_with(path, &ReadOptions { seed, ..ReadOptions::default() }, job)
     }
 
     /// Reads the shot of the solver with this name in a Maya ASCII scene.
@@ -59,7 +74,20 @@ impl Shot {
         seed: Option<u64>,
         job: &mut Job,
     ) -> Result<Self> {
-        polloi_maya::read_shot(path, Some(solver), seed, job).map(Self)
+        let options = ReadOptions { solver: Some(solver.into()), seed, set: Vec::new() };
+        Self::read_with(path, &options, job)
+    }
+
+    /// Reads a shot file or a Maya ASCII scene, with some settings changed.
+    pub fn read_with(path: &Path, options: &ReadOptions, job: &mut Job) -> Result<Self> {
+        let changes = options.set.iter().map(|own| Assignment::parse(own));
+        let changes = changes.collect::<Result<Vec<_>>>()?;
+        let (solver, seed) = (options.solver.as_deref(), options.seed);
+        let suffix = path.extension().unwrap_or_default().to_ascii_lowercase();
+        if suffix == "ma" || suffix == "mb" || solver.is_some() {
+            return polloi_maya::read_shot(path, solver, seed, &changes, job).map(Self);
+        }
+        polloi_io::shot::read_changed(path, seed, &changes, job).map(Self)
     }
 
     /// The shot that the plug-in hands to the Python package.

@@ -58,7 +58,7 @@ fn test() -> Result<()> {
     run(&mut cargo("fmt --all --check"))?;
     run(&mut program(&python, "-m ruff check"))?;
     run(&mut program(&python, "-m ruff format --check"))?;
-    run(&mut program(&python, "-m mypy python install.py validation"))?;
+    run(&mut program(&python, "-m mypy python install.py validation crates/polloi/blender"))?;
     run(&mut cargo("clippy --workspace --all-targets --locked -- -D warnings"))?;
     peer::check(&python)?;
     run(&mut cargo("test --workspace --locked"))?;

@@ -131,7 +131,8 @@ pub fn texture(model: &Path, written: &[&str], warnings: &mut Vec<Error>) -> Tex
     let exact = local.map(|path| folder.join(path.replace('\\', "/")));
     let usual = ["", "textures", "Textures", "sourceimages", "../textures", "../sourceimages"];
     let usual = usual.iter().map(|own| folder.join(own)).chain([model.with_extension("fbm")]);
-    let mut paths = exact.chain(usual.map(|own| own.join(name)));
+    let mapped = written.iter().filter_map(|path| crate::path_map::mapped(path));
+    let mut paths = mapped.chain(exact).chain(usual.map(|own| own.join(name)));
     let read = |path: std::path::PathBuf| {
         let set = crate::udim::read(&path).or_else(|| crate::udim::read_around(&path));
         set.map(|set| set.bytes).or_else(|| bytes(&path).ok())

@@ -74,7 +74,8 @@ pub(super) fn locate(file: &str, scene: &Path, project: Option<&Path>) -> Option
     let in_project = file.rsplit_once("//").map_or(&*file, |(_, rest)| rest);
     let name = file.rsplit('/').next()?;
     let absolute = Some(PathBuf::from(&file)).filter(|path| path.is_absolute());
-    (absolute.into_iter())
+    (polloi_io::path_map::mapped(&file).into_iter())
+        .chain(absolute)
         .chain(folders().map(|folder| folder.join(in_project)))
         .chain([scene.with_file_name(name)])
         .find(|path| path.is_file())

@@ -47,7 +47,8 @@ pub(super) fn read(scene: &dyn Scene, group: Option<&str>, job: &mut Job) -> Res
 
 fn texture(scene: &dyn Scene, node: &str, job: &mut Job) -> Result<Option<Texture>> {
     let written = scene.text(node, &Attribute::new("fileTextureName", "ftn", Kind::File))?;
-    let (setup, path) = (scene.setup()?, Path::new(&written));
+    let mapped = polloi_io::path_map::mapped(&written);
+    let (setup, path) = (scene.setup()?, mapped.as_deref().unwrap_or(Path::new(&written)));
     let beside = scene_file(&setup).with_file_name("");
     let mut folders = setup.project.iter().chain([&beside]);
     let bytes = folders.find_map(|folder: &PathBuf| std::fs::read(folder.join(path)).ok());

@@ -21,6 +21,7 @@ mod way;
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
+use polloi_io::assignment::Assignment;
 use polloi_io::shot::Files;
 use polloi_job::{Error, Job, Place, Result};
 use polloi_motion::Character;
@@ -125,6 +126,11 @@ impl Reading {
             top.put("camera", camera::settings(scene, &path, ruler, &frames)?.data);
         }
         Ok(Self { settings: top.finish(), held, scene_file: scene_file(&setup), warnings })
+    }
+
+    /// The same, with some settings in place of the scene's.
+    pub fn changed(mut self, changes: &[Assignment]) -> Result<Self> {
+        changes.iter().try_for_each(|change| change.apply(&mut self.settings)).map(|()| self)
     }
 
     /// Reads the files that the scene names, and places the agents. `seed` overrides the solver's.

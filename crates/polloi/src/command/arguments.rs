@@ -8,6 +8,7 @@ use polloi_crowd::range;
 
 use super::framing::FramingArguments;
 use super::plot::Plot;
+use super::render::Render;
 
 /// Crowd simulation for Maya and the render farm
 #[derive(Parser)]
@@ -18,6 +19,9 @@ pub struct Arguments {
     /// Threads to work on [default: every core]. The result is the same on any number
     #[arg(long, global = true, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
     pub threads: Option<u16>,
+    /// Open Job Description rules that say where the absolute paths inside files are on this machine
+    #[arg(long, global = true, value_name = "FILE")]
+    pub path_mapping: Option<PathBuf>,
 }
 
 #[derive(Subcommand)]
@@ -62,6 +66,10 @@ pub enum Command {
         polloi preview crowd.polloi -o ways.png --top --show map,routes --storey 0\n  \
         polloi preview knight.toml -o sheet.png --clips attack")]
     Preview(Preview),
+    /// Render a cache's USD with Cycles, where Blender or bpy is installed
+    #[command(after_help = "Examples:\n  polloi render crowd.polloi -o frame.png --frame 100\n  \
+        polloi render crowd.polloi -o frames/shot.####.exr --frames 1-48 --samples 128")]
+    Render(Render),
     /// Measure a cache's density or flow, as a picture (.png) or a table (.csv)
     #[command(subcommand)]
     Plot(Plot),
@@ -141,6 +149,9 @@ pub struct Simulate {
     /// Use this seed and not the shot's
     #[arg(long, value_name = "N")]
     pub seed: Option<u64>,
+    /// Use this setting and not the shot's, such as placement.red.count=200. May be repeated
+    #[arg(long, value_name = "KEY=VALUE")]
+    pub set: Vec<String>,
     /// Carry on from the last checkpoint of an interrupted run
     #[arg(long)]
     pub resume: bool,
@@ -240,7 +251,7 @@ pub enum Part {
     Regions,
 }
 
-fn not_negative(text: &str) -> Result<f64, String> {
+pub fn not_negative(text: &str) -> Result<f64, String> {
     text.parse()
         .ok()
         .filter(|number: &f64| *number >= 0.0)

@@ -6,6 +6,7 @@ mod arguments;
 mod check;
 mod framing;
 mod plot;
+mod render;
 mod run;
 mod terminal;
 
@@ -13,8 +14,8 @@ use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
 use crate::{
-    Crowd, Example, ExportOptions, Framing, Job, PreviewOptions, Result, Shot, SimulateOptions,
-    Viewpoint,
+    Crowd, Example, ExportOptions, Framing, Job, PreviewOptions, ReadOptions, Result, Shot,
+    SimulateOptions, Viewpoint,
 };
 use arguments::{Arguments, Command, Export, Part, Preview, Simulate};
 use clap::Parser;
@@ -25,15 +26,17 @@ pub type Simulator<'a> = &'a dyn Fn(&Shot, &Path, &SimulateOptions, &mut Job) ->
 
 /// Obeys a command line, of which the first word is the program, and returns the exit status.
 pub fn main(words: impl IntoIterator<Item = OsString>, simulator: Simulator) -> u8 {
-    let Arguments { command, threads } = match Arguments::try_parse_from(words) {
+    let Arguments { command, threads, path_mapping } = match Arguments::try_parse_from(words) {
         Ok(arguments) => arguments,
         Err(usage) => {
             let _ = usage.print();
             return if usage.use_stderr() { 2 } else { 0 };
         }
     };
-    let outcome = Job::new(threads.map(usize::from), Terminal::default())
-        .and_then(|mut job| obey(command, simulator, &mut job));
+    let outcome = Job::new(threads.map(usize::from), Terminal::default()).and_then(|mut job| {
+        path_mapping.as_deref().map_or(Ok(()), crate::map_paths)?;
+        obey(command, simulator, &mut job)
+    });
     outcome.inspect_err(|error| remark(format_args!("error: {error}"))).map_or(1, |()| 0)
 }
 
@@ -49,9 +52,11 @@ fn obey(command: Command, simulator: Simulator, job: &mut Job) -> Result<()> {
         Command::Simulate(arguments) => simulate(arguments, simulator, job)?,
         Command::Export(arguments) => export(arguments, job)?,
         Command::Preview(arguments) => preview(arguments, job)?,
+        Command::Render(render) => render.obey(job)?,
         Command::Plot(plot) => plot.write(job)?,
         Command::Route { shot, queries, solver } => {
-            let routes = read(&shot, solver, None, job)?.routes_in_table(&queries, job)?;
+            let options = ReadOptions { solver, ..ReadOptions::default() };
+            let routes = Shot::read_with(&shot, &options, job)?.routes_in_table(&queries, job)?;
             say("query,length");
             for (query, route) in routes.iter().enumerate() {
                 let length = route.as_ref().map(|route| format!("{:.4}", route.length));
@@ -97,15 +102,9 @@ fn agents(count: usize) -> String {
     format!("{count} agent{}", if count == 1 { "" } else { "s" })
 }
 
-fn read(file: &Path, solver: Option<String>, seed: Option<u64>, job: &mut Job) -> Result<Shot> {
-    match solver {
-        Some(solver) => Shot::read_solver(file, &solver, seed, job),
-        None => Shot::read(file, seed, job),
-    }
-}
-
 fn simulate(arguments: Simulate, simulator: Simulator, job: &mut Job) -> Result<()> {
-    let shot = read(&arguments.shot, arguments.solver, arguments.seed, job)?;
+    let Simulate { solver, seed, set, .. } = arguments;
+    let shot = Shot::read_with(&arguments.shot, &ReadOptions { solver, seed, set }, job)?;
     let options =
         SimulateOptions { resume: arguments.resume, instructions: arguments.instructions };
     simulator(&shot, &arguments.output, &options, job)?;

@@ -110,7 +110,7 @@ const COUNT: &str =
 pub fn both(stage: &Stage) -> [Shot; 2] {
     let (job, file) = (&mut Job::new(Some(1), Silent).unwrap(), stage.path("shot.toml"));
     stage.write("scene.ma", polloi_maya::scene_of(&file, job).unwrap());
-    let scene = polloi_maya::read_shot(&stage.path("scene.ma"), None, None, job);
+    let scene = polloi_maya::read_shot(&stage.path("scene.ma"), None, None, &[], job);
     [polloi_io::shot::read(&file, None, job).unwrap(), scene.unwrap()]
 }
 

@@ -1,0 +1,68 @@
+"""A stage's preview surfaces as Blender's materials, which read each agent's own primvars."""
+
+import tempfile
+from collections.abc import Callable, Iterable
+from pathlib import Path
+
+import bpy
+from pxr import Usd, UsdShade
+
+
+class Materials:
+    def __init__(self, stage: Usd.Stage, warn: Callable[[str], None]):
+        self.stage, self.warn = stage, warn
+        #: The names of the primvars that some material reads.
+        self.primvars: set[str] = set()
+        #: By their paths. The empty one is for a mesh that has none.
+        self.known = {"": self.adapted(plain())}
+
+    def load(self, paths: Iterable[str]) -> None:
+        """Has Blender's importer convert those that are new, from a stage of nothing else."""
+        new: dict[str, str] = {}
+        for path in sorted(set(paths) - self.known.keys()):
+            surface = UsdShade.Material.Get(self.stage, path).ComputeSurfaceSource()[0]
+            if surface and surface.GetShaderId() == "UsdPreviewSurface":
+                new[path] = f"material{len(self.known) + len(new)}"
+            else:
+                self.warn(f"{path} has no UsdPreviewSurface, so Cycles draws it plain")
+                self.known[path] = self.known[""]
+        if not new:
+            return
+        with tempfile.TemporaryDirectory() as folder:
+            file = str(Path(folder) / "materials.usda")
+            only, source = Usd.Stage.CreateInMemory(), self.stage.GetRootLayer().realPath
+            for path, name in new.items():
+                only.DefinePrim(f"/{name}").GetReferences().AddReference(source, path)
+            only.Export(file)
+            bpy.ops.wm.usd_import(
+                filepath=file, import_all_materials=True, import_textures_mode="IMPORT_NONE"
+            )
+        self.known |= {path: self.adapted(bpy.data.materials[name]) for path, name in new.items()}
+
+    def adapted(self, material: bpy.types.Material) -> bpy.types.Material:
+        """Finds each primvar on the object or on its mesh. Where it is absent, it reads as 0."""
+        nodes, links = material.node_tree.nodes, material.node_tree.links
+        for on_mesh in [own for own in nodes if own.type == "ATTRIBUTE"]:
+            self.primvars.add(on_mesh.attribute_name)
+            on_object = nodes.new("ShaderNodeAttribute")
+            on_object.attribute_type, on_object.attribute_name = "OBJECT", on_mesh.attribute_name
+            readers = [link.to_socket for output in on_mesh.outputs for link in output.links]
+            either = nodes.new("ShaderNodeVectorMath")
+            links.new(on_mesh.outputs["Vector"], either.inputs[0])
+            links.new(on_object.outputs["Vector"], either.inputs[1])
+            for socket in readers:
+                links.new(either.outputs[0], socket)
+        return material
+
+
+def plain() -> bpy.types.Material:
+    material = bpy.data.materials.new("plain")
+    if not material.node_tree:
+        material.use_nodes = True
+    nodes = material.node_tree.nodes
+    surface, color = nodes["Principled BSDF"], nodes.new("ShaderNodeAttribute")
+    color.attribute_name = "displayColor"
+    surface.inputs["Roughness"].default_value = 1
+    surface.inputs["Specular IOR Level"].default_value = 0
+    material.node_tree.links.new(color.outputs["Color"], surface.inputs["Base Color"])
+    return material
