@@ -196,6 +196,11 @@ impl Cache {
         self.bytes.len()
     }
 
+    /// A hash of the whole file.
+    pub fn digest(&self) -> u64 {
+        xxhash_rust::xxh3::xxh3_64(&self.bytes)
+    }
+
     /// Checks every chunk's checksum.
     pub fn verify(&self) -> Result<()> {
         self.chunks.iter().try_for_each(|chunk| self.streams(chunk).map(drop))

@@ -119,6 +119,7 @@ macro_rules! sections {
             let sections = list.iter().map(|(name, length)| Some((name.as_str(), rest.split_off(..*length)?)));
             let sections: std::collections::BTreeMap<_, _> = sections.collect::<Option<_>>()?;
             let mut shot = Shot {
+                retouches: Vec::new(),
                 $($field: decode(sections.get(stringify!($field))?)?.0,)*
                 $($optional: match sections.get(stringify!($optional)) {
                     Some(bytes) => decode(bytes)?.0,

@@ -5,18 +5,36 @@ use std::ops::Range;
 use polloi_motion::{Act, Sample, State, Tilt, Track, Tumble};
 
 /// One agent's samples over a run of steps.
+#[derive(Clone, Default)]
 pub struct Stretch {
-    pub(crate) first_step: usize,
-    pub(crate) samples: Vec<Sample>,
+    /// The step of the first of each list.
+    pub first_step: usize,
+    /// One for each step.
+    pub samples: Vec<Sample>,
     /// Empty in a shot with no behaviour.
-    pub(crate) acts: Vec<Act>,
+    pub acts: Vec<Act>,
     /// Empty in a shot with no flocks.
-    pub(crate) tilts: Vec<Tilt>,
+    pub tilts: Vec<Tilt>,
     /// It may end at the last step that has any.
-    pub(crate) tumbles: Vec<Vec<Tumble>>,
+    pub tumbles: Vec<Vec<Tumble>>,
 }
 
 impl Stretch {
+    /// A copy of steps that it has.
+    pub fn part(&self, steps: Range<usize>) -> Self {
+        fn within<T: Clone>(all: &[T], places: &Range<usize>) -> Vec<T> {
+            all[places.start.min(all.len())..places.end.min(all.len())].to_vec()
+        }
+        let places = steps.start - self.first_step..steps.end - self.first_step;
+        Self {
+            first_step: steps.start,
+            samples: within(&self.samples, &places),
+            acts: within(&self.acts, &places),
+            tilts: within(&self.tilts, &places),
+            tumbles: within(&self.tumbles, &places),
+        }
+    }
+
     /// Keeps those of a step's tumbles that are its agent's.
     pub(crate) fn keep_tumbles(&mut self, step: usize, all: &[Tumble], agent: usize) {
         if let own @ [_, ..] = Tumble::owned_by(all, agent) {
@@ -68,6 +86,11 @@ pub struct Values<T> {
 }
 
 impl<T: Copy> Values<T> {
+    /// From values at `steps` for one agent after another.
+    pub fn new(steps: Range<usize>, values: Vec<T>) -> Self {
+        Self { steps, values }
+    }
+
     /// The value at a step, of the agent at this place among those who were read.
     pub fn at(&self, place: usize, step: usize) -> T {
         self.values[place * self.steps.len() + step - self.steps.start]

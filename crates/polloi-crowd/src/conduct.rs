@@ -2,7 +2,7 @@
 
 use std::ops::{Range, RangeInclusive};
 
-use polloi_cache::Values;
+use polloi_cache::{BLOCK, Cache, Values};
 use polloi_job::{Result, one_of};
 use polloi_motion::{Root, State};
 use polloi_shot::Timing;
@@ -41,12 +41,48 @@ impl Crowd {
         frames: RangeInclusive<i32>,
         variables: &[usize],
     ) -> Result<Conduct<'_>> {
-        let (timing, cache) = (self.shot().timing, self.cache());
+        let timing = self.shot().timing;
         let steps: Range<usize> =
             timing.step_at((*frames.start()).into())..timing.step_at((*frames.end()).into()) + 1;
-        let variables = variables.iter().map(|&index| cache.variable(index, agents, steps.clone()));
-        let variables = variables.collect::<Result<_>>()?;
-        Ok(Conduct { timing, variables, states: cache.states(agents, steps)? })
+        let variable = |&index: &usize| {
+            let name = &self.shot().behaviour.variables[index];
+            self.values(agents, &steps, |cache, agents, steps| {
+                match cache.shot().behaviour.variables.iter().position(|own| own == name) {
+                    Some(index) => cache.variable(index, agents, steps),
+                    None => Ok(Values::new(steps.clone(), vec![0.0; agents.len() * steps.len()])),
+                }
+            })
+        };
+        let variables = variables.iter().map(variable).collect::<Result<_>>()?;
+        Ok(Conduct { timing, variables, states: self.values(agents, &steps, Cache::states)? })
+    }
+
+    /// What `read` gives of each agent, from the cache and the steps that layers have it show.
+    fn values<'a, T: Copy>(
+        &'a self,
+        agents: &[usize],
+        steps: &Range<usize>,
+        read: impl Fn(&'a Cache, &[usize], Range<usize>) -> Result<Values<T>>,
+    ) -> Result<Values<T>> {
+        if !agents.iter().any(|&agent| self.is_edited(agent)) {
+            return read(self.cache(), agents, steps.clone());
+        }
+        let source = |agent: usize| {
+            self.plans.of(agent).map_or((self.cache(), agent), |own| (&*own.source.0, own.source.1))
+        };
+        let groups = agents.chunk_by(|&one, &other| std::ptr::eq(source(one).0, source(other).0));
+        let mut all = Vec::with_capacity(agents.len() * steps.len());
+        for group in groups.flat_map(|group| group.chunks(BLOCK)) {
+            let origins = self.origins(group, steps)?;
+            let shown = || origins.iter().flatten().map(|&step| step as usize);
+            let span = shown().min().unwrap_or(0)..shown().max().unwrap_or(0) + 1;
+            let numbers = Vec::from_iter(group.iter().map(|&agent| source(agent).1));
+            let values = read(source(group[0]).0, &numbers, span)?;
+            for (place, own) in origins.iter().enumerate() {
+                all.extend(own.iter().map(|&step| values.at(place, step as usize)));
+            }
+        }
+        Ok(Values::new(steps.clone(), all))
     }
 }
 

@@ -2,25 +2,36 @@
 
 use std::ops::RangeInclusive;
 use std::path::Path;
+use std::sync::Arc;
 
 use glam::{DQuat, DVec3, Vec2, Vec3};
-use polloi_cache::{Cache, Cursor, Stretch};
+use polloi_cache::{Cache, Stretch};
 use polloi_job::Result;
-use polloi_motion::{Character, Library, Pose, Root, State, Tumbling, Walk};
+use polloi_motion::{Character, Library, Pose, Root, State, Track, Tumbling, Walk};
 use polloi_nav::Ground;
 use polloi_shot::Shot;
 
-use crate::NamedCamera;
+use crate::layers::{Made, Plan, Plans};
+use crate::{Cursor, NamedCamera};
 
 /// How far down the ground is taken to be, in metres, for one who flies where there is none.
 const ABYSS: f32 = 1000.0;
 
-/// An open cache, ready to pose. Any number of threads may share it.
+/// An open cache with its layers, ready to pose. Any number of threads may share it, and a copy
+/// costs little.
+#[derive(Clone)]
 pub struct Crowd {
-    cache: Cache,
-    ground: Ground,
-    libraries: Vec<Library>,
-    cameras: Vec<NamedCamera>,
+    pub(crate) cache: Arc<Cache>,
+    /// In place of the cache's, once anything in it has been changed.
+    pub(crate) shot: Option<Arc<Shot>>,
+    pub(crate) ground: Arc<Ground>,
+    /// That of the cache, which those stand on whom no layer has given another.
+    pub(crate) first_ground: Arc<Ground>,
+    pub(crate) libraries: Vec<Arc<Library>>,
+    pub(crate) plans: Plans,
+    /// Its layers' edits, in order.
+    pub(crate) history: Arc<[Made]>,
+    pub(crate) cameras: Vec<NamedCamera>,
 }
 
 /// One agent over a range of frames. A frame outside that range gives the nearest within it.
@@ -33,29 +44,40 @@ pub struct Actor<'a> {
     presence: [f64; 2],
     style: u32,
     track: Stretch,
+    plan: Option<&'a Plan>,
 }
 
 impl Crowd {
     /// Opens a cache.
     pub fn open(path: &Path) -> Result<Self> {
         let cache = Cache::open(path)?;
-        let libraries = cache.shot().characters.iter().cloned().map(Library::new).collect();
+        let libraries = cache.shot().characters.iter().cloned().map(Library::new);
+        let ground = Arc::new(Ground::new(&cache.shot().ground, cache.shot().navigation.limits));
         Ok(Self {
-            ground: Ground::new(&cache.shot().ground, cache.shot().navigation.limits),
-            libraries,
+            shot: None,
+            first_ground: ground.clone(),
+            ground,
+            libraries: libraries.map(Arc::new).collect(),
+            plans: Plans::default(),
+            history: Arc::default(),
             cameras: vec![NamedCamera::of(cache.shot())],
-            cache,
+            cache: Arc::new(cache),
         })
     }
 
-    /// The file.
+    /// The file. What is read from it has no layers.
     pub fn cache(&self) -> &Cache {
         &self.cache
     }
 
-    /// The shot that was simulated.
+    /// The shot that was simulated, with the agents, looks and ground that layers give it.
+    #[inline]
     pub fn shot(&self) -> &Shot {
-        self.cache.shot()
+        self.shot.as_deref().unwrap_or(self.cache.shot())
+    }
+
+    pub(crate) fn shot_mut(&mut self) -> &mut Shot {
+        Arc::make_mut(self.shot.get_or_insert_with(|| Arc::new(self.cache.shot().clone())))
     }
 
     /// The cameras that outputs are made for, of which there is at least one.
@@ -72,12 +94,23 @@ impl Crowd {
 
     /// Adds to the number of every frame. Seconds and steps stay as they are.
     pub fn renumber(&mut self, offset: i32) -> Result<()> {
-        self.cache.renumber(offset)
+        match Arc::get_mut(&mut self.cache) {
+            Some(cache) if self.shot.is_none() => cache.renumber(offset)?,
+            _ if offset == 0 => {}
+            _ => self.shot_mut().timing = self.shot().timing.renumbered(offset)?,
+        }
+        Ok(())
     }
 
     /// The ground, from the shot's origin.
     pub fn ground(&self) -> &Ground {
         &self.ground
+    }
+
+    /// The ground that an agent stands on. It is a part of that, where a layer has settled some.
+    #[inline]
+    pub fn ground_of(&self, agent: usize) -> &Ground {
+        self.plans.of(agent).map_or(&self.first_ground, |plan| &plan.ground)
     }
 
     /// The height that an agent stands on near a point. A seat has a level floor of its own, and
@@ -87,9 +120,9 @@ impl Crowd {
             return self.shot().agents[agent].position.y as f32 / polloi_motion::METRE;
         }
         if self.shot().flocking_of(agent).is_some() {
-            return self.ground.below(near).unwrap_or(near.y - ABYSS);
+            return self.ground_of(agent).below(near).unwrap_or(near.y - ABYSS);
         }
-        self.ground.foothold(near)
+        self.ground_of(agent).foothold(near)
     }
 
     /// The library of one of the shot's characters.
@@ -107,7 +140,8 @@ impl Crowd {
     fn actor(&self, number: usize, frames: (f64, f64), track: Stretch) -> Actor<'_> {
         let seconds = |steps: [usize; 2]| steps.map(|own| own as f64 * self.shot().timing.step);
         let presence = track.presence().map_or([0.0, f64::MAX], seconds);
-        Actor { crowd: self, number, frames, presence, style: self.shot().style(number), track }
+        let (style, plan) = (self.shot().style(number), self.plans.of(number));
+        Actor { crowd: self, number, frames, presence, style, track, plan }
     }
 
     /// Reads agents, who must exist, over those of `frames` that are in the shot.
@@ -119,7 +153,7 @@ impl Crowd {
         let within = |frame: &i32| f64::from(*frame.clamp(&timing.first, &timing.last));
         let frames = (within(frames.start()), within(frames.end()));
         let steps = timing.step_at(frames.0).saturating_sub(1)..timing.step_at(frames.1) + 2;
-        let tracks = self.cache.read(agents, steps)?;
+        let tracks = self.tracks(agents, steps)?;
         let actor = |(&number, track)| self.actor(number, frames, track);
         Ok(agents.iter().zip(tracks).map(actor).collect())
     }
@@ -134,7 +168,7 @@ impl<'a> Actor<'a> {
     /// Where the agent is on a frame or sub-frame. One who has left stays where it left, and one
     /// who is yet to come stands where it comes in.
     pub fn root(&self, frame: f64) -> Root {
-        self.unless_to_come(self.walk().root(self.seconds(frame)), frame)
+        self.unless_unseen(self.walk().root(self.seconds(frame)), frame)
     }
 
     /// The ground straight under the root, from the shot's origin. The root itself glides over
@@ -173,13 +207,19 @@ impl<'a> Actor<'a> {
     /// The agent's pose on a frame or sub-frame.
     pub fn pose(&self, frame: f64) -> Pose {
         let ground = |near| self.crowd.foothold(self.number, near);
-        let (walk, time, steps) = (self.walk(), self.seconds(frame), self.crowd.ground.steps());
+        let (walk, time) = (self.walk(), self.seconds(frame));
+        let steps = self.crowd.ground_of(self.number).steps();
         let is_near = !steps.is_empty()
             && !self.crowd.shot().placement_of(self.number).seats
             && steps.are_near(walk.root(time).position.as_vec3());
         let step = is_near.then(|| self.crowd.ground.limits().step);
-        let pose = walk.pose_among_steps(time, ground, step);
-        Pose { root: self.unless_to_come(pose.root, frame), ..pose }
+        let mut pose = walk.pose_among_steps(time, ground, step);
+        if let Some(plan) = self.plan {
+            let limp = Tumbling::doll(&self.track, walk.step, time).map_or(0.0, |own| own.weight());
+            let dropped = self.track.act((time / walk.step + 1e-6) as usize + 1).dropped_props();
+            plan.bend(self.character(), &mut pose, time, 1.0 - limp, dropped);
+        }
+        Pose { root: self.unless_unseen(pose.root, frame), ..pose }
     }
 
     /// Where each joint of a pose is, from the shot's origin.
@@ -209,10 +249,11 @@ impl<'a> Actor<'a> {
         self.clock(frame).clamp(self.presence[0], self.presence[1])
     }
 
-    fn unless_to_come(&self, root: Root, frame: f64) -> Root {
+    fn unless_unseen(&self, root: Root, frame: f64) -> Root {
         let step = self.crowd.shot().timing.step;
         let is_to_come = self.clock(frame) + 1e-6 * step < self.presence[0];
-        if is_to_come { Root { state: State::Absent, ..root } } else { root }
+        let is_hidden = self.plan.is_some_and(|plan| plan.hides(self.clock(frame)));
+        if is_to_come || is_hidden { Root { state: State::Absent, ..root } } else { root }
     }
 
     fn clock(&self, frame: f64) -> f64 {

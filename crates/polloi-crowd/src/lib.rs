@@ -1,4 +1,4 @@
-//! An open cache, and the pose of any of its agents at any time.
+//! An open cache with its edit layers, and the pose of any of its agents at any time.
 //!
 //! Internal to Polloi. Programs use the `polloi` crate.
 
@@ -7,7 +7,9 @@ mod cameras;
 mod cast;
 mod conduct;
 mod crowd;
+mod cursor;
 mod events;
+mod layers;
 mod selection;
 mod shades;
 mod shapes;
@@ -18,8 +20,10 @@ pub use cameras::NamedCamera;
 pub use cast::{Appearances, Cast, cast};
 pub use conduct::Conduct;
 pub use crowd::{Actor, Crowd};
+pub use cursor::{Cursor, Lane};
 pub use events::{Event, EventKind};
-pub use polloi_cache::{BLOCK, Cursor, Detail};
+pub use layers::{Course, GroundReader, Layer};
+pub use polloi_cache::{BLOCK, Detail};
 pub use selection::{Selection, range};
 pub use shades::{Pictures, Shades};
 pub use shapes::{Rolling, SHAPE_COLOR, own_faces};

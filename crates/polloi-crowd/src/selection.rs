@@ -34,7 +34,7 @@ pub fn range<T: FromStr + PartialOrd>(
 }
 
 impl Selection {
-    /// Checks a choice against the crowd. `None` chooses all.
+    /// Checks a choice against the crowd. `None` chooses all. The hidden are left out.
     pub fn new(
         crowd: &Crowd,
         agents: Option<&[RangeInclusive<usize>]>,
@@ -51,12 +51,15 @@ impl Selection {
         if frames.is_empty() {
             return Err(Error::new("the last frame asked for is before the first").help(help));
         }
-        let Some(ranges) = agents else { return Ok(Self { agents: (0..count).collect(), frames }) };
+        let is_seen = |&agent: &usize| !crowd.is_hidden(agent);
+        let Some(ranges) = agents else {
+            return Ok(Self { agents: (0..count).filter(is_seen).collect(), frames });
+        };
         if let Some(range) = ranges.iter().find(|range| *range.end() >= count) {
             let help = format!("the cache has {count} agents, numbered from 0");
             return Err(Error::new(format!("there is no agent {}", range.end())).help(help));
         }
-        let mut agents: Vec<usize> = ranges.iter().cloned().flatten().collect();
+        let mut agents: Vec<usize> = ranges.iter().cloned().flatten().filter(is_seen).collect();
         agents.sort_unstable();
         agents.dedup();
         Ok(Self { agents, frames })

@@ -36,7 +36,7 @@ impl Crowd {
     /// Each of the shot's shapes on a frame or sub-frame. One outside the shot gives its nearer end.
     pub fn shape_poses(&self, frame: f64) -> Result<Vec<ShapePose>> {
         let (count, timing) = (self.shot().shapes.len(), self.shot().timing);
-        let frame = frame.clamp(timing.first.into(), timing.last.into());
+        let frame = frame.clamp(timing.first.into(), self.last_simulated().into());
         let next = timing.step_at(frame) + 1;
         let free = self.cache().free(next..next + 1)?.pop().unwrap_or_default();
         Ok((0..count).map(|shape| self.shape_pose(shape, frame, &free)).collect())
@@ -44,17 +44,23 @@ impl Crowd {
 
     /// Each free shape over these frames, which must be in the shot.
     pub fn free_shapes(&self, frames: RangeInclusive<i32>) -> Result<Vec<Rolling<'_>>> {
-        let next = |frame: i32| self.shot().timing.step_at(frame.into()) + 1;
+        let held = |frame: i32| f64::from(frame.min(self.last_simulated()));
+        let next = |frame: i32| self.shot().timing.step_at(held(frame)) + 1;
         let first = next(*frames.start());
         let records = self.cache().free(first..next(*frames.end()) + 1)?;
         let rolling = |index: usize| {
-            let pose =
-                |at: i32| (at, self.shape_pose(index, at.into(), &records[next(at) - first]));
+            let pose = |at: i32| (at, self.shape_pose(index, held(at), &records[next(at) - first]));
             let (shape, keys) = (&self.shot().shapes[index], frames.clone().map(pose).collect());
             let is_round = matches!(shape.form, Form::Sphere(_) | Form::Capsule { .. });
             Rolling { name: &shape.name, mesh: welded(shape), is_round, keys: thinned(keys) }
         };
         Ok(self.shot().dynamics.free.iter().map(|own| rolling(own.shape as usize)).collect())
+    }
+
+    /// A layer may make the shot longer than its cache, and shapes then stay where they end.
+    fn last_simulated(&self) -> i32 {
+        let cached = self.cache().shot().timing;
+        self.shot().timing.first + (cached.last - cached.first)
     }
 
     /// `free` are the records of the step after the frame.

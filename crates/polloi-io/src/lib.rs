@@ -12,6 +12,7 @@ mod fbx;
 pub mod glb;
 mod gltf;
 pub mod height_map;
+pub mod layer;
 pub mod look;
 pub mod model;
 pub mod obj;

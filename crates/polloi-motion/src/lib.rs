@@ -13,6 +13,7 @@ mod character;
 mod clip;
 mod curve;
 pub mod database;
+mod editing;
 mod flight;
 mod foot;
 mod footwork;
@@ -45,6 +46,7 @@ pub use action::{
 pub use attachments::{Attachments, Chain, MOST_PROPS, Prop};
 pub use character::{Character, Joint, Leg, Placed, Rig, Skeleton};
 pub use clip::{Action, Clip, FootTrack, SwingKey};
+pub use editing::{Carry, Walker};
 pub use flight::{Stroke, Tilt};
 pub use gait::{Stride, facing, follow_roots};
 pub use library::{Ladder, Library};

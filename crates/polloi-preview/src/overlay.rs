@@ -70,7 +70,12 @@ impl Overlay {
             job.run(|| overlay.add_map(crowd, steps.clone()));
         }
         if shown.routes {
-            overlay.routes = Itineraries::replay(crowd.cache(), agents, steps, job)?;
+            // The routes that were simulated are no longer those of the edited.
+            let is_plain = |&agent: &usize| !crowd.is_edited(agent) && !crowd.is_hidden(agent);
+            let agents = Vec::from_iter(agents.iter().copied().filter(is_plain));
+            let last = crowd.cache().shot().timing.steps() - 2;
+            let steps = last.min(*steps.start())..=last.min(*steps.end());
+            overlay.routes = Itineraries::replay(crowd.cache(), &agents, steps, job)?;
         }
         Ok(overlay)
     }

@@ -22,6 +22,17 @@ pub struct Part {
     pub textures: Vec<Option<usize>>,
 }
 
+/// What layers give one agent, beyond a [`Part`].
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Retouch {
+    /// In place of [`Shot::size`].
+    pub size: Option<f32>,
+    /// In place of [`Shot::style`].
+    pub style: Option<u32>,
+    /// Whether its placement's colour is left out.
+    pub is_untinted: bool,
+}
+
 /// A column of a cast file that belongs to a choice or a material.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[expect(missing_docs, reason = "each is a list of a `Part`")]

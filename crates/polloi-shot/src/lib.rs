@@ -33,7 +33,7 @@ mod traffic;
 pub use amendment::{Amendment, Mould, is_in_the_world};
 pub use behaviour::{Behaviour, BrainText, Role};
 pub use camera::{Camera, FILM_WIDTH, View};
-pub use cast::{Aspect, Part};
+pub use cast::{Aspect, Part, Retouch};
 pub use dynamics::{Dynamics, Force, ForceKind, FreeShape, GRAVITY, Push, Toughness};
 pub use field::{Course, Current, Currents, VectorField};
 pub use flock::{Enclosure, FISH, Flocking};
@@ -46,7 +46,7 @@ pub use perceived::{Attribute, Bound, Label, Labels, Profile, Transform, Way};
 pub use random::{Purpose, Random};
 pub use resolve::{
     Assets, CastTable, Faces, Occupancy, Picture, Row, Stage, Table, WORLD_RADIUS, resolve,
-    resolve_camera, resolve_timing,
+    resolve_camera, resolve_ground, resolve_timing,
 };
 pub use script::Script;
 pub use shape::{Form, RotateOrder, Shape, ShapePose};

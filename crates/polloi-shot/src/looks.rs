@@ -3,7 +3,7 @@
 use glam::Vec3;
 use polloi_motion::{Choice, Look, Material, SIZES, Wardrobe, linear};
 
-use crate::{Part, Purpose, Random, Shot};
+use crate::{Part, Purpose, Random, Retouch, Shot};
 
 /// How much of its own colour the tinted material keeps under a placement's.
 const OWN_COLOR: f32 = 0.16;
@@ -35,6 +35,7 @@ impl Shot {
         let color = |material: usize| {
             let (own, shade) = self.color(agent, part, material);
             let tint = self.placement_of(agent).color.filter(|_| wardrobe.tinted == Some(material));
+            let tint = tint.filter(|_| !self.retouch(agent).is_untinted);
             linear(tint.map_or(own, |tint| tint.lerp(own, OWN_COLOR)) * (1.0 - shade))
         };
         Look {
@@ -70,6 +71,9 @@ impl Shot {
 
     /// An agent's scale: its character's times its type's. This is much quicker than its whole look.
     pub fn size(&self, agent: usize) -> f32 {
+        if let Some(size) = self.retouch(agent).size {
+            return size;
+        }
         let kind = &self.agent_types[self.placement_of(agent).agent_type];
         let mut random = self.random(agent, Purpose::Looks);
         let [own, of_type] = [self.wardrobe_of(agent).size, kind.size]
@@ -79,6 +83,9 @@ impl Shot {
 
     /// The random number that chooses an agent's clips.
     pub fn style(&self, agent: usize) -> u32 {
+        if let Some(style) = self.retouch(agent).style {
+            return style;
+        }
         let drawn = self.random(agent, Purpose::Style).bits() as u32;
         self.part_given(agent).gait.map_or(drawn, |gait| drawn & !0xff | u32::from(gait))
     }
@@ -87,6 +94,10 @@ impl Shot {
     pub fn phase(&self, agent: usize) -> f32 {
         let drawn = || self.random(agent, Purpose::Phase).between(0.0, 0.9999) as f32;
         self.part_given(agent).phase.map_or_else(drawn, |hundredths| f32::from(hundredths) / 100.0)
+    }
+
+    fn retouch(&self, agent: usize) -> Retouch {
+        self.retouches.get(agent).copied().unwrap_or_default()
     }
 
     fn part_given(&self, agent: usize) -> &Part {

@@ -35,6 +35,8 @@ pub enum Purpose {
     Company = 28,
     /// How long it lies before it gets up.
     Lying = 36,
+    /// Whether a layer's share has it, and its numbers from a layer's ranges.
+    Edit = 44,
 }
 
 /// One stream of numbers (SplitMix64).

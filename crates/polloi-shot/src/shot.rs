@@ -58,6 +58,8 @@ pub struct Shot {
     pub labels: Labels,
     /// What a cast file gives each agent. Empty if there is none.
     pub cast: Vec<Part>,
+    /// What layers have changed of each agent. It may end early, and no cache holds it.
+    pub retouches: Vec<crate::Retouch>,
     /// What agents who are added between steps can be like.
     pub moulds: Vec<crate::Mould>,
     /// Whether a program has put anybody elsewhere, in a shot with no behaviour.

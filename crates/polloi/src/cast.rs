@@ -25,7 +25,9 @@ impl Crowd {
         polloi_io::cast::check_destination(path)?;
         let polloi_crowd::Cast { parts, before, after, moments } =
             polloi_crowd::cast(&self.0, job)?;
-        polloi_io::cast::write(self.0.shot(), &parts, path)?;
+        // Those whom layers add are in no shot that could name the file.
+        let simulated = &parts[..self.0.cache().shot().agents.len()];
+        polloi_io::cast::write(self.0.shot(), simulated, path)?;
         Ok(LookAlikes { before, after, moments })
     }
 }

@@ -175,9 +175,8 @@ impl Crowd {
             return Err(Error::new(format!("there is no frame {frame}")));
         }
         let frames = frame.floor() as i32..=frame.ceil() as i32;
-        let Selection { agents, frames } =
-            Selection::new(&self.0, Some(&[agent..=agent]), Some(frames))?;
-        Ok(self.0.actors(&agents, frames)?.remove(0))
+        let frames = Selection::new(&self.0, Some(&[agent..=agent]), Some(frames))?.frames;
+        Ok(self.0.actors(&[agent], frames)?.remove(0))
     }
 
     /// An agent's joints on a frame or sub-frame, or `None` if it is not in the shot then.

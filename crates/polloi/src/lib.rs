@@ -34,6 +34,7 @@ mod example;
 mod explanation;
 mod framing;
 mod info;
+mod layers;
 mod looks;
 mod plot;
 mod render;

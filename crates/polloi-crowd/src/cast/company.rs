@@ -51,7 +51,7 @@ impl Company {
         let (shot, timing) = (crowd.shot(), crowd.shot().timing);
         let moments = (1 + (timing.seconds(timing.last.into()) / INTERVAL) as usize).min(MOMENTS);
         let heights: Vec<f32> = shot.characters.iter().map(|own| own.height()).collect();
-        let mut cursors = Cursor::all(crowd.cache());
+        let mut cursors = Cursor::all(crowd);
         let mut of: Vec<Vec<Companion>> = shot.agents.iter().map(|_| Vec::new()).collect();
         for moment in 0..moments {
             job.progress("finding neighbours", moment, moments)?;
@@ -102,7 +102,7 @@ fn in_picture(
 ) -> Result<Vec<Seen>> {
     let (shot, time) = (crowd.shot(), crowd.shot().timing.seconds(frame));
     let block = |cursor: &mut Cursor| {
-        cursor.seek(crowd.cache(), frame, Detail::Roots)?;
+        cursor.seek(crowd, frame, Detail::Roots)?;
         let seen = cursor.agents().filter_map(|agent| {
             let glance = Glance::at(&cursor.lane(agent), shot.timing.step, time);
             see(&view, agent, &glance, heights[shot.character_of(agent)] * shot.size(agent))

@@ -92,8 +92,8 @@ fn of_cache(call: &Call, question: &str) -> Result<Reply> {
     }
     let (agent, frames) = (agent as usize, frame.floor() as i32..=frame.ceil() as i32);
     let chosen = Selection::new(&crowd, Some(&[agent..=agent]), Some(frames));
-    let Selection { agents, frames } = chosen.map_err(|error| error.at(&cache.place()))?;
-    let actor = crowd.actors(&agents, frames).map_err(|error| error.at(&cache.place()))?.remove(0);
+    let frames = chosen.map_err(|error| error.at(&cache.place()))?.frames;
+    let actor = crowd.actors(&[agent], frames).map_err(|error| error.at(&cache.place()))?.remove(0);
     match question {
         "identity" => Ok(Reply::Text(shot.identity(agent))),
         "jointNames" => {

@@ -69,7 +69,7 @@ impl Playback {
     /// Plays a crowd.
     pub fn new(crowd: Arc<Crowd>) -> Self {
         let shapes = FreeShapes::new(&crowd);
-        Self { cursors: Cursor::all(crowd.cache()), shapes, wardrobe: None, crowd }
+        Self { cursors: Cursor::all(&crowd), shapes, wardrobe: None, crowd }
     }
 
     /// The buffers for one frame. Every drawing of one playback starts with the same keys and

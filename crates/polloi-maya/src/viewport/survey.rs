@@ -134,7 +134,7 @@ impl<'a> Survey<'a> {
             (timing.seconds(frame), Space { units: Units::Centimetres, up: show.up });
         let [picked, hidden] = [show.picked, show.hidden].map(|of| flags(of, shot.agents.len()));
         let look = |cursor: &mut Cursor| {
-            cursor.seek(crowd.cache(), frame, Detail::Roots)?;
+            cursor.seek(crowd, frame, Detail::Roots)?;
             let (mut block, mut lying) = (Vec::with_capacity(BLOCK), Vec::new());
             for agent in cursor.agents().filter(|&agent| !hidden[agent]) {
                 let mut glance = Glance::at(&cursor.lane(agent), timing.step, time);
@@ -242,9 +242,8 @@ impl<'a> Survey<'a> {
         let mut needed = vec![false; cursors.len()];
         agents.iter().for_each(|seen| needed[seen.agent as usize / BLOCK] = true);
         let needed = cursors.par_iter_mut().zip(needed).filter(|(_, needed)| *needed);
-        let seek = |(cursor, _): (&mut Cursor, _)| {
-            cursor.seek(self.crowd.cache(), self.frame, Detail::Whole)
-        };
+        let seek =
+            |(cursor, _): (&mut Cursor, _)| cursor.seek(self.crowd, self.frame, Detail::Whole);
         first_error(needed.map(seek).collect())?;
         let upright = upright(self.up);
         let figure = |seen: &Seen| {

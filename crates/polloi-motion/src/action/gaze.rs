@@ -36,6 +36,28 @@ impl Gaze {
 }
 
 impl Act {
+    /// Looks `part` of the way from where it does to where another does.
+    pub(super) fn look_towards(&mut self, other: &Self, part: f32) {
+        let numbers = self.gaze.0.as_flattened_mut().iter_mut();
+        for (own, &other) in numbers.zip(other.gaze.0.as_flattened()) {
+            *own = whole(f32::from(*own) + (f32::from(other) - f32::from(*own)) * part) as i16;
+        }
+    }
+
+    /// Looks on from where it did a step `before`, in place of where it does now. With no `way` the
+    /// head goes back to that. False once it has.
+    pub fn look_instead(&mut self, before: &Self, way: Option<Vec3>, step: f32) -> bool {
+        let ([own, _], kept) = (self.gaze.unpack(), self.gaze);
+        let turn = Quat::from_rotation_y(own.x / own.z) * Quat::from_rotation_x(-own.y / own.z);
+        self.gaze = before.gaze;
+        self.look(way.or((own.z > 0.5).then(|| turn * Vec3::Z)), step);
+        let is_back = way.is_none() && self.gaze.unpack()[0].distance(own) < 0.01;
+        if is_back {
+            self.gaze = kept;
+        }
+        !is_back
+    }
+
     /// Turns the head for one step, after [`Library::advance`]. `way` is from the eyes to what they
     /// look at: left, up and ahead. With none the head goes back to its clips.
     #[inline]

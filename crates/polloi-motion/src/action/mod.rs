@@ -10,6 +10,7 @@ mod pair;
 mod playback;
 mod posture;
 mod reel;
+mod retiming;
 mod terrain;
 mod upper;
 

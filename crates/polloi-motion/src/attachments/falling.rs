@@ -137,6 +137,22 @@ impl Act {
         self.dropped.iter().fold(0, |all, drop| all | drop.props as u16)
     }
 
+    /// Puts what was dropped elsewhere. `place` takes which occasion it was and its place, and
+    /// gives the new place and the turn, in the units of a sample.
+    pub fn carry_drops(&mut self, mut place: impl FnMut(usize, IVec3) -> (IVec3, i32)) {
+        for (index, drop) in self.dropped.iter_mut().enumerate().filter(|own| own.1.props != 0) {
+            let (at, turn) = place(index, drop.at);
+            (drop.at, drop.props) = (at, drop.props.wrapping_add(turn << 16));
+        }
+    }
+
+    /// Takes what was dropped back by some seconds.
+    pub(crate) fn rewind_drops(&mut self, seconds: f32) {
+        for drop in self.dropped.iter_mut().filter(|drop| drop.props != 0 && drop.age < SETTLED) {
+            drop.age = (drop.age - whole(seconds * 1e3)).max(0);
+        }
+    }
+
     #[inline]
     pub(crate) fn age_drops(&mut self, step: f32) {
         for drop in self.dropped.iter_mut().filter(|drop| drop.props != 0) {

@@ -94,6 +94,19 @@ impl Legged {
         }
     }
 
+    /// Gives `moved` the prints of `sample`, each where `place` puts it.
+    pub fn carry(
+        &self,
+        ladder: &Ladder,
+        length: f32,
+        (sample, moved): (&Sample, &mut Sample),
+        place: impl Fn(IVec2) -> IVec2,
+    ) {
+        for own in self.steppers(ladder, rung(sample)) {
+            own.keep(place(own.print(sample, length)), moved, length);
+        }
+    }
+
     /// Gives a sample the prints of one who has always moved so.
     pub fn start(&self, ladder: &Ladder, sample: &mut Sample, motion: &Motion) {
         for own in self.steppers(ladder, rung(sample)) {

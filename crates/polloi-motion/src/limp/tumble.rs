@@ -105,6 +105,18 @@ impl Tumble {
         self.numbers[last + self.width as usize + 3] = whole(weight.clamp(0.0, 1.0) * FULL);
     }
 
+    /// One of the same body with so many keys, each of which `key` pushes for its part of the step.
+    pub fn rekeyed(&self, keys: usize, mut key: impl FnMut(&mut Self, f32)) -> Self {
+        let mut new = Self { owner: self.owner, piece: self.piece, ..Self::default() };
+        (0..keys).for_each(|at| key(&mut new, at as f32 / (keys - 1).max(1) as f32));
+        new
+    }
+
+    /// How many keys it has.
+    pub fn keys(&self) -> usize {
+        self.numbers.len() / self.width().max(1)
+    }
+
     /// The number of its agent, or of its shape.
     #[inline]
     pub fn owner(&self) -> usize {
@@ -181,6 +193,11 @@ impl<'a> Tumbling<'a> {
     /// That of [`Sway`].
     pub fn weight(&self) -> f32 {
         self.share(3)
+    }
+
+    /// Its weight and its age, which stops counting once the joints have let go.
+    pub fn sway(&self) -> Sway {
+        Sway { weight: self.weight(), age: self.share(4) * SLACKENING }
     }
 
     /// Whether more of the pose is physics' than is animated.

@@ -40,7 +40,7 @@ pub fn tally<Tally: Default + Send>(
         let mut tally = Tally::default();
         for step in steps.clone() {
             let frame = f64::from(timing.first) + (step as f64 + 0.5) * timing.step * timing.fps;
-            cursor.seek(crowd.cache(), frame, Detail::Roots)?;
+            cursor.seek(crowd, frame, Detail::Roots)?;
             for lane in cursor.agents().map(|agent| cursor.lane(agent)) {
                 let samples = [step, step + 1].map(|step| lane.sample(step));
                 let [is_absent, leaves] = samples.map(|own| own.state() == State::Absent);
@@ -56,7 +56,7 @@ pub fn tally<Tally: Default + Send>(
         }
         Ok(tally)
     };
-    let mut cursors = Cursor::all(crowd.cache());
+    let mut cursors = Cursor::all(crowd);
     let total = cursors.len().div_ceil(BATCH);
     for (done, batch) in cursors.chunks_mut(BATCH).enumerate() {
         let tallies = job.run(|| batch.par_iter_mut().map(&read).collect::<Result<Vec<_>>>())?;

@@ -113,6 +113,19 @@ fn columns<'a>(
     Ok(columns)
 }
 
+impl Part {
+    /// Gives a choice or a material what a cast file's cell would. It returns what the wardrobe
+    /// lacks, or fails with what the cell should hold.
+    pub fn give(
+        &mut self,
+        (aspect, name): (Aspect, &str),
+        cell: &str,
+        wardrobe: &Wardrobe,
+    ) -> std::result::Result<Option<String>, &'static str> {
+        set(self, Column::Of(aspect, name), cell, wardrobe)
+    }
+}
+
 /// Puts a cell in a part. It gives what the wardrobe lacks, or fails with what the cell should hold.
 fn set(
     part: &mut Part,

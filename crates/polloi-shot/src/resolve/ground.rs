@@ -16,9 +16,28 @@ pub(super) fn resolve(
     anchor: Option<DVec2>,
     assets: &mut dyn Assets,
 ) -> Result<(DVec3, Vec<Surface>)> {
-    let mut origin = None;
+    pieces(&settings.ground, settings.space(), None, anchor, assets)
+}
+
+/// Ground for a shot whose origin is already fixed.
+pub fn resolve_ground(
+    ground: &[GroundSettings],
+    space: Space,
+    origin: DVec3,
+    assets: &mut dyn Assets,
+) -> Result<Vec<Surface>> {
+    Ok(pieces(ground, space, Some(origin), None, assets)?.1)
+}
+
+fn pieces(
+    ground: &[GroundSettings],
+    space: Space,
+    mut origin: Option<DVec3>,
+    anchor: Option<DVec2>,
+    assets: &mut dyn Assets,
+) -> Result<(DVec3, Vec<Surface>)> {
     let mut surfaces = Vec::new();
-    for own in &settings.ground {
+    for own in ground {
         let mut origin_at = |point: DVec3| {
             *origin.get_or_insert(anchor.map_or(point, |at| DVec3::new(at.x, point.y, at.y)))
         };
@@ -38,9 +57,7 @@ pub(super) fn resolve(
             )?
         } else {
             let (points, triangles) = match &own.mesh {
-                Some(file) => {
-                    faces(file, settings.space(), assets).map_err(|error| error.at(place))?
-                }
+                Some(file) => faces(file, space, assets).map_err(|error| error.at(place))?,
                 None => polygon(own, place)?,
             };
             let origin = origin_at(points[0]);

@@ -38,6 +38,7 @@ use polloi_job::{Place, Result, one_of};
 use crate::settings::{CameraSettings, Movement, ShotSettings, Source, SpotSettings};
 use crate::{AgentType, Camera, FISH, Shot, Space, Spot, Timing};
 use characters::Characters;
+pub use ground::resolve_ground;
 use keys::Keys;
 use perceived::Perceived;
 pub use scatter::Occupancy;
@@ -104,6 +105,7 @@ pub fn resolve(settings: &ShotSettings, assets: &mut dyn Assets) -> Result<Shot>
         attributes,
         labels,
         cast: Vec::new(),
+        retouches: Vec::new(),
         moulds: Vec::new(),
         has_cuts: false,
         manners: manners::manners(settings)?,

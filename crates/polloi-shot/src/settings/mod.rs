@@ -1,6 +1,9 @@
 //! Every setting, declared once. Reading, checking, unit conversion and the reference page all
 //! come from the declarations.
 
+#[macro_use]
+mod layer;
+
 mod agents;
 mod attachments;
 mod body;
@@ -24,9 +27,10 @@ pub use body::{BodySettings, PartSettings};
 pub use character::{CharacterSettings, ClipSettings, ClipUnits, RiderSettings};
 pub use declaration::{Kind, Section, Setting, Source, Unit};
 pub use emitter::EmitterSettings;
-pub use field::{AgentName, Color, Cost, Costs, Field, Span, Variable, Variables};
+pub use field::{AgentName, Color, Cost, Costs, Field, Names, Span, Variable, Variables};
 pub use fields::{FieldKind, FieldSettings};
 pub use force::ForceSettings;
+pub use layer::*;
 pub use limits::LimitSettings;
 pub use python::python;
 pub use reference::{reference, snapshot};

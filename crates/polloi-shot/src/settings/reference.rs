@@ -1,18 +1,21 @@
 //! The reference page, and the snapshot that pins what is permanent, both from the declarations.
 
-use super::{CharacterSettings, Kind, Section, Setting, ShotSettings, Unit};
+use super::{CharacterSettings, Kind, LayerSettings, Section, Setting, ShotSettings, Unit};
 
 const OPENING: &str = "# Settings
 
 <!-- Generated from crates/polloi-shot/src/settings by `cargo xtask generate`. -->
 
-Every setting of a [shot](shots.md) and of a [character](characters.md). Lengths and speeds are
-written in the shot's `units`; the ranges and defaults here are in metres. Paths are relative to
-the file that names them.
+Every setting of a [shot](shots.md), a [character](characters.md) and a [layer](layers.md).
+Lengths and speeds are written in the shot's `units`; the ranges and defaults here are in metres.
+Paths are relative to the file that names them.
 ";
 
 fn sections() -> Vec<Section> {
     fn add(section: Section, all: &mut Vec<Section>) {
+        if all.iter().any(|known| known.title == section.title) {
+            return;
+        }
         all.push(section.clone());
         for setting in section.settings {
             let kind = if let Kind::List(item) = setting.kind { *item } else { setting.kind };
@@ -24,6 +27,7 @@ fn sections() -> Vec<Section> {
     let mut all = Vec::new();
     add(ShotSettings::section(), &mut all);
     add(CharacterSettings::section(), &mut all);
+    add(LayerSettings::section(), &mut all);
     all
 }
 

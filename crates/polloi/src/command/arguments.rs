@@ -7,6 +7,7 @@ use clap::{Args, Parser, Subcommand, ValueEnum};
 use polloi_crowd::range;
 
 use super::framing::FramingArguments;
+use super::layers::Layers;
 use super::plot::Plot;
 use super::render::Render;
 
@@ -96,6 +97,8 @@ pub enum Command {
         /// In place of the shot's camera, as for `export`. Repeat it for several
         #[arg(long = "camera", value_name = "FILE")]
         cameras: Vec<PathBuf>,
+        #[command(flatten)]
+        layers: Layers,
     },
     /// Find sliding feet, pops, overlaps, bodies in walls, stuck or spinning agents, and twins
     Check(super::check::Check),
@@ -115,7 +118,7 @@ pub enum Command {
         #[arg(long)]
         json: bool,
     },
-    /// Describe a cache, shot, Maya scene, brain, preset, character, rig, clip, mesh, height map or table
+    /// Describe a cache, shot, layer, Maya scene, brain, preset, character, rig, clip, mesh, height map or table
     Info {
         /// The file to describe
         file: PathBuf,
@@ -128,11 +131,15 @@ pub enum Command {
         /// Print JSON
         #[arg(long)]
         json: bool,
+        #[command(flatten)]
+        layers: Layers,
     },
-    /// Check a shot, scene, brain or character, and every file that it names, without simulating
+    /// Check a shot, scene, layer, brain or character, and every file that it names, without simulating
     Lint {
-        /// The file to check
+        /// The file to check, or the cache to check layers against
         file: PathBuf,
+        #[command(flatten)]
+        layers: Layers,
     },
 }
 
@@ -192,6 +199,8 @@ pub struct Export {
     #[arg(long)]
     pub events: bool,
     #[command(flatten)]
+    pub layers: Layers,
+    #[command(flatten)]
     pub framing: FramingArguments,
 }
 
@@ -240,6 +249,8 @@ pub struct Preview {
     /// The size of a frame in pixels
     #[arg(long, value_name = "WxH", value_parser = size)]
     pub size: Option<[u32; 2]>,
+    #[command(flatten)]
+    pub layers: Layers,
     #[command(flatten)]
     pub framing: FramingArguments,
 }

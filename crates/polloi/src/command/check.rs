@@ -7,8 +7,9 @@ use clap::Args;
 use polloi_crowd::range;
 
 use super::framing::FramingArguments;
+use super::layers::Layers;
 use super::terminal::say;
-use crate::{CheckOptions, Crowd, Error, Job, Result};
+use crate::{CheckOptions, Error, Job, Result};
 
 #[derive(Args)]
 #[command(after_help = "It exits 1 if any fault is larger than a pixel on screen.\n\n\
@@ -23,6 +24,8 @@ pub struct Check {
     /// Only these frames
     #[arg(long, value_name = "A-B", value_parser = range::<i32>, allow_hyphen_values = true)]
     frames: Option<RangeInclusive<i32>>,
+    #[command(flatten)]
+    layers: Layers,
     #[command(flatten)]
     framing: FramingArguments,
     /// A TOML file of limits
@@ -39,7 +42,7 @@ pub struct Check {
 
 impl Check {
     pub fn obey(self, job: &mut Job) -> Result<()> {
-        let crowd = self.framing.apply(Crowd::open(&self.cache)?, job)?;
+        let crowd = self.framing.apply(self.layers.open(&self.cache, job)?, job)?;
         let frames = self.framing.frames(&crowd, self.frames, job)?;
         let Self { limits: limits_file, limit: limits, most, .. } = self;
         let report = crowd.check(&CheckOptions { frames, limits_file, limits, most }, job)?;

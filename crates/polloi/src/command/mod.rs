@@ -5,6 +5,7 @@
 mod arguments;
 mod check;
 mod framing;
+mod layers;
 mod plot;
 mod render;
 mod run;
@@ -63,19 +64,27 @@ fn obey(command: Command, simulator: Simulator, job: &mut Job) -> Result<()> {
                 say(format_args!("{query},{}", length.unwrap_or_default()));
             }
         }
-        Command::Cast { cache, output, cameras } => cast(&cache, &output, cameras, job)?,
         Command::Check(check) => check.obey(job)?,
+        Command::Cast { cache, output, cameras, layers } => {
+            cast(layers.open(&cache, job)?, &output, cameras, job)?;
+        }
         Command::Explain { cache, agent, frame, json } => {
             let crowd = Crowd::open(&cache)?;
             let explanation = crowd.explain(crowd.agent(&agent)?, frame, job)?;
             say(if json { explanation.to_json() } else { explanation.to_string() }.trim_end());
         }
-        Command::Info { file, take, frame, json } => {
-            let info = crate::info(&file, take.as_deref(), frame, job)?;
+        Command::Info { file, take, frame, json, layers } => {
+            let info = match layers.files.is_empty() {
+                true => crate::info(&file, take.as_deref(), frame, job)?,
+                false => layers.open(&file, job)?.info(frame)?,
+            };
             say(if json { info.to_json() } else { info.to_string() }.trim_end());
         }
-        Command::Lint { file } => {
-            crate::lint(&file, job)?;
+        Command::Lint { file, layers } => {
+            match layers.files.is_empty() {
+                true => crate::lint(&file, job)?,
+                false => drop(layers.open(&file, job)?.info(None)?),
+            }
             say(format_args!("{}: no errors", file.display()));
         }
     }
@@ -114,7 +123,7 @@ fn simulate(arguments: Simulate, simulator: Simulator, job: &mut Job) -> Result<
 
 fn export(arguments: Export, job: &mut Job) -> Result<()> {
     let Export { frames, agents: chosen, nearest, lod_pixels, joints, variables, .. } = arguments;
-    let crowd = arguments.framing.apply(Crowd::open(&arguments.cache)?, job)?;
+    let crowd = arguments.framing.apply(arguments.layers.open(&arguments.cache, job)?, job)?;
     let (frames, bodies) = (arguments.framing.frames(&crowd, frames, job)?, !arguments.no_bodies);
     let options = ExportOptions {
         frames,
@@ -142,8 +151,8 @@ fn export(arguments: Export, job: &mut Job) -> Result<()> {
     Ok(())
 }
 
-fn cast(cache: &Path, output: &Path, cameras: Vec<PathBuf>, job: &mut Job) -> Result<()> {
-    let crowd = Crowd::open(cache)?.framed(&Framing { cameras, ..Framing::default() }, job)?;
+fn cast(crowd: Crowd, output: &Path, cameras: Vec<PathBuf>, job: &mut Job) -> Result<()> {
+    let crowd = crowd.framed(&Framing { cameras, ..Framing::default() }, job)?;
     let pairs = crowd.cast(output, job)?;
     say(format_args!("Wrote {}: {}.", output.display(), agents(crowd.agent_count())));
     say(format_args!(
@@ -170,6 +179,7 @@ fn preview(arguments: Preview, job: &mut Job) -> Result<()> {
         let shows = !arguments.show.is_empty()
             || options.storey.is_some()
             || !framing.cameras.is_empty()
+            || !arguments.layers.files.is_empty()
             || (framing.handles, framing.frame_offset) != (0, 0);
         if shows || options.frames.is_some() || !matches!(options.viewpoint, Viewpoint::Camera) {
             let error = crate::Error::new("only a cache has frames and views to choose from");
@@ -181,7 +191,7 @@ fn preview(arguments: Preview, job: &mut Job) -> Result<()> {
         let error = crate::Error::new("`--clips` is for a contact sheet of a character");
         return Err(error.help("leave it out, or name a character, FBX, glTF or BVH file"));
     } else {
-        let crowd = framing.apply(Crowd::open(&arguments.file)?, job)?;
+        let crowd = framing.apply(arguments.layers.open(&arguments.file, job)?, job)?;
         options.frames = framing.frames(&crowd, options.frames, job)?;
         files = crowd.preview(&arguments.output, &options, job)?;
     }

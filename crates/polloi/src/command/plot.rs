@@ -3,11 +3,12 @@
 use std::ops::RangeInclusive;
 use std::path::PathBuf;
 
-use crate::{Crowd, DensityOptions, FlowOptions, Job, Result};
+use crate::{DensityOptions, FlowOptions, Job, Result};
 use clap::{Args, Subcommand};
 use polloi_crowd::range;
 
 use super::arguments::size;
+use super::layers::Layers;
 use super::terminal::say;
 
 #[derive(Subcommand)]
@@ -51,12 +52,14 @@ pub struct Files {
     /// The size of a picture in pixels [default: 1280x800]
     #[arg(long, value_name = "WxH", value_parser = size)]
     size: Option<[u32; 2]>,
+    #[command(flatten)]
+    layers: Layers,
 }
 
 impl Plot {
     pub fn write(self, job: &mut Job) -> Result<()> {
         let (Self::Density { files, .. } | Self::Flow { files, .. }) = &self;
-        let (crowd, frames) = (Crowd::open(&files.cache)?, files.frames.clone());
+        let (crowd, frames) = (files.layers.open(&files.cache, job)?, files.frames.clone());
         match &self {
             Self::Density { cell, .. } => {
                 let options = DensityOptions { frames, size: files.size, cell: *cell };

@@ -67,15 +67,21 @@ pub(super) fn shot(shot: &Shot) -> Value {
     })
 }
 
-pub(super) fn cache(path: &Path, frame: Option<i32>) -> Result<Value> {
-    let crowd = Crowd::open(path)?;
+pub(super) fn cache(crowd: &Crowd, frame: Option<i32>) -> Result<Value> {
     let cache = crowd.cache();
     cache.verify()?;
     let own = json!({"kind": "cache", "format": polloi_cache::VERSION, "engine": cache.engine(), "bytes": cache.byte_count()});
-    let facts = extend(shot(crowd.shot()), own);
+    let mut facts = extend(shot(crowd.shot()), own);
+    let count = |test: fn(&Crowd, usize) -> bool| {
+        (0..crowd.shot().agents.len()).filter(|&agent| test(crowd, agent)).count()
+    };
+    let (hidden, edited) = (count(Crowd::is_hidden), count(Crowd::is_edited));
+    if hidden + edited > 0 {
+        facts = extend(facts, json!({"hidden": hidden, "edited": edited}));
+    }
     let Some(frame) = frame else { return Ok(facts) };
     let mut states = BTreeMap::<&str, usize>::new();
-    for agents in Selection::new(&crowd, None, Some(frame..=frame))?.agents.chunks(BLOCK) {
+    for agents in Selection::new(crowd, None, Some(frame..=frame))?.agents.chunks(BLOCK) {
         let conduct = crowd.conduct(agents, frame..=frame, &[])?;
         for (place, actor) in crowd.actors(agents, frame..=frame)?.iter().enumerate() {
             let state = conduct.state(place, frame.into(), actor, &actor.root(frame.into()));

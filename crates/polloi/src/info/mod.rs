@@ -3,6 +3,7 @@
 mod body;
 mod brain;
 mod facts;
+mod layer;
 mod layout;
 mod model;
 mod scene;
@@ -30,7 +31,14 @@ impl fmt::Display for Info {
     }
 }
 
-/// Describes a cache, shot, Maya scene, brain, character, capture, model, mesh, height map or table,
+impl crate::Crowd {
+    /// Describes it as [`info`] does its cache, but with its layers.
+    pub fn info(&self, frame: Option<i32>) -> Result<Info> {
+        facts::cache(&self.0, frame).map(Info)
+    }
+}
+
+/// Describes a cache, shot, layer, Maya scene, brain, character, capture, model, mesh, height map or table,
 /// or a preset by its name. `frame` chooses the pose of a scene, a capture or a model, and the
 /// moment of a cache. `take` chooses among the animations of an FBX or glTF file.
 pub fn info(path: &Path, take: Option<&str>, frame: Option<i32>, job: &mut Job) -> Result<Info> {
@@ -44,7 +52,12 @@ pub fn info(path: &Path, take: Option<&str>, frame: Option<i32>, job: &mut Job) 
         _ if take.is_some() => Err(Place::file(path)
             .error("this kind of file has no takes")
             .help("leave out `--take`")),
-        _ if suffix == "polloi" || polloi_cache::is_cache(path) => facts::cache(path, frame),
+        _ if suffix == "polloi" || polloi_cache::is_cache(path) => {
+            facts::cache(&polloi_crowd::Crowd::open(path)?, frame)
+        }
+        "toml" if polloi_io::layer::is_layer(&polloi_io::settings::read(path)?) => {
+            layer::facts(&polloi_io::layer::read(path)?, job)
+        }
         "toml" if polloi_io::character::is_character(&polloi_io::settings::read(path)?) => {
             facts::character(path, job)
         }
