@@ -1,6 +1,6 @@
 //! Carrying one group's motion on with another's.
 
-use glam::{Affine2, Vec2, Vec3, Vec3Swizzles};
+use glam::{DVec3, Vec2, Vec3};
 
 use crate::Course;
 use crate::course::{ease, wrapped};
@@ -19,41 +19,41 @@ pub struct Moving {
     pub heading: f32,
 }
 
-/// The turn to the left, and the whole motion on the level, that put the middle of `next` on that
-/// of `group`, facing the same way. Groups that face every way are not turned.
-pub fn line_up(group: &[Moving], next: &[Moving]) -> (f32, Affine2) {
-    let mean = |all: &[Moving], of: fn(&Moving) -> Vec2| {
-        (all.iter().map(|own| of(own).as_dvec2()).sum::<glam::DVec2>() / all.len() as f64).as_vec2()
+/// The middle of `next`, that of `group`, and the turn to the left that has the first face as the
+/// second does. Groups that face every way are not turned.
+pub fn line_up(group: &[Moving], next: &[Moving]) -> (DVec3, DVec3, f64) {
+    let mean = |all: &[Moving], of: fn(&Moving) -> Vec3| {
+        all.iter().map(|own| of(own).as_dvec3()).sum::<DVec3>() / all.len() as f64
     };
     let bearing = |own: &Moving| {
-        let (sine, cosine) = libm::sincosf(own.heading);
-        own.velocity.xz() + Vec2::new(sine, cosine) * 0.5
+        let ahead = Vec2::from_angle(own.heading) * 0.5;
+        Vec3::new(own.velocity.x + ahead.y, 0.0, own.velocity.z + ahead.x)
     };
     let [to, from] = [group, next].map(|all| mean(all, bearing));
     let have_bearings = to.length().min(from.length()) > 0.25;
-    let angle = if have_bearings { libm::atan2f(from.perp_dot(to), from.dot(to)) } else { 0.0 };
-    let [to, from] = [group, next].map(|all| mean(all, |own| own.at.xz()));
-    (-angle, Affine2::from_angle_translation(angle, to) * Affine2::from_translation(-from))
+    let turn = if have_bearings { libm::atan2(from.cross(to).y, from.dot(to)) } else { 0.0 };
+    (mean(next, |own| own.at), mean(group, |own| own.at), turn)
 }
 
-/// `next` and its headings, changed so that they start as `own` is, and become their old selves
-/// over `blend` seconds, or longer for one who has far to go. `partner` is how `next` starts.
+/// A `partner`'s course, which starts with a `heading`, changed to start as `own` is. It becomes its
+/// old self over `blend` seconds, or longer where it has far to go. Also how far it turns each step.
 pub fn join(
     own: &Moving,
-    partner: &Moving,
-    (next, headings): (&Course, &mut [f32]),
+    partner: &Course,
+    heading: f32,
     blend: f32,
     step: f64,
-) -> Course {
-    let (apart, faster) = (own.at - partner.at, own.velocity - partner.velocity);
-    let (closing, turned) =
-        (blend.max(SECONDS_A_METRE * apart.length()), own.heading - partner.heading);
-    let mut course = next.clone();
-    for (at, (point, heading)) in course.points.iter_mut().zip(headings).enumerate() {
+) -> (Course, Vec<f32>) {
+    let apart = own.at - partner.points[0];
+    let faster =
+        own.velocity - (partner.point(partner.first + 1) - partner.points[0]) / step as f32;
+    let closing = blend.max(SECONDS_A_METRE * apart.length());
+    let (mut course, mut turns) = (partner.clone(), Vec::new());
+    for (at, point) in course.points.iter_mut().enumerate() {
         let seconds = (at as f64 * step) as f32;
         let left = (1.0 - seconds / blend).max(0.0);
         *point += apart * (1.0 - ease(seconds / closing)) + faster * (seconds * left * left);
-        *heading += turned - wrapped(turned) * ease(seconds / blend);
+        turns.push(own.heading - heading - wrapped(own.heading - heading) * ease(seconds / blend));
     }
-    course
+    (course, turns)
 }

@@ -60,7 +60,7 @@ pub fn turns(
         last += wrapped(libm::atan2f(is.perp_dot(was), is.dot(was)) - last);
         last
     };
-    let mut turns = Vec::from_iter(after.steps().map(turn));
+    let turns = Vec::from_iter(after.steps().map(turn));
     let most = FASTEST_TURN * step;
     let limit = |last: &mut f32, turn: &f32| {
         *last = turn.clamp(*last - most, *last + most);
@@ -68,10 +68,9 @@ pub fn turns(
     };
     // Limited from both ends, a sharp turn starts as early as it ends late.
     let early = Vec::from_iter(turns.iter().rev().scan(last, limit));
-    let mut late = turns[0];
-    for (turn, early) in turns.iter_mut().zip(early.iter().rev()) {
-        *turn = 0.5 * (limit(&mut late, turn).unwrap_or(*turn) + early);
-    }
+    let early = Vec::from_iter(early.iter().rev().scan(turns[0], limit));
+    let late = turns.iter().scan(turns[0], limit);
+    let mut turns = Vec::from_iter(late.zip(early).map(|(late, early)| 0.5 * (late + early)));
     let mut before = turns[0];
     for at in 1..turns.len() - 1 {
         let smooth = 0.25 * (before + turns[at + 1]) + 0.5 * turns[at];

@@ -31,7 +31,8 @@ impl Pushing<'_> {
         let Some(terrain) = self.rules.terrain.filter(|_| course.is_grounded) else {
             return Vec::new();
         };
-        let (mut last, mut runs) = (before.points[0], Vec::<Range<usize>>::new());
+        let mut last = if self.rules.is_native { before.points[0] } else { course.points[0] };
+        let mut runs = Vec::<Range<usize>>::new();
         for (step, (point, &was)) in
             before.steps().zip(course.points.iter_mut().zip(&before.points))
         {

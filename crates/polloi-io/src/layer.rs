@@ -55,7 +55,7 @@ pub fn check(layer: &Layer, job: &mut Job) -> Result<()> {
 
 /// A crowd with these layers, in place of any that it has: see [`Crowd::with_layers`].
 pub fn apply(crowd: &Crowd, layers: &[Layer], job: &mut Job) -> Result<Crowd> {
-    crowd.with_layers(layers, ground, job)
+    crowd.with_layers(layers, ground, crate::settings::beside, job)
 }
 
 fn ground(

@@ -16,24 +16,27 @@ impl Crowd {
     pub(super) fn duplicate(&mut self, own: &DuplicateSettings, job: &mut Job) -> Result<()> {
         let mut agents = self.choose(&own.who(), job)?;
         agents.retain(|&agent| !self.is_hidden(agent));
-        let copies = self.adopt(&own.name, &self.clone(), &agents, own.same_looks);
+        let timing = (0.0, self.shot().timing.steps());
+        let copies = self.adopt(&own.name, &self.clone(), &agents, own.same_looks, timing);
         let copies = copies.map_err(|error| error.at(own.source.of("name")))?;
         self.carry(&copies, Carry::new(DVec3::ZERO, own.by, 0.0));
         self.check_footing(&copies, own.source.of("by"), job)
     }
 
-    /// Adds copies of some agents of this crowd or another, given in order, at the same place in the
-    /// world, and gives their numbers. Those of `north` are the placement `NAME.north`. An error has
-    /// no place yet.
-    pub fn adopt(
+    /// Adds copies of some agents of this crowd or another, given in order, and gives their numbers.
+    /// Those of `north` are the placement `NAME.north`. They have the first `count` of their own
+    /// steps, `delay` of this crowd's steps later, and are still to be carried from their own origin.
+    /// An error has no place yet.
+    pub(super) fn adopt(
         &mut self,
         name: &str,
         other: &Self,
         agents: &[usize],
         same_looks: bool,
+        (delay, count): (f64, usize),
     ) -> Result<Vec<usize>> {
         let (theirs, first) = (other.shot(), self.shot().agents.len());
-        self.check_room(name, other, agents.len())?;
+        self.check_room(name, agents.len())?;
         let is_foreign = !Arc::ptr_eq(&self.cache, &other.cache);
         let kind =
             |agent: usize| (theirs.placement_of(agent).agent_type, theirs.character_of(agent));
@@ -86,34 +89,28 @@ impl Crowd {
             }
         }
         let copies = Vec::from_iter(first..first + agents.len());
-        let counts = [theirs, self.shot()].map(|own| own.timing.steps());
+        let (counts, speed) =
+            ([count, self.shot().timing.steps()], self.shot().timing.step / theirs.timing.step);
+        let is_retimed = counts != [theirs.timing.steps(); 2] || delay != 0.0 || speed != 1.0;
         for (&copy, &agent) in copies.iter().zip(agents) {
             *self.plans.slot(copy) = Some(Arc::new(other.plan(agent)));
-            if counts[0] != counts[1] {
-                self.change(copy, Change::Warp(Warp::lasting(counts)));
+            if is_retimed {
+                self.change(copy, Change::Warp(Warp::steady(speed, delay, counts)));
             }
             if is_foreign {
                 let ground = self.ground.clone();
                 self.replan(copy, |plan| plan.ground = ground);
             }
         }
-        if is_foreign {
-            self.carry(&copies, Carry::new(self.shot().origin, theirs.origin, 0.0));
-        }
         Ok(copies)
     }
 
-    fn check_room(&self, name: &str, other: &Self, count: usize) -> Result<()> {
+    fn check_room(&self, name: &str, count: usize) -> Result<()> {
         let (shot, prefix) = (self.shot(), format!("{name}."));
         let is_taken = |own: &Placement| own.name == name || own.name.starts_with(&prefix);
         if name.trim().is_empty() || shot.placements.iter().any(is_taken) {
             let error = Error::new(format!("`{name}` cannot name the new agents"));
             return Err(error.help("give a name that no placement and no other edit has"));
-        }
-        let steps = [shot, other.shot()].map(|own| own.timing.step);
-        if steps[0] != steps[1] {
-            let message = format!("the caches have steps of {} s and {} s", steps[0], steps[1]);
-            return Err(Error::new(message).help("simulate both with the same `step`"));
         }
         if shot.agents.len() + count > MOST_AGENTS {
             let error = Error::new(format!("that would make over {MOST_AGENTS} agents"));

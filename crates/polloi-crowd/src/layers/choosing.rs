@@ -106,7 +106,7 @@ impl Crowd {
 }
 
 /// The agents whom one name means. What it names that is not there is added to `gone`.
-fn named(shot: &Shot, name: &str, gone: &mut Vec<String>) -> Vec<usize> {
+pub(super) fn named(shot: &Shot, name: &str, gone: &mut Vec<String>) -> Vec<usize> {
     let count = shot.agents.len();
     if let Ok(numbers) = range::<usize>(name) {
         let (first, last) = (count.max(*numbers.start()), *numbers.end());

@@ -98,7 +98,7 @@ impl Crowd {
         self.check_footing(&agents, own.source.of("ground"), context.job)
     }
 
-    fn middle_of_starts(&self, agents: &[usize]) -> Result<DVec3> {
+    pub(super) fn middle_of_starts(&self, agents: &[usize]) -> Result<DVec3> {
         let mut starts = Vec::new();
         for agents in agents.chunks(BLOCK) {
             let mut tracks = self.tracks(agents, 0..1)?;

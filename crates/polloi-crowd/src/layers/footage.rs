@@ -32,6 +32,8 @@ pub(super) struct Footage {
     pub origins: Vec<u32>,
     /// The first step whose gait no longer suits its root.
     pub stale: Option<usize>,
+    /// Seconds between its samples.
+    pub step: f32,
     /// The ground that it is on so far.
     ground: Arc<Ground>,
 }
@@ -71,9 +73,9 @@ impl Body {
 }
 
 impl Footage {
-    pub fn new(track: Stretch, ground: Arc<Ground>) -> Self {
+    pub fn new(track: Stretch, step: f32, ground: Arc<Ground>) -> Self {
         let origins = (track.first_step as u32..).take(track.samples.len()).collect();
-        Self { track, origins, stale: None, ground }
+        Self { track, origins, stale: None, step, ground }
     }
 
     pub fn mark_stale(&mut self, step: usize) {

@@ -8,6 +8,7 @@ mod dressing;
 mod edits;
 mod file;
 mod footage;
+mod group;
 mod joints;
 mod plan;
 mod retiming;
@@ -38,6 +39,8 @@ pub(crate) struct Context<'a, 'b> {
     /// The layer's units and up axis.
     pub space: Space,
     pub read_ground: GroundReader,
+    /// Finds a file that another names.
+    pub beside: fn(&Path, &str) -> PathBuf,
     /// What the edit that was last made on this same crowd left here, to be quicker the next time.
     pub kept: Option<Arc<dyn Any + Send + Sync>>,
 }
@@ -61,6 +64,7 @@ impl Crowd {
         &self,
         layers: &[Layer],
         read_ground: GroundReader,
+        beside: fn(&Path, &str) -> PathBuf,
         job: &mut Job,
     ) -> Result<Self> {
         let (mut wanted, mut settings) = (Vec::new(), Vec::new());
@@ -89,7 +93,7 @@ impl Crowd {
             made.below = (at == same || follows_work).then(|| crowd.clone());
             let kept = self.history.get(at).filter(|_| at <= same).and_then(|old| old.kept.clone());
             let (path, space) = (&made.layer.0, made.layer.1);
-            let mut context = Context { job, path, space, read_ground, kept };
+            let mut context = Context { job, path, space, read_ground, beside, kept };
             crowd.apply(&settings[layer], made.kind, index, &mut context)?;
             made.kept = context.kept;
             history.push(made);
@@ -124,6 +128,8 @@ impl Crowd {
         context: &mut Context,
     ) -> Result<()> {
         match kind {
+            "merge" => self.merge(&layer.merge[index], context),
+            "stitch" => self.stitch(&layer.stitch[index..], context),
             "duplicate" => self.duplicate(&layer.duplicate[index], context.job),
             "retime" => self.retime(&layer.retime[index], context.job),
             "action" => self.swap_action(&layer.action[index], context.job),
@@ -131,6 +137,7 @@ impl Crowd {
             "turn" => self.turn(&layer.turn[index], context.job),
             "move" => self.displace(&layer.r#move[index], context.job),
             "settle" => self.settle(&layer.settle[index], context),
+            "drag" => self.drag(&layer.drag[index], context),
             "look_at" => self.look_at(&layer.look_at[index], context.job),
             "joint" => self.offset_joint(&layer.joint[index], context.job),
             "looks" => self.dress(&layer.looks[index], context.job),

@@ -116,7 +116,8 @@ impl Plan {
 
     /// Makes its changes, but for the gait.
     fn change(&self, track: Stretch) -> Result<Footage> {
-        let mut footage = Footage::new(track, self.first_ground.clone());
+        let step = self.source.0.shot().timing.step as f32;
+        let mut footage = Footage::new(track, step, self.first_ground.clone());
         for (body, change) in &self.changes {
             match change {
                 Change::Carry(carry) => footage.carry(body, |_, _| Some(*carry)),
@@ -173,6 +174,7 @@ fn footage(plans: &[&Plan], steps: &Range<usize>) -> Result<Vec<Arc<Footage>>> {
         let tracks = first.source.0.read(&Vec::from_iter(agents), steps)?;
         let made = group.iter().zip(tracks).map(|(&at, track)| plans[at].change(track));
         let mut made = made.collect::<Result<Vec<_>>>()?;
+        let step = made[0].step;
         let walkers = made.iter_mut().zip(group).filter_map(|(own, &at)| {
             let (body, _) = plans[at].changes.last()?;
             let Body { style, size, flies, .. } = *body;
@@ -181,7 +183,6 @@ fn footage(plans: &[&Plan], steps: &Range<usize>) -> Result<Vec<Arc<Footage>>> {
             let (samples, acts) = (&mut own.track.samples[..], &own.track.acts[..]);
             Some(Walker { library: &body.library, style, size, flies, samples, acts, from })
         });
-        let step = first.source.0.shot().timing.step as f32;
         Walker::walk_again(&mut Vec::from_iter(walkers), step);
         for (own, &at) in made.into_iter().map(Arc::new).zip(group) {
             if !first.is_local() {

@@ -28,9 +28,9 @@ pub(super) struct Warp {
 }
 
 impl Warp {
-    /// One that changes only the number of steps.
-    pub fn lasting(counts: [usize; 2]) -> Self {
-        Self { keys: Arc::new([]), speed: 1.0, delay: 0.0, counts }
+    /// One that passes `speed` old steps in each new one.
+    pub fn steady(speed: f64, delay: f64, counts: [usize; 2]) -> Self {
+        Self { keys: Arc::new([]), speed, delay, counts }
     }
 
     /// The old step that each new one shows.
@@ -77,7 +77,7 @@ impl Crowd {
         let old = self.shot().timing;
         if last > old.last {
             self.shot_mut().timing.last = last;
-            let warp = Warp::lasting([old.steps(), self.shot().timing.steps()]);
+            let warp = Warp::steady(1.0, 0.0, [old.steps(), self.shot().timing.steps()]);
             for agent in 0..self.shot().agents.len() {
                 self.change(agent, Change::Warp(warp.clone()));
             }
@@ -111,9 +111,14 @@ impl Footage {
             new.samples.push(sample);
             origins.push(self.origins[step]);
             if !old.acts.is_empty() {
-                let mut act = old.act(step).between(&old.act(next), part, body.step);
+                let mut act = old.act(step).between(&old.act(next), part, self.step);
                 if let Some(last) = new.acts.last() {
-                    body.library.pace(last, &mut act, (time - before) as f32, body.step);
+                    body.library.pace(
+                        last,
+                        &mut act,
+                        (time - before) as f32 * (self.step / body.step),
+                        body.step,
+                    );
                 }
                 new.acts.push(act);
             }
@@ -128,7 +133,7 @@ impl Footage {
                 new.tumbles.push(all.to_vec());
             }
         }
-        (self.track, self.origins) = (new, origins);
+        (self.track, self.origins, self.step) = (new, origins, body.step);
         if kept < times.len() {
             self.mark_stale(kept);
         }

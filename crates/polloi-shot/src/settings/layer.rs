@@ -16,6 +16,8 @@ const FASTEST: f64 = 4.0;
 
 /// The kinds of edit, in the order in which a layer makes them, however its file is laid out.
 pub const EDIT_KINDS: &[&str] = &[
+    "merge",
+    "stitch",
     "duplicate",
     "retime",
     "action",
@@ -23,6 +25,7 @@ pub const EDIT_KINDS: &[&str] = &[
     "turn",
     "move",
     "settle",
+    "drag",
     "look_at",
     "joint",
     "looks",
@@ -89,6 +92,7 @@ macro_rules! edit {
         }
     };
 }
+pub(super) use edit;
 
 section! {
     /// The settings at the top of a layer file. Its edits are made in this order.
@@ -101,6 +105,10 @@ section! {
         units: Option<Units>, "unt";
         /// Its up axis. With none, the shot's.
         up: Option<Up>, "upa";
+        /// Agents of other caches.
+        merge: Vec<super::MergeSettings>, "mrg";
+        /// Motion that carries on from the end of a group's own.
+        stitch: Vec<super::StitchSettings>, "stc";
         /// Copies of agents.
         duplicate: Vec<DuplicateSettings>, "dup";
         /// Offsets and warps in time.
@@ -115,6 +123,8 @@ section! {
         r#move: Vec<MoveSettings>, "mov";
         /// New ground.
         settle: Vec<SettleSettings>, "stl";
+        /// Groups that are bent to meet pins.
+        drag: Vec<super::DragSettings>, "drg";
         /// Things to look at.
         look_at: Vec<LookAtSettings>, "lka";
         /// Turns of single joints.

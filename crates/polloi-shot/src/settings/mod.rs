@@ -2,6 +2,7 @@
 //! come from the declarations.
 
 #[macro_use]
+mod group_edits;
 mod layer;
 
 mod agents;
@@ -30,6 +31,7 @@ pub use emitter::EmitterSettings;
 pub use field::{AgentName, Color, Cost, Costs, Field, Names, Span, Variable, Variables};
 pub use fields::{FieldKind, FieldSettings};
 pub use force::ForceSettings;
+pub use group_edits::*;
 pub use layer::*;
 pub use limits::LimitSettings;
 pub use python::python;
