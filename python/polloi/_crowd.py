@@ -154,6 +154,11 @@ class Crowd:
         joints: bool = False,
         variables: str | Iterable[str] = (),
         events: bool = False,
+        clip_frames: int | None = None,
+        sub_frames: int = 1,
+        instancing: bool = True,
+        cull: float | None = None,
+        part: str | tuple[int, int] | None = None,
         progress: Progress = False,
     ) -> int:
         """Writes `.ma`, `.usda`, `.glb`, `.bvh`, `.csv` or `.txt`, and returns how many agents.
@@ -164,7 +169,14 @@ class Crowd:
         joints: Whether `.csv` has a row for each joint, and not for each agent.
         variables: Those for which `.csv` has columns.
         events: Whether `.csv` has the rows of `events` instead.
+        clip_frames: The frames in each of USD's value clips. 0 is one file.
+        sub_frames: How many times in a frame USD may key a skeleton.
+        instancing: Whether far agents may share poses in USD.
+        cull: Leaves out of USD those who never come within this distance of the camera's view.
+        part: One task's share of USD: "plan", the clips that start in (first, last), or "top".
         """
+        if not (part is None or isinstance(part, str)):
+            part = "-".join(str(_arguments.frame(end)) for end in _arguments.ends(part))
         wishes = {
             "agents": None if agents is None else self._numbers(agents),
             "frames": _arguments.span(frames),
@@ -174,6 +186,11 @@ class Crowd:
             "joints": bool(joints),
             "variables": _arguments.words(variables),
             "events": bool(events),
+            "clip_frames": _arguments.whole_or_none("clip_frames", clip_frames),
+            "sub_frames": _arguments.whole("sub_frames", sub_frames, 1),
+            "instancing": bool(instancing),
+            "cull": None if cull is None else float(cull),
+            "part": part,
         }
         return self._crowd.export(file, wishes, self._job(progress))
 

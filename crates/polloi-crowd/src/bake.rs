@@ -174,14 +174,16 @@ impl<'a> Baker<'a> {
         agents: &[usize],
         bake: impl Fn(&Take) -> T + Sync,
     ) -> Result<Vec<T>> {
-        let shot = self.crowd.shot();
         // Windows reach outside the kept frames, and a body is chosen for the whole shot.
-        let actors = self.crowd.actors(agents, shot.timing.frames())?;
-        let take = |actor: &Actor| {
-            let (character, look) = (shot.character_of(actor.number), shot.look(actor.number));
-            bake(&Take { baker: self, actor, character, look, own_layout: OnceLock::new() })
-        };
-        Ok(job.run(|| actors.par_iter().map(take).collect()))
+        let actors = self.crowd.actors(agents, self.crowd.shot().timing.frames())?;
+        Ok(job.run(|| actors.par_iter().map(|actor| bake(&self.take(actor))).collect()))
+    }
+
+    /// One agent. Its body is right only if the actor has the whole shot.
+    pub fn take(&'a self, actor: &'a Actor) -> Take<'a> {
+        let shot = self.crowd.shot();
+        let (character, look) = (shot.character_of(actor.number), shot.look(actor.number));
+        Take { baker: self, actor, character, look, own_layout: OnceLock::new() }
     }
 }
 
@@ -229,14 +231,18 @@ impl Take<'_> {
         if self.baker.span.exact {
             return 0;
         }
-        let character = self.actor.character();
-        let hips = character.skeleton.joints[0].offset * self.look.size;
+        self.actor.character().body_within(self.least_allowance() / self.look.size)
+    }
+
+    /// The fewest metres that the bound comes to at its hips, on any frame on which it is there.
+    pub fn least_allowance(&self) -> f32 {
+        let hips = self.actor.character().skeleton.joints[0].offset * self.look.size;
         let allowances = self.baker.span.shot.clone().map(f64::from).flat_map(|frame| {
             let root = self.actor.root(frame);
             let sights = self.sights(frame).filter(move |_| root.state != State::Absent);
             sights.map(move |sight| sight.allowance(sight.to(root.position) + hips))
         });
-        character.body_within(allowances.fold(f32::MAX, f32::min) / self.look.size)
+        allowances.fold(f32::MAX, f32::min)
     }
 
     /// The nearest that the agent's root comes to any camera on the kept frames, in metres.

@@ -110,7 +110,8 @@ impl std::fmt::Display for Shade {
 }
 
 impl Worn {
-    pub(crate) fn add(&mut self, shot: &Shot, outfit: Outfit, look: &Look) {
+    /// Adds what one agent wears.
+    pub fn add(&mut self, shot: &Shot, outfit: Outfit, look: &Look) {
         let character = outfit.character;
         let pieces = &shot.characters[character].wardrobe.pieces;
         let bodies = outfit.pieces.iter().map(|&piece| &pieces[piece].levels[outfit.level]);

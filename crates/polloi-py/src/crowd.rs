@@ -38,6 +38,11 @@ struct Export {
     joints: bool,
     variables: Vec<String>,
     events: bool,
+    clip_frames: Option<u32>,
+    sub_frames: u32,
+    instancing: bool,
+    cull: Option<f64>,
+    part: Option<String>,
 }
 
 #[derive(FromPyObject)]
@@ -179,7 +184,14 @@ impl Crowd {
         (options.lod_pixels, options.bodies) = (wishes.lod_pixels, wishes.bodies);
         (options.joints, options.variables) = (wishes.joints, wishes.variables);
         options.events = wishes.events;
-        job.run(python, |job| Ok(self.0.export(&file, &options, job)?.agents))
+        (options.usd.clip_frames, options.usd.sub_frames) = (wishes.clip_frames, wishes.sub_frames);
+        (options.usd.instancing, options.usd.cull) = (wishes.instancing, wishes.cull);
+        job.run(python, |job| {
+            let part =
+                wishes.part.map(|part| part.parse::<polloi::UsdPart>().map_err(polloi::Error::new));
+            options.usd.part = part.transpose()?;
+            Ok(self.0.export(&file, &options, job)?.agents)
+        })
     }
 
     fn preview(

@@ -11,7 +11,7 @@ pub(super) struct Layer {
     /// Metres in one unit.
     pub metres: f64,
     /// Enough to keep 0.01 mm.
-    decimals: usize,
+    pub decimals: usize,
 }
 
 /// Adds one formatted line to a [`Layer`].
@@ -23,11 +23,54 @@ macro_rules! emit {
 }
 pub(super) use emit;
 
+/// Ten to this power.
+pub fn power(decimals: usize) -> f64 {
+    10_u64.pow(decimals as u32) as f64
+}
+
+/// The fewest decimals whose last is at most `step`, or else `most`.
+pub fn decimals(step: f64, most: usize) -> usize {
+    (0..most).find(|&decimals| step * power(decimals) >= 1.0).unwrap_or(most)
+}
+
+pub fn round(value: f64, decimals: usize) -> f64 {
+    (value * power(decimals)).round() / power(decimals)
+}
+
 impl Layer {
     pub fn new(shot: &Shot) -> Self {
         let metres = shot.space.units.metres();
+        Self { text: String::new(), metres, decimals: Self::decimals_within(metres, 0.0) }
+    }
+
+    /// The decimals of a unit of so many `metres` whose last is at most `step` metres, or 0.01 mm.
+    pub fn decimals_within(metres: f64, step: f32) -> usize {
         let finer = [0.1, 0.01, 0.001].iter().filter(|&&unit| metres <= unit).count();
-        Self { text: String::new(), metres, decimals: 5 - finer }
+        decimals(f64::from(step) / metres, 5 - finer)
+    }
+
+    pub fn whole(&mut self, value: usize) {
+        self.text.push_str(itoa::Buffer::new().format(value));
+    }
+
+    /// A tuple with no zero before a decimal point, for the bulk of a crowd.
+    pub fn terse(&mut self, values: &[f64], decimals: usize) {
+        for (index, &value) in values.iter().enumerate() {
+            self.text.push(if index == 0 { '(' } else { ',' });
+            let start = self.text.len();
+            self.number(value, decimals);
+            match self.text.as_bytes()[start..] {
+                [b'0', b'.', ..] => drop(self.text.remove(start)),
+                [b'-', b'0', b'.', ..] => drop(self.text.remove(start + 1)),
+                _ => {}
+            }
+        }
+        self.text.push(')');
+    }
+
+    /// The same of a point, given in metres.
+    pub fn terse_point(&mut self, point: impl Into<DVec3>, decimals: usize) {
+        self.terse(&(point.into() / self.metres).to_array(), decimals);
     }
 
     pub fn number(&mut self, value: f64, decimals: usize) {
@@ -77,11 +120,11 @@ impl Layer {
         self.text.extend([metadata, "\n"]);
     }
 
-    /// An attribute with a value on each of these frames.
+    /// An attribute with a value at each of these times, or a plain value if there is only one.
     pub fn samples<T>(
         &mut self,
         declaration: &str,
-        keys: &[(i32, T)],
+        keys: &[(impl Copy + Into<f64>, T)],
         write: impl Fn(&mut Self, &T),
     ) {
         if let [(_, value)] = keys {
@@ -89,14 +132,27 @@ impl Layer {
             write(self, value);
             return self.text.push('\n');
         }
-        let indent = &declaration[..declaration.len() - declaration.trim_start().len()];
-        self.text.extend([declaration, ".timeSamples = {\n"]);
-        for (frame, value) in keys {
-            self.text.extend([indent, "\t", itoa::Buffer::new().format(*frame), ": "]);
+        self.timeline("", declaration, keys, write);
+    }
+
+    /// An attribute with a value at each of these times.
+    pub fn timeline<T>(
+        &mut self,
+        indent: &str,
+        declaration: &str,
+        keys: &[(impl Copy + Into<f64>, T)],
+        write: impl Fn(&mut Self, &T),
+    ) {
+        self.text.extend([indent, declaration, ".timeSamples = {"]);
+        for (index, (time, value)) in keys.iter().enumerate() {
+            if index > 0 {
+                self.text.push(',');
+            }
+            self.number((*time).into(), 6);
+            self.text.push(':');
             write(self, value);
-            self.text.push_str(",\n");
         }
-        self.text.extend([indent, "}\n"]);
+        self.text.push_str("}\n");
     }
 
     /// The box round some points, with a margin in metres.

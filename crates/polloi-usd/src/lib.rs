@@ -1,97 +1,117 @@
-//! A crowd as a USD text layer, with a UsdSkel root for each agent.
+//! A crowd as a USD stage: skeletons for near agents, shared poses for far ones, and value clips.
 //!
-//! The text is written directly, a batch of agents at a time, so memory does not grow with the crowd.
+//! The text is written directly, a batch of agents or a run of frames at a time. `docs/usd.md`
+//! describes the stage and the method.
+//!
+//! Internal to Polloi. Programs use the `polloi` crate.
 
-mod agent;
 mod character;
+mod clips;
+mod far;
+mod folder;
 mod layer;
 mod materials;
+mod near;
+mod options;
+mod plan;
+mod rounding;
 mod set;
+mod stage;
+mod survey;
 
+use std::ops::RangeInclusive;
 use std::path::Path;
 
-use polloi_crowd::{Bake, Baker, Crowd, Take, Worn};
-use polloi_job::{Job, Output, Result};
+use polloi_crowd::{BLOCK, Bake, Baker, Crowd, Take};
+use polloi_job::{Job, Result};
 use polloi_motion::keys::Reach;
-use polloi_shot::{Shot, Up};
+use polloi_shot::Shot;
+use rayon::prelude::*;
 
-use layer::{Layer, emit};
-use materials::Materials;
-use polloi_io::textures::Textures;
-use polloi_io::writing::shape_names;
+pub use options::{CLIP_FRAMES, UsdOptions, UsdPart};
 
-const TASK: &str = "baking USD";
+/// The most frames, summed over its agents, that a batch holds.
+const BATCH_FRAMES: usize = 1 << 16;
+/// The most frames, summed over the agents, that go in one file unless that is asked for.
+const ONE_FILE: usize = 1_000_000;
 
-/// What the agents of a layer share.
-struct Plan<'a> {
+/// An export under way.
+struct Export<'a> {
+    crowd: &'a Crowd,
     shot: &'a Shot,
-    worn: Worn,
-    materials: Materials,
+    bake: &'a Bake,
+    baker: Baker<'a>,
+    options: &'a UsdOptions,
+    /// The first and last that are exported.
+    frames: [i32; 2],
     /// For each character.
     reaches: Vec<Reach>,
 }
 
-/// Bakes a crowd to a `.usda` file.
-pub fn export(crowd: &Crowd, bake: &Bake, path: &Path, job: &mut Job) -> Result<()> {
+/// Bakes a crowd to a `.usda` file, and returns how many agents the stage has.
+pub fn export(
+    crowd: &Crowd,
+    bake: &Bake,
+    options: &UsdOptions,
+    path: &Path,
+    job: &mut Job,
+) -> Result<usize> {
+    options.check()?;
     let (shot, baker) = (crowd.shot(), Baker::new(crowd, bake)?);
-    let (mut output, mut layer) = (Output::create(path)?, Layer::new(shot));
-    header(&mut layer, shot, bake);
-    let worn = if bake.bodies { baker.worn(job, TASK)? } else { Worn::default() };
     let reaches = shot.characters.iter().map(Reach::new).collect();
-    let plan = Plan { shot, worn, materials: Materials::new(shot), reaches };
-    character::write_all(&mut layer, &plan);
-    open_top(&mut layer, shot);
-    baker.views().iter().for_each(|(name, views)| set::camera(&mut layer, name, views));
-    if bake.bodies {
-        let textures = Textures::write(shot, &plan.worn, path)?;
-        plan.materials.write(&mut layer, shot, &plan.worn, &textures);
-        for (index, piece) in baker.ground().enumerate() {
-            set::ground(&mut layer, index, &piece.points, &piece.triangles);
+    let frames = bake.selection.frames.clone().into_inner().into();
+    let export = Export { crowd, shot, bake, baker, options, frames, reaches };
+    let count = bake.selection.frames.clone().count();
+    let is_large = count > CLIP_FRAMES as usize && count * bake.selection.agents.len() > ONE_FILE;
+    let usual = if is_large || options.part.is_some() { CLIP_FRAMES } else { 0 };
+    match options.clip_frames.unwrap_or(usual) {
+        0 => stage::write_whole(&export, path, job),
+        length => clips::write(&export, length, path, job),
+    }
+}
+
+impl Export<'_> {
+    fn is_exact(&self) -> bool {
+        self.bake.lod_pixels == 0.0
+    }
+
+    /// The exported frames and one more on each side, which an open shutter reaches.
+    fn shutter_frames(&self) -> RangeInclusive<i32> {
+        self.frames[0] - 1..=self.frames[1] + 1
+    }
+
+    /// Calls `work` with each batch of the agents, read over these frames.
+    fn batches(
+        &self,
+        agents: &[usize],
+        frames: RangeInclusive<i32>,
+        task: &str,
+        job: &mut Job,
+        mut work: impl FnMut(&[Take], &Job) -> Result<()>,
+    ) -> Result<()> {
+        let samples = frames.clone().count() * self.options.sub_frames as usize;
+        let size = (BATCH_FRAMES / samples).clamp(1, BLOCK);
+        for (index, batch) in agents.chunks(size).enumerate() {
+            job.progress(task, index * size, agents.len())?;
+            let actors = self.crowd.actors(batch, frames.clone())?;
+            work(&Vec::from_iter(actors.iter().map(|actor| self.baker.take(actor))), job)?;
         }
+        job.progress(task, agents.len(), agents.len())
     }
-    let shapes = crowd.free_shapes(bake.selection.frames.clone())?;
-    for (shape, name) in shapes.iter().zip(shape_names(&shapes)) {
-        set::shape(&mut layer, &name, shape, bake.bodies);
+
+    /// Calls `bake` for each agent on the job's threads, and `write` with the results in order.
+    fn each<T: Send>(
+        &self,
+        agents: &[usize],
+        frames: RangeInclusive<i32>,
+        task: &str,
+        job: &mut Job,
+        bake: impl Fn(&Take) -> T + Sync,
+        mut write: impl FnMut(T) -> Result<()>,
+    ) -> Result<()> {
+        self.batches(agents, frames, task, job, |takes, job| {
+            let baked: Vec<T> = job.run(|| takes.par_iter().map(&bake).collect());
+            baked.into_iter().try_for_each(&mut write)
+        })
     }
-    output.append(layer.text)?;
-    let write_agent = |take: &Take| agent::write(&plan, take);
-    baker.each(job, TASK, write_agent, |text| output.append(text))?;
-    output.append("}\n")?;
-    output.finish()
-}
-
-fn header(layer: &mut Layer, shot: &Shot, bake: &Bake) {
-    let ((first, last), fps) = (bake.selection.frames.clone().into_inner(), shot.timing.fps);
-    emit!(
-        layer,
-        r#"#usda 1.0
-(
-	doc = "Written by Polloi {}"
-	defaultPrim = "crowd"
-	metersPerUnit = {}
-	upAxis = "{}"
-	startTimeCode = {first}
-	endTimeCode = {last}
-	timeCodesPerSecond = {fps}
-	framesPerSecond = {fps}
-)
-"#,
-        env!("CARGO_PKG_VERSION"),
-        shot.space.units.metres(),
-        if shot.space.up == Up::Z { "Z" } else { "Y" }
-    );
-}
-
-/// Starts the prim that puts Polloi's axes and origin in the shot's.
-fn open_top(layer: &mut Layer, shot: &Shot) {
-    let [x, y, z] = shot.space.point_out(shot.origin).to_array();
-    emit!(
-        layer,
-        r#"def Xform "crowd"
-{{
-	double3 xformOp:translate = ({x}, {y}, {z})
-	double xformOp:rotateX = {}
-	uniform token[] xformOpOrder = ["xformOp:translate", "xformOp:rotateX"]"#,
-        if shot.space.up == Up::Z { 90 } else { 0 }
-    );
 }

@@ -1,37 +1,103 @@
 //! The studio's materials as preview surfaces, which agents share.
 
-use polloi_crowd::{Finish, Worn};
+use polloi_crowd::{Finish, Outfit, Worn};
+use polloi_motion::Body;
 use polloi_shot::Shot;
 
 use super::layer::{Layer, emit};
 use polloi_io::textures::Textures;
 use polloi_io::writing::identifiers;
 
-/// The name of each material of each character.
-pub(super) struct Materials(Vec<Vec<String>>);
+/// The materials of what a stage's agents wear.
+pub(super) struct Materials<'a> {
+    shot: &'a Shot,
+    pub worn: &'a Worn,
+    /// The name of each material of each character.
+    names: Vec<Vec<String>>,
+}
 
-impl Materials {
-    pub fn new(shot: &Shot) -> Self {
+impl<'a> Materials<'a> {
+    pub fn new(shot: &'a Shot, worn: &'a Worn) -> Self {
         let characters = shot.characters.iter().map(|character| &character.wardrobe.materials);
-        Self(characters.map(|own| identifiers(own.iter().map(|own| own.name.as_str()))).collect())
+        let names = characters.map(|own| identifiers(own.iter().map(|own| own.name.as_str())));
+        Self { shot, worn, names: names.collect() }
     }
 
-    pub fn name(&self, character: usize, material: usize) -> &str {
-        &self.0[character][material]
+    fn name(&self, character: usize, material: usize) -> &str {
+        &self.names[character][material]
+    }
+
+    /// What the mesh of a class has. An instancer's has its agents' `textures`.
+    pub fn mesh(
+        &self,
+        layer: &mut Layer,
+        outfit: &Outfit,
+        body: &Body,
+        textures: &[Option<usize>],
+    ) {
+        let number = |layer: &mut Layer, value: f64| layer.number(value, 0);
+        emit!(layer, "\t\t\tuniform token subsetFamily:materialBind:familyType = \"partition\"");
+        // Each agent gives only its own palette, which these index.
+        let materials = body.materials.iter().map(|&material| f64::from(material));
+        if textures.is_empty() {
+            layer.array("\t\t\tint[] primvars:displayColor:indices", materials, number, "");
+        }
+        for &material in &self.worn.outfits[outfit] {
+            emit!(
+                layer,
+                r#"			def GeomSubset "{}" (prepend apiSchemas = ["MaterialBindingAPI"])
+			{{
+				uniform token elementType = "face"
+				uniform token familyName = "materialBind"
+				rel material:binding = <{}>"#,
+                self.name(outfit.character, material),
+                self.plain(outfit.character, material)
+            );
+            let faces =
+                body.materials.iter().zip(0..).filter(|face| usize::from(*face.0) == material);
+            layer.array("\t\t\t\tint[] indices", faces.map(|face| f64::from(face.1)), number, "");
+            emit!(layer, "\t\t\t}}");
+        }
+    }
+
+    /// What a near agent adds to its class's mesh.
+    pub fn agent(&self, layer: &mut Layer, number: usize, outfit: &Outfit) {
+        let look = self.shot.look(number);
+        let (declaration, by_face) =
+            ("\t\t\tcolor3f[] primvars:displayColor", " (interpolation = \"uniform\")");
+        layer.array(declaration, look.colors.iter().copied(), Layer::color, by_face);
+        for &material in &self.worn.outfits[outfit] {
+            let finish = Finish::of(self.shot, outfit.character, &look, material);
+            let Some(path) = self.textured(&finish) else { continue };
+            emit!(layer, "\t\t\tover \"{}\"\n\t\t\t{{", self.name(outfit.character, material));
+            emit!(layer, "\t\t\t\trel material:binding = <{path}>\n\t\t\t}}");
+        }
+    }
+
+    /// What an instancer has for each of its agents, who are of one character.
+    pub fn instances(&self, layer: &mut Layer, agents: &[usize]) {
+        let wardrobe = &self.shot.characters[self.shot.character_of(agents[0])].wardrobe;
+        let material = wardrobe.tinted.unwrap_or(0);
+        let colors =
+            agents.iter().map(|&agent| self.shot.look(agent).colors.get(material).copied());
+        let (declaration, each) =
+            ("\t\tcolor3f[] primvars:displayColor", " (interpolation = \"vertex\")");
+        layer.array(declaration, colors.flatten(), Layer::color, each);
     }
 
     /// The path of one with no texture, which takes its colour from the mesh.
-    pub fn plain(&self, character: usize, material: usize) -> String {
+    fn plain(&self, character: usize, material: usize) -> String {
         format!("/crowd/materials/character{character}/{}", self.name(character, material))
     }
 
     /// The path of one that has a texture, and so a colour of its own to multiply it by.
-    pub fn textured(&self, finish: &Finish) -> Option<String> {
+    fn textured(&self, finish: &Finish) -> Option<String> {
         let (scope, name) = (scope(finish), self.name(finish.character, finish.material));
         finish.texture.map(|_| format!("/crowd/materials/{scope}/{name}"))
     }
 
-    pub fn write(&self, layer: &mut Layer, shot: &Shot, worn: &Worn, textures: &Textures) {
+    pub fn write(&self, layer: &mut Layer, textures: &Textures) {
+        let Self { shot, worn, .. } = self;
         // A class binds the plain one even if all its agents bind another.
         let both = worn.finishes.iter().flat_map(|&own| [own, Finish { texture: None, ..own }]);
         let mut all: Vec<(String, Finish)> = both.map(|own| (scope(&own), own)).collect();

@@ -1,16 +1,77 @@
-//! The camera, the ground and free shapes.
+//! A layer's header, the cameras, the ground and free shapes.
 
 use glam::Vec3;
 use polloi_crowd::{GROUND_COLOR, Rolling, SHAPE_COLOR};
-use polloi_shot::{FILM_WIDTH, View};
+use polloi_shot::{FILM_WIDTH, Shot, Up, View};
 
+use super::Export;
 use super::layer::{Layer, emit};
 
 /// The nearest and farthest that the camera sees, in metres.
 const CLIPPING: [f64; 2] = [0.1, 10_000.0];
 
+pub(super) fn header(layer: &mut Layer, export: &Export) {
+    let (shot, [first, last], fps) = (export.shot, export.frames, export.shot.timing.fps);
+    emit!(
+        layer,
+        r#"#usda 1.0
+(
+	doc = "Written by Polloi {}"
+	defaultPrim = "crowd"
+	metersPerUnit = {}
+	upAxis = "{}"
+	startTimeCode = {first}
+	endTimeCode = {last}
+	timeCodesPerSecond = {fps}
+	framesPerSecond = {fps}
+)
+"#,
+        env!("CARGO_PKG_VERSION"),
+        shot.space.units.metres(),
+        if shot.space.up == Up::Z { "Z" } else { "Y" }
+    );
+}
+
+/// Starts the prim that puts Polloi's axes and origin in the shot's.
+pub(super) fn open_top(layer: &mut Layer, shot: &Shot, metadata: &str) {
+    let [x, y, z] = shot.space.point_out(shot.origin).to_array();
+    emit!(
+        layer,
+        r#"def Xform "crowd"{metadata}
+{{
+	double3 xformOp:translate = ({x}, {y}, {z})
+	double xformOp:rotateX = {}
+	uniform token[] xformOpOrder = ["xformOp:translate", "xformOp:rotateX"]"#,
+        if shot.space.up == Up::Z { 90 } else { 0 }
+    );
+}
+
+/// Writes each camera, on every sub-frame if it moves.
+pub(super) fn cameras(layer: &mut Layer, export: &Export) {
+    let (timing, rate) = (export.shot.timing, export.options.sub_frames);
+    let (first, last) = export.shutter_frames().into_inner();
+    for own in export.baker.cameras() {
+        let exact = |frame: f64| own.camera.view(timing.seconds(frame));
+        let view = |tick: u32| {
+            let frame = f64::from(first) + f64::from(tick) / f64::from(rate);
+            let end = frame.clamp(timing.first.into(), timing.last.into());
+            let mut view = exact(end);
+            if end != frame {
+                // Past the shot's ends it goes on as it was going, as the agents do.
+                let before = exact(2.0 * end - frame);
+                view.position += view.position - before.position;
+                view.rotation *= before.rotation.inverse() * view.rotation;
+            }
+            (frame, view)
+        };
+        let ticks = if own.camera.is_keyed() { last.abs_diff(first) * rate } else { 0 };
+        let name = own.node(export.baker.cameras().len());
+        camera(layer, &name, &Vec::from_iter((0..=ticks).map(view)));
+    }
+}
+
 /// Writes a camera with these views, of which there is at least one.
-pub(super) fn camera(layer: &mut Layer, name: &str, views: &[(i32, View)]) {
+fn camera(layer: &mut Layer, name: &str, views: &[(f64, View)]) {
     // USD measures a lens and its film in tenths of the stage's unit.
     let millimetre = 0.01 / layer.metres;
     let [width, height] = views[0].1.resolution.map(f64::from);

@@ -8,6 +8,7 @@ use polloi_io::tracks::Rows;
 use polloi_job::{Error, Job, Result};
 use polloi_motion::State;
 use polloi_preview::Shown;
+use polloi_usd::UsdOptions;
 
 use crate::Explanation;
 
@@ -45,6 +46,8 @@ pub struct ExportOptions {
     pub variables: Vec<String>,
     /// Whether `.csv` has a row for each footfall, blow, impact, death and fall instead.
     pub events: bool,
+    /// What only `.usda` has.
+    pub usd: UsdOptions,
 }
 
 impl Default for ExportOptions {
@@ -58,6 +61,7 @@ impl Default for ExportOptions {
             joints: false,
             variables: Vec::new(),
             events: false,
+            usd: UsdOptions::default(),
         }
     }
 }
@@ -212,6 +216,10 @@ impl Crowd {
             let error = Error::new(format!("{} cannot have events", path.display()));
             return Err(error.help("they are a `.csv` of their own, without joints or variables"));
         }
+        if options.usd != UsdOptions::default() && suffix != "usda" {
+            let error = Error::new(format!("{} cannot have the options of USD", path.display()));
+            return Err(error.help("clips, parts, sub-frames, instancing and culling need `.usda`"));
+        }
         if !(0.0..=1e4).contains(&options.lod_pixels) {
             return Err(Error::new(format!(
                 "the level of detail is {} pixels",
@@ -242,7 +250,9 @@ impl Crowd {
                     })
                     .collect();
             }
-            "usda" => polloi_usd::export(&self.0, &bake, path, job)?,
+            "usda" => {
+                exported.agents = polloi_usd::export(&self.0, &bake, &options.usd, path, job)?
+            }
             "glb" => polloi_io::glb::export(&self.0, &bake, path, job)?,
             "bvh" => polloi_io::bvh::export(&self.0, &bake.selection, path, job)?,
             "csv" if options.events => {

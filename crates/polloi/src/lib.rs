@@ -59,6 +59,7 @@ pub use polloi_farm::Quality;
 pub use polloi_job::{Error, Job, Observer, Result, Silent};
 pub use polloi_sim::{JointPose, NewAgent};
 pub use render::RenderOptions;
+pub use polloi_usd::{UsdOptions, UsdPart};
 pub use route::{Route, RouteQuery};
 pub use settings::{Settings, Value};
 pub use sheet::{SheetOptions, contact_sheet, has_contact_sheet};

@@ -95,15 +95,22 @@ def export(
     bodies: bool = True,
     variables: str | Sequence[str] = (),
     events: bool = False,
+    clip_frames: int | None = None,
+    sub_frames: int | None = None,
+    instancing: bool = True,
+    cull: float | None = None,
     solver: str | None = None,
     cache: str | None = None,
 ) -> Path:
     """Writes a solver's shot (`.toml`), or a cache as `.ma`, `.usda`, `.csv`, `.txt`, `.png`,
     `.gif` or `.mp4`. `variables` adds columns to a `.csv`, and `events` makes it a table of
-    footfalls, blows and falls. The other keywords are those of `bake`. Returns the file."""
+    footfalls, blows and falls. `clip_frames`, `sub_frames`, `instancing` and `cull` are for USD.
+    The other keywords are those of `bake`. Returns the file."""
     flags = choice(agents, picked, nearest, frames, camera, lod_pixels, bodies)
     flags["variables"] = (variables if isinstance(variables, str) else ",".join(variables)) or None
     flags["events"] = events or None
+    flags.update(clipFrames=clip_frames, subFrames=sub_frames, cull=cull)
+    flags["instancing"] = None if instancing else False
     if Path(file).suffix.lower() == ".toml":
         solver = chosen("solver", solver)
     elif solver is None:

@@ -156,6 +156,8 @@ def write(
         options["frames"] = f"{first}-{last}"
     flags = [f"--{option}={value}" for option, value in options.items() if value is not None]
     flags += [] if bodies else ["--no-bodies"]
+    # One file, which can be taken away again if Maya cannot show it.
+    flags += ["--clip-frames=0"] if output.suffix == ".usda" else []
     _program.run("export", os.path.abspath(file), "-o", output, *flags)
 
 

@@ -3,6 +3,7 @@
 use polloi_io::tracks::{self, Rows};
 use polloi_job::{Error, Result};
 use polloi_preview::Options;
+use polloi_usd::UsdOptions;
 
 use super::create::adopt_strays;
 use super::{Call, Reply, bake};
@@ -24,6 +25,8 @@ const CACHE_FLAGS: [&str; 10] = [
     "events",
 ];
 
+const USD_FLAGS: [&str; 4] = ["clipFrames", "subFrames", "instancing", "cull"];
+
 pub(super) fn export(call: &mut Call) -> Result<Reply> {
     let file = call.needed_file()?;
     let suffix = file.extension().unwrap_or_default().to_string_lossy().to_lowercase();
@@ -39,7 +42,8 @@ pub(super) fn export(call: &mut Call) -> Result<Reply> {
             return Err(Error::new(format!("cannot export to {}", file.display())).help(help));
         }
     };
-    if let Some(flag) = unused.iter().find(|flag| call.has(flag)) {
+    let mut unused = unused.iter().chain(USD_FLAGS.iter().filter(|_| suffix != "usda"));
+    if let Some(flag) = unused.find(|flag| call.has(flag)) {
         return Err(
             Error::new(format!("`{flag}` does not go with `.{suffix}`")).help("leave it out")
         );
@@ -60,7 +64,7 @@ pub(super) fn export(call: &mut Call) -> Result<Reply> {
     let bake = bake::plan(call, &cache, &crowd)?;
     match suffix.as_str() {
         "ma" => drop(crate::export(&crowd, &bake, &file, call.job)?),
-        "usda" => polloi_usd::export(&crowd, &bake, &file, call.job)?,
+        "usda" => drop(polloi_usd::export(&crowd, &bake, &usd_options(call)?, &file, call.job)?),
         "glb" => polloi_io::glb::export(&crowd, &bake, &file, call.job)?,
         "bvh" => polloi_io::bvh::export(&crowd, &bake.selection, &file, call.job)?,
         "txt" => tracks::export(&crowd, &bake.selection, Rows::PedPy, &file, call.job)?,
@@ -80,6 +84,16 @@ pub(super) fn export(call: &mut Call) -> Result<Reply> {
         }
     }
     Ok(Reply::Text(file.to_string_lossy().into()))
+}
+
+fn usd_options(call: &Call) -> Result<UsdOptions> {
+    let count = |flag, least| call.count(flag, least).map(|own| own.map(|own| own as u32));
+    let mut options = UsdOptions::default();
+    options.clip_frames = count("clipFrames", 0)?;
+    options.sub_frames = count("subFrames", 1)?.unwrap_or(options.sub_frames);
+    options.instancing = call.numbers("instancing") != Some([0.0]);
+    options.cull = call.numbers("cull").map(|[margin]| margin);
+    Ok(options)
 }
 
 pub(super) fn import(call: &mut Call) -> Result<Reply> {

@@ -36,6 +36,8 @@ pub(super) fn corners(character: &Character, rest: &[Vec3]) -> Vec<(usize, [Vec3
 pub struct Reach {
     /// The joints with no parent, each with its offset and its reach while nothing slides.
     tops: Vec<(usize, Vec3, f32)>,
+    /// How far the skin and joints below each joint can be from it, while nothing slides.
+    pub levers: Vec<f32>,
 }
 
 impl Reach {
@@ -55,7 +57,7 @@ impl Reach {
                 None => tops.push((index, joint.offset, reaches[index])),
             }
         }
-        Self { tops }
+        Self { tops, levers: reaches }
     }
 
     /// Corners of boxes that hold a pose's skin, in the skeleton's space.

@@ -28,6 +28,7 @@ pub use euler::RotateOrder;
 pub use flesh::Reach;
 pub use layout::{Channel, Kind, Layout};
 pub use link::Link;
+pub use poses::between;
 pub use sight::Sight;
 
 use crate::{Character, Leg, Pose};

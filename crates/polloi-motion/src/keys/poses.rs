@@ -89,6 +89,11 @@ impl Layout {
         kept
     }
 
+    /// The points of a pose whose error is bounded, from `origin`: its joints, and then the tips.
+    pub fn points(&self, pose: &Pose, origin: DVec3) -> Vec<Vec3> {
+        self.places(pose, origin)[1..].iter().map(|place| place.position).collect()
+    }
+
     /// Each node of a pose, from `origin`.
     pub(super) fn places(&self, pose: &Pose, origin: DVec3) -> Vec<Placed> {
         let mut places = Vec::with_capacity(self.nodes.len());
@@ -106,7 +111,7 @@ impl Layout {
 }
 
 /// The pose that a reader finds `part` of the way from one key to the next.
-pub(super) fn between(from: &Pose, to: &Pose, part: f64) -> Pose {
+pub fn between(from: &Pose, to: &Pose, part: f64) -> Pose {
     let root = Root {
         position: from.root.position.lerp(to.root.position, part),
         heading: from.root.heading + (to.root.heading - from.root.heading) * part,

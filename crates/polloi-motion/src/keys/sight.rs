@@ -33,6 +33,18 @@ impl Sight {
         Self { position, forward: forward.as_vec3(), angle, corner }
     }
 
+    /// The same camera, with this part of the bound.
+    pub fn tightened(self, part: f32) -> Self {
+        Self { angle: self.angle * part, ..self }
+    }
+
+    /// No more than the least [`Self::allowance`] within `radius` of a point.
+    pub fn allowance_around(&self, seen: Vec3, radius: f32) -> f32 {
+        // An allowance changes fastest in the picture's corner.
+        let slope = (4.0 / (self.corner * self.corner) - 3.0).sqrt();
+        self.allowance(seen) * (1.0 - slope * radius / seen.length()).max(0.0)
+    }
+
     /// From the camera to a point.
     pub fn to(&self, point: DVec3) -> Vec3 {
         (point - self.position).as_vec3()

@@ -202,6 +202,8 @@ pub struct Export {
     pub layers: Layers,
     #[command(flatten)]
     pub framing: FramingArguments,
+    #[command(flatten)]
+    pub usd: super::usd::Usd,
 }
 
 #[derive(Args)]

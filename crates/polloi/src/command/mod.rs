@@ -10,6 +10,7 @@ mod plot;
 mod render;
 mod run;
 mod terminal;
+mod usd;
 
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
@@ -134,9 +135,11 @@ fn export(arguments: Export, job: &mut Job) -> Result<()> {
         joints,
         variables,
         events: arguments.events,
+        usd: arguments.usd.options(),
     };
     let exported = crowd.export(&arguments.output, &options, job)?;
-    say(format_args!("Wrote {}: {}.", arguments.output.display(), agents(exported.agents)));
+    let (part, file) = (arguments.usd.written(), arguments.output.display());
+    say(format_args!("Wrote {part}{file}: {}.", agents(exported.agents)));
     if !exported.keys.is_empty() {
         say("  metres from camera   agents   keys each");
     }
