@@ -130,11 +130,13 @@ def polloi(*arguments) -> str:
 class Crowd:
     """A simulated shot."""
 
-    def __init__(self, folder: Path, shot: str) -> None:
+    def __init__(self, folder: Path, shot: str, tabulate: bool = True) -> None:
         self.folder, self.cache = folder, folder / "crowd.polloi"
         (folder / "shot.toml").write_text(shot)
         polloi("simulate", folder / "shot.toml", "-o", self.cache)
         self.read = cache(self._read)
+        if not tabulate:
+            return
 
         rows = self.table("--joints")
         self.names = list(dict.fromkeys(row["joint"] for row in rows))

@@ -54,10 +54,10 @@ def test_a_glb_with_no_reduction_has_the_exact_poses(crossing):
     assert np.abs(joints(crossing, frames, *EXACT) - crossing.exact[:, frames - 1]).max() < 2e-4
 
 
-def test_a_reduced_glb_has_the_poses_that_usd_keeps_within_the_bound(crossing):
-    frames, options = np.arange(1, 150, 12.5), ("--lod-pixels", 6)
-    in_usd = crossing.joints("usda", frames, *options)
-    assert np.abs(joints(crossing, frames, *options) - in_usd).max() < 3e-4
+def test_a_reduced_glb_keeps_the_bound(crossing):
+    frames, stage = np.arange(1, 150, 6.5), crossing.read("usda", *EXACT)
+    exact, thinned = crossing.joints("usda", frames, *EXACT), joints(crossing, frames, "--lod-pixels", 6)
+    assert 3 < stage.pixels_apart(frames, exact, thinned, 1920).max() <= 6
 
 
 def test_the_skin_and_the_camera_are_where_usd_has_them(crossing):
