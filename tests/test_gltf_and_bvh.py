@@ -56,7 +56,10 @@ def test_a_glb_with_no_reduction_has_the_exact_poses(crossing):
 
 def test_a_reduced_glb_keeps_the_bound(crossing):
     frames, stage = np.arange(1, 150, 6.5), crossing.read("usda", *EXACT)
-    exact, thinned = crossing.joints("usda", frames, *EXACT), joints(crossing, frames, "--lod-pixels", 6)
+    exact, thinned = (
+        crossing.joints("usda", frames, *EXACT),
+        joints(crossing, frames, "--lod-pixels", 6),
+    )
     assert 3 < stage.pixels_apart(frames, exact, thinned, 1920).max() <= 6
 
 
