@@ -159,10 +159,12 @@ impl<'a> Graph<'a> {
         let mut energy = Energy::new(self.starts[self.planes.count()]);
         let speeds = Vec::from_iter((0..self.planes.count() - 1).map(|plane| self.speed(plane)));
         let fastest = speeds.iter().copied().fold(0.0, f64::max);
+        let walked: f64 = speeds.iter().zip(0..).map(|(own, at)| own * self.planes.gap(at)).sum();
         for plane in 0..self.planes.count() {
             // Those who stand give least, so a group takes up a drag while it is on the move.
             let speed = speeds[plane.min(speeds.len() - 1)];
-            let tension = TENSION * (fastest + 0.1) / (speed + 0.1);
+            let stillness = (fastest + 0.1) / (speed + 0.1);
+            let tension = TENSION * stillness * (stillness / 2.0).clamp(1.0, 1.0 + walked);
             // A group that is wide, or stands, would otherwise swing about its far side.
             let swing = (self.spread(plane) + 0.1) / (1.0 + 4.0 * speed * speed);
             let weight = bearing * tension * (BEARING * speed * speed + swing);

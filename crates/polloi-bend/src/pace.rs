@@ -1,8 +1,10 @@
 //! What a new course does to an agent's speed and heading.
 
+use std::f32::consts::TAU;
+
 use glam::Vec2;
 
-use crate::course::wrapped;
+use crate::course::{ease, wrapped};
 use crate::{Course, Flaw, Trouble};
 
 /// Speeds are means over twice this many seconds.
@@ -17,6 +19,8 @@ const SHUFFLE: f32 = 0.5;
 const NUDGE: f32 = 0.15;
 /// Radians a second that an edit may add to an agent's turning.
 const FASTEST_TURN: f32 = 2.5;
+/// Seconds from a hold at which an edit has its full effect on a heading.
+const RELEASE: f32 = 0.6;
 
 /// Who goes unnaturally fast or slow on its new course, and when.
 pub fn paces(before: &[Course], after: &[Course], step: f64) -> Vec<Trouble> {
@@ -44,10 +48,12 @@ pub fn paces(before: &[Course], after: &[Course], step: f64) -> Vec<Trouble> {
 
 /// How far to turn an agent to the left on each step, so that it faces its new course as it did
 /// the old. `facing` gives the way that it faced on a step, and the same turned with its formation.
+/// At each of `holds` it faces as it did.
 pub fn turns(
     before: &Course,
     after: &Course,
     step: f64,
+    holds: &[f64],
     facing: impl Fn(usize) -> [Vec2; 2],
 ) -> Vec<f32> {
     let (step, mut last) = (step as f32, 0.0);
@@ -75,6 +81,13 @@ pub fn turns(
     for at in 1..turns.len() - 1 {
         let smooth = 0.25 * (before + turns[at + 1]) + 0.5 * turns[at];
         before = std::mem::replace(&mut turns[at], smooth);
+    }
+    for &hold in holds {
+        let at = ((hold as f32 / step) as usize).saturating_sub(after.first).min(turns.len() - 1);
+        let laps = libm::roundf(turns[at] / TAU) * TAU;
+        for (at, turn) in after.steps().zip(&mut turns) {
+            *turn = laps + (*turn - laps) * ease((at as f32 * step - hold as f32).abs() / RELEASE);
+        }
     }
     turns
 }

@@ -149,7 +149,7 @@ impl Pushing<'_> {
             self.near = if swell > SHORTEST { NEAR } else { JAMMED };
             let moved = std::mem::replace(&mut self.pushed, vec![0..0; count]);
             for agent in (0..count).filter(|&agent| !moved[agent].is_empty()) {
-                if self.clear_walls(agent, heeds_walls[agent]) {
+                if self.clear_walls(agent, moved[agent].clone(), heeds_walls[agent]) {
                     unsure[agent] = self.courses[agent].steps();
                 }
             }

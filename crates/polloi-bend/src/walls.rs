@@ -24,18 +24,20 @@ pub trait Terrain {
 }
 
 impl Pushing<'_> {
-    /// Stands a course on the ground, and gives each run of steps on which it has none or is more
-    /// than `slack` into a wall.
-    fn stand(&mut self, agent: usize, slack: f32) -> Vec<Range<usize>> {
+    /// Stands some steps of a course on the ground, and gives each run of them on which it has none
+    /// or is more than `slack` into a wall.
+    fn stand(&mut self, agent: usize, steps: Range<usize>, slack: f32) -> Vec<Range<usize>> {
         let (course, before) = (&mut self.courses[agent], &self.rules.before[agent]);
         let Some(terrain) = self.rules.terrain.filter(|_| course.is_grounded) else {
             return Vec::new();
         };
-        let mut last = if self.rules.is_native { before.points[0] } else { course.points[0] };
+        let mut last = match self.rules.is_native && steps.start == course.first {
+            true => before.points[0],
+            false => course.point(steps.start.saturating_sub(1)),
+        };
         let mut runs = Vec::<Range<usize>>::new();
-        for (step, (point, &was)) in
-            before.steps().zip(course.points.iter_mut().zip(&before.points))
-        {
+        for step in steps {
+            let (point, was) = (&mut course.points[step - course.first], before.point(step));
             if self.rules.is_native && point.xz() == was.xz() {
                 (*point, last) = (was, was);
                 continue;
@@ -56,9 +58,9 @@ impl Pushing<'_> {
         runs
     }
 
-    /// Stands a course on the ground, pushes it out of walls if asked, and says if it was in any.
-    pub fn clear_walls(&mut self, agent: usize, pushes: bool) -> bool {
-        let runs = self.stand(agent, TOUCHING);
+    /// Stands some steps on the ground, pushes them out of walls if asked, and says if any was in one.
+    pub fn clear_walls(&mut self, agent: usize, steps: Range<usize>, pushes: bool) -> bool {
+        let runs = self.stand(agent, steps, TOUCHING);
         for run in runs.iter().filter(|_| pushes) {
             let middle = (run.start + run.end - 1) / 2;
             let give = self.give(agent, middle as f32);
@@ -89,7 +91,7 @@ impl Pushing<'_> {
 
     /// Stands a course on the ground, and says when it is in a wall or off the ground.
     pub fn blocked(&mut self, agent: usize) -> Option<Trouble> {
-        let runs = self.stand(agent, INSIDE);
+        let runs = self.stand(agent, self.courses[agent].steps(), INSIDE);
         Some(Trouble { agent, steps: runs.first()?.start..runs.last()?.end, flaw: Flaw::Blocked })
     }
 }

@@ -20,6 +20,7 @@ mod forms;
 mod free_shapes;
 mod generated;
 mod ground;
+mod group_edits;
 mod groups;
 mod input;
 mod language;

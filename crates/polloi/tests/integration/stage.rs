@@ -93,6 +93,11 @@ impl Stage {
     /// The table of `crowd.polloi`.
     pub fn tracks(&self) -> Frames {
         self.run("export crowd.polloi -o tracks.csv");
+        self.exported_tracks()
+    }
+
+    /// What was last exported to `tracks.csv`.
+    pub fn exported_tracks(&self) -> Frames {
         let mut frames = Frames::new();
         for line in String::from_utf8(self.read("tracks.csv")).unwrap().lines().skip(1) {
             let cells: Vec<&str> = line.split(',').collect();

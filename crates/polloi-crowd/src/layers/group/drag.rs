@@ -74,7 +74,7 @@ impl Crowd {
         self.meet_all(&group, &mut courses, &placed, holds, job);
         troubles.extend(paces(&group.courses, &courses, timing.step));
         self.report(&troubles, &group.agents, &surroundings.agents, &own.source.place, job);
-        self.follow_all(&group, &courses, |_, step| turns[step], job);
+        self.follow_all(&group, &courses, holds, |_, step| turns[step], job);
         context.kept = Some(Arc::new(Kept { chosen, group, fixed, bend, surroundings }));
         Ok(())
     }

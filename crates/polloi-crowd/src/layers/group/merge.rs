@@ -43,7 +43,7 @@ impl Crowd {
         let mut courses = group.courses.clone();
         self.part_newcomers(&group, &mut courses, &[], place, job)?;
         self.warn_of_stops(&added, place, job)?;
-        self.follow_all(&group, &courses, |_, _| 0.0, job);
+        self.follow_all(&group, &courses, &[], |_, _| 0.0, job);
         Ok(())
     }
 
@@ -79,8 +79,9 @@ impl Crowd {
             holds,
             step: self.shot().timing.step,
         };
+        let unparted = courses.to_vec();
         let mut troubles = parting.part(courses);
-        troubles.extend(paces(&group.courses, courses, parting.step));
+        troubles.extend(paces(&unparted, courses, parting.step));
         self.report(&troubles, &group.agents, &surroundings.agents, place, job);
         Ok(())
     }

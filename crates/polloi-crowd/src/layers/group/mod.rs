@@ -64,11 +64,12 @@ impl Crowd {
     }
 
     /// Gives a group new courses, which it faces as it did the old. `turned` is how far one of them
-    /// turns on a step besides.
+    /// turns on a step besides, and at `holds` none turns.
     fn follow_all(
         &mut self,
         group: &Group,
         after: &[Course],
+        holds: &[f64],
         turned: impl Fn(usize, usize) -> f32 + Sync,
         job: &Job,
     ) {
@@ -80,7 +81,7 @@ impl Crowd {
                 let more = (f64::from(turned(index, at)) / HEADING) as i32;
                 [0, more].map(|more| facing(samples[at].heading.wrapping_add(more)))
             };
-            let turns = turns(before, after, step, faces);
+            let turns = turns(before, after, step, holds, faces);
             let laps = (f64::from(turned(index, before.first) - turns[0]) / TAU).round() * TAU;
             let turns = turns.into_iter().map(|turn| f64::from(turn) + laps);
             // Only the change is in single precision, so what did not move stays exactly.

@@ -226,7 +226,7 @@ impl Crowd {
             let points = (seam + 1..course.steps().end.max(seam + 2)).map(|at| course.point(at));
             (course.points, course.first) = (points.collect(), seam + 1);
         }
-        self.follow_all(&group, &courses, |index, at| turns[index][at - seam], job);
+        self.follow_all(&group, &courses, &[], |index, at| turns[index][at - seam], job);
         Ok(())
     }
 }
