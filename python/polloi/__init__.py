@@ -7,6 +7,8 @@ Inside Maya, import `polloi.maya`, which needs neither NumPy nor this package's 
 from ._crowd import Crowd as Crowd
 from ._error import Error as Error
 from ._error import InputWarning as InputWarning
+from ._farm import farm as farm
+from ._farm import map_paths as map_paths
 from ._files import examples as examples
 from ._files import info as info
 from ._files import lint as lint

@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
+import json
 import numbers
 import os
 import re
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from typing import TYPE_CHECKING, Any, TypeAlias
 
 from ._error import Error
@@ -150,6 +151,31 @@ def size(given: tuple[int, int] | None) -> tuple[int, int] | None:
 
 def words(given: str | Iterable[str]) -> list[str]:
     return [given] if isinstance(given, str) else list(given)
+
+
+def files(given: File | Iterable[File]) -> list[File]:
+    return [given] if isinstance(given, str | os.PathLike) else list(given)
+
+
+def toml(value: object) -> str:
+    """A setting's value as a shot file has it."""
+    if isinstance(value, str | bool | os.PathLike):
+        return json.dumps(value, ensure_ascii=False, default=os.fspath)
+    if isinstance(value, numbers.Real):
+        return str(value)
+    if isinstance(value, Mapping):
+        return "{" + ",".join(f"{toml(key)}={toml(own)}" for key, own in value.items()) + "}"
+    if isinstance(value, Iterable):
+        return f"[{','.join(map(toml, value))}]"
+    raise fault(f"a setting cannot take {value!r}", "give it a number, text, or a list of them")
+
+
+def wedge_texts(wedges: Mapping[str, Iterable[object]] | None) -> list[str]:
+    """As `polloi farm --wedge` takes them."""
+    for key, own in (wedges or {}).items():
+        if isinstance(own, str) or not isinstance(own, Iterable):
+            raise fault(f"the wedge `{key}` cannot take {own!r}", "give it a list of values")
+    return [f"{key}={','.join(map(toml, own))}" for key, own in (wedges or {}).items()]
 
 
 def trips(starts: ArrayLike, goals: ArrayLike, radius: ArrayLike | None) -> list[Trip]:

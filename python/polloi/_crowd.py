@@ -2,7 +2,10 @@
 
 from __future__ import annotations
 
+import importlib.util
 import json
+import os
+import sys
 from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import TYPE_CHECKING, Literal
@@ -231,6 +234,38 @@ class Crowd:
             "size": _arguments.size(size),
         }
         self._crowd.preview(file, wishes, self._job(progress))
+
+    def render(
+        self,
+        file: File,
+        *,
+        frames: Frames | None = None,
+        size: tuple[int, int] | None = None,
+        samples: int = 32,
+        lod_pixels: float = 1,
+        look: File | None = None,
+        usd: File | None = None,
+        blender: File | None = None,
+        progress: Progress = False,
+    ) -> list[Path]:
+        """Renders `.png`, `.jpg` or `.exr` pictures with Cycles, and returns their files.
+
+        frames: With None, the middle one. `####` in the file's name is the frame's number.
+        usd: An export of this crowd, to render in place of a new one.
+        blender: Blender, or a Python that has `bpy`. With None, that of POLLOI_BLENDER, or else
+            this Python if it has `bpy`, or else one on the PATH.
+        """
+        if not (blender or os.environ.get("POLLOI_BLENDER")) and importlib.util.find_spec("bpy"):
+            blender = sys.executable
+        wishes = {
+            "frames": _arguments.span(frames),
+            "quality": (_arguments.size(size), _arguments.whole("samples", samples)),
+            "lod_pixels": float(lod_pixels),
+            "look": look,
+            "usd": usd,
+            "blender": blender,
+        }
+        return self._crowd.render(file, wishes, self._job(progress))
 
     def plot_density(
         self,

@@ -3,8 +3,8 @@
 use std::ops::RangeInclusive;
 use std::path::PathBuf;
 
-use polloi_io::assignment::Assignment;
 use polloi_job::{Error, Result};
+use polloi_usd::UsdOptions;
 use serde::{Deserialize, Serialize};
 
 /// The pixels that a picture may have each way.
@@ -65,6 +65,10 @@ pub struct FarmOptions {
     pub look: Option<PathBuf>,
     /// The most that any joint may be off on screen.
     pub lod_pixels: f64,
+    /// How many times in a frame a skeleton may be keyed.
+    pub sub_frames: u32,
+    /// Leaves out those who never come within this distance of a camera's view.
+    pub cull: Option<f64>,
     /// `None` ends the job with the USD.
     pub render: Option<Quality>,
 }
@@ -77,23 +81,34 @@ impl Default for FarmOptions {
             wedges: Vec::new(),
             frames: None,
             handles: 0,
-            chunk: 48,
+            chunk: polloi_usd::CLIP_FRAMES,
             layers: Vec::new(),
             cameras: Vec::new(),
             frame_offset: 0,
             look: None,
             lod_pixels: 1.0,
+            sub_frames: 1,
+            cull: None,
             render: Some(Quality::default()),
         }
     }
 }
 
 impl FarmOptions {
+    /// How the whole stage is written: with a value clip for each chunk.
+    #[doc(hidden)]
+    pub fn usd(&self) -> UsdOptions {
+        let mut usd = UsdOptions::default();
+        (usd.clip_frames, usd.sub_frames, usd.cull) =
+            (Some(self.chunk), self.sub_frames, self.cull);
+        usd
+    }
+
     /// Refuses now what a task would refuse hours later.
     pub(crate) fn check(&self) -> Result<()> {
         within("the number of frames in a chunk", self.chunk, CHUNKS)?;
         within("the level of detail", self.lod_pixels, 0.0..=1e4)?;
-        self.set.iter().try_for_each(|own| Assignment::parse(own).map(drop))?;
+        self.usd().check()?;
         self.render.as_ref().map_or(Ok(()), Quality::check)
     }
 

@@ -14,7 +14,7 @@ const FILE: &str = "polloi-job.json";
 const TEMPLATE: &str = "template.json";
 const VERSION: &str = env!("CARGO_PKG_VERSION");
 
-/// Reads one wedge of an order's shot, and checks all else that the order names against it.
+/// Reads one wedge of an order's shot, and checks any cameras against it.
 pub type Reader<'a> = &'a dyn Fn(&Order, &Wedge, &mut Job) -> Result<Shot>;
 
 /// All that a job makes. In its file, a path is relative if it leads into the job's folder.
@@ -92,6 +92,15 @@ impl Order {
         })
     }
 
+    /// One wedge's shot, if every texture, the look and the layers are there too.
+    pub fn shot_of(&self, wedge: &Wedge, read: Reader, job: &mut Job) -> Result<Shot> {
+        for file in &self.options.layers {
+            polloi_io::layer::check(&polloi_io::layer::read(file)?, job)?;
+        }
+        let shot = read(self, wedge, job)?;
+        polloi_io::look::check(&shot, self.options.look.as_deref()).map(|()| shot)
+    }
+
     /// The part of `frames` that is in the chunk that starts on `start`. It may be empty.
     ///
     /// The outer chunks reach as far as they must, since a layer can make a crowd longer.
@@ -114,7 +123,10 @@ impl Order {
         let (mut first, mut last) = (i32::MAX, i32::MIN);
         for (at, wedge) in wedges.iter().enumerate() {
             job.progress("checking", at, wedges.len())?;
-            let shot = if at == 0 { read(self, wedge, job) } else { read(self, wedge, &mut quiet) };
+            let shot = match at {
+                0 => self.shot_of(wedge, read, job),
+                _ => self.shot_of(wedge, read, &mut quiet),
+            };
             let frames = shot.and_then(|shot| self.frames_of(&shot));
             let [from, to] = frames.map_err(|error| match wedge.name.as_str() {
                 "" => error,
@@ -126,7 +138,7 @@ impl Order {
         Ok([first, last.saturating_sub_unsigned(last.abs_diff(first) % self.options.chunk)])
     }
 
-    /// The first and last frames to export, as they are numbered in the output.
+    /// Where the first chunk starts and the last frame to export, as the output numbers them.
     fn frames_of(&self, shot: &Shot) -> Result<[i32; 2]> {
         let FarmOptions { frames, handles, frame_offset, layers, .. } = &self.options;
         let [first, last] =
@@ -137,7 +149,9 @@ impl Order {
                 .help(format!("the shot has frames {first}-{last}")));
         }
         let after = to.saturating_add_unsigned(*handles).min(last.max(to));
-        Ok([from.saturating_sub_unsigned(*handles).max(first), after])
+        let before = from.saturating_sub_unsigned(*handles).max(first);
+        // Value clips are counted from the shot's first frame, and a chunk should hold one.
+        Ok([before.saturating_sub_unsigned(before.abs_diff(first) % self.options.chunk), after])
     }
 }
 

@@ -213,6 +213,16 @@ impl Crowd {
         job.run(python, |job| self.0.preview(&file, &options, job).map(drop))
     }
 
+    fn render(
+        &self,
+        python: Python,
+        file: PathBuf,
+        wishes: crate::farm::Render,
+        job: Watcher,
+    ) -> PyResult<Vec<PathBuf>> {
+        job.run(python, |job| self.0.render(&file, &wishes.options(), job))
+    }
+
     fn plot_density(
         &self,
         python: Python,

@@ -5,6 +5,7 @@
 
 mod call;
 mod crowd;
+mod farm;
 mod script;
 mod shot;
 mod simulation;
@@ -60,6 +61,8 @@ fn _polloi(module: &Bound<PyModule>) -> PyResult<()> {
     module.add_function(wrap_pyfunction!(lint, module)?)?;
     module.add_function(wrap_pyfunction!(examples, module)?)?;
     module.add_function(wrap_pyfunction!(new, module)?)?;
+    module.add_function(wrap_pyfunction!(farm::farm, module)?)?;
+    module.add_function(wrap_pyfunction!(farm::map_paths, module)?)?;
     module.add_function(wrap_pyfunction!(shot::load, module)?)?;
     module.add_function(wrap_pyfunction!(shot::save, module)?)?;
     module.add_class::<shot::Shot>()?;

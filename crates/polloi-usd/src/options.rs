@@ -45,7 +45,9 @@ impl Default for UsdOptions {
 }
 
 impl UsdOptions {
-    pub(crate) fn check(&self) -> Result<()> {
+    /// Refuses what cannot be written.
+    #[doc(hidden)]
+    pub fn check(&self) -> Result<()> {
         if !(1..=MOST_SUB_FRAMES).contains(&self.sub_frames) {
             let error = Error::new(format!("a frame cannot have {} sub-frames", self.sub_frames));
             return Err(error.help(format!("use from 1 to {MOST_SUB_FRAMES}")));

@@ -20,7 +20,7 @@ class Materials:
         """Has Blender's importer convert those that are new, from a stage of nothing else."""
         new: dict[str, str] = {}
         for path in sorted(set(paths) - self.known.keys()):
-            surface = UsdShade.Material.Get(self.stage, path).ComputeSurfaceSource()[0]
+            surface = self.surface(path)
             if surface and surface.GetShaderId() == "UsdPreviewSurface":
                 new[path] = f"material{len(self.known) + len(new)}"
             else:
@@ -37,7 +37,14 @@ class Materials:
             bpy.ops.wm.usd_import(
                 filepath=file, import_all_materials=True, import_textures_mode="IMPORT_NONE"
             )
-        self.known |= {path: self.adapted(bpy.data.materials[name]) for path, name in new.items()}
+        for path, name in new.items():
+            material = bpy.data.materials[name]
+            if primvar := tint_of(self.surface(path)):
+                multiply(material, primvar)
+            self.known[path] = self.adapted(material)
+
+    def surface(self, path: str) -> UsdShade.Shader:
+        return UsdShade.Material.Get(self.stage, path).ComputeSurfaceSource()[0]
 
     def adapted(self, material: bpy.types.Material) -> bpy.types.Material:
         """Finds each primvar on the object or on its mesh. Where it is absent, it reads as 0."""
@@ -53,6 +60,28 @@ class Materials:
             for socket in readers:
                 links.new(either.outputs[0], socket)
         return material
+
+
+def tint_of(surface: UsdShade.Shader) -> str | None:
+    """The primvar that scales a surface's texture. Blender's importer reads only a fixed scale."""
+    shader = surface
+    for name in "diffuseColor", "scale":
+        own = shader.GetInput(name)
+        if not own or not (sources := own.GetConnectedSources()[0]):
+            return None
+        shader = UsdShade.Shader(sources[0].source.GetPrim())
+    primvar = shader and shader.GetInput("varname")
+    return primvar.Get() if primvar else None
+
+
+def multiply(material: bpy.types.Material, primvar: str) -> None:
+    nodes, links = material.node_tree.nodes, material.node_tree.links
+    color = next(own for own in nodes if own.type == "BSDF_PRINCIPLED").inputs["Base Color"]
+    tint, product = nodes.new("ShaderNodeAttribute"), nodes.new("ShaderNodeVectorMath")
+    tint.attribute_name, product.operation = primvar, "MULTIPLY"
+    links.new(color.links[0].from_socket, product.inputs[0])
+    links.new(tint.outputs["Vector"], product.inputs[1])
+    links.new(product.outputs[0], color)
 
 
 def plain() -> bpy.types.Material:

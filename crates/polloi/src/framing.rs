@@ -70,7 +70,12 @@ fn numbered(source: &Path, shot: &Shot, offset: i32, job: &mut Job) -> Result<(S
     Ok((name, camera))
 }
 
-fn read(source: &Path, shot: &Shot, first: i32, job: &mut Job) -> Result<(String, Camera)> {
+pub(crate) fn read(
+    source: &Path,
+    shot: &Shot,
+    first: i32,
+    job: &mut Job,
+) -> Result<(String, Camera)> {
     if source == Path::new(NamedCamera::SHOT) {
         return Ok((NamedCamera::SHOT.into(), shot.camera.clone()));
     }

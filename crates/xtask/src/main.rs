@@ -4,6 +4,7 @@ mod bench;
 mod host;
 mod peer;
 mod release;
+mod render;
 mod routes;
 mod tools;
 
@@ -18,6 +19,7 @@ const USAGE: &str = "usage: cargo xtask TASK
   bench          time `simulate` beside RVO2, routes beside Detour, and a Python hook beside none
                  `bench routes` and `bench hooks` time only those
   release-check  install the wheel and the git URL afresh, and run the examples at full size
+  render         install bpy, and measure frames from Cycles against previews
   validate       walk the measured scenes, and rewrite docs/validation.md
   generate       rewrite the references, snapshots, Python keywords and editor templates";
 
@@ -29,6 +31,7 @@ fn main() -> ExitCode {
         Some("bench") if std::env::args().nth(2).as_deref() == Some("hooks") => bench::hooks(),
         Some("bench") => bench::run().and_then(|()| routes::run()).and_then(|()| bench::hooks()),
         Some("release-check") => release::check(),
+        Some("render") => render::check(),
         Some("validate") => validate(),
         Some("generate") => {
             run(cargo("test --workspace --test integration generated").env("POLLOI_GENERATE", "1"))

@@ -37,6 +37,7 @@ from ._commands import (
     starts,
     version,
 )
+from ._farm import farm
 from ._importing import import_keys, import_stage
 from ._nodes import (
     create_agent_type,
@@ -93,6 +94,7 @@ __all__ = [
     "create_spot",
     "explain",
     "export",
+    "farm",
     "identity",
     "import_keys",
     "import_shot",

@@ -8,6 +8,7 @@ mod character;
 mod connect;
 mod create;
 mod explain;
+mod farm;
 mod files;
 mod handover;
 mod pick;
@@ -31,6 +32,7 @@ pub(crate) fn run(command: &str, call: &mut Call) -> Result<Reply> {
         "polloiCharacter" => character::run(call),
         "polloiContactSheet" => sheet::run(call),
         "polloiExport" => files::export(call),
+        "polloiFarm" => farm::run(call),
         "polloiImport" => files::import(call),
         "polloiPick" => pick::run(call),
         "polloiQuery" => query::run(call),

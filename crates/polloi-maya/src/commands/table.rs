@@ -250,6 +250,7 @@ pub const COMMANDS: &[Command] = &[
             CACHE,
         ],
     },
+    super::farm::COMMAND,
     Command {
         name: "polloiImport",
         help: "Makes nodes for a shot file. Returns the solver's shape.",

@@ -6,10 +6,12 @@ use std::path::PathBuf;
 use clap::{Args, Parser, Subcommand, ValueEnum};
 use polloi_crowd::range;
 
+use super::farm::Farm;
 use super::framing::FramingArguments;
 use super::layers::Layers;
 use super::plot::Plot;
 use super::render::Render;
+use super::task::TaskArguments;
 
 /// Crowd simulation for Maya and the render farm
 #[derive(Parser)]
@@ -71,6 +73,13 @@ pub enum Command {
     #[command(after_help = "Examples:\n  polloi render crowd.polloi -o frame.png --frame 100\n  \
         polloi render crowd.polloi -o frames/shot.####.exr --frames 1-48 --samples 128")]
     Render(Render),
+    /// Write an Open Job Description job that simulates a shot, and exports and renders it in chunks
+    #[command(after_help = "Examples:\n  polloi farm shot.toml -o job\n  \
+        polloi farm shot.toml -o takes --wedge seed=1,2,3 --look film.usda --no-render")]
+    Farm(Farm),
+    /// Do one task of a farm job, as its template does
+    #[command(after_help = "Example:\n  polloi task export --job job -o job/output --frame 49")]
+    Task(TaskArguments),
     /// Measure a cache's density or flow, as a picture (.png) or a table (.csv)
     #[command(subcommand)]
     Plot(Plot),

@@ -4,11 +4,13 @@
 
 mod arguments;
 mod check;
+mod farm;
 mod framing;
 mod layers;
 mod plot;
 mod render;
 mod run;
+mod task;
 mod terminal;
 mod usd;
 
@@ -35,7 +37,11 @@ pub fn main(words: impl IntoIterator<Item = OsString>, simulator: Simulator) -> 
             return if usage.use_stderr() { 2 } else { 0 };
         }
     };
-    let outcome = Job::new(threads.map(usize::from), Terminal::default()).and_then(|mut job| {
+    let job = match command {
+        Command::Task(_) => Job::new(threads.map(usize::from), task::Session::default()),
+        _ => Job::new(threads.map(usize::from), Terminal::default()),
+    };
+    let outcome = job.and_then(|mut job| {
         path_mapping.as_deref().map_or(Ok(()), crate::map_paths)?;
         obey(command, simulator, &mut job)
     });
@@ -55,6 +61,8 @@ fn obey(command: Command, simulator: Simulator, job: &mut Job) -> Result<()> {
         Command::Export(arguments) => export(arguments, job)?,
         Command::Preview(arguments) => preview(arguments, job)?,
         Command::Render(render) => render.obey(job)?,
+        Command::Farm(farm) => farm.obey(job)?,
+        Command::Task(task) => task.obey(simulator, job)?,
         Command::Plot(plot) => plot.write(job)?,
         Command::Route { shot, queries, solver } => {
             let options = ReadOptions { solver, ..ReadOptions::default() };

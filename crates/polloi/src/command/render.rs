@@ -8,8 +8,9 @@ use polloi_crowd::range;
 
 use super::arguments::{not_negative, size};
 use super::framing::FramingArguments;
+use super::layers::Layers;
 use super::terminal::say;
-use crate::{Crowd, Job, Quality, RenderOptions, Result};
+use crate::{Job, Quality, RenderOptions, Result};
 
 #[derive(Args)]
 pub struct Render {
@@ -30,9 +31,14 @@ pub struct Render {
     #[arg(long, value_name = "P", default_value_t = 1.0, value_parser = not_negative, allow_negative_numbers = true)]
     lod_pixels: f64,
     #[command(flatten)]
+    layers: Layers,
+    /// Bind the materials of this look file
+    #[arg(long, value_name = "FILE")]
+    look: Option<PathBuf>,
+    #[command(flatten)]
     framing: FramingArguments,
     /// Render this export of the cache, and not a new one
-    #[arg(long, value_name = "FILE", conflicts_with = "lod_pixels")]
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["lod_pixels", "look"])]
     usd: Option<PathBuf>,
     /// Blender, or a Python that has bpy [default: POLLOI_BLENDER, or else one on the PATH]
     #[arg(long, value_name = "PROGRAM")]
@@ -59,13 +65,13 @@ impl From<QualityArguments> for Quality {
 
 impl Render {
     pub fn obey(self, job: &mut Job) -> Result<()> {
-        let crowd = self.framing.apply(Crowd::open(&self.cache)?, job)?;
+        let crowd = self.framing.apply(self.layers.open(&self.cache, job)?, job)?;
         let middle = crowd.frames().start().midpoint(*crowd.frames().end());
         let frame = self.frame.unwrap_or(middle);
         let frames = self.framing.frames(&crowd, self.frames.or(Some(frame..=frame)), job)?;
-        let Self { lod_pixels, usd, blender, .. } = self;
+        let Self { lod_pixels, look, usd, blender, .. } = self;
         let options =
-            RenderOptions { frames, quality: self.quality.into(), lod_pixels, usd, blender };
+            RenderOptions { frames, quality: self.quality.into(), lod_pixels, look, usd, blender };
         match &crowd.render(&self.output, &options, job)?[..] {
             [first, .., last] => {
                 say(format_args!("Wrote {} to {}.", first.display(), last.display()));

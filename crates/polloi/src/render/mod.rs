@@ -26,6 +26,8 @@ pub struct RenderOptions {
     pub quality: Quality,
     /// The most that any joint may be off in the picture.
     pub lod_pixels: f64,
+    /// A file whose materials take the place of the characters'.
+    pub look: Option<PathBuf>,
     /// An export of this crowd, to render in place of a new one.
     pub usd: Option<PathBuf>,
     /// Blender, or a Python that has `bpy`. `None` is that of the variable `POLLOI_BLENDER`, or
@@ -39,6 +41,7 @@ impl Default for RenderOptions {
             frames: None,
             quality: Quality::default(),
             lod_pixels: 1.0,
+            look: None,
             usd: None,
             blender: None,
         }
@@ -106,6 +109,10 @@ impl Crowd {
         job: &mut Job,
     ) -> Result<PathBuf> {
         if let Some(given) = &options.usd {
+            if options.look.is_some() {
+                let error = Error::new("a look cannot be given to a stage that is already written");
+                return Err(error.help("export the stage with it"));
+            }
             let found = given.metadata().and_then(|_| std::path::absolute(given));
             return found.map_err(|cause| Error::reading(given, &cause));
         }

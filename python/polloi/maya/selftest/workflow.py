@@ -49,6 +49,9 @@ def the_shelf_makes_a_crowd_from_an_empty_scene(folder: Path) -> None:
         call("polloiExport", file=(folder / name).as_posix())
     for name in "crowd.ma", "crowd.usda", "shot.toml", "crowd.csv", "crowd.png":
         expect((folder / name).stat().st_size > 100, f"{name} is empty")
+    options = {"wedges": "seed=1,2", "look": "", "chunk": 48, "render": True, "samples": 32}
+    template = Path(call("polloiFarm", folder=(folder / "job").as_posix(), **options))
+    expect("2_seed-2" in template.read_text("utf-8"), "the job lacks a wedge")
 
 
 def connect_gives_the_selected_spot_to_the_selected_placement(folder: Path) -> None:
