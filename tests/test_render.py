@@ -48,7 +48,8 @@ def test_with_no_blender_it_says_how_to_get_one(crossing, blender, tmp_path):
 
 
 def test_pictures_are_named_by_frame_and_camera(crossing, blender, tmp_path):
-    (tmp_path / "top.toml").write_text("[camera]\nat = [0, 9, 1]\nresolution = [64, 32]\n")
+    camera = "[camera]\nat = [0, 9, 1]\nlook_at = [0, 0, 0]\nresolution = [64, 32]\n"
+    (tmp_path / "top.toml").write_text(camera)
     both = "--camera", "shot", "--camera", tmp_path / "top.toml"
     for name, *flags in ["a.png"], ["b.exr", "--frames=9-10"], ["c_###.jpg", "--frame=7", *both]:
         shots.polloi("render", crossing.cache, "-o", tmp_path / name, *flags)
