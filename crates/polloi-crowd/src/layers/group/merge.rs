@@ -3,8 +3,9 @@
 use std::path::Path;
 
 use polloi_bend::{Course, Parting, paces};
+use polloi_cache::Stretch;
 use polloi_job::{Job, Place, Result};
-use polloi_motion::Carry;
+use polloi_motion::{Carry, Track};
 use polloi_shot::WORLD_RADIUS;
 use polloi_shot::settings::MergeSettings;
 use rayon::prelude::*;
@@ -94,12 +95,13 @@ impl Crowd {
         job: &mut Job,
     ) -> Result<()> {
         let timing = self.shot().timing;
-        let stop = |(&agent, track): (&usize, _)| {
+        let stop = |(&agent, track): (&usize, Stretch)| {
             let course = self.course(agent, &track, 0).filter(|_| !self.is_hidden(agent))?;
             let step = course.first + course.points.windows(2).rposition(|it| it[0] != it[1])?;
             let is_cut = step + 3 < timing.steps() && course.steps().end == timing.steps();
             let speed = course.travel(step, 1).length() / timing.step as f32;
-            (is_cut && speed > MOVING).then_some((agent, step + 1))
+            let has_fallen = !track.tumbles(step + 1).is_empty();
+            (is_cut && speed > MOVING && !has_fallen).then_some((agent, step + 1))
         };
         let stops = |agents: &[usize]| {
             let tracks = self.tracks(agents, 0..timing.steps())?;
