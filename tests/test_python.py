@@ -36,7 +36,9 @@ def test_the_example_in_the_manual_bakes_a_walking_crowd(cmds):
 
 
 def test_the_manual_names_every_function():
-    page = (ROOT / "docs/maya-python.md").read_text(encoding="utf-8")
+    page = "".join(
+        (ROOT / f"docs/maya-{own}.md").read_text("utf-8") for own in ("python", "editing")
+    )
     functions = [name for name in crowd.__all__ if inspect.isfunction(getattr(crowd, name))]
     assert [name for name in functions if not re.search(rf"`{name}[`(]", page)] == []
 
@@ -51,6 +53,7 @@ def test_every_command_flag_and_node_type_is_covered(cmds):
     for command in cmds.pluginInfo("polloi", query=True, command=True):
         assert f'"{command}"' in package
     creators = [name for name in crowd.__all__ if name.startswith("create_")]
+    creators += ["add_layer", "pin"]
     assert len(creators) == len(cmds.pluginInfo("polloi", query=True, dependNode=True))
 
 

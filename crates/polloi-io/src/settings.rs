@@ -12,10 +12,15 @@ pub fn read(path: &Path) -> Result<Value> {
     if text.trim().is_empty() {
         return Err(file.error("the file is empty").help("save or copy it again"));
     }
+    parse(&text, &file)
+}
+
+/// Reads the text of a TOML file that is kept at a place.
+pub fn parse(text: &str, file: &Place) -> Result<Value> {
     let breaks: Vec<usize> = text.match_indices('\n').map(|(at, _)| at).collect();
     let line = |offset: usize| breaks.partition_point(|&at| at < offset);
     let place = |offset: usize| file.line(line(offset) + 1);
-    let table = DeTable::parse(&text).map_err(|fault| {
+    let table = DeTable::parse(text).map_err(|fault| {
         let offset = fault.span().map_or(0, |span| span.start);
         let help = syntax_help(text.lines().nth(line(offset)).unwrap_or(""));
         place(offset).error(format!("this is not valid TOML: {}", fault.message())).help(help)
@@ -24,7 +29,7 @@ pub fn read(path: &Path) -> Result<Value> {
 }
 
 /// One value as TOML writes it, or `None` if the text is not that.
-pub(crate) fn value(text: &str, place: &Place) -> Option<Value> {
+pub fn value(text: &str, place: &Place) -> Option<Value> {
     convert(DeValue::parse(text).ok()?.get_ref(), 0, &|_| place.clone()).ok()
 }
 

@@ -54,7 +54,8 @@ fn line(text: &mut String, key: &str, value: &Value) {
     }
 }
 
-pub(crate) fn inline(value: &Value) -> String {
+/// A value as TOML, on one line.
+pub fn inline(value: &Value) -> String {
     match &value.data {
         Data::Number(number) => number.to_string().to_lowercase(),
         Data::Flag(flag) => flag.to_string(),

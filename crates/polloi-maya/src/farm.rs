@@ -82,7 +82,7 @@ fn only_camera(scene: &dyn Scene) -> Result<String> {
     }
 }
 
-fn in_file(error: Error, path: &Path) -> Error {
+pub(crate) fn in_file(error: Error, path: &Path) -> Error {
     let is_named = error.to_string().contains(&format!("--> {}", path.display()));
     if is_named { error } else { error.at(&Place::file(path)) }
 }

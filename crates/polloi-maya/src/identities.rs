@@ -1,4 +1,6 @@
-//! An override's agents as text, such as `north/12, south/0-4, 7`.
+//! Agents as text, such as `north/12, south/0-4, 7`.
+
+use std::collections::BTreeSet;
 
 use polloi_job::{Error, Result};
 use polloi_shot::Shot;
@@ -14,6 +16,18 @@ pub(crate) fn of(node: &Node) -> Result<Vec<String>> {
     read(&node.text("agents")?).map_err(|error| error.at(&node.place_of("agents")))
 }
 
+/// The agents of a shot whom some identities and numbers mean.
+pub(crate) fn in_shot(text: &str, shot: &Shot) -> Result<BTreeSet<usize>> {
+    let Ok(ranges) = numbering::read(text) else {
+        return read(text)?.iter().map(|name| shot.agent_named(name)).collect();
+    };
+    if let Some(last) = ranges.iter().map(|own| *own.end()).find(|&own| own >= shot.agents.len()) {
+        let help = format!("the cache has {} agents, numbered from 0", shot.agents.len());
+        return Err(Error::new(format!("there is no agent {last}")).help(help));
+    }
+    Ok(ranges.into_iter().flatten().collect())
+}
+
 fn read(text: &str) -> Result<Vec<String>> {
     let (mut agents, mut start, mut end) = (Vec::new(), 0, 0);
     // A placement's name may hold commas, so an item runs on until it ends in numbers.
@@ -23,8 +37,8 @@ fn read(text: &str) -> Result<Vec<String>> {
         let (name, numbers) = item.split_at(item.rfind('/').map_or(0, |at| at + 1));
         match polloi_crowd::range::<usize>(numbers) {
             Ok(range) if range.end() - range.start() >= MOST - agents.len() => {
-                return Err(Error::new(format!("this override has more than {MOST} agents"))
-                    .help("give the settings to their placement"));
+                return Err(Error::new(format!("more than {MOST} agents are named"))
+                    .help("use their placement as a whole"));
             }
             Ok(range) => agents.extend(range.map(|index| format!("{name}{index}"))),
             Err(_) if item.is_empty() => {}

@@ -49,7 +49,10 @@ impl Plugin {
                 None => None,
             };
         let job = &mut Job::new(threads, observer)?;
-        commands::run(command, &mut Call { arguments, scene, edit, job, views: &self.views })
+        let reply =
+            commands::run(command, &mut Call { arguments, scene, edit, job, views: &self.views });
+        self.views.take_warnings().iter().for_each(|warning| job.warn(warning));
+        reply
     }
 
     /// What a node shows. It is the same `Arc` as long as nothing changes. `key` is the caller's own

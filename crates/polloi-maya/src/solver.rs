@@ -52,6 +52,9 @@ pub(crate) fn of<'a>(node: &Node<'a>) -> Result<Option<Node<'a>>> {
     if node.kind.id == SOLVER.id {
         return Ok(Some(node.clone()));
     }
+    if node.kind.edits_a_cache() {
+        return crate::layers::cache_of(node)?.map_or(Ok(None), |cache| of(&cache));
+    }
     let mut solvers = Node::all(node.scene, &SOLVER)?;
     for solver in &solvers {
         if solver.sources(node.kind.word)?.contains(&node.path) {

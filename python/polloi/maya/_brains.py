@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from ._scene import call, chosen, transform_of
-from ._values import File
+from ._values import File, rows
 
 
 class Brain(NamedTuple):
@@ -40,8 +40,7 @@ class Fault(NamedTuple):
 
 
 def table(width: int, *nodes: str, **flags: object) -> list[list[str]]:
-    cells = list(call("polloiBrain", *nodes, **flags) or [])
-    return [cells[first : first + width] for first in range(0, len(cells), width)]
+    return rows(call("polloiBrain", *nodes, **flags), width)
 
 
 def span(text: str) -> tuple[float, float]:
@@ -96,10 +95,10 @@ def check_rules(text: str | None = None, *, node: str | None = None) -> list[Fau
     shot."""
     if text is None and node is None:
         raise TypeError("give `text`, `node` or both")
-    rows = table(8, *([] if node is None else [node]), check=True, text=text)
+    faults = table(8, *([] if node is None else [node]), check=True, text=text)
     return [
         Fault(severity, int(line), int(column), int(start), int(end), message, fix)
-        for severity, line, column, start, end, message, fix, _ in rows
+        for severity, line, column, start, end, message, fix, _ in faults
     ]
 
 

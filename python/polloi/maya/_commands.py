@@ -33,11 +33,17 @@ def connect(
 
 
 def simulate(
-    file: File | None = None, *, threads: int | None = None, solver: str | None = None
+    file: File | None = None,
+    *,
+    note: str | None = None,
+    threads: int | None = None,
+    solver: str | None = None,
 ) -> str:
-    """Simulates into `file`, or else a new numbered one. Returns the cache node that shows it."""
+    """Simulates a new take, into `file` or a numbered one. Returns the cache node that shows it."""
     path = None if file is None else os.fspath(file)
-    shape = call("polloiSimulate", file=path, threads=threads, solver=chosen("solver", solver))
+    shape = call(
+        "polloiSimulate", file=path, note=note, threads=threads, solver=chosen("solver", solver)
+    )
     return transform_of(shape)
 
 
@@ -150,10 +156,12 @@ def pick(
     through: Sequence[float] | None = None,
     across: Sequence[float] | None = None,
     mode: Literal["replace", "add", "remove", "toggle"] = "replace",
+    look_with: str | None = None,
     cache: str | None = None,
 ) -> list[int]:
     """Picks `agents`; or the one that `camera` sees `through` a point in world space on the current
-    frame; or all in the rectangle from there `across` to another. Returns all who are picked."""
+    frame; or all in the rectangle from there `across` to another. Returns all who are picked,
+    whom the camera `look_with` is moved to see."""
     picked = call(
         "polloiPick",
         agents=agents_text(agents),
@@ -161,6 +169,7 @@ def pick(
         through=None if through is None else tuple(through),
         across=None if across is None else tuple(across),
         mode=mode,
+        lookWith=look_with,
         cache=chosen("cache", cache),
     )
     return list(picked or [])

@@ -30,3 +30,9 @@ def points(numbers: Sequence[float] | None) -> list[Point]:
     """Maya answers None for an empty array."""
     numbers = numbers or []
     return list(zip(numbers[0::3], numbers[1::3], numbers[2::3], strict=True))
+
+
+def rows(cells: Sequence[str] | None, width: int) -> list[list[str]]:
+    """A table that a command returned row after row."""
+    cells = list(cells or [])
+    return [cells[start : start + width] for start in range(0, len(cells), width)]

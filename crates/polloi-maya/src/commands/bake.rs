@@ -1,6 +1,7 @@
 //! `polloiBake`, and the flags that it shares with `polloiExport`.
 
 use std::collections::HashSet;
+use std::path::PathBuf;
 
 use polloi_crowd::{Bake, Crowd, NamedCamera, Selection};
 use polloi_io::settings::beside;
@@ -30,11 +31,7 @@ pub(super) fn run(call: &mut Call) -> Result<Reply> {
         call.job.warn(&warning);
     }
     let named = |name: &str| beside(&scene_file(&setup), name);
-    let rig = call.text("rigFile").filter(|name| !name.is_empty()).map(named);
-    if let Some(rig) = rig.as_ref().filter(|rig| !rig.is_file()) {
-        let error = Error::new(format!("there is no file {}", rig.display()));
-        return Err(error.help("give the scene of the character's rig"));
-    }
+    let rig = rig_file(call)?;
     let file = named(&cache.text("file")?);
     forget_last(call, &cache)?;
     let up = setup.up.unwrap_or(crowd.shot().space.up);
@@ -59,6 +56,18 @@ pub(super) fn run(call: &mut Call) -> Result<Reply> {
         baked.report.keys
     ));
     Ok(Reply::Text(baked.group))
+}
+
+/// The scene of the flag `rigFile`.
+pub(super) fn rig_file(call: &Call) -> Result<Option<PathBuf>> {
+    let scene = scene_file(&call.scene.setup()?);
+    match call.text("rigFile").filter(|name| !name.is_empty()).map(|name| beside(&scene, name)) {
+        Some(rig) if !rig.is_file() => {
+            let error = Error::new(format!("there is no file {}", rig.display()));
+            Err(error.help("give the scene of the character's rig"))
+        }
+        rig => Ok(rig),
+    }
 }
 
 /// What the flags ask to have baked.

@@ -32,7 +32,7 @@ impl<'a> Call<'a, '_> {
     }
 
     pub fn text(&self, flag: &str) -> Option<&'a str> {
-        if let [Given::Text(text)] = self.given(flag)? { Some(text) } else { None }
+        if let [.., Given::Text(text)] = self.given(flag)? { Some(text) } else { None }
     }
 
     pub fn numbers<const COUNT: usize>(&self, flag: &str) -> Option<[f64; COUNT]> {
@@ -103,9 +103,13 @@ impl<'a> Call<'a, '_> {
         if let Some(name) = self.text("cache") {
             return Node::named(self.scene, &CACHE, name);
         }
-        let mut own = self.sorted_objects()?.0.into_iter();
-        if let Some(cache) = own.find(|node| node.kind.id == CACHE.id && !self.has("solver")) {
-            return Ok(cache);
+        for node in self.sorted_objects()?.0.into_iter().filter(|_| !self.has("solver")) {
+            if node.kind.id == CACHE.id {
+                return Ok(node);
+            }
+            if let Some(cache) = crate::layers::cache_of(&node)? {
+                return Ok(cache);
+            }
         }
         let mut caches = match self.chosen_solver()? {
             Some(solver) => solver.linked("cache", &CACHE)?,

@@ -75,7 +75,9 @@ pub(super) fn run(call: &mut Call) -> Result<Reply> {
         }
     }
     if let Some(solver) = of_kind(&SOLVER).next_back() {
-        for node in own.iter().filter(|node| node.kind.id != SOLVER.id) {
+        for node in
+            own.iter().filter(|node| node.kind.id != SOLVER.id && !node.kind.edits_a_cache())
+        {
             detach(call, node, solver)?;
             attach(call, &node.path, solver, node.kind.word)?;
             changed.push(solver.path.clone());

@@ -7,7 +7,7 @@ use crate::numbering;
 
 pub(super) fn run(call: &mut Call) -> Result<Reply> {
     let cache = call.cache()?;
-    let crowd = call.views.crowd(&cache)?;
+    let crowd = call.views.simulated(&cache)?;
     let agent = match call.text("agent") {
         Some(name) => crowd.shot().agent_named(name).map_err(|error| error.at(&cache.place()))?,
         None => match Vec::from_iter(numbering::picked(&cache, crowd.shot().agents.len())?)[..] {

@@ -5,12 +5,15 @@ mod brain;
 mod call;
 mod cast;
 mod character;
+mod check;
 mod connect;
 mod create;
 mod explain;
 mod farm;
 mod files;
 mod handover;
+mod layers;
+mod look;
 mod pick;
 mod plot;
 mod query;
@@ -18,6 +21,7 @@ mod route;
 mod sheet;
 mod simulate;
 mod table;
+mod take;
 
 pub(crate) use call::Call;
 use polloi_job::{Error, Result};
@@ -41,6 +45,12 @@ pub(crate) fn run(command: &str, call: &mut Call) -> Result<Reply> {
         "polloiPlot" => plot::run(call),
         "polloiRoute" => route::run(call),
         "polloiExplain" => explain::run(call),
+        "polloiTake" => take::run(call),
+        "polloiLayer" => layers::stack::run(call),
+        "polloiEdit" => layers::edit::run(call),
+        "polloiPin" => layers::pin::run(call),
+        "polloiHero" => layers::hero::run(call),
+        "polloiCheck" => check::run(call),
         _ => Err(Error::new(format!("there is no command `{command}`"))),
     }
 }

@@ -3,16 +3,15 @@
 use std::collections::BTreeSet;
 
 use glam::{DMat4, DVec3};
-use polloi_crowd::Selection;
 use polloi_job::{Error, Result, one_of};
 
 use super::{Call, Reply};
 use crate::edit::Value;
 use crate::node::{unique, world_matrix};
 use crate::nodes::CACHE;
-use crate::numbering;
 use crate::shot::camera::{camera_shape, is_orthographic};
 use crate::viewport::Aim;
+use crate::{identities, numbering};
 
 const MODES: [&str; 4] = ["replace", "add", "remove", "toggle"];
 
@@ -21,17 +20,17 @@ pub(super) fn run(call: &mut Call) -> Result<Reply> {
     let crowd = call.views.crowd(&cache)?;
     let hit: BTreeSet<usize> = match (call.text("agents"), call.numbers("through")) {
         (Some(text), None) => {
-            let chosen = Selection::new(&crowd, Some(&numbering::read(text)?), None);
-            chosen.map_err(|error| error.at(&cache.place()))?.agents
+            identities::in_shot(text, crowd.shot()).map_err(|error| error.at(&cache.place()))?
         }
         (None, Some(through)) => {
             let (eye, aim) = aim(call, through.into())?;
-            call.views.pick(&cache, eye, &aim)?
+            call.views.pick(&cache, eye, &aim)?.into_iter().collect()
+        }
+        (None, None) if call.has("lookWith") => {
+            numbering::picked(&cache, crowd.shot().agents.len())?
         }
         _ => return Err(Error::new("give either `agents` or `through`")),
-    }
-    .into_iter()
-    .collect();
+    };
 
     let earlier = || numbering::picked(&cache, crowd.shot().agents.len());
     let picked = match call.text("mode").unwrap_or(MODES[0]) {
@@ -46,6 +45,9 @@ pub(super) fn run(call: &mut Call) -> Result<Reply> {
     let picked: Vec<usize> = picked.into_iter().collect();
     let text = numbering::write(&picked);
     call.edit.set(&cache.path, &CACHE.attribute("picked").short, Value::Text(&text))?;
+    if let Some(camera) = call.text("lookWith") {
+        super::look::at(call, camera, (&cache, &crowd), &picked)?;
+    }
     Ok(Reply::Wholes(picked.into_iter().map(|agent| agent as i32).collect()))
 }
 

@@ -2,7 +2,7 @@
 
 use glam::DVec3;
 use polloi_crowd::Selection;
-use polloi_job::{Error, Job, Observer, Result};
+use polloi_job::{Error, Job, Result};
 use polloi_motion::State;
 use polloi_shot::{Space, Units, Up};
 
@@ -11,6 +11,7 @@ use super::{Call, Reply};
 use crate::node::Node;
 use crate::nodes::{CACHE, PLACEMENT, SOLVER};
 use crate::shot::{self, Reading};
+use crate::views::Collector;
 use crate::{CENTIMETRES, numbering, solver};
 
 pub(super) fn run(call: &mut Call) -> Result<Reply> {
@@ -31,6 +32,7 @@ pub(super) fn run(call: &mut Call) -> Result<Reply> {
             let starts = shot::starts(&node, &solver, &shot::stage(&solver, call.job)?, call.job)?;
             points(call, starts.into_iter().map(|start| start.0), solver::space(&solver)?.up)
         }
+        "cacheShape" => Ok(Reply::Text(call.cache()?.path)),
         "file" => Ok(Reply::Text(call.cache()?.text("file")?)),
         _ => of_cache(call, question),
     }
@@ -59,16 +61,11 @@ fn nodes(call: &Call) -> Result<Reply> {
 }
 
 fn problems(call: &Call) -> Result<Reply> {
-    struct Collector<'a>(&'a mut Vec<String>);
-    impl Observer for Collector<'_> {
-        fn warning(&mut self, warning: &Error) {
-            self.0.push(format!("warning: {warning}"));
-        }
-    }
     let mut found = Vec::new();
     let mut job = Job::new(Some(1), Collector(&mut found))?;
     let outcome = call.solver().and_then(|solver| Reading::new(&solver)?.resolve(None, &mut job));
     drop(job);
+    let mut found = Vec::from_iter(found.iter().map(|warning| format!("warning: {warning}")));
     found.extend(outcome.err().map(|error| format!("error: {error}")));
     Ok(Reply::Texts(found))
 }

@@ -74,9 +74,9 @@ pub(super) const fn flag(
     Flag { long, short, takes, help }
 }
 
-const SOLVER: Flag =
+pub(super) const SOLVER: Flag =
     flag("solver", "s", &[Text], "Where there are several. With none, that of the selection.");
-const CACHE: Flag =
+pub(super) const CACHE: Flag =
     flag("cache", "c", &[Text], "Where there are several. With none, that of the selection.");
 const CAMERA: Flag = flag(
     "camera",
@@ -88,7 +88,7 @@ const AGENTS: Flag = flag("agents", "a", &[Text], "Only these, such as `1,5-9`."
 const PICKED: Flag = flag("picked", "p", &[], "Only the picked agents.");
 const NEAREST: Flag =
     flag("nearest", "nr", &[Whole], "Of those, only this many who come nearest to the camera.");
-const FRAMES: Flag = flag("frames", "fr", &[Whole, Whole], "The first and last frames.");
+pub(super) const FRAMES: Flag = flag("frames", "fr", &[Whole, Whole], "The first and last frames.");
 const LOD_PIXELS: Flag = flag(
     "lodPixels",
     "lp",
@@ -147,9 +147,10 @@ pub const COMMANDS: &[Command] = &[
     },
     Command {
         name: "polloiSimulate",
-        help: "Simulates into a new cache, and shows it. Returns the cache node's shape.",
+        help: "Simulates a new take, and shows it. Returns the cache node's shape.",
         flags: &[
             flag("file", "f", &[Text], "The cache to write. With none, a new numbered one."),
+            flag("note", "nt", &[Text], "What the list of takes says of it."),
             flag("threads", "th", &[Whole], "With none, one for each core."),
             SOLVER,
         ],
@@ -261,11 +262,17 @@ pub const COMMANDS: &[Command] = &[
         help: "Picks agents of a cache on the current frame. Returns all who are then picked. \
                Points are in world space and the scene's units.",
         flags: &[
-            flag("agents", "a", &[Text], "These, such as `1,5-9`. Empty text picks nobody."),
+            flag(
+                "agents",
+                "a",
+                &[Text],
+                "These, such as `1,5-9` or `north/12`. Empty text picks nobody.",
+            ),
             flag("camera", "cam", &[Text], "The camera that `through` and `across` are seen from."),
             flag("through", "thr", &[Number; 3], "The nearest agent seen at this point."),
             flag("across", "acr", &[Number; 3], "All in the rectangle from `through` to here."),
             flag("mode", "m", &[Text], "`replace`, as by default, `add`, `remove` or `toggle`."),
+            flag("lookWith", "lw", &[Text], "Moves this camera, unturned, to see those picked."),
             CACHE,
         ],
     },
@@ -277,6 +284,7 @@ pub const COMMANDS: &[Command] = &[
             flag("nodes", "nd", &[Text], "The solver's shapes of one `polloiCreate` type."),
             flag("problems", "pb", &[], "The shot's warnings, then any error, without simulating."),
             flag("starts", "st", &[Text], "X, Y and Z of each agent that this placement shows."),
+            flag("cacheShape", "cs", &[], "The cache that commands would work on."),
             flag("file", "f", &[], "The cache's file."),
             flag("agentCount", "ac", &[], "How many agents the cache has."),
             flag("frames", "fr", &[], "The cache's first and last frames."),
@@ -356,5 +364,41 @@ pub const COMMANDS: &[Command] = &[
             flag("threads", "th", &[Whole], "With none, one for each core."),
             CACHE,
         ],
+    },
+    Command {
+        name: "polloiTake",
+        help: "Returns each of a solver's takes: number; `shown`, `kept` or `missing`; file; summary; \
+               and note.",
+        flags: super::take::FLAGS,
+    },
+    Command {
+        name: "polloiLayer",
+        help: "Does one task on a cache's stack of layers. A table is returned as one list, row after \
+               row. After a change to the stack it returns `list`.",
+        flags: super::layers::stack::FLAGS,
+    },
+    Command {
+        name: "polloiEdit",
+        help: "Adds an edit to a layer, or changes or removes one. Returns the layer's shape and the \
+               edit's index.",
+        flags: super::layers::edit::FLAGS,
+    },
+    Command {
+        name: "polloiPin",
+        help: "Makes a locator that drags one of a group on one frame, and selects it. Returns its \
+               transform, its shape and its layer's shape.",
+        flags: super::layers::pin::FLAGS,
+    },
+    Command {
+        name: "polloiHero",
+        help: "Bakes agents to rigs that no later bake replaces, and hides them in the crowd by a new \
+               layer. Returns their group and the layer's shape.",
+        flags: super::layers::hero::FLAGS,
+    },
+    Command {
+        name: "polloiCheck",
+        help: "Finds a cache's faults. Returns, for each and largest first: kind, agents, first, last \
+               and worst frame, pixels, X, Y and Z in the scene's units, and a sentence.",
+        flags: super::check::FLAGS,
     },
 ];

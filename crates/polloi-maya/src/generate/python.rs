@@ -37,10 +37,10 @@ pub(super) fn text() -> String {
         "\"\"\"{NOTICE}\"\"\"\n\nfrom collections.abc import Iterable, Mapping, Sequence\n\
          from typing import Literal, TypeAlias\n\nfrom ._draft import Draft\nfrom ._values import File, Variables\n\n"
     );
-    let types = nodes::all().map(|kind| (snake_case(kind.word), format!("{:?}", kind.word)));
-    text += &table("NodeType", "NODE_TYPES", types.into());
+    let types = nodes::creatable().map(|kind| (snake_case(kind.word), format!("{:?}", kind.word)));
+    text += &table("NodeType", "NODE_TYPES", types.collect());
     let mut seen = Vec::new();
-    let all = nodes::all().into_iter().flat_map(|kind| offered(kind).map(move |own| (kind, own)));
+    let all = nodes::creatable().flat_map(|kind| offered(kind).map(move |own| (kind, own)));
     for (kind, attribute) in all {
         if let (Kind::Choice(choices), alias) = (attribute.kind, alias(kind, attribute))
             && !seen.contains(&alias)
@@ -50,7 +50,7 @@ pub(super) fn text() -> String {
             seen.push(alias);
         }
     }
-    nodes::all().into_iter().fold(text, |text, kind| text + &function(kind))
+    nodes::creatable().fold(text, |text, kind| text + &function(kind))
 }
 
 fn snake_case(name: &str) -> String {

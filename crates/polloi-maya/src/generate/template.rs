@@ -80,13 +80,14 @@ const DIMMED: &[(&str, &str, &str, &[&str])] = &[
 const OF_A_BRAIN: [&str; 3] = ["brain", "rules", "variables"];
 
 /// The file dialog's filter for each attribute that names a file.
-fn filter(attribute: &Attribute) -> &'static str {
+fn filter(kind: &NodeType, attribute: &Attribute) -> &'static str {
     match attribute.long.as_str() {
         "cast" => "Casts (*.csv)",
         "character" => "Characters (*.toml)",
         "script" => "Python scripts (*.py)",
         "points" => "Tables (*.csv)",
         "heightMap" => "Height maps (*.png)",
+        "file" if kind.word == "layer" => "Layers (*.toml)",
         "file" => "Polloi caches (*.polloi)",
         _ => "All files (*)",
     }
@@ -125,6 +126,9 @@ pub(super) fn text(kind: &NodeType) -> String {
                 "    editorTemplate -callCustom \"polloiBrainRow\" \"polloiBrainRowUpdate\"\n        \"{}\";\n",
                 OF_A_BRAIN.join("\" \"")
             )
+        } else if long == "edits" {
+            "    editorTemplate -callCustom \"polloiEditsRow\" \"polloiEditsRow\" \"edits\";\n"
+                .into()
         } else if OF_A_BRAIN.contains(&long.as_str()) {
             continue;
         } else if is_custom(attribute) {
@@ -164,7 +168,7 @@ global proc AE{}Template(string $node)
 
 fn custom(kind: &NodeType, attribute: &Attribute) -> String {
     let (procedure, choices) = match attribute.kind {
-        Kind::File => ("polloiFileRow", filter(attribute)),
+        Kind::File => ("polloiFileRow", filter(kind, attribute)),
         // The plug-in keeps these, or they are made from the selection.
         _ if attribute.many || attribute.long == "cache" => ("polloiLinkRow", ""),
         _ => ("polloiLinkRow", source_type(attribute)),

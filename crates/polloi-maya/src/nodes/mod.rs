@@ -3,6 +3,7 @@
 mod agents;
 mod field;
 mod force;
+mod layers;
 mod set;
 
 use std::sync::LazyLock;
@@ -14,6 +15,7 @@ use crate::attribute::{Attribute, START_END};
 pub use agents::{AGENT_TYPE, EMITTER, LAYOUTS, NONE, OVERRIDE, PLACEMENT};
 pub use field::FIELD;
 pub use force::FORCE;
+pub use layers::{LAYER, PIN};
 pub use set::{ATTRIBUTE, BOUND, FORMS, GROUND, PATH, REGION, ROAD, SHAPE, SPOT, UNNUMBERED};
 
 /// One type of node.
@@ -42,6 +44,11 @@ impl NodeType {
         self.has("layout")
     }
 
+    /// Whether it is a layer or a pin, which belong to a cache and to no solver.
+    pub fn edits_a_cache(&self) -> bool {
+        [LAYER.id, PIN.id].contains(&self.id)
+    }
+
     /// The attribute that `polloiCreate` gives its `file` to.
     pub fn file(&self) -> Option<&Attribute> {
         self.attributes.iter().find(|attribute| attribute.kind == File)
@@ -55,7 +62,7 @@ impl NodeType {
 }
 
 /// Every type, in order of id.
-pub fn all() -> [&'static NodeType; 16] {
+pub fn all() -> [&'static NodeType; 18] {
     [
         &SOLVER,
         &AGENT_TYPE,
@@ -73,12 +80,19 @@ pub fn all() -> [&'static NodeType; 16] {
         &REGION,
         &FIELD,
         &FORCE,
+        &LAYER,
+        &PIN,
     ]
+}
+
+/// The types that `polloiCreate` makes.
+pub fn creatable() -> impl Iterator<Item = &'static NodeType> {
+    all().into_iter().filter(|kind| !kind.edits_a_cache())
 }
 
 /// The types that a solver has any number of.
 pub fn members() -> impl Iterator<Item = &'static NodeType> {
-    all().into_iter().filter(|kind| ![SOLVER.id, CACHE.id].contains(&kind.id))
+    creatable().filter(|kind| ![SOLVER.id, CACHE.id].contains(&kind.id))
 }
 
 /// The type with this name in Maya.
@@ -137,6 +151,7 @@ pub static SOLVER: LazyLock<NodeType> = LazyLock::new(|| {
         of("force", Link).many(),
         of("attribute", Link).many(),
         of("override", Link).many(),
+        Attribute::new("takes", "tks", Text).hidden(),
     ];
     node(("polloiSolver", "solver", 0), "A shot: its frames, its camera and its nodes.", attributes)
 });
@@ -161,6 +176,7 @@ pub static CACHE: LazyLock<NodeType> = LazyLock::new(|| {
              simulated again to find them.",
         ),
         Attribute::new("showRegions", "shg", Flag).help("Whether its shot's regions are drawn."),
+        Attribute::new("layers", "lys", Link).many().help("Its edit layers, lowest first."),
         Attribute::new("bakedAgents", "bka", Text).hidden(),
         Attribute::new("bakedGroup", "bkg", Link).hidden(),
         Attribute::new("baked", "bkd", Link).many().hidden(),

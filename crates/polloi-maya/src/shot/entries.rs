@@ -29,6 +29,11 @@ pub(super) fn rounded(number: f64, decimals: i32) -> f64 {
     (number * power).round() / power + 0.0
 }
 
+/// Rounds a length that is in the units of `space`.
+pub(crate) fn rounded_length(length: f64, space: Space) -> f64 {
+    rounded(length, Ruler { space, frame: None }.decimals())
+}
+
 impl Ruler {
     pub fn decimals(self) -> i32 {
         (libm::log10(self.space.units.metres() * 1e4) - 1e-9).ceil() as i32

@@ -37,6 +37,7 @@ use crate::solver;
 pub(crate) use behaviour::linked_master;
 use cast::Cast;
 use doubts::{aimless, moving_ground, strays};
+pub(crate) use entries::rounded_length;
 use entries::{Entries, Ruler, rounded};
 pub(crate) use geometry::polyline;
 pub(crate) use labels::{Numbers, listed, name};
@@ -174,6 +175,8 @@ fn put_set(
 pub(crate) fn read_all(scene: &dyn Scene) -> Result<()> {
     // A shot that cannot be read fails in the same way on the farm, and must not hide the others.
     Node::all(scene, &SOLVER)?.iter().for_each(|solver| drop(Reading::new(solver)));
+    let caches = Node::all(scene, &crate::nodes::CACHE)?;
+    caches.iter().for_each(|cache| drop(crate::layers::sources(cache)));
     Ok(())
 }
 

@@ -72,6 +72,17 @@ impl Playback {
         Self { cursors: Cursor::all(&crowd), shapes, wardrobe: None, crowd }
     }
 
+    /// Plays another edit of the same cache. Unless looks differ, no geometry is made or sent again.
+    pub fn followed_by(self, crowd: Arc<Crowd>) -> Self {
+        let (old, new) = (self.crowd.shot(), crowd.shot());
+        let looks_alike = std::ptr::eq(old, new)
+            || std::ptr::eq(self.crowd.cache(), crowd.cache())
+                && old.agents.len() == new.agents.len()
+                && (&old.placements, &old.cast) == (&new.placements, &new.cast)
+                && (&old.retouches, &old.characters) == (&new.retouches, &new.characters);
+        Self { wardrobe: self.wardrobe.filter(|_| looks_alike), ..Self::new(crowd) }
+    }
+
     /// The buffers for one frame. Every drawing of one playback starts with the same keys and
     /// geometries, some with no instances. Only the skinned batches at its end are new.
     pub fn draw(&mut self, show: &Show, pool: &Pool) -> Result<Drawing> {

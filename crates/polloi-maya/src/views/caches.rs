@@ -17,7 +17,7 @@ use crate::viewport::{Aim, Playback, Show};
 
 /// Tells a file from one that has taken its place.
 #[derive(Clone, PartialEq)]
-pub(super) struct Stamp {
+pub(crate) struct Stamp {
     pub path: PathBuf,
     state: Option<(u64, Option<SystemTime>)>,
 }
@@ -47,8 +47,8 @@ pub(crate) fn other_rate(node: &Node, crowd: &Crowd, setup: &Setup) -> Option<Er
 }
 
 impl Views {
-    /// A cache node's cache.
-    pub fn crowd(&self, node: &Node) -> Result<Arc<Crowd>> {
+    /// A cache node's cache, without its layers.
+    pub fn simulated(&self, node: &Node) -> Result<Arc<Crowd>> {
         let place = node.place_of("file");
         let stamp = Stamp::of(node, "file", &node.scene.setup()?)?;
         let stamp = stamp
@@ -68,12 +68,14 @@ impl Views {
     pub fn close(&self, path: &Path) {
         let is_it = |stamp: &Stamp| stamp.path == path;
         self.caches.lock().retain(|(stamp, _)| !is_it(stamp));
+        // A layer may have merged it.
+        self.edited.lock().clear();
         self.views.lock().retain(|_, view| !view.inputs.files.iter().any(is_it));
     }
 
     /// The agents of a cache node that are aimed at.
     pub fn pick(&self, node: &Node, eye: DVec3, aim: &Aim) -> Result<Vec<usize>> {
-        let mut playback = Playback::new(self.crowd(node)?);
+        let mut playback = Playback::new(self.last_sound(node)?.0);
         self.showing(node, eye, |show, pool| playback.pick(show, aim, pool))
     }
 
@@ -110,6 +112,7 @@ fn hides_baked(node: &Node) -> Result<bool> {
 /// Adds what a cache node's agents depend on, beyond its attributes.
 pub(super) fn inputs(node: &Node, eye: DVec3, inputs: &mut Inputs) -> Result<()> {
     inputs.numbers.extend(eye.to_array());
+    inputs.layers = crate::layers::sources(node)?;
     inputs.numbers.extend([node.number("time")?, hides_baked(node)?.into()]);
     Ok(())
 }

@@ -170,6 +170,15 @@ pub(super) fn agent_override() -> Lines {
     Lines::default().ring(40.0).outline(&pointer(Vec3::X * 18.0)).outline(&pointer(Vec3::Z * 18.0))
 }
 
+/// A pin that stands taller than a person, so that it can be picked up in a crowd.
+pub(super) fn pin() -> Lines {
+    let head = |lines: Lines, across: Vec3| {
+        lines.circle(Vec3::Y * 235.0, [across * 15.0, Vec3::Y * 15.0], 12)
+    };
+    let lines = Lines::default().ring(30.0).strip([Vec3::ZERO, Vec3::Y * 220.0]);
+    [Vec3::X, Vec3::Z].into_iter().fold(lines, head)
+}
+
 /// A play button.
 pub(super) fn cache() -> Lines {
     let corners = [vec3(-20.0, 0.0, -25.0), vec3(30.0, 0.0, 0.0), vec3(-20.0, 0.0, 25.0)];

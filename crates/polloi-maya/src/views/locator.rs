@@ -82,6 +82,7 @@ pub(super) fn batch(node: &Node, matrix: DMat4, up: Up) -> Result<Batch> {
         "road" | "path" | "field" => lines::way(),
         "attribute" => lines::attribute(),
         "override" => lines::agent_override(),
+        "pin" => lines::pin(),
         _ => lines::cache(),
     };
     Ok(wire(OWN, lines.finish(), vec![placed]))

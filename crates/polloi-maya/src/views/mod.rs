@@ -1,6 +1,7 @@
 //! What each node shows, made again only when something that it depends on has changed.
 
 mod caches;
+mod edited;
 mod field;
 mod lines;
 mod locator;
@@ -18,11 +19,12 @@ use polloi_job::{Error, Pool, Result};
 
 use crate::attribute::Kind;
 use crate::drawing::{Batch, Drawing};
+use crate::layers::Source;
 use crate::node::{Node, world_matrix};
 use crate::scene::Setup;
 use crate::viewport::Playback;
-use caches::Stamp;
-pub(crate) use caches::other_rate;
+pub(crate) use caches::{Stamp, other_rate};
+pub(crate) use edited::{Collector, with_layers};
 pub(crate) use navigation::shown;
 
 /// What is kept between redraws. No lock is held while Maya is called, which may redraw.
@@ -30,6 +32,9 @@ pub(crate) struct Views {
     pool: Pool,
     views: Mutex<HashMap<u64, View>>,
     caches: Mutex<Vec<(Stamp, Arc<Crowd>)>>,
+    edited: Mutex<Vec<edited::Edited>>,
+    /// Those of layers, until they are reported.
+    warnings: Mutex<Vec<Error>>,
     /// By the path of their solver.
     stages: Mutex<HashMap<String, starts::Prepared>>,
 }
@@ -50,6 +55,7 @@ struct Inputs {
     numbers: Vec<f64>,
     names: Vec<String>,
     files: Vec<Stamp>,
+    layers: Vec<Source>,
 }
 
 impl Inputs {
@@ -77,8 +83,8 @@ impl Inputs {
 
 impl Views {
     pub fn new() -> Result<Self> {
-        let (views, caches, stages) = Default::default();
-        Ok(Self { pool: Pool::new(None)?, views, caches, stages })
+        let (views, caches, edited, warnings, stages) = Default::default();
+        Ok(Self { pool: Pool::new(None)?, views, caches, edited, warnings, stages })
     }
 
     /// What a node shows, and a fault if there was none the last time.
@@ -103,6 +109,7 @@ impl Views {
         if views.is_empty() {
             self.stages.lock().clear();
         }
+        self.edited.lock().retain(|own| Arc::strong_count(&own.crowd) > 1);
         self.caches.lock().retain(|(_, crowd)| Arc::strong_count(crowd) > 1);
     }
 
@@ -126,7 +133,9 @@ impl Views {
             return Ok(false);
         }
         let matrix = world_matrix(node.scene, &node.path, None)?;
-        let mut batches = vec![locator::batch(node, matrix, up)?];
+        let is_drawn = node.kind.word != "layer";
+        let mut batches =
+            Vec::from_iter(is_drawn.then(|| locator::batch(node, matrix, up)).transpose()?);
         outcome = outcome.and_then(|()| {
             match (node.kind.word, &solver, inputs.files.first()) {
                 (_, Some(solver), _) => batches.push(self.starts(node, solver, &setup)?),
@@ -136,14 +145,21 @@ impl Views {
                     batches.push(locator::height_map(node, &picture, matrix, up)?);
                 }
                 ("road" | "path", ..) => batches.push(way::batch(node, up)?),
+                ("pin", ..) if crate::layers::layer_of(node)?.is_none() => {
+                    let error = node.place().error("this pin is under no layer, and does nothing");
+                    return Err(error.help("parent it to a layer's transform"));
+                }
                 ("field", ..) => batches.push(field::batch(node, matrix, up)?),
                 ("cache", _, Some(_)) => {
-                    batches.extend(self.agents(view, node, eye)?);
+                    let (crowd, fault) = self.last_sound(node)?;
+                    let mut faults = fault.into_iter().chain(self.take_warnings());
+                    batches.extend(self.agents(view, node, crowd, eye)?);
                     let playing = view.playback.as_ref();
                     if let Some((crowd, _)) = playing {
                         batches.extend(navigation::batches(&mut view.navigation, node, crowd)?);
                     }
-                    playing.and_then(|own| other_rate(node, &own.0, &setup)).map_or(Ok(()), Err)?;
+                    let rate = playing.and_then(|own| other_rate(node, &own.0, &setup));
+                    faults.next().or(rate).map_or(Ok(()), Err)?;
                 }
                 _ => (view.playback, view.navigation) = (None, None),
             }
@@ -153,12 +169,27 @@ impl Views {
         outcome.map(|()| true)
     }
 
-    fn agents(&self, view: &mut View, node: &Node, eye: DVec3) -> Result<Vec<Batch>> {
-        let (kept, crowd) = (view.playback.take(), self.crowd(node)?);
-        let kept = kept.filter(|kept| Arc::ptr_eq(&kept.0, &crowd));
-        view.navigation.take_if(|_| kept.is_none());
-        let (_, playback) =
-            view.playback.insert(kept.unwrap_or_else(|| (crowd.clone(), Playback::new(crowd))));
+    fn agents(
+        &self,
+        view: &mut View,
+        node: &Node,
+        crowd: Arc<Crowd>,
+        eye: DVec3,
+    ) -> Result<Vec<Batch>> {
+        let playback = match view.playback.take() {
+            Some((old, playback)) if Arc::ptr_eq(&old, &crowd) => playback,
+            Some((old, playback)) => {
+                let is_same = std::ptr::eq(old.cache(), crowd.cache())
+                    && std::ptr::eq(old.ground(), crowd.ground());
+                view.navigation.take_if(|_| !is_same);
+                playback.followed_by(crowd.clone())
+            }
+            None => {
+                view.navigation = None;
+                Playback::new(crowd.clone())
+            }
+        };
+        let (_, playback) = view.playback.insert((crowd, playback));
         Ok(self.showing(node, eye, |show, pool| playback.draw(show, pool))?.batches)
     }
 }

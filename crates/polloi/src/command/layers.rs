@@ -8,7 +8,7 @@ use crate::{Crowd, Job, Result};
 
 #[derive(Args)]
 pub struct Layers {
-    /// A file of edits to make on top of the cache. Repeat it to stack several, lowest first
+    /// A file of edits to make on top of the cache, or a Maya scene with layers. Repeat it to stack several, lowest first
     #[arg(long = "layer", value_name = "FILE")]
     pub files: Vec<PathBuf>,
 }

@@ -18,7 +18,10 @@ pub fn run(
     simulator: Simulator,
     job: &mut Job,
 ) -> Result<()> {
+    let scene = crate::layers::is_scene(shot).then_some(shot);
     let (source, (name, shot)) = (shot.canonicalize().ok(), read(shot, job)?);
+    let layers =
+        scene.map_or(Ok(Vec::new()), |scene| polloi_maya::layers::of_scene(scene, None, job))?;
     let folder = output.unwrap_or_else(|| format!("{name}-output").into());
     let [cache, picture, keys, stage] =
         ["polloi", "png", "ma", "usda"].map(|suffix| folder.join(format!("{name}.{suffix}")));
@@ -28,7 +31,7 @@ pub fn run(
     }
 
     simulator(&shot, &cache, &SimulateOptions::default(), job)?;
-    let crowd = Crowd::open(&cache)?;
+    let crowd = Crowd(polloi_io::layer::apply(&Crowd::open(&cache)?.0, &layers, job)?);
     crowd.preview(&picture, &PreviewOptions::default(), job)?;
     let options = ExportOptions { nearest: Some(NEAREST), ..ExportOptions::default() };
     let exported = crowd.export(&keys, &options, job)?.agents;

@@ -13,12 +13,12 @@ from maya import cmds, standalone
 
 import polloi.maya as crowd
 
-from . import baking, bodies, brains, characters, files, rules, traffic, workflow
+from . import baking, bodies, brains, characters, editing, files, rules, traffic, workflow
 from .scenes import Check, new_scene
 
 CHECKS: list[Check] = [
     check
-    for part in (workflow, baking, bodies, files, brains, rules, characters, traffic)
+    for part in (workflow, baking, bodies, files, brains, rules, characters, traffic, editing)
     for check in part.CHECKS
 ]
 

@@ -107,28 +107,34 @@ impl Crowd {
             format!("pin {} ({agent} on frame {})", own.number, own.written.frame)
         };
         for (index, own) in pins.iter().enumerate() {
-            let mut compare = |other: String, frames: i32, apart: f32| {
+            let mut compare = |other: String, there: &Place, frames: i32, apart: f32| {
                 let message = format!("{} contradicts {other}", name(own));
                 let speed = f64::from(apart) * self.shot().timing.fps / f64::from(frames.abs());
                 let place = &own.written.source.place;
                 if frames == 0 && apart > MET {
                     let error = place.error(format!("{message}: they are {apart:.2} m apart"));
-                    errors.push(error.help("remove one, or give it another frame"));
+                    errors.push(error.at(there).help("remove one, or give it another frame"));
                 } else if frames != 0 && speed > FASTEST {
                     let warning = place.error(format!("{message}: both would take {speed:.0} m/s"));
-                    sprints.push(warning.help("put them closer, or more frames apart"));
+                    sprints.push(warning.at(there).help("put them closer, or more frames apart"));
                 }
             };
             for &hold in &drag.hold {
                 compare(
                     format!("the hold on frame {hold}"),
+                    drag.source.of("hold"),
                     hold - own.written.frame,
                     own.shift.length(),
                 );
             }
             for other in pins[..index].iter().filter(|other| other.pin.agent == own.pin.agent) {
                 let frames = other.written.frame - own.written.frame;
-                compare(name(other), frames, own.shift.distance(other.shift));
+                compare(
+                    name(other),
+                    &other.written.source.place,
+                    frames,
+                    own.shift.distance(other.shift),
+                );
             }
             let together = pins[..index].iter().filter(|it| it.written.frame == own.written.frame);
             for other in together.filter(|other| other.pin.agent != own.pin.agent) {
@@ -142,7 +148,8 @@ impl Crowd {
                         name(own),
                         name(other)
                     );
-                    errors.push(own.written.source.place.error(message).help("move them apart"));
+                    let error = own.written.source.place.error(message);
+                    errors.push(error.at(&other.written.source.place).help("move them apart"));
                 }
             }
         }

@@ -16,7 +16,7 @@ use crate::edit::{Under, Value};
 use crate::making::{Made, shape_name};
 use crate::node::Node;
 use crate::nodes::{self, AGENT_TYPE, CACHE, GROUND, NodeType, REGION, SOLVER, SPOT, UNNUMBERED};
-use crate::scene::Scene;
+use crate::scene::{Scene, Setup};
 use crate::shot::Numbers;
 use crate::solver;
 
@@ -59,9 +59,9 @@ pub(super) fn run(call: &mut Call) -> Result<Reply> {
 }
 
 pub(super) fn node_type(word: &str) -> Result<&'static NodeType> {
-    nodes::all().into_iter().find(|kind| kind.word == word).ok_or_else(|| {
+    nodes::creatable().find(|kind| kind.word == word).ok_or_else(|| {
         let error = Error::new(format!("`{word}` is not a type of node"));
-        error.help(one_of(word, &nodes::all().map(|kind| kind.word)))
+        error.help(one_of(word, &Vec::from_iter(nodes::creatable().map(|kind| kind.word))))
     })
 }
 
@@ -74,11 +74,16 @@ fn new_solver(call: &mut Call, name: Option<&str>) -> Result<Made> {
     adopt_strays(call)?;
     let (setup, made) = (call.scene.setup()?, Made::new(call.edit, &SOLVER, name, Under::World)?);
     made.set(call.edit, "frames", &[setup.frames[0].floor(), setup.frames[1].ceil()])?;
-    let units = [Units::Centimetres, Units::Millimetres, Units::Inches, Units::Feet, Units::Yards];
-    let is_shown = |units: &Units| (units.metres() * CENTIMETRES - setup.centimetres).abs() < 1e-6;
-    made.choose_as(call.edit, "units", &units.into_iter().find(is_shown).unwrap_or_default())?;
+    made.choose_as(call.edit, "units", &units_of(&setup))?;
     made.choose_as(call.edit, "up", &setup.up.unwrap_or_default())?;
     Ok(made)
+}
+
+/// The unit that a scene shows, or metres if a shot cannot have that.
+pub(super) fn units_of(setup: &Setup) -> Units {
+    let units = [Units::Centimetres, Units::Millimetres, Units::Inches, Units::Feet, Units::Yards];
+    let is_shown = |units: &Units| (units.metres() * CENTIMETRES - setup.centimetres).abs() < 1e-6;
+    units.into_iter().find(is_shown).unwrap_or_default()
 }
 
 /// Connects the nodes that the only solver has by default, which a second would leave with none.

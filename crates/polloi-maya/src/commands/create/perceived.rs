@@ -84,7 +84,7 @@ impl Maker<'_, '_, '_> {
             return self.member(&OVERRIDE, Under::World);
         }
         let cache = self.call.cache()?;
-        let crowd = self.call.views.crowd(&cache)?;
+        let crowd = self.call.views.simulated(&cache)?;
         let shot = crowd.shot();
         let picked = Vec::from_iter(numbering::picked(&cache, shot.agents.len())?);
         let Some(&first) = picked.first() else {

@@ -47,7 +47,7 @@ fn the_menu_creates_each_type_of_node_and_every_icon_is_used() {
     let menu = scripts().into_iter().find(|own| own.0 == "polloiLoadUI").unwrap().1;
     let words = menu.split("polloiCreateNode \\\"").skip(1).map(|rest| rest.split('\\').next());
     let mut words: Vec<&str> = words.flatten().chain(["cache"]).collect();
-    let mut wanted = nodes::all().map(|kind| kind.word);
+    let mut wanted = Vec::from_iter(nodes::creatable().map(|kind| kind.word));
     words.sort_unstable();
     wanted.sort_unstable();
     assert_eq!(words, wanted);
