@@ -19,7 +19,7 @@ pytestmark = pytest.mark.skipif(
 SIZE, FRAME = (480, 270), 9
 #: The part of an agent's outline that may be over a pixel from the other picture's.
 MOST_STRAY = 0.03
-#: One outfit, so that the far ones are worth instancing, and all magenta but for the shirt.
+#: One outfit, so that the far ones can share poses, and all magenta but for the shirt.
 CHARACTER = "".join(
     f'[[choice]]\nname = "{name}"\noption = [{{ name = "{option}" }}]\n'
     for name, option in [
@@ -33,29 +33,37 @@ CHARACTER = "".join(
     for name in ("skin", "hair", "trousers", "shoes")
 )
 #: Where each stands, to the right of the camera and before it. Red and blue take turns.
-PLACES = [(-2, 6.5), (0.5, 6.5), *((x * 1.7 - 9, 21) for x in range(10))]
+PLACES = [(-2, 6.5), (0.5, 6.5), *((x * 2.4 - 11, 30) for x in range(10))]
 EYE, TARGET = np.array([0, 3, 0]), np.array([0, 0, 12])
 
 
 def shot(folder: Path, top: str = "", point=lambda x, y, z: [x, y, z]) -> polloi.Crowd:
-    """Two near runners and ten far ones."""
+    """Two near walkers and ten far ones. Those behind the camera make it worth sharing poses."""
     scale = np.linalg.norm(np.subtract(point(1, 0, 0), point(0, 0, 0)))
     eye, target = point(*EYE.tolist()), point(*TARGET.tolist())
     text = f"""{top}frames = [1, 12]
 camera = {{ at = {eye}, look_at = {target}, resolution = {[*SIZE]} }}
-agent_type = [{{ name = "runner", character = "runner.toml", speed = {3 * scale} }}]
+agent_type = [{{ name = "walker", character = "walker.toml", speed = {1.3 * scale} }}]
 """
     for at, (right, ahead) in enumerate(PLACES):
         goal = np.subtract(point(-30, 0, 30), point(0, 0, 0)).tolist()
         text += f"""[[placement]]
-type = "runner"
+type = "walker"
 count = 1
 formation = "grid"
 at = {point(-right, 0, ahead)}
 goal_offset = {goal}
 color = {[0, 0, 0.9] if at % 2 else [0.9, 0, 0]}
 """
-    (folder / "runner.toml").write_text(CHARACTER)
+    text += f"""[[placement]]
+type = "walker"
+count = 400
+formation = "grid"
+columns = 30
+spacing = {0.8 * scale}
+at = {point(0, 0, -30)}
+"""
+    (folder / "walker.toml").write_text(CHARACTER)
     (folder / "shot.toml").write_text(text)
     return polloi.simulate(folder / "shot.toml", folder / "crowd.polloi")
 
@@ -82,7 +90,7 @@ class Reference:
         self.paint = paint(folder / "preview.png")
         ahead = (TARGET - EYE) / np.linalg.norm(TARGET - EYE)
         axes = np.array([[-1, 0, 0], np.cross([1, 0, 0], ahead), ahead])
-        hips = (self.crowd.poses(frames=FRAME).positions[:, 0, 0] - EYE) @ axes.T
+        hips = (self.crowd.poses(range(12), frames=FRAME).positions[:, 0, 0] - EYE) @ axes.T
         metre = SIZE[0] * 35 / 36 / hips[:, 2:]
         middles, reach = hips[:, :2] * metre + np.divide(SIZE, 2), metre * [0.85, 1.1]
         ends = np.maximum([middles - reach, middles + reach], 0).astype(int).transpose(1, 2, 0)
@@ -117,8 +125,10 @@ def reference(tmp_path_factory) -> Reference:
 def test_near_and_far_agents_have_the_previews_poses_and_their_own_colours(reference):
     stage = reference.stage("crowd.usda")
     assert stage.GetPrimAtPath("/crowd/agent0") and stage.GetPrimAtPath("/crowd/agent1")
-    far = UsdGeom.PointInstancer.Get(stage, "/crowd/far0").GetIdsAttr().Get()
-    assert list(far) == list(range(2, 12))
+    instancers = [own for own in stage.Traverse() if own.IsA(UsdGeom.PointInstancer)]
+    assert {agent for own in instancers for agent in own.GetAttribute("ids").Get()} > {
+        *range(2, 12)
+    }
     picture = reference.render("frame.png")
     assert reference.strays(picture).max() < MOST_STRAY
     assert reference.shirts(picture) == [1, 2] * 6
@@ -130,7 +140,7 @@ def test_the_measure_notices_every_agent_who_is_left_in_its_rest_pose(reference)
     for prim in list(stage.Traverse()):
         if prim.IsA(UsdSkel.Skeleton):
             UsdSkel.BindingAPI(prim).GetAnimationSourceRel().SetTargets([])
-        elif prim.IsA(UsdGeom.Mesh) and prim.GetPath().HasPrefix("/crowd/far0"):
+        elif prim.IsA(UsdGeom.Mesh) and str(prim.GetPath()).startswith("/crowd/far"):
             for name in "points", "faceVertexCounts", "faceVertexIndices":
                 prim.GetAttribute(name).Set(rest.GetPrim().GetAttribute(name).Get())
             for subset in prim.GetChildren():

@@ -6,6 +6,7 @@ from pathlib import Path
 
 import bpy
 from pxr import Usd, UsdShade
+from stage import GROUND
 
 
 class Materials:
@@ -14,7 +15,7 @@ class Materials:
         #: The names of the primvars that some material reads.
         self.primvars: set[str] = set()
         #: By their paths. The empty one is for a mesh that has none.
-        self.known = {"": self.adapted(plain())}
+        self.known = {"": self.adapted(plain()), GROUND: self.adapted(mottled(plain()))}
 
     def load(self, paths: Iterable[str]) -> None:
         """Has Blender's importer convert those that are new, from a stage of nothing else."""
@@ -40,7 +41,9 @@ class Materials:
         for path, name in new.items():
             material = bpy.data.materials[name]
             if primvar := tint_of(self.surface(path)):
-                multiply(material, primvar)
+                tint = material.node_tree.nodes.new("ShaderNodeAttribute")
+                tint.attribute_name = primvar
+                multiply(material, tint.outputs["Vector"])
             self.known[path] = self.adapted(material)
 
     def surface(self, path: str) -> UsdShade.Shader:
@@ -74,13 +77,13 @@ def tint_of(surface: UsdShade.Shader) -> str | None:
     return primvar.Get() if primvar else None
 
 
-def multiply(material: bpy.types.Material, primvar: str) -> None:
+def multiply(material: bpy.types.Material, tint: bpy.types.NodeSocket) -> None:
     nodes, links = material.node_tree.nodes, material.node_tree.links
     color = next(own for own in nodes if own.type == "BSDF_PRINCIPLED").inputs["Base Color"]
-    tint, product = nodes.new("ShaderNodeAttribute"), nodes.new("ShaderNodeVectorMath")
-    tint.attribute_name, product.operation = primvar, "MULTIPLY"
+    product = nodes.new("ShaderNodeVectorMath")
+    product.operation = "MULTIPLY"
     links.new(color.links[0].from_socket, product.inputs[0])
-    links.new(tint.outputs["Vector"], product.inputs[1])
+    links.new(tint, product.inputs[1])
     links.new(product.outputs[0], color)
 
 
@@ -94,4 +97,20 @@ def plain() -> bpy.types.Material:
     surface.inputs["Roughness"].default_value = 1
     surface.inputs["Specular IOR Level"].default_value = 0
     material.node_tree.links.new(color.outputs["Color"], surface.inputs["Base Color"])
+    return material
+
+
+def mottled(material: bpy.types.Material) -> bpy.types.Material:
+    """Makes it grassy, since a flat colour shows neither distance nor slope."""
+    nodes, links = material.node_tree.nodes, material.node_tree.links
+    kinds = "ShaderNodeNewGeometry", "ShaderNodeTexNoise", "ShaderNodeValToRGB"
+    place, noise, tint = (nodes.new(kind) for kind in kinds)
+    for name, value in ("Scale", 0.06), ("Detail", 10), ("Roughness", 0.8):
+        noise.inputs[name].default_value = value
+    lush, dry = tint.color_ramp.elements
+    lush.position, lush.color = 0.38, (0.3, 0.5, 0.14, 1)
+    dry.position, dry.color = 0.66, (1.1, 0.95, 0.45, 1)
+    links.new(place.outputs["Position"], noise.inputs["Vector"])
+    links.new(noise.outputs[0], tint.inputs[0])
+    multiply(material, tint.outputs["Color"])
     return material

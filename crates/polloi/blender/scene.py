@@ -9,7 +9,7 @@ import numpy as np
 from materials import Materials
 from mathutils import Matrix, Vector
 from pxr import Gf
-from stage import Body, Numbers, Piece, Primvar
+from stage import GROUND, Body, Numbers, Piece, Primvar
 
 #: Linear colours, close to those of `polloi preview`.
 SUN, HORIZON, ZENITH = (1.0, 0.9, 0.76), (0.72, 0.78, 0.84), (0.16, 0.32, 0.66)
@@ -62,7 +62,7 @@ class Scene:
         mesh = bpy.data.meshes.new("floor")
         points = [(x * FLOOR_REACH, y * FLOOR_REACH, height) for x, y in corners]
         mesh.from_pydata(points, [], [range(4)])
-        mesh.materials.append(materials.known[""])
+        mesh.materials.append(materials.known[GROUND])
         self.add("floor", mesh)["displayColor"] = color
 
     def show(self, pieces: list[Piece], to_blender: Numbers, materials: Materials) -> None:

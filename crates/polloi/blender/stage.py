@@ -16,6 +16,8 @@ Numbers: TypeAlias = NDArray[Any]
 #: What a renderer draws. An instancer's prototypes need not be defined.
 DRAWN = Usd.TraverseInstanceProxies(Usd.PrimDefaultPredicate)
 PROTOTYPES = Usd.TraverseInstanceProxies(Usd.PrimIsActive & Usd.PrimIsLoaded)
+#: What the names of the ground's prims begin with, and its material where it has none.
+GROUND = "ground"
 
 
 @dataclass
@@ -122,7 +124,8 @@ class Frame:
             normals = None if normals is None else skinned(skin, joints, points + normals) - posed
             points, space = posed, skeleton.GetPrim()
 
-        materials, slots = [bound(prim)], np.zeros(len(counts), dtype=np.int32)
+        unbound = GROUND if prim.GetName().startswith(GROUND) else ""
+        materials, slots = [bound(prim) or unbound], np.zeros(len(counts), dtype=np.int32)
         for subset in UsdShade.MaterialBindingAPI(prim).GetMaterialBindSubsets():
             slots[np.array(subset.GetIndicesAttr().Get(time) or [], dtype=int)] = len(materials)
             materials.append(bound(subset.GetPrim()))
