@@ -17,7 +17,7 @@ BOUND = 4
 LOOSE = ("--lod-pixels", BOUND)
 CLIPS = ("--clip-frames", 20)
 
-#: In centimetres with Z up. Agents 0 and 1 are near, then 24 fish, and then walkers who come and go.
+#: Centimetres, with Z up. Two near walkers, 24 far fish, and far walkers who come and go.
 SHOT = """format = 1
 frames = [101, 160]
 units = "cm"

@@ -26,7 +26,7 @@ const HOLDS: i32 = 2;
 /// Frames from one key of an instance's place to the next.
 const STRIDE: i32 = 2;
 /// One for whom the bound is less than this part of its height would share too few poses.
-const NEAREST: f32 = 0.02;
+const NEAREST: f32 = 0.025;
 /// The fewest agents who are worth an instancer.
 const FEWEST: usize = 8;
 
@@ -48,8 +48,13 @@ pub fn share(
     job: &mut Job,
 ) -> Result<Vec<Shared>> {
     let (mut all, troop_of) = muster(export, members);
-    let (agents, extent) = (Vec::from_iter(troop_of.keys().copied()), Extent::new(export));
-    let mut count = 0;
+    let mut candidates =
+        Vec::from_iter(members.iter().filter(|own| troop_of.contains_key(&own.number)));
+    // The farthest go first, since they need the fewest poses. An exponent and two more bits make
+    // four bands to an octave, in each of which agents keep the order that the cache has them in.
+    candidates.sort_by_key(|member| std::cmp::Reverse(member.allowance.to_bits() >> 21));
+    let agents = Vec::from_iter(candidates.iter().map(|member| member.number));
+    let (extent, mut count) = (Extent::new(export), 0);
     // Agents are tried on the poses so far all at once, and then add theirs in order, so that the
     // number of threads cannot matter.
     export.batches(&agents, export.shot.timing.frames(), "sharing poses", job, |takes, job| {
@@ -78,6 +83,11 @@ pub fn share(
         Ok(())
     })?;
     all.retain(|shared| !shared.roster.agents.is_empty());
+    for Shared { roster, .. } in &mut all {
+        let mut pairs = Vec::from_iter(roster.agents.drain(..).zip(roster.records.drain(..)));
+        pairs.sort_unstable();
+        (roster.agents, roster.records) = pairs.into_iter().unzip();
+    }
     Ok(all)
 }
 

@@ -11,7 +11,7 @@ use crate::rounding::Rounded;
 use crate::survey::Member;
 
 /// About how many bytes of text an agent saves on each frame by having no skeleton.
-const SAVING: f32 = 100.0;
+const SAVING: f32 = 150.0;
 /// The fewest and most frames whose saving counts. A short shot still gains in a renderer's memory,
 /// and a long one must not grow in ours.
 const SAVED_FRAMES: [f32; 2] = [120.0, 240.0];
@@ -107,7 +107,8 @@ impl Troop {
         self.tried += 1;
         let (before, worth) = (self.poses.len(), self.credit * self.candidates as f32);
         // A pose that was first needed by the nth agent is needed by about one in n.
-        let most = (before + (worth / self.tried as f32) as usize).min((worth / 2.0) as usize);
+        let likely = (before + (worth / self.tried as f32) as usize).min((worth / 2.0) as usize);
+        let most = likely.max(before + self.credit as usize);
         let mut instance = instance?;
         if self.complete(export, take, &mut instance, known..most.min(UNSEEN.into())).is_none() {
             self.points.truncate(self.points.len() / self.poses.len().max(1) * before);
