@@ -16,7 +16,9 @@ from ._files import new as new
 from ._native import VERSION
 from ._results import Events as Events
 from ._results import Explanation as Explanation
+from ._results import Fault as Fault
 from ._results import Poses as Poses
+from ._results import Report as Report
 from ._results import Route as Route
 from ._results import Tracks as Tracks
 from ._settings import *  # noqa: F403

@@ -37,6 +37,12 @@ def whole(name: str, value: object, least: int = 0, most: int = 2**31 - 1) -> in
     raise fault(f"`{name}` cannot take {value!r}", f"give it a whole number from {least} to {most}")
 
 
+def number(name: str, value: object) -> float:
+    if isinstance(value, numbers.Real):
+        return float(value)
+    raise fault(f"`{name}` cannot take {value!r}", "give it a number")
+
+
 def whole_or_none(name: str, value: object, least: int = 0, most: int = 2**31 - 1) -> int | None:
     return None if value is None else whole(name, value, least, most)
 

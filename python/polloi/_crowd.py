@@ -14,7 +14,7 @@ from . import _arguments
 from ._arguments import Agents, File, Frames, fault
 from ._job import Job, Progress
 from ._native import native
-from ._results import Events, Explanation, Poses, Tracks
+from ._results import Events, Explanation, Poses, Report, Tracks, report
 
 if TYPE_CHECKING:
     import numpy as np
@@ -312,6 +312,32 @@ class Crowd:
         Returns how many pairs of them were close together before, and how many are after.
         """
         return self._crowd.cast(file, self._job(progress))
+
+    def check(
+        self,
+        *files: File,
+        frames: Frames | None = None,
+        limits: File | None = None,
+        most: int = 1000,
+        pictures: int = 100,
+        progress: Progress = False,
+        **limit: float,
+    ) -> Report:
+        """Finds the crowd's faults, and writes them to any `.html` and `.json` files.
+
+        `limits` is a TOML file of them. Any other keyword is one limit, such as `pop=150`. The
+        `most` largest faults are listed, and on a page so many of those have `pictures`.
+        """
+        wishes = {
+            "frames": _arguments.span(frames),
+            "limits_file": limits,
+            "limits": [(name, _arguments.number(name, own)) for name, own in limit.items()],
+            "most": _arguments.whole("most", most),
+            "files": files,
+            "pictures": _arguments.whole("pictures", pictures),
+        }
+        text, data = self._crowd.check(wishes, self._job(progress))
+        return report(text, json.loads(data))
 
     def explain(self, agent: int | str, frame: int, *, progress: Progress = False) -> Explanation:
         """Why an agent did what it did on a frame. It simulates the shot again as far as that."""

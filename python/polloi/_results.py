@@ -93,5 +93,59 @@ class Explanation:
         return self.text
 
 
+@dataclass(frozen=True)
+class Fault:
+    """One thing that is wrong with one agent, or one pair, over a run of frames."""
+
+    kind: str
+    """`slide`, `pop`, `overlap`, `wall`, `ground`, `stuck`, `spin` or `twins`."""
+    agent: int
+    identity: str
+    other: int | None
+    """The other of a pair."""
+    other_identity: str | None
+    frames: tuple[int, int]
+    """Its first and last."""
+    frame: int
+    """Its worst, which the fields below are of."""
+    measured: float
+    limit: float
+    unit: str
+    """Of those two. Lengths in it are metres."""
+    pixels: float
+    """Its size on screen, which is 0 if no camera sees it."""
+    camera: str | None
+    joint: str | None
+    position: tuple[float, float, float]
+    state: str
+    message: str
+    """All that in a sentence."""
+
+
+@dataclass(frozen=True)
+class Report:
+    """What a check found."""
+
+    passes: bool
+    """Whether no fault is larger on screen than the limit."""
+    faults: list[Fault] = field(repr=False)
+    """The largest on screen, largest first."""
+    text: str = field(repr=False)
+    """As `polloi check` prints it."""
+    data: dict[str, Any] = field(repr=False)
+    """As its `--json` does."""
+
+    def __str__(self) -> str:
+        return self.text
+
+
+def report(text: str, data: dict[str, Any]) -> Report:
+    faults = [
+        Fault(**{**own, "frames": tuple(own["frames"]), "position": tuple(own["position"])})
+        for own in data["faults"]
+    ]
+    return Report(data["passes"], faults, text, data)
+
+
 def routes(found: list[tuple[NDArray[np.float64], float] | None]) -> list[Route | None]:
     return [None if own is None else Route(own[0].reshape(-1, 3), own[1]) for own in found]

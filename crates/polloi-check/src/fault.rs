@@ -5,6 +5,8 @@ use std::cmp::Ordering;
 use glam::DVec3;
 use polloi_shot::Shot;
 
+use crate::Check;
+
 /// What is wrong.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 #[non_exhaustive]
@@ -154,5 +156,18 @@ impl Findings {
     pub fn total(&self) -> Tally {
         let sum = |count: fn(&Tally) -> u64| self.tallies.iter().map(count).sum();
         Tally { found: sum(|own| own.found), failing: sum(|own| own.failing) }
+    }
+
+    /// How many faults there are, in a sentence.
+    pub fn verdict(&self, check: &Check) -> String {
+        let (Tally { found, failing }, frames) = (self.total(), &check.frames);
+        let (first, last, pixels) = (frames.start(), frames.end(), check.limits.pixels);
+        let faults = match found {
+            0 => return format!("No faults in frames {first}-{last}."),
+            1 => "1 fault".into(),
+            _ => format!("{found} faults"),
+        };
+        let failing = if failing == 0 { "none".into() } else { failing.to_string() };
+        format!("{faults} in frames {first}-{last}, {failing} larger than {pixels} px on screen.")
     }
 }

@@ -2,7 +2,7 @@
 
 use glam::{Vec2, Vec3, Vec3Swizzles};
 use polloi_crowd::Crowd;
-use polloi_nav::{Footprint, Ground, Interior, RectangleIndex, Surface};
+use polloi_nav::{Footprint, Interior, RectangleIndex, Surface};
 
 use crate::figure::{Figure, Subject};
 use crate::screen::Screens;
@@ -14,7 +14,7 @@ const DEEPEST: f32 = 2.0;
 const WAYS: usize = 16;
 
 pub struct Solids<'a> {
-    ground: &'a Ground,
+    crowd: &'a Crowd,
     limit: f32,
     /// The set's steep faces that are higher than a step.
     faces: Vec<[Vec3; 3]>,
@@ -47,7 +47,7 @@ impl<'a> Solids<'a> {
         let way =
             |index: usize| Vec2::from_angle(std::f32::consts::TAU * index as f32 / WAYS as f32);
         Self {
-            ground,
+            crowd,
             limit,
             near_faces: RectangleIndex::new(faces.iter().map(bounds).collect()),
             faces,
@@ -97,10 +97,11 @@ impl<'a> Solids<'a> {
         (middle, at): (Vec3, Vec3),
         radius: f32,
     ) -> [f32; 2] {
-        let step = self.ground.limits().step;
+        let own = self.crowd.ground_of(subject.agent);
+        let step = own.limits().step;
         // Ground that is well above the agent's own is a ceiling, if there is any other under it.
         let reach = if subject.flies { root.y - step } else { root.y + step };
-        let sunk = |at: Vec3| match self.ground.footing(at.with_y(at.y.min(reach))) {
+        let sunk = |at: Vec3| match own.footing(at.with_y(at.y.min(reach))) {
             Some(height) => height - at.y,
             None if subject.flies => f32::MIN,
             None => f32::MAX,

@@ -119,10 +119,11 @@ fn excuse_queues(scene: &Scene, stands: &[Stand], held: &mut [bool]) {
     }
 }
 
-/// Whether it is known to be on its way. A brain or a program may have stopped one on purpose.
+/// Whether it is known to be on its way. A brain, a program or a layer may have stopped one on purpose.
 fn has_somewhere_to_go(scene: &Scene, stand: &Stand, seconds: f64) -> bool {
     let (shot, agent) = (scene.crowd.shot(), stand.agent as usize);
     let is_directed = scene.crowd.cache().has_changes()
+        || scene.crowd.is_edited(agent)
         || shot.behaviour.role_of(agent).is_some_and(|role| role.brain.is_some())
         || shot.parties.leader_of(agent).is_some_and(|leader| leader != agent);
     let is_far = |goal: DVec3, radius: f64| {

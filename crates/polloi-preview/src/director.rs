@@ -31,6 +31,7 @@ enum Plan<'a> {
     Camera(&'a Camera),
     Top(View),
     Follow { actor: Actor<'a>, height: f64, angle: f64, acts: bool },
+    CloseUp { subject: Subject, bearing: f64 },
 }
 
 /// How one frame is seen.
@@ -43,12 +44,14 @@ pub struct Setup {
 }
 
 /// The followed agent, whom nothing may hide.
-struct Subject {
-    number: usize,
-    base: DVec3,
-    height: f64,
+#[derive(Clone, Copy)]
+pub struct Subject {
+    /// Its number twice, or those of a pair.
+    pub numbers: [usize; 2],
+    pub base: DVec3,
+    pub height: f64,
     /// Whether it plays an action on any of the frames.
-    acts: bool,
+    pub acts: bool,
 }
 
 impl<'a> Director<'a> {
@@ -70,6 +73,12 @@ impl<'a> Director<'a> {
         Ok(Self { crowd, size, plan, key_frame })
     }
 
+    /// One still view of a subject, from a bearing in radians.
+    pub fn close_up(crowd: &'a Crowd, subject: Subject, bearing: f64, size: [u32; 2]) -> Self {
+        let key_frame = crowd.shot().timing.first;
+        Self { crowd, size, plan: Plan::CloseUp { subject, bearing }, key_frame }
+    }
+
     pub fn light(&self) -> Light {
         Light::new(&self.setup(self.key_frame).view, !matches!(self.plan, Plan::Top(_)))
     }
@@ -79,9 +88,10 @@ impl<'a> Director<'a> {
         let (view, subject) = match self.plan {
             Plan::Camera(camera) => (camera.view(shot.timing.seconds(frame)), None),
             Plan::Top(view) => (view, None),
+            Plan::CloseUp { subject, bearing } => (self.beside(&subject, bearing), Some(subject)),
             Plan::Follow { ref actor, height, angle, acts } => {
                 let base = actor.root(frame).position;
-                let subject = Subject { number: actor.number, base, height, acts };
+                let subject = Subject { numbers: [actor.number; 2], base, height, acts };
                 let bearing = steady_heading(actor, frame, shot.timing.fps) + angle;
                 (self.beside(&subject, bearing), Some(subject))
             }
@@ -145,13 +155,15 @@ impl Setup {
             let other = (position - self.view.position).xz();
             let part = other.dot(sight) / sight.length_squared();
             let aside = other.perp_dot(sight).abs() / sight.length();
-            agent != subject.number && part < 1.03 && aside < subject.height * (0.3 + 0.35 * part)
+            !subject.numbers.contains(&agent)
+                && part < 1.03
+                && aside < subject.height * (0.3 + 0.35 * part)
         })
     }
 
     /// Whether the camera follows somebody else.
     pub fn is_background(&self, agent: usize) -> bool {
-        self.subject.as_ref().is_some_and(|subject| subject.number != agent)
+        self.subject.as_ref().is_some_and(|subject| !subject.numbers.contains(&agent))
     }
 
     /// Whether a wall or a roof would hide the followed agent.

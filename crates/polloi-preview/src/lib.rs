@@ -10,6 +10,7 @@ mod animation;
 mod band;
 mod clips;
 mod director;
+mod faults;
 mod figure;
 mod guides;
 mod lens;
@@ -37,6 +38,7 @@ use polloi_shot::Camera;
 
 pub use crate::clips::{SheetOptions, write_character, write_model};
 use crate::director::Director;
+pub use crate::faults::{MOST_PICTURES, fault_page};
 pub use crate::guides::Wire;
 pub use crate::overlay::{Overlay, Shown};
 pub use crate::plot::{Gate, Plot};

@@ -1,5 +1,6 @@
 //! Finished pixels, and the PNG file.
 
+use std::io::Write;
 use std::path::Path;
 use std::sync::LazyLock;
 
@@ -46,13 +47,15 @@ impl Picture {
     /// Writes a PNG.
     pub fn save(&self, path: &Path) -> Result<()> {
         let mut output = Output::create(path)?;
-        let mut encoder = png::Encoder::new(output.stream(), self.size[0], self.size[1]);
-        encoder.set_color(png::ColorType::Rgb);
-        let written = encoder.write_header().and_then(|mut writer| {
-            writer.write_image_data(self.pixels.as_flattened())?;
-            writer.finish()
-        });
-        written.map_err(|cause| Error::writing(path, &cause))?;
+        self.write_png(output.stream()).map_err(|cause| Error::writing(path, &cause))?;
         output.finish()
+    }
+
+    pub fn write_png(&self, stream: impl Write) -> std::result::Result<(), png::EncodingError> {
+        let mut encoder = png::Encoder::new(stream, self.size[0], self.size[1]);
+        encoder.set_color(png::ColorType::Rgb);
+        let mut writer = encoder.write_header()?;
+        writer.write_image_data(self.pixels.as_flattened())?;
+        writer.finish()
     }
 }

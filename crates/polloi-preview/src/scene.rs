@@ -40,6 +40,11 @@ impl<'a> Scene<'a> {
         Self { crowd, light: director.light(), director, terrain, builds, overlay, ceiling }
     }
 
+    /// Takes its views, and its light, from another director.
+    pub fn hand_to(&mut self, director: Director<'a>) {
+        (self.light, self.director) = (director.light(), director);
+    }
+
     /// The width and height of its pictures, in pixels.
     pub fn size(&self) -> [u32; 2] {
         self.director.size

@@ -5,7 +5,7 @@ use std::ops::RangeInclusive;
 use std::path::PathBuf;
 
 use numpy::IntoPyArray;
-use polloi::{DensityOptions, ExportOptions, FlowOptions, PreviewOptions, Viewpoint};
+use polloi::{CheckOptions, DensityOptions, ExportOptions, FlowOptions, PreviewOptions, Viewpoint};
 use pyo3::prelude::*;
 
 use crate::call::{Watcher, released};
@@ -65,6 +65,17 @@ struct Flow {
     size: Size,
     lines: Vec<(String, [[f64; 3]; 2])>,
     interval: Option<f64>,
+}
+
+#[derive(FromPyObject)]
+#[pyo3(from_item_all)]
+struct Check {
+    frames: Frames,
+    limits_file: Option<PathBuf>,
+    limits: Vec<(String, f64)>,
+    most: usize,
+    files: Vec<PathBuf>,
+    pictures: usize,
 }
 
 fn range(frames: Frames) -> Option<RangeInclusive<i32>> {
@@ -247,6 +258,17 @@ impl Crowd {
     /// The look-alike pairs before and after.
     fn cast(&self, python: Python, file: PathBuf, job: Watcher) -> PyResult<(u64, u64)> {
         job.run(python, |job| self.0.cast(&file, job).map(|own| (own.before, own.after)))
+    }
+
+    /// As text and as JSON.
+    fn check(&self, python: Python, wishes: Check, job: Watcher) -> PyResult<(String, String)> {
+        let mut options = CheckOptions::default();
+        (options.frames, options.most) = (range(wishes.frames), wishes.most);
+        (options.limits_file, options.limits) = (wishes.limits_file, wishes.limits);
+        (options.files, options.pictures) = (wishes.files, wishes.pictures);
+        job.run(python, |job| {
+            self.0.check(&options, job).map(|own| (own.to_string(), own.to_json()))
+        })
     }
 
     /// As text and as JSON.

@@ -53,7 +53,10 @@ pub fn check() -> Result<()> {
         return Err(failed.join("\n").into());
     }
     fs::remove_dir_all(scratch)?;
-    println!("\nBoth installs work, and so does every example. The wheel is {}.", wheel.display());
+    println!(
+        "\nBoth installs work, and every example runs and passes its check. The wheel is {}.",
+        wheel.display()
+    );
     Ok(())
 }
 
@@ -100,9 +103,10 @@ impl Install {
         Ok(())
     }
 
-    /// `polloi run`, and then the commands on the example's page.
+    /// `polloi run`, `polloi check` with its default limits, and then the commands on the example's page.
     fn run_example(&self, name: &str) -> Result<()> {
         self.run_whole(name)?;
+        run(&mut self.command("polloi", &format!("check {name}-output/{name}.polloi")))?;
         fs::remove_dir_all(self.0.join(format!("{name}-output")))?;
         let page = fs::read_to_string(root().join("examples").join(name).join("README.md"))?;
         let folder = self.0.join("pages").join(name);

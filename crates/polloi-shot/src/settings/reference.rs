@@ -28,6 +28,7 @@ fn sections() -> Vec<Section> {
     add(ShotSettings::section(), &mut all);
     add(CharacterSettings::section(), &mut all);
     add(LayerSettings::section(), &mut all);
+    add(super::LimitSettings::section(), &mut all);
     all
 }
 

@@ -3,12 +3,13 @@
 mod report;
 
 use std::ops::RangeInclusive;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use polloi_check::{Check, LimitSettings, MOST_FAULTS};
 pub use polloi_check::{Kind as FaultKind, Tally};
 use polloi_crowd::Selection;
-use polloi_job::{Job, Place, Result};
+use polloi_job::{Error, Job, Output, Place, Result};
+use polloi_preview::{MOST_PICTURES, fault_page};
 use polloi_shot::Space;
 use polloi_shot::settings::{Data, Value};
 pub use report::{Fault, Report};
@@ -27,11 +28,22 @@ pub struct CheckOptions {
     pub limits: Vec<(String, f64)>,
     /// How many of the largest faults to list. All are counted.
     pub most: usize,
+    /// Reports to write: a page with pictures (`.html`), or JSON (`.json`).
+    pub files: Vec<PathBuf>,
+    /// How many of the listed faults have a picture on a page.
+    pub pictures: usize,
 }
 
 impl Default for CheckOptions {
     fn default() -> Self {
-        Self { frames: None, limits_file: None, limits: Vec::new(), most: MOST_FAULTS }
+        Self {
+            frames: None,
+            limits_file: None,
+            limits: Vec::new(),
+            most: MOST_FAULTS,
+            files: Vec::new(),
+            pictures: MOST_PICTURES,
+        }
     }
 }
 
@@ -57,6 +69,7 @@ impl Crowd {
     /// Finds sliding feet, pops, overlaps, bodies in walls or the ground, stuck and spinning agents,
     /// and twins. A fault is not an error: see [`Report::passes`].
     pub fn check(&self, options: &CheckOptions, job: &mut Job) -> Result<Report> {
+        let pages = options.files.iter().map(|file| is_page(file)).collect::<Result<Vec<_>>>()?;
         let check = Check {
             frames: Selection::new(&self.0, Some(&[]), options.frames.clone())?.frames,
             limits: options.limits()?,
@@ -64,6 +77,24 @@ impl Crowd {
             ..Check::of(&self.0)
         };
         let findings = polloi_check::check(&self.0, &check, job)?;
-        Report::new(self, check, findings)
+        let report = Report::new(self, check, findings)?;
+        for (file, is_page) in options.files.iter().zip(pages) {
+            if is_page {
+                fault_page(&self.0, &report.check, &report.findings, options.pictures, file, job)?;
+            } else {
+                Output::save(file, (report.to_json() + "\n").as_bytes())?;
+            }
+        }
+        Ok(report)
+    }
+}
+
+/// True for a page, and false for JSON.
+fn is_page(file: &Path) -> Result<bool> {
+    match file.extension().unwrap_or_default().to_string_lossy().to_lowercase().as_str() {
+        "html" | "htm" => Ok(true),
+        "json" => Ok(false),
+        _ => Err(Error::new(format!("cannot write a report to {}", file.display()))
+            .help("end the name in `.html` or `.json`")),
     }
 }

@@ -119,19 +119,6 @@ impl Report {
         });
         format!("{report:#}")
     }
-
-    /// How many faults there are, in a sentence.
-    pub(crate) fn verdict(&self) -> String {
-        let (Tally { found, failing, .. }, frames) = (self.total(), &self.check.frames);
-        let (first, last, pixels) = (frames.start(), frames.end(), self.check.limits.pixels);
-        let faults = match found {
-            0 => return format!("No faults in frames {first}-{last}."),
-            1 => "1 fault".into(),
-            _ => format!("{found} faults"),
-        };
-        let failing = if failing == 0 { "none".into() } else { failing.to_string() };
-        format!("{faults} in frames {first}-{last}, {failing} larger than {pixels} px on screen.")
-    }
 }
 
 impl Fault {
@@ -161,7 +148,7 @@ impl Fault {
 
 impl fmt::Display for Report {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        writeln!(out, "{}", self.verdict())?;
+        writeln!(out, "{}", self.findings.verdict(&self.check))?;
         if self.total().found > 0 {
             writeln!(out, "\n  kind       found  failing")?;
         }

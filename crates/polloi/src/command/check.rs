@@ -13,11 +13,14 @@ use crate::{CheckOptions, Error, Job, Result};
 
 #[derive(Args)]
 #[command(after_help = "It exits 1 if any fault is larger than a pixel on screen.\n\n\
-    Examples:\n  polloi check crowd.polloi\n  \
+    Examples:\n  polloi check crowd.polloi -o faults.html\n  \
     polloi check crowd.polloi --json --limit pop=150 --limit pixels=2")]
 pub struct Check {
     /// The cache to read
     cache: PathBuf,
+    /// Write a page with a picture of each fault (.html), or JSON (.json). May be repeated
+    #[arg(short, long, value_name = "FILE")]
+    output: Vec<PathBuf>,
     /// Print JSON, and not a summary
     #[arg(long)]
     json: bool,
@@ -38,15 +41,22 @@ pub struct Check {
     /// How many of the largest faults to list. All are counted
     #[arg(long, value_name = "N", default_value_t = CheckOptions::default().most)]
     most: usize,
+    /// How many of those have a picture on the page
+    #[arg(long, value_name = "N", default_value_t = CheckOptions::default().pictures)]
+    pictures: usize,
 }
 
 impl Check {
     pub fn obey(self, job: &mut Job) -> Result<()> {
         let crowd = self.framing.apply(self.layers.open(&self.cache, job)?, job)?;
         let frames = self.framing.frames(&crowd, self.frames, job)?;
-        let Self { limits: limits_file, limit: limits, most, .. } = self;
-        let report = crowd.check(&CheckOptions { frames, limits_file, limits, most }, job)?;
+        let Self { limits: limits_file, limit: limits, most, output: files, pictures, .. } = self;
+        let options = CheckOptions { frames, limits_file, limits, most, files, pictures };
+        let report = crowd.check(&options, job)?;
         say(if self.json { report.to_json() } else { report.to_string() }.trim_end());
+        for file in options.files.iter().filter(|_| !self.json) {
+            say(format_args!("Wrote {}.", file.display()));
+        }
         if report.passes() {
             return Ok(());
         }

@@ -4,6 +4,8 @@ mod attachments;
 mod bodies;
 mod buildings;
 mod cache;
+mod check;
+mod check_reports;
 mod combat;
 mod commands;
 mod composites;

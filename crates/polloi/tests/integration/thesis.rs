@@ -109,7 +109,7 @@ fn a_fast_walker_overtakes_and_returns_to_its_line() {
 
 #[test]
 fn three_rules_keep_the_crowd_of_avoidance_apart() {
-    within!(Trial::example("avoidance", |_| {}).closest_pair(), 0.5.., ());
+    within!(Trial::example("avoidance", |_| {}).checked().closest_pair(), 0.5.., ());
     let blind = |stage: &Stage| stage.write("walker.brain", always("play action:walk"));
     within!(Trial::example("avoidance", blind).closest_pair(), ..0.2, ());
 }
@@ -148,7 +148,7 @@ fn nearest_to_the_body(trial: &Trial) -> f64 {
 
 #[test]
 fn nobody_in_narrowing_overlaps_bounces_or_treads_on_the_fallen() {
-    let mut trial = Trial::example("narrowing", |_| {});
+    let mut trial = Trial::example("narrowing", |_| {}).checked();
     within!(nearest_to_the_body(&trial), 0.15.., ());
     let fallen = trial.paths.remove(0)[599];
     within!(trial.closest_pair(), 0.5.., ());
@@ -185,5 +185,5 @@ fn one_rule_takes_travellers_to_every_spot_however_many_there_are() {
             count
         );
     }
-    within!(Trial::example("target-spots", |_| {}).closest_pair(), 0.45.., ());
+    within!(Trial::example("target-spots", |_| {}).checked().closest_pair(), 0.45.., ());
 }

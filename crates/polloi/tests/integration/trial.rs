@@ -116,6 +116,13 @@ impl Trial {
         Self::read(stage, false, 24.0)
     }
 
+    /// Itself, if it passes `polloi check`.
+    pub fn checked(self) -> Self {
+        let output = self.stage.command("check crowd.polloi").output().unwrap();
+        assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stdout));
+        self
+    }
+
     pub fn at(&self, agent: usize, seconds: f64) -> DVec2 {
         self.paths[agent][(seconds * self.fps).round() as usize]
     }
