@@ -1,5 +1,7 @@
 """Reduced keys stay within their bound, in Maya ASCII and in USD."""
 
+from pathlib import Path
+
 import numpy as np
 import pytest
 import shots
@@ -82,3 +84,19 @@ def test_ranges_exported_apart_agree(crossing, suffix, first, last):
 def test_the_number_of_threads_changes_no_byte(crossing, suffix):
     one, three = (crossing.export(suffix, "--threads", count).read_bytes() for count in (1, 3))
     assert one == three
+
+
+def test_the_bound_holds_through_each_of_two_cameras(crossing, suffix, monkeypatch):
+    monkeypatch.chdir(crossing.folder)
+    eye, both = (200, 1, 292), ("--camera", "shot", "--camera", "far.toml")
+    Path("far.toml").write_text(f"[camera]\nat = {list(eye)}\nlook_at = [200, 1, 300]")
+
+    def through_the_far_one(joints):
+        one, other = (own[-1] - eye for own in (crossing.exact, joints))
+        images = [own[..., :2] / own[..., 2:] * shots.WIDTH * 35 / 36 for own in (one, other)]
+        return np.linalg.norm(images[0] - images[1], axis=-1).max()
+
+    thinned = crossing.joints(suffix, crossing.frames, *both)
+    assert pixels_apart(crossing, suffix, crossing.frames, crossing.exact, thinned).max() <= 1
+    assert through_the_far_one(thinned) <= 1
+    assert through_the_far_one(crossing.joints(suffix, crossing.frames, "--lod-pixels", 1)) > 5

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import copy
 import importlib.util
 import json
 import os
@@ -59,8 +60,24 @@ class Crowd:
 
         with tempfile.TemporaryDirectory() as folder:
             picture = Path(folder, "crowd.png")
-            self.preview(picture)
-            return picture.read_bytes()
+            return self.preview(picture)[0].read_bytes()
+
+    def framed(self, cameras: File | Iterable[File] = (), *, frame_offset: int = 0) -> Crowd:
+        """The same crowd, of which every output is made for other cameras or frame numbers.
+
+        cameras: Each a `.toml` with a `[camera]`, `scene.ma:camera1`, or `shot` for its own.
+        frame_offset: Added to every frame's number, whether it is written or asked for.
+        """
+        files = [cameras] if isinstance(cameras, str | os.PathLike) else list(cameras)
+        other = copy.copy(self)
+        other._crowd = self._crowd.framed(files, _arguments.frame(frame_offset), self._job())
+        other.frames = other._crowd.facts()[1]
+        return other
+
+    def with_handles(self, frames: Frames | None, handles: int) -> tuple[int, int]:
+        """These frames with so many more on both sides. It warns of any that were not simulated."""
+        count = _arguments.whole("handles", handles, 0, 10**7)
+        return self._crowd.with_handles(_arguments.span(frames), count, self._job())
 
     def agents(self, name: str | None = None) -> NDArray[np.int64]:
         """The numbers of everybody, or of a placement, an agent type or a team."""
@@ -209,8 +226,10 @@ class Crowd:
         storey: int | None = None,
         size: tuple[int, int] | None = None,
         progress: Progress = False,
-    ) -> None:
+    ) -> list[Path]:
         """Draws a picture (`.png`) or a movie (`.gif`, or `.mp4` where ffmpeg is installed).
+
+        Returns the files: with several cameras, `shot.png` becomes `shot.wide.png` and so on.
 
         frames: With None, a picture has the middle one. A picture of several is a contact sheet.
         top: Look straight down, and not through the shot's camera.
@@ -233,7 +252,7 @@ class Crowd:
             "storey": _arguments.whole_or_none("storey", storey),
             "size": _arguments.size(size),
         }
-        self._crowd.preview(file, wishes, self._job(progress))
+        return [Path(own) for own in self._crowd.preview(file, wishes, self._job(progress))]
 
     def render(
         self,

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import dataclasses
+from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -50,6 +51,9 @@ def simulate(
     *,
     seed: int | None = None,
     solver: str | None = None,
+    replay: File | None = None,
+    resimulate: str | Iterable[str] | None = None,
+    percentage: float | None = None,
     resume: bool = False,
     threads: int | None = None,
     progress: Progress = False,
@@ -60,13 +64,21 @@ def simulate(
 
     seed: Overrides the shot's.
     solver: The one to simulate, in a scene that has several.
+    replay: An approved cache, whose agents do exactly what they did there.
+    resimulate: The placements and emitters that are simulated again, while the rest replay.
+    percentage: Simulate only this much of each placement and emitter, for a quick look.
     resume: Carry on from the last checkpoint of an interrupted run.
     threads: With None, every core. The result is the same on any number.
     progress: True prints it. A function is given the task, the parts done and all the parts.
     """
     # A script may change the current folder.
     job, written = Job(threads, progress), Path(cache).absolute()
-    resolve(shot, seed, solver, job).simulate(cache, bool(resume), job)
+    keeping = {
+        "replay": None if replay is None else str(Path(replay).absolute()),
+        "resimulate": None if resimulate is None else _arguments.words(resimulate),
+        "percentage": None if percentage is None else float(percentage),
+    }
+    resolve(shot, seed, solver, job, keeping).simulate(cache, bool(resume), job)
     return Crowd(written, threads=threads)
 
 
@@ -84,17 +96,26 @@ def routes(
 
 
 def resolve(
-    shot: Shot | File | bytes, seed: int | None, solver: str | None, job: Job
+    shot: Shot | File | bytes,
+    seed: int | None,
+    solver: str | None,
+    job: Job,
+    keeping: Mapping[str, object] | None = None,
 ) -> _polloi.Shot:
     """Reads all that a shot names, and places its agents."""
     seed = _arguments.whole_or_none("seed", seed, 0, 9 * 10**15)
+    given = {
+        name: own for name, own in {"seed": seed, **(keeping or {})}.items() if own is not None
+    }
     if not isinstance(shot, Shot | bytes):
-        return native.Shot.read(shot, solver, seed, job)
+        kept = tuple(map(given.get, ("replay", "resimulate", "percentage")))
+        return native.Shot.read(shot, solver, seed, kept, job)
     if solver is not None:
         raise _arguments.fault("only a Maya scene has solvers", "leave out `solver`")
     if isinstance(shot, bytes):
-        if seed is not None:
-            raise _arguments.fault("this shot's agents are already placed", "leave out `seed`")
+        if given:
+            help = f"leave out `{next(iter(given))}`"
+            raise _arguments.fault("this shot's agents are already placed", help)
         return native.Shot.decode(shot)
-    settings = _values.plain(shot, "shot") | ({} if seed is None else {"seed": seed})
+    settings = _values.plain(shot, "shot") | given
     return native.Shot.resolve(settings, shot.file, job)

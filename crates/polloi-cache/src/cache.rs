@@ -29,7 +29,6 @@ pub struct Cache {
     /// With its amendments.
     shot: Shot,
     is_amended: bool,
-    is_renumbered: bool,
     /// How many agents it began with, and the first step at which any joined.
     joined: (usize, i64),
     has_changes: bool,
@@ -88,6 +87,7 @@ impl Cache {
             header.and_then(|record| read_header(record.body)).filter(|(_, shot)| shot.is_sound());
         let (engine, mut shot) =
             header.ok_or_else(|| damaged(&place, "its shot fails its check"))?;
+        crate::approved::locate(&mut shot, path);
 
         let (mut chunks, mut steps) = (Vec::new(), 0);
         let (mut joined, mut is_amended, mut has_changes) =
@@ -132,7 +132,6 @@ impl Cache {
             engine,
             shot,
             is_amended,
-            is_renumbered: false,
             joined,
             has_changes,
             chunks,
@@ -145,18 +144,13 @@ impl Cache {
         &self.shot
     }
 
-    /// Adds to the number of every frame of [`Self::shot`].
-    pub fn renumber(&mut self, offset: i32) -> Result<()> {
-        self.shot.timing = self.shot.timing.renumbered(offset)?;
-        self.is_renumbered |= offset != 0;
-        Ok(())
-    }
-
     /// The shot as it began.
     pub fn outset(&self) -> Cow<'_, Shot> {
         let header = || read_header(Record::take(&mut self.records())?.body);
-        let begun = (self.is_amended || self.is_renumbered).then(header).flatten();
-        begun.map_or(Cow::Borrowed(&self.shot), |(_, shot)| Cow::Owned(shot))
+        let begun = self.is_amended.then(header).flatten();
+        begun.map_or(Cow::Borrowed(&self.shot), |(_, shot)| {
+            Cow::Owned(Shot { replay: self.shot.replay.clone(), ..shot })
+        })
     }
 
     /// Whether a program changed anything between steps.

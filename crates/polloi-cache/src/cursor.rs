@@ -143,7 +143,11 @@ impl Cursor {
 
     /// Moves to the steps around a frame or sub-frame, which must be in the shot.
     pub fn seek(&mut self, cache: &Cache, frame: f64, detail: Detail) -> Result<()> {
-        let step = cache.shot().timing.step_at(frame);
+        self.seek_step(cache, cache.shot().timing.step_at(frame), detail)
+    }
+
+    /// Moves to a step and those on either side. It must not be the last.
+    pub fn seek_step(&mut self, cache: &Cache, step: usize, detail: Detail) -> Result<()> {
         let steps = step.saturating_sub(1)..step + 2;
         let of_samples = CHANNELS.iter().map(|own| detail == Detail::Whole || own.is_of_the_root);
         for (index, is_wanted) in of_samples.chain([self.last_acts.is_some()]).enumerate() {

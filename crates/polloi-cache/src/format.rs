@@ -100,7 +100,7 @@ macro_rules! sections {
         /// The start of a cache: the signature, the version and the header.
         pub(crate) fn opening(shot: &Shot) -> Vec<u8> {
             let mut sections = vec![("engine", encode(&ENGINE)), $((stringify!($field), encode(&shot.$field)),)* $((stringify!($optional), encode(&shot.$optional))),*];
-            if !shot.behaviour.is_empty() || shot.characters.iter().any(|own| own.acts_unasked()) {
+            if !shot.behaviour.is_empty() || shot.replay.is_some() || shot.characters.iter().any(|own| own.acts_unasked()) {
                 sections.push((ACTIONS, encode(&Vec::from_iter(shot.characters.iter().map(|own| &own.actions)))));
             }
             if shot.characters.iter().any(|own| own.physique.is_some()) {
@@ -168,5 +168,7 @@ sections!(
     flocks,
     traffic,
     parties,
-    dynamics
+    dynamics,
+    replay,
+    partial
 );

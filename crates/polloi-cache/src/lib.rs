@@ -3,6 +3,7 @@
 //!
 //! Internal to Polloi. Programs use the `polloi` crate.
 
+mod approved;
 mod block;
 mod cache;
 mod channel;
@@ -22,6 +23,7 @@ mod tilts;
 mod tumbles;
 mod writer;
 
+pub use approved::{approved, replay_from};
 pub use cache::Cache;
 pub use channel::BLOCK;
 pub use conduct::Step;

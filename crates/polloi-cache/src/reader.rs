@@ -101,6 +101,12 @@ impl Cache {
         })
     }
 
+    /// The same as indices into [`polloi_shot::Behaviour::states`], or `u32::MAX` for none, in a
+    /// shot with behaviour.
+    pub fn state_numbers(&self, agents: &[usize], steps: Range<usize>) -> Result<Values<u32>> {
+        self.values(BRAIN_STATE, agents, steps, |number| Some(number.wrapping_sub(1)))
+    }
+
     /// One of [`polloi_shot::Behaviour::variables`] for `agents` over `steps`. All must exist.
     pub fn variable(
         &self,

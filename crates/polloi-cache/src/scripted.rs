@@ -43,6 +43,7 @@ pub fn shot_from_bytes(mut bytes: &[u8]) -> Result<Shot> {
         || Error::new("the shot is damaged, or from another build of Polloi").help(help);
     let mut shot = opened(bytes).filter(Shot::is_sound).ok_or_else(unreadable)?;
     shot.script.iter_mut().for_each(|script| script.path = path.as_ref().map(Into::into));
+    shot.replay.iter_mut().for_each(|replay| replay.path = replay.file.clone().into());
     Ok(shot)
 }
 

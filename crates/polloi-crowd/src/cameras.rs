@@ -44,6 +44,22 @@ impl NamedCamera {
 }
 
 impl Crowd {
+    /// What has been added to the numbers of the cache's frames.
+    pub fn frame_offset(&self) -> i32 {
+        self.shot().timing.first - self.cache().shot().timing.first
+    }
+
+    /// The camera that `read` gives, told the frame among its keys that the shot starts on. Those
+    /// keys move with the crowd, unless the camera moves only over the new frame numbers.
+    pub fn numbered(&self, mut read: impl FnMut(i32) -> Result<Camera>) -> Result<Camera> {
+        let (timing, offset) = (self.shot().timing, self.frame_offset());
+        let camera = read(timing.first - offset)?;
+        if offset == 0 || camera.moves(timing) {
+            return Ok(camera);
+        }
+        Ok(Some(read(timing.first)?).filter(|own| own.moves(timing)).unwrap_or(camera))
+    }
+
     /// The chosen frames, or else all, with `handles` more on both sides. It warns of handles that
     /// were not simulated, and leaves them out.
     pub fn with_handles(

@@ -94,10 +94,8 @@ impl Crowd {
 
     /// Adds to the number of every frame. Seconds and steps stay as they are.
     pub fn renumber(&mut self, offset: i32) -> Result<()> {
-        match Arc::get_mut(&mut self.cache) {
-            Some(cache) if self.shot.is_none() => cache.renumber(offset)?,
-            _ if offset == 0 => {}
-            _ => self.shot_mut().timing = self.shot().timing.renumbered(offset)?,
+        if offset != 0 {
+            self.shot_mut().timing = self.shot().timing.renumbered(offset)?;
         }
         Ok(())
     }

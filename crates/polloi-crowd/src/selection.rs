@@ -3,7 +3,7 @@
 use std::ops::RangeInclusive;
 use std::str::FromStr;
 
-use polloi_job::{Error, Result};
+use polloi_job::{Error, Job, Result};
 use polloi_motion::State;
 use polloi_shot::Camera;
 use rayon::prelude::*;
@@ -30,6 +30,17 @@ pub fn range<T: FromStr + PartialOrd>(
         (Ok(first), Ok(last)) if first <= last => Ok(first..=last),
         (Ok(_), Ok(_)) => Err("put the lower number first".into()),
         _ => Err("write a whole number, or a range such as 1-24".into()),
+    }
+}
+
+impl Crowd {
+    /// Warns that a quick look is about to be taken for the whole crowd.
+    pub fn warn_if_partial(&self, job: &mut Job) {
+        if let Some(partial) = &self.shot().partial {
+            let message = format!("this cache has only {}% of its shot", partial.percentage);
+            let warning = self.cache().place().error(message);
+            job.warn(&warning.help("for everybody, simulate again with no `percentage`"));
+        }
     }
 }
 

@@ -108,6 +108,10 @@ impl Assets for Files<'_, '_> {
         crate::cast::read(&beside(self.shot, name))
     }
 
+    fn approved(&mut self, name: &str) -> Result<polloi_shot::Approved> {
+        polloi_cache::approved(&beside(self.shot, name))
+    }
+
     fn warn(&mut self, warning: Error) {
         self.job.warn(&warning);
     }

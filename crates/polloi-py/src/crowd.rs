@@ -89,6 +89,28 @@ impl Crowd {
         released(python, || polloi::Crowd::open(&cache)).map(Self)
     }
 
+    fn framed(
+        &self,
+        python: Python,
+        cameras: Vec<PathBuf>,
+        frame_offset: i32,
+        job: Watcher,
+    ) -> PyResult<Self> {
+        let mut framing = polloi::Framing::default();
+        (framing.cameras, framing.frame_offset) = (cameras, frame_offset);
+        job.run(python, |job| self.0.clone().framed(&framing, job)).map(Self)
+    }
+
+    fn with_handles(
+        &self,
+        python: Python,
+        frames: Frames,
+        handles: u32,
+        job: Watcher,
+    ) -> PyResult<(i32, i32)> {
+        job.run(python, |job| Ok(self.0.with_handles(range(frames), handles, job)?.into_inner()))
+    }
+
     /// How many agents, the first and last frames, the frame rate, and the variables.
     fn facts(&self) -> (usize, (i32, i32), f64, Vec<String>) {
         let own = &self.0;
@@ -211,7 +233,7 @@ impl Crowd {
         file: PathBuf,
         wishes: Preview,
         job: Watcher,
-    ) -> PyResult<()> {
+    ) -> PyResult<Vec<PathBuf>> {
         let mut options = PreviewOptions::default();
         (options.frames, options.size) = (range(wishes.frames), wishes.size);
         [options.map, options.routes, options.regions] = wishes.show;
@@ -221,7 +243,7 @@ impl Crowd {
             None if wishes.top => Viewpoint::Top,
             None => Viewpoint::Camera,
         };
-        job.run(python, |job| self.0.preview(&file, &options, job).map(drop))
+        job.run(python, |job| self.0.preview(&file, &options, job))
     }
 
     fn render(

@@ -15,6 +15,9 @@ pub type Trip = ([f64; 3], [f64; 3], Option<f64>);
 /// The numbers of each route's corners, and its length.
 pub type Routes<'py> = Vec<Option<(Bound<'py, PyArray1<f64>>, f64)>>;
 
+/// A cache to replay, what is simulated again, and a percentage.
+type Keeping = (Option<PathBuf>, Option<Vec<String>>, Option<f64>);
+
 /// A resolved shot.
 #[pyclass(frozen, module = "polloi._polloi")]
 pub struct Shot(pub polloi::Shot);
@@ -27,13 +30,16 @@ impl Shot {
         file: PathBuf,
         solver: Option<String>,
         seed: Option<u64>,
+        keeping: Keeping,
         job: Watcher,
     ) -> PyResult<Self> {
-        let read = job.run(python, |job| match solver {
-            Some(solver) => polloi::Shot::read_solver(&file, &solver, seed, job),
-            None => polloi::Shot::read(&file, seed, job),
-        });
-        read.map(Self)
+        let (replay, resimulate, percentage) = keeping;
+        let mut options = polloi::ReadOptions::default();
+        (options.solver, options.seed) = (solver, seed);
+        replay.iter().for_each(|cache| options.replay(cache));
+        resimulate.iter().for_each(|names| options.resimulate(names));
+        percentage.iter().for_each(|&own| options.percentage(own));
+        job.run(python, |job| polloi::Shot::read_with(&file, &options, job)).map(Self)
     }
 
     #[staticmethod]

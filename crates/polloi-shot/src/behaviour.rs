@@ -13,7 +13,7 @@ pub struct Behaviour {
     pub teams: Vec<String>,
     /// The columns of the linked brains, so that a cache is read without linking them.
     pub variables: Vec<String>,
-    /// Likewise their states.
+    /// Likewise their states, and then any that only those who replay are in.
     pub states: Vec<String>,
     /// Each distinct set of settings that some agent has.
     pub roles: Vec<Role>,

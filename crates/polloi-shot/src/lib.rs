@@ -13,6 +13,7 @@ mod dynamics;
 mod field;
 mod flock;
 mod identity;
+mod keeping;
 mod keyed;
 mod looks;
 mod manner;
@@ -38,6 +39,7 @@ pub use dynamics::{Dynamics, Force, ForceKind, FreeShape, GRAVITY, Push, Toughne
 pub use field::{Course, Current, Currents, VectorField};
 pub use flock::{Enclosure, FISH, Flocking};
 pub use identity::master_cycle;
+pub use keeping::{Partial, Replay};
 pub use keyed::Keyed;
 pub use manner::{Manner, STRONGEST_PROXY};
 pub use navigation::{Navigation, Preferences, Region, Side};
@@ -45,8 +47,8 @@ pub use parties::{LARGEST_GROUP, Parties, Troop};
 pub use perceived::{Attribute, Bound, Label, Labels, Profile, Transform, Way};
 pub use random::{Purpose, Random};
 pub use resolve::{
-    Assets, CastTable, Faces, Occupancy, Picture, Row, Stage, Table, WORLD_RADIUS, resolve,
-    resolve_camera, resolve_ground, resolve_timing,
+    Approved, Assets, CastTable, Faces, Occupancy, Picture, Row, Stage, Table, WORLD_RADIUS,
+    resolve, resolve_camera, resolve_ground, resolve_timing,
 };
 pub use script::Script;
 pub use shape::{Form, RotateOrder, Shape, ShapePose};

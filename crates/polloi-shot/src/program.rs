@@ -27,8 +27,8 @@ impl Shot {
             .link(brains.collect::<Result<_>>()?)
             .map_err(|(brain, fault)| texts[brain].report(&fault))?;
         let columns = program.columns.iter().map(|column| &column.name);
-        let agrees =
-            columns.eq(&self.behaviour.variables) && program.states == self.behaviour.states;
+        let agrees = columns.eq(&self.behaviour.variables)
+            && self.behaviour.states.starts_with(&program.states);
         if agrees || self.behaviour.is_empty() {
             return Ok(program);
         }

@@ -78,6 +78,10 @@ pub struct Shot {
     pub parties: crate::Parties,
     /// What falls, what rolls, and what pushes them.
     pub dynamics: crate::Dynamics,
+    /// Who replays from an earlier cache.
+    pub replay: Option<crate::Replay>,
+    /// Who is left out of a quick look.
+    pub partial: Option<crate::Partial>,
 }
 
 /// When a shot happens. Time is in seconds from the first frame, which is also step 0.
@@ -259,5 +263,6 @@ impl Shot {
             && self.traffic_is_sound()
             && self.parties_are_sound()
             && self.dynamics_are_sound()
+            && self.keeping_is_sound()
     }
 }

@@ -136,7 +136,7 @@ impl Errand {
     /// Everybody's errand. Those who share a goal get a gathering that is wide enough for all.
     pub fn all(shot: &Shot) -> Vec<Self> {
         let mut errands = vec![Self::default(); shot.agents.len()];
-        Self::gather(&mut errands, &shot.agents, |_| true);
+        Self::gather(&mut errands, &shot.agents, |agent| !shot.is_left_out(agent));
         errands
     }
 

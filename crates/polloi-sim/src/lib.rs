@@ -16,6 +16,7 @@ mod models;
 mod navigation;
 mod parties;
 mod perception;
+mod recording;
 mod replay;
 mod run;
 mod shapes;

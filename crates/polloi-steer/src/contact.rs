@@ -92,7 +92,8 @@ impl Contact<'_> {
     /// The allowed velocity nearest to one slot's proposal.
     fn allowed(&self, slot: usize) -> Vec2 {
         let (proposed, mut limits) = (self.proposed(slot), Limits::default());
-        let Some(agent) = self.rows.agent_in(slot) else { return proposed };
+        let yields = |_: &usize| !self.rows.is_unyielding(slot);
+        let Some(agent) = self.rows.agent_in(slot).filter(yields) else { return proposed };
         let [x, z, .., radius] = self.rows.records[slot];
         if self.proposals[slot / BLOCK].clearance[slot % BLOCK] <= self.rows.reach {
             let mut walls = [Wall::default(); MOST_WALLS];
@@ -109,15 +110,19 @@ impl Contact<'_> {
             if distance > 1e-6 {
                 let towards = offset / distance;
                 let room = (distance - CORE * (radius + other_radius)).max(0.0) / self.step;
+                if self.rows.is_unyielding(other) {
+                    limits.push(towards, room + towards.dot(self.proposed(other)));
+                    continue;
+                }
                 let share = 0.5 * (room + towards.dot(proposed + self.proposed(other)));
                 limits.push(towards, share.clamp(0.0, room));
             }
         }
-        limits.nearest_to(proposed)
+        limits.nearest_to(proposed).unwrap_or_else(|| limits.cornered(proposed))
     }
 }
 
-/// Half-planes `normal · velocity ≤ limit`, none of which rules out standing still.
+/// Half-planes `normal · velocity ≤ limit`. Only an unyielding neighbour's rules out standing still.
 #[derive(Default)]
 struct Limits {
     count: usize,
@@ -130,8 +135,18 @@ impl Limits {
         self.count += 1;
     }
 
+    /// For one who has no room to get out of the way of the unyielding: it gives what it can.
+    #[cold]
+    fn cornered(mut self, wanted: Vec2) -> Vec2 {
+        let eased = (0..3).find_map(|_| {
+            self.planes.iter_mut().filter(|own| own.1 < 0.0).for_each(|own| own.1 *= 0.5);
+            self.nearest_to(wanted)
+        });
+        eased.unwrap_or(Vec2::ZERO)
+    }
+
     /// Seidel's incremental method: a plane that the best so far breaks holds the new best.
-    fn nearest_to(&self, wanted: Vec2) -> Vec2 {
+    fn nearest_to(&self, wanted: Vec2) -> Option<Vec2> {
         let mut best = wanted;
         for (index, &(normal, limit)) in self.planes[..self.count].iter().enumerate() {
             if normal.dot(best) <= limit {
@@ -148,10 +163,10 @@ impl Limits {
                 }
             }
             if low > high + 1e-5 {
-                return Vec2::ZERO;
+                return None;
             }
             best = foot + along * along.dot(wanted).max(low).min(high);
         }
-        best
+        Some(best)
     }
 }

@@ -20,12 +20,14 @@ mod rows;
 mod storeys;
 #[cfg(test)]
 mod tests;
+mod unyielding;
 mod walker;
 
 pub use contact::CORE;
 pub use instructions::InstructionSet;
 pub use models::{Around, Model, Models, Neighbour, Orca, Particles, SocialForce};
 pub use proxy::Proxy;
+pub use unyielding::{Course, MARK_SECONDS, MARKS};
 pub use walker::{MOST_WALLS, Steered, Walker, Wall, Walls};
 
 use contact::Contact;
@@ -104,11 +106,20 @@ impl Steering {
 
     /// Runs every stage, on the current thread pool. Read the outcome with [`Self::steered`].
     pub fn steer(&mut self, walkers: &[Walker], walls: &dyn Walls) {
+        self.steer_around(walkers, &[], walls);
+    }
+
+    /// The same, where the `unyielding` keep their velocities and leave all the avoiding to others.
+    pub fn steer_around(&mut self, walkers: &[Walker], unyielding: &[Course], walls: &dyn Walls) {
         self.sort(walkers);
         self.find_neighbours();
         self.measure_counterflow();
+        for own in unyielding.iter().filter(|own| walkers[own.agent].radius > 0.0) {
+            self.rows.mark_unyielding(own.agent);
+        }
         self.propose(walls);
         self.propose_by_models(walkers, walls);
+        self.propose_around(walkers, unyielding, walls);
         self.keep_apart(walls);
     }
 

@@ -135,6 +135,19 @@ impl Rows {
         });
     }
 
+    /// Has others take all of avoiding one who is present. Its record has no room to spare, and only
+    /// the sign of the speed there is read from now on, so that is made infinite.
+    pub fn mark_unyielding(&mut self, agent: usize) {
+        let slot = self.slot_of(agent);
+        let speed = &mut self.records[slot][6];
+        *speed = if *speed > 0.0 { f32::INFINITY } else { f32::NEG_INFINITY };
+    }
+
+    #[inline(always)]
+    pub fn is_unyielding(&self, slot: usize) -> bool {
+        self.records[slot][6].is_infinite()
+    }
+
     /// The sort keys of those who are present.
     #[inline(always)]
     pub fn keys(&self) -> &[u64] {

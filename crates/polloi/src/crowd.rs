@@ -13,6 +13,7 @@ use polloi_usd::UsdOptions;
 use crate::Explanation;
 
 /// An open cache.
+#[derive(Clone)]
 pub struct Crowd(pub(crate) polloi_crowd::Crowd);
 
 /// One joint of a posed agent.
@@ -171,7 +172,8 @@ impl Crowd {
 
     /// Why an agent did what it did on a frame. It simulates the shot again as far as that.
     pub fn explain(&self, agent: usize, frame: i32, job: &mut Job) -> Result<Explanation> {
-        polloi_sim::explain(self.0.cache(), agent, frame, job).map(Explanation)
+        polloi_sim::explain(self.0.cache(), agent, frame.saturating_sub(self.0.frame_offset()), job)
+            .map(Explanation)
     }
 
     fn actor(&self, agent: usize, frame: f64) -> Result<Actor<'_>> {
@@ -227,6 +229,7 @@ impl Crowd {
             ))
             .help("use from 0 to 10000"));
         }
+        self.0.warn_if_partial(job);
         let mut selection =
             Selection::new(&self.0, options.agents.as_deref(), options.frames.clone())?;
         if let Some(count) = options.nearest {

@@ -26,7 +26,7 @@ impl Crowd {
         self.0.renumber(framing.frame_offset)?;
         let mut cameras = Vec::new();
         for source in &framing.cameras {
-            let (name, camera) = numbered(source, self.0.shot(), framing.frame_offset, job)?;
+            let (name, camera) = numbered(source, &self.0, job)?;
             NamedCamera::add(&mut cameras, &name, camera);
         }
         self.0.set_cameras(cameras);
@@ -50,16 +50,13 @@ impl Crowd {
     }
 }
 
-/// A camera's keys move with the crowd, unless it moves only over the new frame numbers.
-fn numbered(source: &Path, shot: &Shot, offset: i32, job: &mut Job) -> Result<(String, Camera)> {
-    let (timing, place) = (shot.timing, Place::file(source));
-    let (name, mut camera) = read(source, shot, timing.first - offset, job)?;
-    if offset != 0 && !camera.moves(timing) {
-        let (_, renumbered) = read(source, shot, timing.first, job)?;
-        if renumbered.moves(timing) {
-            camera = renumbered;
-        }
-    }
+fn numbered(source: &Path, crowd: &polloi_crowd::Crowd, job: &mut Job) -> Result<(String, Camera)> {
+    let (timing, place, mut name) = (crowd.shot().timing, Place::file(source), String::new());
+    let camera = crowd.numbered(|first| {
+        let camera;
+        (name, camera) = read(source, crowd.shot(), first, job)?;
+        Ok(camera)
+    })?;
     if camera.is_keyed() && !camera.moves(timing) && timing.first < timing.last {
         let message = format!(
             "the camera has keys, and yet stands still over frames {}-{}",

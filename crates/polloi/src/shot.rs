@@ -22,6 +22,25 @@ pub struct ReadOptions {
     pub set: Vec<String>,
 }
 
+impl ReadOptions {
+    /// Sets the shot's `replay`, to a path from the current folder.
+    pub fn replay(&mut self, cache: &Path) {
+        let cache = std::path::absolute(cache).unwrap_or_else(|_| cache.into());
+        self.set.push(format!("replay={}", polloi_io::shot_text::quoted(&cache.to_string_lossy())));
+    }
+
+    /// Sets the shot's `resimulate`.
+    pub fn resimulate(&mut self, names: &[String]) {
+        let names = Vec::from_iter(names.iter().map(|name| polloi_io::shot_text::quoted(name)));
+        self.set.push(format!("resimulate=[{}]", names.join(", ")));
+    }
+
+    /// Sets the shot's `percentage`.
+    pub fn percentage(&mut self, percentage: f64) {
+        self.set.push(format!("percentage={percentage}"));
+    }
+}
+
 /// From now on, this process finds the absolute paths within shots, characters and layers by the
 /// rules of an Open Job Description `pathmapping-1.0` file.
 pub fn map_paths(rules: &Path) -> Result<()> {

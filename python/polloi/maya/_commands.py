@@ -53,7 +53,9 @@ def bake(
     picked: bool = False,
     nearest: int | None = None,
     frames: Sequence[int] | None = None,
-    camera: str | None = None,
+    handles: int | None = None,
+    frame_offset: int | None = None,
+    camera: str | Sequence[str] | None = None,
     lod_pixels: float | None = None,
     bodies: bool = True,
     keep: bool = False,
@@ -66,21 +68,32 @@ def bake(
     picked: Only the picked agents.
     nearest: Of those, only this many who come nearest to the camera.
     frames: The first and last frames.
-    camera: With none, the solver's, or else the cache's own.
+    handles: This many more on both sides, as far as they were simulated.
+    frame_offset: Added to every frame's number. `frames` are then the new numbers.
+    camera: One or several. With none, the solver's, or else the cache's own.
     lod_pixels: The most that a joint may be off on screen: 1 by default, and 0 for every key.
     bodies: Whether to add skinned bodies.
     keep: Whether to leave the last bake in the scene, as plain nodes.
     rig: A scene to reference for each agent, whose joints take the keys.
     """
     flags = choice(agents, picked, nearest, frames, camera, lod_pixels, bodies)
+    flags.update(handles=handles, frameOffset=frame_offset)
     flags["rigFile"] = None if rig is None else os.fspath(rig)
     return shortest(call("polloiBake", keep=keep or None, cache=chosen("cache", cache), **flags))
 
 
-def cast(file: File, *, cache: str | None = None) -> tuple[int, int]:
-    """Writes a cast file that keeps look-alikes apart in a cache's camera. Give it to the solver's
-    `cast`, and simulate again. Returns the number of look-alike pairs before and after."""
-    before, after = call("polloiCast", file=os.fspath(file), cache=chosen("cache", cache))
+def cast(
+    file: File, *, camera: str | Sequence[str] | None = None, cache: str | None = None
+) -> tuple[int, int]:
+    """Writes a cast file that keeps look-alikes apart in each `camera`, or else in the cache's.
+    Give it to the solver's `cast`, and simulate again. Returns the look-alike pairs before and
+    after."""
+    before, after = call(
+        "polloiCast",
+        file=os.fspath(file),
+        camera=cameras_text(camera),
+        cache=chosen("cache", cache),
+    )
     return int(before), int(after)
 
 
@@ -96,7 +109,9 @@ def export(
     picked: bool = False,
     nearest: int | None = None,
     frames: Sequence[int] | None = None,
-    camera: str | None = None,
+    handles: int | None = None,
+    frame_offset: int | None = None,
+    camera: str | Sequence[str] | None = None,
     lod_pixels: float | None = None,
     bodies: bool = True,
     variables: str | Sequence[str] = (),
@@ -113,6 +128,7 @@ def export(
     footfalls, blows and falls. `clip_frames`, `sub_frames`, `instancing` and `cull` are for USD.
     The other keywords are those of `bake`. Returns the file."""
     flags = choice(agents, picked, nearest, frames, camera, lod_pixels, bodies)
+    flags.update(handles=handles, frameOffset=frame_offset)
     flags["variables"] = (variables if isinstance(variables, str) else ",".join(variables)) or None
     flags["events"] = events or None
     flags.update(clipFrames=clip_frames, subFrames=sub_frames, cull=cull)
@@ -129,7 +145,7 @@ def choice(
     picked: bool,
     nearest: int | None,
     frames: Sequence[int] | None,
-    camera: str | None,
+    camera: str | Sequence[str] | None,
     lod_pixels: float | None,
     bodies: bool,
 ) -> dict[str, object]:
@@ -138,10 +154,14 @@ def choice(
         "picked": picked or None,
         "nearest": nearest,
         "frames": None if frames is None else tuple(frames),
-        "camera": camera,
+        "camera": cameras_text(camera),
         "lodPixels": lod_pixels,
         "bodies": None if bodies else False,
     }
+
+
+def cameras_text(camera: str | Sequence[str] | None) -> str | None:
+    return camera if camera is None or isinstance(camera, str) else ",".join(camera)
 
 
 def import_shot(file: File) -> str:

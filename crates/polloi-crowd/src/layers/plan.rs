@@ -197,7 +197,8 @@ fn footage(plans: &[&Plan], steps: &Range<usize>) -> Result<Vec<Arc<Footage>>> {
 impl Crowd {
     /// Whether layers hide an agent for the whole shot.
     pub fn is_hidden(&self, agent: usize) -> bool {
-        self.plans.of(agent).is_some_and(|plan| plan.hides(f64::MIN))
+        self.shot().is_left_out(agent)
+            || self.plans.of(agent).is_some_and(|plan| plan.hides(f64::MIN))
     }
 
     /// Whether an agent's track is other than the cache's own with its number.

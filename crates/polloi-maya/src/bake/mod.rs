@@ -73,7 +73,8 @@ pub fn into_scene(
         textures.folder = file.with_file_name(&textures.folder);
         plan.add_bodies(&mut builder, &worn, &textures)?;
     }
-    if bake.selection.agents.len() == crowd.shot().agents.len() {
+    if bake.selection.agents.len() == polloi_crowd::Selection::new(crowd, None, None)?.agents.len()
+    {
         plan.add_shapes(&mut builder, crowd, bake)?;
     }
     let mut report = Report::default();

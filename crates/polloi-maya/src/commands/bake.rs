@@ -3,17 +3,18 @@
 use std::collections::HashSet;
 use std::path::PathBuf;
 
-use polloi_crowd::{Bake, Crowd, NamedCamera, Selection};
+use polloi_crowd::{Bake, Crowd, Selection};
 use polloi_io::settings::beside;
 use polloi_job::{Error, Place, Result};
 
+use super::framing::{self, Use};
 use super::{Call, Reply};
 use crate::bake::{into_scene, namespace, onto_rigs};
 use crate::edit::Value;
 use crate::node::Node;
 use crate::nodes::CACHE;
-use crate::shot::{camera, scene_file};
-use crate::{numbering, solver};
+use crate::numbering;
+use crate::shot::scene_file;
 
 pub(super) fn run(call: &mut Call) -> Result<Reply> {
     let cache = call.cache()?;
@@ -22,7 +23,7 @@ pub(super) fn run(call: &mut Call) -> Result<Reply> {
         call.edit.set(&cache.path, &CACHE.attribute("bakedAgents").short, Value::Text(""))?;
         return Ok(Reply::Text(String::new()));
     }
-    let crowd = call.views.crowd(&cache)?;
+    let crowd = framing::crowd(call, &cache, Use::Scene)?;
     let (bake, setup) = (plan(call, &cache, &crowd)?, call.scene.setup()?);
     if bake.selection.agents.is_empty() {
         return Err(cache.place().error("there is nobody to bake"));
@@ -85,29 +86,22 @@ pub(super) fn plan(call: &mut Call, cache: &Node, crowd: &Crowd) -> Result<Bake>
         (None, false) => None,
     };
     let frames = call.numbers("frames").map(|[first, last]| first as i32..=last as i32);
-    let mut selection = Selection::new(crowd, agents.as_deref(), frames)
+    let handles = call.count("handles", 0)?.unwrap_or(0) as u32;
+    let mut selection = crowd
+        .with_handles(frames, handles, call.job)
+        .and_then(|frames| Selection::new(crowd, agents.as_deref(), Some(frames)))
         .map_err(|error| error.at(&cache.place()))?;
 
-    let path = match (call.text("camera"), solver::of(cache)?) {
-        (Some(name), _) => Some(crate::node::unique(call.scene, name)?),
-        (None, Some(solver)) => solver.source("camera")?,
-        (None, None) => None,
-    };
-    let up = call.scene.setup()?.up.unwrap_or(crowd.shot().space.up);
-    let mut cameras = Vec::new();
-    if let Some(path) = path {
-        let camera =
-            camera::for_shot(call.scene, &path, crowd.shot(), crowd.shot().timing.first, up)?;
-        NamedCamera::add(&mut cameras, camera::name(call.scene, &path)?, camera);
-    }
-    if cameras.is_empty() {
-        cameras = crowd.cameras().into();
-    }
     if let Some(count) = call.count("nearest", 1)? {
-        call.job.run(|| selection.keep_nearest(crowd, count, &cameras))?;
+        call.job.run(|| selection.keep_nearest(crowd, count, crowd.cameras()))?;
     }
     let [lod_pixels] = call.numbers("lodPixels").unwrap_or([1.0]);
-    Ok(Bake { selection, lod_pixels, bodies: call.numbers("bodies") != Some([0.0]), cameras })
+    Ok(Bake {
+        selection,
+        lod_pixels,
+        bodies: call.numbers("bodies") != Some([0.0]),
+        cameras: Vec::new(),
+    })
 }
 
 /// Deletes the last bake, or with `keep` lets go of it.

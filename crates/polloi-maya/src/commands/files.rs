@@ -6,19 +6,22 @@ use polloi_preview::Options;
 use polloi_usd::UsdOptions;
 
 use super::create::adopt_strays;
+use super::framing::{self, Use};
 use super::{Call, Reply, bake};
 use crate::import::Import;
 use crate::shot::Reading;
 use crate::views::shown;
 
 /// The flags that only an export of a cache has a use for, those of a picture first.
-const CACHE_FLAGS: [&str; 10] = [
+const CACHE_FLAGS: [&str; 12] = [
     "cache",
     "frames",
+    "handles",
+    "frameOffset",
+    "camera",
     "agents",
     "picked",
     "nearest",
-    "camera",
     "lodPixels",
     "bodies",
     "variables",
@@ -32,7 +35,7 @@ pub(super) fn export(call: &mut Call) -> Result<Reply> {
     let suffix = file.extension().unwrap_or_default().to_string_lossy().to_lowercase();
     let unused = match suffix.as_str() {
         "toml" => &CACHE_FLAGS[..],
-        "png" | "gif" | "mp4" => &CACHE_FLAGS[2..],
+        "png" | "gif" | "mp4" => &CACHE_FLAGS[5..],
         "ma" | "usda" | "glb" | "bvh" | "txt" => &["variables", "events"],
         "csv" if call.has("events") => &["variables"],
         "csv" => &[],
@@ -60,7 +63,8 @@ pub(super) fn export(call: &mut Call) -> Result<Reply> {
         return Ok(Reply::Text(file.to_string_lossy().into()));
     }
     let cache = call.cache()?;
-    let crowd = call.views.crowd(&cache)?;
+    let is_picture = matches!(suffix.as_str(), "png" | "gif" | "mp4");
+    let crowd = framing::crowd(call, &cache, if is_picture { Use::Sight } else { Use::File })?;
     let bake = bake::plan(call, &cache, &crowd)?;
     match suffix.as_str() {
         "ma" => drop(crate::export(&crowd, &bake, &file, call.job)?),
@@ -80,7 +84,8 @@ pub(super) fn export(call: &mut Call) -> Result<Reply> {
         _ => {
             let frames = call.has("frames").then_some(bake.selection.frames);
             let options = Options { frames, shown: shown(&cache)?, ..Options::default() };
-            polloi_preview::write(&crowd, &options, &file, call.job)?;
+            let files = polloi_preview::write(&crowd, &options, &file, call.job)?;
+            return Ok(Reply::Text(files[0].to_string_lossy().into()));
         }
     }
     Ok(Reply::Text(file.to_string_lossy().into()))

@@ -11,6 +11,7 @@ mod create;
 mod explain;
 mod farm;
 mod files;
+mod framing;
 mod handover;
 mod layers;
 mod look;

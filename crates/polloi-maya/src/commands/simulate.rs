@@ -31,7 +31,7 @@ pub(super) fn run(call: &mut Call) -> Result<Reply> {
     simulated.inspect_err(|_| polloi_cache::discard_unfinished(&file))?;
 
     let cache = take::show(call, &solver, &file)?;
-    let (agents, timing) = (shot.agents.len(), shot.timing);
+    let (agents, timing) = (shot.agents.len() - shot.unsimulated()[1], shot.timing);
     call.job.note(&format!("simulated {agents} agents into {}, take {number}", file.display()));
     let summary =
         format!("{agents} agents, frames {}-{}, seed {}", timing.first, timing.last, shot.seed);

@@ -82,7 +82,20 @@ const CAMERA: Flag = flag(
     "camera",
     "cam",
     &[Text],
-    "What distances and pixels are measured from. With none, the solver's, or else the cache's.",
+    "What distances and pixels are measured from, or several with commas between them. With none, \
+     the solver's, or else the cache's.",
+);
+const HANDLES: Flag = flag(
+    "handles",
+    "hnd",
+    &[Whole],
+    "This many more frames on both sides, as far as they were simulated.",
+);
+const FRAME_OFFSET: Flag = flag(
+    "frameOffset",
+    "fof",
+    &[Whole],
+    "Added to every frame's number. `frames` are then the new numbers.",
 );
 const AGENTS: Flag = flag("agents", "a", &[Text], "Only these, such as `1,5-9`.");
 const PICKED: Flag = flag("picked", "p", &[], "Only the picked agents.");
@@ -164,6 +177,8 @@ pub const COMMANDS: &[Command] = &[
             PICKED,
             NEAREST,
             FRAMES,
+            HANDLES,
+            FRAME_OFFSET,
             CAMERA,
             LOD_PIXELS,
             BODIES,
@@ -223,6 +238,8 @@ pub const COMMANDS: &[Command] = &[
             PICKED,
             NEAREST,
             FRAMES,
+            HANDLES,
+            FRAME_OFFSET,
             CAMERA,
             LOD_PIXELS,
             BODIES,
@@ -315,6 +332,12 @@ pub const COMMANDS: &[Command] = &[
                `cast`. Returns the number of look-alike pairs before and after.",
         flags: &[
             flag("file", "f", &[Text], "The file to write."),
+            flag(
+                "camera",
+                "cam",
+                &[Text],
+                "In place of the cache's, or several with commas between them.",
+            ),
             flag("threads", "th", &[Whole], "With none, one for each core."),
             CACHE,
         ],

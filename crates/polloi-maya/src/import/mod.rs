@@ -71,6 +71,13 @@ impl Import {
         if let Some(cast) = &settings.cast {
             solver.set_text(edit, "cast", &self.path(cast))?;
         }
+        if let Some(replay) = &settings.replay {
+            solver.set_text(edit, "replay", &self.path(replay))?;
+            solver.set_text(edit, "resimulate", &settings.resimulate.join(", "))?;
+        }
+        if settings.percentage < 100.0 {
+            solver.set(edit, "percentage", &[settings.percentage])?;
+        }
         let script = settings.script.as_ref().filter(|_| self.shot.has_python());
         for (attribute, text) in [
             ("script", &script.map(|file| self.path(file))),

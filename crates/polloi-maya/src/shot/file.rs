@@ -12,8 +12,8 @@ use super::{Reading, is_preset};
 use crate::node::{leaf, parent};
 
 /// The settings that name files.
-const FILES: [&str; 8] =
-    ["mesh", "hull", "height_map", "points", "character", "brain", "cast", "script"];
+const FILES: [&str; 9] =
+    ["mesh", "hull", "height_map", "points", "character", "brain", "cast", "script", "replay"];
 
 impl Reading {
     /// Writes a shot file that simulates to the same cache as the scene.

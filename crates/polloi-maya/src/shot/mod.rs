@@ -91,6 +91,7 @@ impl Reading {
 
         top.copy(&LIMITS)?;
         top.copy(&["cast", "script", "on_start", "on_step", "on_end"])?;
+        put_keeping(&mut top)?;
 
         let (mut held, mut warnings) = (Held::default(), Vec::new());
         if setup.up.is_some_and(|up| up != space.up) {
@@ -141,6 +142,17 @@ impl Reading {
         settings.seed = seed.unwrap_or(settings.seed);
         polloi_shot::resolve(&settings, &mut self.held.or_files(&self.scene_file, job))
     }
+}
+
+/// Adds who replays and who is left out, unless everybody is simulated.
+fn put_keeping(top: &mut Entries) -> Result<()> {
+    top.copy(&["replay"])?;
+    let (text, place) = (top.node.text("resimulate")?, top.node.place_of("resimulate"));
+    if listed(&text).next().is_some() {
+        let name = |name: &str| Value { data: Data::Text(name.into()), place: place.clone() };
+        top.put_from("resimulate", "resimulate", Data::List(listed(&text).map(name).collect()));
+    }
+    if top.numbers("percentage")?[0] < 100.0 { top.copy(&["percentage"]) } else { Ok(()) }
 }
 
 /// Adds the shapes, and what only rules perceive, to the solver's settings.
@@ -228,6 +240,10 @@ impl Assets for Sources<'_, '_> {
 
     fn cast(&mut self, name: &str) -> Result<polloi_shot::CastTable> {
         self.files.cast(name)
+    }
+
+    fn approved(&mut self, name: &str) -> Result<polloi_shot::Approved> {
+        self.files.approved(name)
     }
 
     fn warn(&mut self, warning: Error) {

@@ -66,6 +66,11 @@ impl Tumble {
         Some(Self { owner, piece, width, numbers }).filter(Self::is_sound)
     }
 
+    /// The same, of an agent with another number.
+    pub fn given_to(&self, owner: usize) -> Self {
+        Self { owner: owner as u32, ..self.clone() }
+    }
+
     /// Whether it has whole keys, and at least one.
     pub fn is_sound(&self) -> bool {
         let width = self.width();

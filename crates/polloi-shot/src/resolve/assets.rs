@@ -22,6 +22,8 @@ pub trait Assets {
     fn script(&mut self, name: &str) -> Result<(PathBuf, String)>;
     /// The cast file with this name.
     fn cast(&mut self, name: &str) -> Result<CastTable>;
+    /// The cache with this name, for agents to replay from.
+    fn approved(&mut self, name: &str) -> Result<super::Approved>;
     /// Hears of something suspect.
     fn warn(&mut self, warning: Error);
 }

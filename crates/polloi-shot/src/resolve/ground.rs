@@ -10,13 +10,14 @@ use crate::settings::{GroundSettings, ShotSettings};
 
 /// The origin and the surfaces. The origin is at `anchor`, level with the first piece of ground,
 /// so that a shot behaves the same wherever in the world it is put. With no anchor, it is
-/// on that piece.
+/// on that piece. A shot that replays a cache is given its `origin`.
 pub(super) fn resolve(
     settings: &ShotSettings,
     anchor: Option<DVec2>,
+    origin: Option<DVec3>,
     assets: &mut dyn Assets,
 ) -> Result<(DVec3, Vec<Surface>)> {
-    pieces(&settings.ground, settings.space(), None, anchor, assets)
+    pieces(&settings.ground, settings.space(), origin, anchor, assets)
 }
 
 /// Ground for a shot whose origin is already fixed.

@@ -20,8 +20,10 @@ mod moulds;
 mod navigation;
 mod parties;
 mod perceived;
+mod percentage;
 mod placement;
 mod region;
+mod replay;
 mod scatter;
 mod scattered;
 mod script;
@@ -41,6 +43,8 @@ use characters::Characters;
 pub use ground::resolve_ground;
 use keys::Keys;
 use perceived::Perceived;
+pub use replay::Approved;
+use replay::Kept;
 pub use scatter::Occupancy;
 pub use stage::Stage;
 
@@ -52,12 +56,16 @@ pub const WORLD_RADIUS: f64 = 50_000.0;
 /// Makes a shot. Warnings go to `assets`.
 pub fn resolve(settings: &ShotSettings, assets: &mut dyn Assets) -> Result<Shot> {
     let timing = resolve_timing(settings)?;
-    let (settings, mut traffic) = traffic::resolve(settings, timing)?;
+    let kept = &Kept::read(settings, timing, assets)?;
+    let (settings, mut traffic) = traffic::resolve(settings, timing, kept)?;
     let settings = &*settings;
     let layouts = layout::read(settings, assets)?;
     let anchor = layout::anchor(settings, &layouts);
-    let (origin, ground) =
-        ground::resolve(settings, Some(anchor).filter(|_| !layouts.is_empty()), assets)?;
+    let (anchor, origin) = (
+        Some(anchor).filter(|_| !layouts.is_empty()),
+        kept.approved.as_ref().map(|own| own.shot.origin),
+    );
+    let (origin, ground) = ground::resolve(settings, anchor, origin, assets)?;
     let (agent_types, characters) = agent_types(settings, assets)?;
 
     let spots = spots(settings, timing, origin)?;
@@ -74,6 +82,7 @@ pub fn resolve(settings: &ShotSettings, assets: &mut dyn Assets) -> Result<Shot>
         spots: &spots,
         shapes: &shapes,
         perceived: &perceived,
+        kept,
     };
     let mut navigation = navigation::resolve(settings, origin, terrain, assets)?;
     let (placements, agents, parties) =
@@ -115,6 +124,8 @@ pub fn resolve(settings: &ShotSettings, assets: &mut dyn Assets) -> Result<Shot>
         traffic,
         parties,
         dynamics: Default::default(),
+        replay: None,
+        partial: None,
     };
     shot.dynamics = dynamics::resolve(settings, &shot)?;
     parties::appoint(&settings.placement, &mut shot)?;
@@ -126,6 +137,9 @@ pub fn resolve(settings: &ShotSettings, assets: &mut dyn Assets) -> Result<Shot>
         let table = assets.cast(file).map_err(|error| error.at(settings.source.of("cast")))?;
         shot.cast = cast::resolve(&table, &shot, assets)?;
     }
+    kept.restore(&mut shot);
+    shot.partial = percentage::resolve(&shot, settings.percentage);
+    kept.check(settings, &mut shot, assets)?;
     Ok(shot)
 }
 

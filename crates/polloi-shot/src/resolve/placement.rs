@@ -28,6 +28,7 @@ pub(super) struct Set<'a> {
     pub spots: &'a [Spot],
     pub shapes: &'a [Shape],
     pub perceived: &'a Perceived,
+    pub kept: &'a super::Kept,
 }
 
 impl Set<'_> {
@@ -76,6 +77,7 @@ impl Set<'_> {
                 );
             }
         }
+        self.keep_starts(&mut groups, &mut fixed);
         self.scatter(&mut groups, &fixed, largest_radius)?;
         self.put_aloft(&mut groups)?;
 
@@ -128,7 +130,7 @@ impl Set<'_> {
             let goal = goal.transpose()?;
             let name = own.name.clone().unwrap_or_else(|| format!("placement{}", groups.len() + 1));
             let (key, color) =
-                (Random::key(self.settings.seed, &name), own.color.map(|color| color.0));
+                (self.kept.key(self.settings.seed, &name), own.color.map(|color| color.0));
             let placement = Placement { name, agent_type, seats: own.seats, first, key, color };
             first += match layout {
                 Layout::Table(table) => table.rows.len(),

@@ -15,6 +15,21 @@ use crate::{Purpose, Random};
 const THROWS: usize = 10_000;
 
 impl Set<'_> {
+    /// Gives a group that wholly replays the starts that it had, and adds those to the `fixed`.
+    pub fn keep_starts(&self, groups: &mut [Group], fixed: &mut Vec<(Vec3, f32)>) {
+        let is_scattered =
+            |own: &&mut Group| own.starts.is_empty() && !own.own.emits() && !own.flies();
+        for group in groups.iter_mut().filter(is_scattered) {
+            let kept = self.kept.placement(&group.placement.name);
+            let agents = kept.and_then(|own| own.1.get(..group.own.count.unwrap_or(0)));
+            for agent in agents.unwrap_or_default() {
+                let at = agent.position.as_dvec3() / f64::from(polloi_motion::METRE);
+                group.starts.push(Start { at, ..Start::default() });
+                fixed.push((at.as_vec3(), agent.radius));
+            }
+        }
+    }
+
     /// Gives them their starts, clear of the `fixed` centres and radii of all the others.
     pub fn scatter(
         &self,
@@ -136,7 +151,9 @@ impl Set<'_> {
         wanted: impl Fn(&Group) -> Option<(usize, f64, u64)>,
     ) -> Result<Vec<(usize, Vec<Start>)>> {
         let (mut scattered, mut areas) = (Vec::new(), Vec::new());
-        for (index, group) in groups.iter().enumerate().filter(|(_, group)| !group.own.emits()) {
+        for (index, group) in
+            groups.iter().enumerate().filter(|(_, own)| !own.own.emits() && own.starts.is_empty())
+        {
             if let Some((count, radius, key)) = wanted(group)
                 && let Some((region, what)) = self.region(group)?
             {

@@ -25,7 +25,7 @@ pub struct Stage {
 impl Stage {
     /// Prepares the `ground` of `settings`, and reads nothing else.
     pub fn new(settings: &ShotSettings, assets: &mut dyn Assets) -> Result<Self> {
-        let (origin, surfaces) = ground::resolve(settings, None, assets)?;
+        let (origin, surfaces) = ground::resolve(settings, None, None, assets)?;
         Self::of(settings, origin, &surfaces)
     }
 
@@ -42,8 +42,8 @@ impl Stage {
         settings: &ShotSettings,
         assets: &mut dyn Assets,
     ) -> Result<Vec<(DVec3, f32, f32)>> {
-        let timing = resolve_timing(settings)?;
-        let (settings, mut traffic) = traffic::resolve(settings, timing)?;
+        let (timing, kept) = (resolve_timing(settings)?, &super::Kept::default());
+        let (settings, mut traffic) = traffic::resolve(settings, timing, kept)?;
         let settings = &*settings;
         let layouts = layout::read(settings, assets)?;
         let anchor = layout::anchor(settings, &layouts);
@@ -52,8 +52,16 @@ impl Stage {
         let shapes = shapes::resolve(settings, timing, origin, assets)?;
         let terrain = self.seen_from(origin);
         let perceived = &perceived::resolve(settings, timing, origin)?;
-        let set =
-            Set { settings, timing, origin, terrain, spots: &spots, shapes: &shapes, perceived };
+        let set = Set {
+            settings,
+            timing,
+            origin,
+            terrain,
+            spots: &spots,
+            shapes: &shapes,
+            perceived,
+            kept,
+        };
         let (_, agents, _) = set.place(&layouts, (&mut traffic, &mut Vec::new()), assets)?;
         let world = |agent: &crate::Agent| origin + agent.position.as_dvec3() / f64::from(METRE);
         Ok(agents.iter().map(|agent| (world(agent), agent.heading, agent.radius)).collect())

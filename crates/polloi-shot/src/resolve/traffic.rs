@@ -12,10 +12,11 @@ use crate::{Choice, Choose, Emitter, Exit, Keyed, Purpose, Random, Timing, Traff
 
 /// The settings with a placement for each emitter, after the others, and the traffic but for who
 /// chooses what.
-pub(super) fn resolve(
-    written: &ShotSettings,
+pub(super) fn resolve<'a>(
+    written: &'a ShotSettings,
     timing: Timing,
-) -> Result<(Cow<'_, ShotSettings>, Traffic)> {
+    kept: &super::Kept,
+) -> Result<(Cow<'a, ShotSettings>, Traffic)> {
     let (mut settings, mut traffic) = (Cow::Borrowed(written), Traffic::default());
     let mut room = MOST_AGENTS;
     for (index, own) in written.emitter.iter().enumerate() {
@@ -23,7 +24,7 @@ pub(super) fn resolve(
         let section = EmitterSettings::section();
         let keys = Keys::new(section, &own.source, &own.keys, written.space(), timing)?;
         let rate = keys.values("rate", Some(own.rate))?;
-        let due = timetable(&rate, Random::key(written.seed, &name), timing);
+        let due = timetable(&rate, kept.key(written.seed, &name), timing);
         let due: Vec<i32> = due.take(own.count.unwrap_or(usize::MAX).min(room + 1)).collect();
         room = room.checked_sub(due.len()).ok_or_else(|| {
             let message = format!("with `{name}`, the shot has more than {MOST_AGENTS} agents");

@@ -50,6 +50,13 @@ section! {
         up: Up = Up::Y, "upa";
         /// A file from `polloi cast`, with the looks and gaits of agents. With none they are random.
         cast: Option<String>, "cst";
+        /// A cache of this shot that is approved. Its agents do exactly what they did there, except
+        /// for those of `resimulate`, and the others avoid them.
+        replay: Option<String>, "rpl";
+        /// The placements and emitters that are simulated again, while the rest `replay`.
+        resimulate: Vec<String>, "rsm";
+        /// How much of each placement and emitter is simulated, for a quick look.
+        percentage: f64 = 100.0, "pct".range(0.01, 100.0);
         /// A Python file, with the functions that hooks and `python:` sentences name. Only
         /// simulating runs it.
         script: Option<String>, "scr";

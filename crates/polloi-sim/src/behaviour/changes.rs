@@ -30,7 +30,7 @@ impl Behaviour<'_> {
         let agents = || (first..).zip(&shot.agents[first..]);
         let cast = |(number, agent): (usize, &Agent)| Cast {
             character: shot.character_of(number) as u32,
-            brain: index(role(number).brain),
+            brain: index(role(number).brain.filter(|_| !shot.is_replayed(number))),
             agent_type: shot.placement_of(number).agent_type as u32,
             key: shot.random(number, Purpose::Brain).bits(),
             start: metres(agent.position),

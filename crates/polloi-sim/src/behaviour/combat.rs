@@ -86,6 +86,7 @@ impl Behaviour<'_> {
         if !is_ahead
             || offset.length() > reach.max(paired + self.bodies[target].radius)
             || self.bodies[target].fallen
+            || self.shot.is_replayed(target)
         {
             return None;
         }

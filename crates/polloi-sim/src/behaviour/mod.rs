@@ -8,6 +8,7 @@ mod drive;
 mod fallen;
 mod gathering;
 mod limp;
+mod showing;
 
 use std::sync::Arc;
 
@@ -24,6 +25,7 @@ pub(crate) use drive::{Order, Walking};
 use fallen::{Fallen, NearBodies, Picking};
 use gathering::Gatherings;
 pub(crate) use limp::Limpness;
+pub(crate) use showing::Showing;
 
 use crate::dynamics::Loose;
 use crate::errand::Errand;

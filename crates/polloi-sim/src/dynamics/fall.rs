@@ -176,7 +176,8 @@ impl Dynamics {
         let topples = cast.scene.shot.toughness_of(agent).ragdoll;
         // Rules hear of a blow a step late, by when the shape would have gone through one with no body.
         let brain = cast.scene.shot.behaviour.role_of(agent).and_then(|role| role.brain);
-        if hardness < JOSTLE || !(topples || brain.is_some_and(|own| self.falling.contains(&own))) {
+        let can_fall = topples || brain.is_some_and(|own| self.falling.contains(&own));
+        if hardness < JOSTLE || !can_fall || cast.scene.shot.is_replayed(agent) {
             return;
         }
         let lies = cast.acts.get(agent).and_then(|act| cast.scene.library(agent).lying(act));

@@ -65,6 +65,7 @@ impl Dynamics {
             let is_moved = acceleration(now, point).length() > LEANING
                 && self.is_present(cast, agent)
                 && scene.is_on_foot(agent)
+                && !scene.shot.is_replayed(agent)
                 && self.phase(agent) != Some(Phase::Down);
             is_moved.then(|| {
                 let shove = acceleration(coming, point) * GUST as f32;

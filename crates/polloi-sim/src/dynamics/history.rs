@@ -93,7 +93,9 @@ impl Dynamics {
 
     /// Where an agent's parts are shown as a sub-step starts.
     pub(super) fn shown(&self, cast: Cast, agent: usize, sub_step: usize) -> Vec<Place> {
-        self.pose(cast, agent, sub_step, Tumble::owned_by(&self.memory.tumbles, agent))
+        let is_replayed = cast.scene.shot.is_replayed(agent);
+        let tumbles = if is_replayed { cast.scene.replayed } else { &self.memory.tumbles[..] };
+        self.pose(cast, agent, sub_step, Tumble::owned_by(tumbles, agent))
     }
 
     /// Where its animation alone has them.

@@ -97,6 +97,8 @@ pub(crate) struct Scene<'a> {
     pub libraries: &'a [Library],
     pub traits: &'a [Traits],
     pub samples: &'a [Sample],
+    /// The rag-dolls and props of those who replay, which physics does not move.
+    pub replayed: &'a [Tumble],
     /// The steps from the first frame to the start of this one.
     pub now: i64,
 }

@@ -69,7 +69,9 @@ impl Dynamics {
         let acts = acts.par_iter().zip(&self.history.start).enumerate().with_min_len(4 * TASK);
         let drops = acts
             .map(|(agent, (act, start))| (agent, act.dropped_props() & !start.act.dropped_props()));
-        let drops = drops.filter(|&(agent, props)| props != 0 && self.is_present(cast, agent));
+        let drops = drops.filter(|&(agent, props)| {
+            props != 0 && self.is_present(cast, agent) && !scene.shot.is_replayed(agent)
+        });
         for (agent, props) in drops.collect::<Vec<_>>() {
             self.let_fall(cast, agent, props);
         }

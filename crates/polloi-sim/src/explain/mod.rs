@@ -53,6 +53,7 @@ pub fn explain(cache: &Cache, agent: usize, frame: i32, job: &mut Job) -> Result
             .rfind(|&frame| track.sample(timing.step_at(frame.into())).state() != State::Absent);
         explanation.note = Some(match last {
             Some(last) => format!("It has left the shot. Its last frame was {last}."),
+            None if shot.is_left_out(agent) => "The shot's `percentage` leaves it out.".into(),
             None if shot.due(agent).is_some() => {
                 "It has yet to come in, or left in the preroll.".into()
             }
@@ -62,6 +63,10 @@ pub fn explain(cache: &Cache, agent: usize, frame: i32, job: &mut Job) -> Result
         return Ok(explanation);
     }
     let mut outcome = outcome(shot, agent, &track, step);
+    if let Some(replay) = shot.replay.as_ref().filter(|_| shot.is_replayed(agent)) {
+        let note = format!("It replays from {}. Explain it in that cache.", replay.file);
+        return Ok(Explanation { note: Some(note), outcome: Some(outcome), ..explanation });
+    }
     let may_be_routed = shot.agents[agent].goal != Goal::Stay && may_need_routes(shot);
     let is_replayed =
         cache.has_changes() || brain.is_some() || may_be_routed || may_have_proxies(shot)?;

@@ -200,6 +200,11 @@ impl<'a> Flocks<'a> {
         }
     }
 
+    /// Takes the velocity of one who replays.
+    pub fn announce(&mut self, agent: usize, velocity: Vec3) {
+        self.flights[agent].velocity = velocity;
+    }
+
     /// Tells rules how each moves.
     pub fn show(&self, samples: &[Sample], behaviour: &mut Behaviour) {
         for (agent, _) in self.natures.iter().enumerate().filter(|own| own.1.is_some()) {
@@ -219,7 +224,8 @@ impl<'a> Flocks<'a> {
         let state = (&mut *plans, &mut *travels, flights, &*natures, &*samples).into_par_iter();
         state.enumerate().with_min_len(TASK).for_each(
             |(agent, (plan, travel, flight, nature, sample))| {
-                let nature = nature.filter(|_| sample.state() != State::Absent);
+                let nature = nature
+                    .filter(|_| sample.state() != State::Absent && !sky.shot.is_replayed(agent));
                 let planned = nature
                     .and_then(|own| sky.plan(scene, (agent, own), facing(sample.heading), flight));
                 (*plan, *travel) = planned

@@ -70,10 +70,10 @@ pub(crate) struct Journey {
 }
 
 impl Travellers<'_> {
-    /// None for one who is absent, flies, or is going nowhere.
+    /// None for one who is absent, flies, replays, or is going nowhere.
     #[inline]
     pub fn journey(&self, agent: usize) -> Option<Journey> {
-        if self.samples[agent].state() == State::Absent || self.shot.flocking_of(agent).is_some() {
+        if self.samples[agent].state() == State::Absent || !self.shot.walks(agent) {
             return None;
         }
         let own = &self.agents[agent];

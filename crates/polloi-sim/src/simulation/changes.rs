@@ -99,6 +99,11 @@ impl Simulation<'_> {
 
     /// Sets something for agents who exist, after the shot has taken its own part of that.
     pub(crate) fn set(&mut self, setting: Setting, agents: &[u32], numbers: &[i32]) {
+        self.set_each(setting, agents, numbers);
+        self.overrule(agents);
+    }
+
+    fn set_each(&mut self, setting: Setting, agents: &[u32], numbers: &[i32]) {
         let each = agents.iter().map(|&agent| agent as usize);
         match setting {
             Setting::Position => {

@@ -7,6 +7,7 @@ mod influences;
 mod outset;
 mod physics;
 mod present;
+mod replayed;
 mod stages;
 mod traffic;
 
@@ -31,6 +32,7 @@ use crate::flock::Flocks;
 use crate::models;
 use crate::navigation::{Itinerary, Navigation};
 use crate::parties::{HASTE, Parties};
+use crate::recording::Recording;
 use crate::shapes::{DASH, Detour, Shapes};
 use crate::traffic::{Roster, Traffic};
 
@@ -72,6 +74,8 @@ pub struct Simulation<'a> {
     flocks: Option<Flocks<'a>>,
     /// None where nothing can fall.
     dynamics: Option<Dynamics>,
+    /// None where nobody replays.
+    recording: Option<Recording>,
     navigation: Navigation,
     /// None where there is no emitter, no exit with a rate and no goal that is a tag.
     traffic: Option<Traffic<'a>>,
@@ -163,7 +167,12 @@ impl<'a> Simulation<'a> {
         let all_sit = (0..count).all(|agent| shot.placement_of(agent).seats);
         let walls = || if all_sit { WallIndex::default() } else { ground.walls(steering.reach()) };
         let (navigation, walls) = rayon::join(|| Navigation::new(shot, &ground), walls);
+        let is_shared = |column: usize| {
+            let scope = behaviour.as_ref().map(|own| own.minds().program().columns[column].scope);
+            scope == Some(polloi_brain::tree::Scope::Shared)
+        };
         let mut simulation = Self {
+            recording: Recording::new(shot, is_shared)?,
             shot,
             agents: shot.agents.clone(),
             instructions,
@@ -197,6 +206,10 @@ impl<'a> Simulation<'a> {
             errands,
         };
         simulation.begin();
+        simulation.count_cuts();
+        simulation.replay(simulation.now)?;
+        simulation.announce();
+        simulation.list_together();
         Ok(simulation)
     }
 
@@ -210,6 +223,7 @@ impl<'a> Simulation<'a> {
         self.lead_in();
         self.follow();
         self.lead_in_by_rules();
+        self.announce();
         self.keep_together();
         self.fly();
         self.heed();
@@ -222,8 +236,10 @@ impl<'a> Simulation<'a> {
         self.advance();
         self.drag_roots();
         self.act();
+        self.replay(self.now + 1)?;
         self.collide();
         self.settle()?;
+        self.list_together();
         self.now += 1;
         Ok(())
     }
@@ -259,12 +275,17 @@ impl<'a> Simulation<'a> {
     pub fn recorded(&self) -> Step<'_> {
         let tilts = self.flocks.as_ref().map_or(&[][..], |flocks| &flocks.tilts);
         let free = self.dynamics.as_ref().map_or(&[][..], Dynamics::free);
+        let tumbles = match &self.recording {
+            Some(recording) => &recording.all_tumbles,
+            None => self.dynamics.as_ref().map_or(&[][..], Dynamics::tumbles),
+        };
         let Some(own) = &self.behaviour else {
             return Step {
                 samples: &self.samples,
                 acts: &self.cuts,
                 tilts,
                 free,
+                tumbles,
                 ..Step::default()
             };
         };
@@ -272,12 +293,12 @@ impl<'a> Simulation<'a> {
         Step {
             samples: &self.samples,
             acts: &own.acts,
-            hits: &own.hits,
+            hits: self.recording.as_ref().map_or(&own.hits, |own| &own.all_hits),
             states,
             variables,
             tilts,
             free,
-            tumbles: self.dynamics.as_ref().map_or(&[], Dynamics::tumbles),
+            tumbles,
         }
     }
 
@@ -332,10 +353,13 @@ impl<'a> Simulation<'a> {
     /// Goes back to a [`Self::state`] of the same shot. False if it is not one, and the
     /// simulation is then of no use.
     pub fn restore(&mut self, mut state: &[u8]) -> bool {
-        self.restore_agents(&mut state)
+        let is_whole = self.restore_agents(&mut state)
             && self.navigation.restore(&mut state).is_some()
             && self.dynamics.iter_mut().all(|own| own.restore(&mut state).is_some())
             && state.is_empty()
+            && self.recording.iter_mut().all(|own| own.move_to(self.now).is_ok());
+        self.list_together();
+        is_whole
     }
 
     fn restore_agents(&mut self, state: &mut &[u8]) -> bool {

@@ -13,6 +13,7 @@ macro_rules! scene {
             libraries: &$simulation.libraries,
             traits: &$simulation.traits,
             samples: &$simulation.samples,
+            replayed: $simulation.recording.as_ref().map_or(&[][..], |own| &own.tumbles),
             now: $simulation.now,
         }
     };

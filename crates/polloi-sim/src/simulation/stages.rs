@@ -162,17 +162,22 @@ impl Simulation<'_> {
 
     /// Each chooses a velocity among its neighbours, the walls, the fallen and the shapes.
     pub fn avoid(&mut self) {
+        self.announce();
         if self.has_storeys {
             let height = |agent: usize| metres(self.samples[agent].root).y;
             self.steering.set_heights(self.samples.len(), self.ground.limits().headroom, height);
         }
         let (walkers, fallen) = (&self.walkers, fallen(&self.behaviour));
         let surroundings = Surroundings { walls: &self.walls, samples: &self.samples, fallen };
+        let replayed =
+            &self.recording.as_ref().map_or(Vec::new(), |own| own.courses(self.now, walkers));
         match &self.shapes {
-            Some(shapes) => {
-                self.steering.steer(walkers, &AmongShapes { surroundings, shapes, walkers })
-            }
-            None => self.steering.steer(walkers, &surroundings),
+            Some(shapes) => self.steering.steer_around(
+                walkers,
+                replayed,
+                &AmongShapes { surroundings, shapes, walkers },
+            ),
+            None => self.steering.steer_around(walkers, replayed, &surroundings),
         }
     }
 
@@ -189,7 +194,7 @@ impl Simulation<'_> {
         let state = (&mut self.roots, &mut self.walkers, &self.samples);
         self.roster.for_each(state, |(agent, (root, walker, sample))| {
             *root = sample.root;
-            if sample.state() == State::Absent || self.shot.flocking_of(agent).is_some() {
+            if sample.state() == State::Absent || !self.shot.walks(agent) {
                 return;
             }
             let mut velocity = match orders.get(agent).map(|order| order.walking) {
@@ -252,7 +257,7 @@ impl Simulation<'_> {
             for ((sample, motion), (walker, agent)) in
                 samples.iter_mut().zip(motions).zip(walkers.iter().zip(task * TASK..))
             {
-                if sample.state() == State::Absent || self.shot.flocking_of(agent).is_some() {
+                if sample.state() == State::Absent || !self.shot.walks(agent) {
                     continue;
                 }
                 let (root, traits) = (self.roots[agent], &self.traits[agent]);

@@ -7,14 +7,16 @@ use super::{Simulation, metres};
 use crate::errand::Target;
 
 impl Simulation<'_> {
-    /// Takes the emitters' agents out, each as it will stand when it comes in.
+    /// Takes the emitters' agents out, each as it will stand when it comes in, and those whom a
+    /// percentage leaves out.
     pub(super) fn hold_back(&mut self) {
-        for emitter in &self.shot.traffic.emitters {
-            let first = self.shot.placements[emitter.placement].first;
-            for agent in first..first + emitter.due.len() {
-                (self.samples[agent].state, self.walkers[agent].radius) =
-                    (State::Absent as i32, 0.0);
-            }
+        let shot = self.shot;
+        let to_come = shot.traffic.emitters.iter().flat_map(|emitter| {
+            let first = shot.placements[emitter.placement].first;
+            first..first + emitter.due.len()
+        });
+        for agent in to_come.chain((0..shot.agents.len()).filter(|&own| shot.is_left_out(own))) {
+            (self.samples[agent].state, self.walkers[agent].radius) = (State::Absent as i32, 0.0);
         }
     }
 
@@ -26,7 +28,8 @@ impl Simulation<'_> {
             self.samples[agent].state = State::Idle as i32;
             self.walkers[agent].radius = self.shot.agents[agent].radius;
         }
-        if self.roster.review(&self.samples, &traffic.entrants) {
+        // Those who replay come in unannounced, so every block stays on the roster.
+        if self.recording.is_none() && self.roster.review(&self.samples, &traffic.entrants) {
             self.steering.attend_to(self.samples.len(), self.roster.agents());
         }
         self.choose(false);

@@ -46,13 +46,16 @@ pub struct Resumption {
 impl<'a> Stepper<'a> {
     /// The shot at the start of its preroll, or where it is resumed.
     pub fn new(
-        shot: Cow<'a, Shot>,
+        mut shot: Cow<'a, Shot>,
         cache: Option<&Path>,
         options: Options,
         pool: Arc<Pool>,
     ) -> Result<(Self, Option<Resumption>)> {
         // A shot that cannot be simulated leaves no file behind.
         shot.check_supported(&shot.program()?)?;
+        if let Some((path, replay)) = cache.zip(shot.replay.as_ref()) {
+            shot.to_mut().replay = Some(polloi_cache::replay_from(path, replay)?);
+        }
         let (writer, simulation) = rayon::join(
             || cache.map(|path| Writer::create(path, &shot, options.resume)).transpose(),
             || Engine::start(&shot, options.instructions),

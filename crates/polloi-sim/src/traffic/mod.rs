@@ -62,7 +62,10 @@ impl<'a> Traffic<'a> {
     pub fn grow(&mut self) {
         let shot = self.shot;
         let passage = |(number, agent): (usize, &polloi_shot::Agent)| Passage {
-            is_to_come: shot.due(number).is_some().into(),
+            is_to_come: (shot.due(number).is_some()
+                && !shot.is_replayed(number)
+                && !shot.is_left_out(number))
+            .into(),
             chosen: if let Goal::Spot(spot) = agent.goal { spot } else { NOWHERE },
             exit: NOWHERE,
             since: 0,

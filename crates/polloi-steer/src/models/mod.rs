@@ -113,7 +113,7 @@ impl Models {
             velocity: Vec2::new(velocity_x, velocity_z),
             radius,
             walks: speed > 0.0,
-            gives_way: model.is_none_or(Model::gives_way),
+            gives_way: !rows.is_unyielding(other) && model.is_none_or(Model::gives_way),
         }
     }
 }

@@ -81,6 +81,8 @@ struct Other<S: Simd> {
     lead: Floats<S>,
     /// What this lane takes of avoiding it, beyond half.
     yielding: Floats<S>,
+    /// Leaves all of the avoiding to this lane.
+    unyielding: Mask<S>,
 }
 
 /// The walls of each lane. Lanes with fewer than `count` have the rest [`FAR`] away.
@@ -186,6 +188,7 @@ impl Pedestrians<'_> {
             stranger: both & !fellow,
             lead,
             yielding: yielding.max(-MOST_YIELDED).min(MOST_YIELDED),
+            unyielding: speed.abs().simd_gt(FAR),
         }
     }
 

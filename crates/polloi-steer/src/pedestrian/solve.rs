@@ -114,6 +114,7 @@ fn planes<S: Simd>(
     let closing = own.velocity - other.velocity;
     let uneven = own.walking.select(splat(simd, 0.2), splat(simd, 0.8));
     let share = (own.walking ^ other.walks).select(uneven, other.yielding + 0.5);
+    let share = other.unyielding.select(splat(simd, 1.0), share);
 
     // ORCA: van den Berg, Guy, Lin and Manocha, "Reciprocal n-body collision avoidance", 2011.
     let from_cap = from_cap(simd, own, other);

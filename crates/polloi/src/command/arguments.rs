@@ -168,6 +168,15 @@ pub struct Simulate {
     /// Use this setting and not the shot's, such as placement.red.count=200. May be repeated
     #[arg(long, value_name = "KEY=VALUE")]
     pub set: Vec<String>,
+    /// An approved cache of this shot, whose agents do exactly what they did there
+    #[arg(long, value_name = "CACHE")]
+    pub replay: Option<PathBuf>,
+    /// The placements and emitters to simulate again, while the rest replay
+    #[arg(long, value_name = "A,B", value_delimiter = ',')]
+    pub resimulate: Option<Vec<String>>,
+    /// Simulate only this much of each placement and emitter, for a quick look
+    #[arg(long, value_name = "P")]
+    pub percentage: Option<f64>,
     /// Carry on from the last checkpoint of an interrupted run
     #[arg(long)]
     pub resume: bool,

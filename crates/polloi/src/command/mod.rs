@@ -108,12 +108,11 @@ fn new(example: &str, folder: &Path) -> Result<()> {
 }
 
 fn extent(shot: &Shot) -> String {
-    format!(
-        "{} over frames {}-{}",
-        agents(shot.agent_count()),
-        shot.frames().start(),
-        shot.frames().end()
-    )
+    let ((first, last), [replayed, left_out]) = (shot.frames().into_inner(), shot.0.unsimulated());
+    let mut text = format!("{} over frames {first}-{last}", agents(shot.agent_count() - left_out));
+    text.extend((replayed > 0).then(|| format!(", of whom {replayed} replay")));
+    text.extend((left_out > 0).then(|| format!(", with {left_out} more left out")));
+    text
 }
 
 fn agents(count: usize) -> String {
@@ -122,7 +121,11 @@ fn agents(count: usize) -> String {
 
 fn simulate(arguments: Simulate, simulator: Simulator, job: &mut Job) -> Result<()> {
     let Simulate { solver, seed, set, .. } = arguments;
-    let shot = Shot::read_with(&arguments.shot, &ReadOptions { solver, seed, set }, job)?;
+    let mut reading = ReadOptions { solver, seed, set };
+    arguments.replay.iter().for_each(|cache| reading.replay(cache));
+    arguments.resimulate.iter().for_each(|names| reading.resimulate(names));
+    arguments.percentage.iter().for_each(|&own| reading.percentage(own));
+    let shot = Shot::read_with(&arguments.shot, &reading, job)?;
     let options =
         SimulateOptions { resume: arguments.resume, instructions: arguments.instructions };
     simulator(&shot, &arguments.output, &options, job)?;

@@ -41,7 +41,8 @@ pub(super) fn shot(shot: &Shot) -> Value {
     let placements = shot.placements.iter().zip(ends).map(|(own, end)| {
         json!({"name": own.name, "type": shot.agent_types[own.agent_type].name, "first": own.first, "count": end.saturating_sub(own.first)})
     });
-    json!({
+    let [replayed, left_out] = shot.unsimulated();
+    let mut facts = json!({
         "kind": "shot",
         "agents": shot.agents.len(),
         "frames": [shot.timing.first, shot.timing.last],
@@ -64,7 +65,14 @@ pub(super) fn shot(shot: &Shot) -> Value {
         "brain_states": shot.behaviour.states,
         "variables": shot.behaviour.variables,
         "placements": placements.collect::<Vec<_>>(),
-    })
+    });
+    if let Some(replay) = &shot.replay {
+        facts["replay"] = json!({"cache": replay.file, "agents": replayed});
+    }
+    if let Some(partial) = &shot.partial {
+        facts["partial"] = json!({"percentage": partial.percentage, "left_out": left_out});
+    }
+    facts
 }
 
 pub(super) fn cache(crowd: &Crowd, frame: Option<i32>) -> Result<Value> {

@@ -179,8 +179,12 @@ fn an_open_cache_outlives_its_replacement() {
 #[test]
 fn the_fixtures_of_format_1_open_whole() {
     let fixtures = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/fixtures");
-    for (name, flags) in [("format-1", ""), ("format-1-ways", ""), ("format-1-falls", " --joints")]
-    {
+    for (name, flags) in [
+        ("format-1", ""),
+        ("format-1-ways", ""),
+        ("format-1-replay", ""),
+        ("format-1-falls", " --joints"),
+    ] {
         let (stage, file) = (Stage::new(), |suffix| fixtures.join(name).with_extension(suffix));
         std::fs::copy(file("polloi"), stage.path("old.polloi")).unwrap();
         stage.run(&format!("export old.polloi -o old.csv{flags}"));

@@ -165,6 +165,10 @@ impl Assets for Meshes<'_> {
         Err(Error::new(name))
     }
 
+    fn approved(&mut self, name: &str) -> Result<polloi_shot::Approved> {
+        Err(Error::new(name))
+    }
+
     fn warn(&mut self, _: Error) {}
 }
 

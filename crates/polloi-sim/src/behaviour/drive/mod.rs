@@ -118,7 +118,7 @@ impl Behaviour<'_> {
                 let (body, intent, traits) =
                     (&bodies[number], &intents[number], &scene.traits[number]);
                 (*order, *marks) = (Order::default(), 0);
-                if !body.present {
+                if !body.present || shot.is_replayed(number) {
                     return;
                 }
                 walker.position = body.position.xz() + traits.bias;
