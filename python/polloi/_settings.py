@@ -980,6 +980,18 @@ class _ShotSettings:
     """A file from `polloi cast`, with the looks and gaits of agents. With none they are random.
     It takes text in quotes."""
 
+    replay: _values.Text | None = None
+    """A cache of this shot that is approved. Its agents do exactly what they did there, except
+    for those of `resimulate`, and the others avoid them. It takes text in quotes."""
+
+    resimulate: typing.Sequence[_values.Text] | None = None
+    """The placements and emitters that are simulated again, while the rest `replay`. It takes a
+    list, each text in quotes."""
+
+    percentage: float | None = None
+    """How much of each placement and emitter is simulated, for a quick look. It takes a number,
+    from 0.01 to 100. The default is `100`."""
+
     script: _values.Text | None = None
     """A Python file, with the functions that hooks and `python:` sentences name. Only simulating
     runs it. It takes text in quotes."""

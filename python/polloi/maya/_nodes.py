@@ -173,6 +173,9 @@ def create_solver(
     step_height: float | None = None,
     headroom: float | None = None,
     cast: File | None = None,
+    replay: File | None = None,
+    resimulate: str | None = None,
+    percentage: float | None = None,
     script: File | None = None,
     on_start: str | None = None,
     on_step: str | None = None,
@@ -193,6 +196,11 @@ def create_solver(
     step_height: The highest step that agents take in their stride. Anything higher is a wall.
     headroom: The least height that agents pass under.
     cast: A file from `polloi cast`, with the looks and gaits of agents. With none they are random.
+    replay: A cache of this shot that is approved. Its agents do exactly what they did there, except
+        for those of `resimulate`, and the others avoid them.
+    resimulate: The placements and emitters that are simulated again, with commas between them,
+        while the rest replay.
+    percentage: How much of each placement and emitter is simulated, for a quick look.
     script: A Python file, with the functions that hooks and `python:` sentences name. Only
         simulating runs it.
     on_start: The function of the `script` that is called before the first step.
@@ -211,6 +219,9 @@ def create_solver(
     node.numbers("step_height", "stepHeight", step_height)
     node.numbers("headroom", "headroom", headroom)
     node.file("cast", cast)
+    node.path("replay", "replay", replay)
+    node.text("resimulate", "resimulate", resimulate)
+    node.numbers("percentage", "percentage", percentage)
     node.path("script", "script", script)
     node.text("on_start", "onStart", on_start)
     node.text("on_step", "onStep", on_step)
