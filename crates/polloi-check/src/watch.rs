@@ -160,6 +160,7 @@ impl<'a> Watch<'a> {
         }
         let (metres, joint, rate) = (sharpest.0.sqrt(), sharpest.1, scene.fps / gap as f64);
         let is_sudden = self.subject.anatomy.is_rigid()
+            || !self.subject.anatomy.is_biped && then.root.state == State::Run
             || [before, then, now].iter().any(|own| own.doing.has_impact);
         let limit = (scene.limits.pop * if is_sudden { scene.limits.impact } else { 1.0 }) as f32;
         let measured = metres * (rate * rate) as f32;
