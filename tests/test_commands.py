@@ -125,6 +125,15 @@ def test_a_cache_is_exported_by_suffix(cmds, crowd, suffix):
     assert file.read_bytes().startswith(opening[suffix])
 
 
+def test_usd_takes_its_own_flags(cmds, crowd):
+    flags = {"frames": (2, 3), "subFrames": 2, "lodPixels": 0, "instancing": False, "cull": 1e5}
+    file = Path(cmds.polloiExport(file="out.usda", clipFrames=48, **flags))
+    (clip,) = file.parent.glob("out_usd/*/clip.0002.usda")
+    assert ",2.5:" in clip.read_text()
+    with pytest.raises(RuntimeError, match="`cull` does not go with"):
+        cmds.polloiExport(file="out.csv", cull=1)
+
+
 def test_an_export_does_not_replace_the_open_scene(cmds, crowd):
     cmds.file(save=True, type="mayaAscii")
     with pytest.raises(RuntimeError, match="open scene"):

@@ -7,6 +7,7 @@ import subprocess
 from pathlib import Path
 
 import numpy as np
+import polloi
 import pytest
 import shots
 from pxr import Usd, UsdGeom
@@ -159,6 +160,16 @@ def test_parts_written_apart_are_the_bytes_of_one_export(army, tmp_path):
     assert files(tmp_path / "farm") == files(tmp_path / "once")
     shots.polloi("export", army.cache, "-o", tmp_path / "farm/a.usda", "--agents", 0)
     assert [own.name for own in (tmp_path / "farm").iterdir()] == ["a.usda"]
+
+
+def test_python_takes_the_commands_options(army, tmp_path):
+    flags = "--agents", "0-1", "--sub-frames", 2, "--cull", 50, "--no-instancing", *CLIPS
+    shots.polloi("export", army.cache, "-o", tmp_path / "command/a.usda", *flags)
+    options = {"agents": [0, 1], "sub_frames": 2, "cull": 50, "instancing": False}
+    for part in "plan", (101, 160), "top":
+        crowd = polloi.Crowd(army.cache)
+        crowd.export(tmp_path / "python/a.usda", clip_frames=20, part=part, **options)
+    assert files(tmp_path / "python") == files(tmp_path / "command")
 
 
 @pytest.mark.parametrize("options", [(), CLIPS])

@@ -1,6 +1,6 @@
 """What Pixar's USD makes of an export. Results are in metres, in the stage's own axes."""
 
-from functools import cache, cached_property
+from functools import cached_property
 from pathlib import Path
 
 import numpy as np
@@ -12,7 +12,7 @@ class Stage:
         self.stage = Usd.Stage.Open(str(path))
         self.metres = UsdGeom.GetStageMetersPerUnit(self.stage)
         self.skeletons = UsdSkel.Cache()
-        self._instances = cache(self._read_instances)
+        self._instances = {}
 
     def prim(self, path: str) -> Usd.Prim:
         return self.stage.GetDefaultPrim().GetPrimAtPath(path)
@@ -45,7 +45,9 @@ class Stage:
     def instance(self, agent: int, frame: float) -> tuple[Usd.Prim, np.ndarray]:
         """A far agent's prototype, and the matrix from that to the world."""
         prim, index = self.instanced[agent]
-        matrices, indices = self._instances(prim, float(frame))
+        if (prim, frame) not in self._instances:
+            self._instances[prim, frame] = self._read_instances(prim, float(frame))
+        matrices, indices = self._instances[prim, frame]
         return prim.GetChild(f"pose{indices[index]}"), matrices[index]
 
     def _skeleton(self, root: Usd.Prim) -> UsdSkel.SkeletonQuery:
