@@ -28,8 +28,8 @@ pub struct Course {
 
 pub(super) struct Footage {
     pub track: Stretch,
-    /// For each sample, the step of its cache that it shows.
-    pub origins: Vec<u32>,
+    /// For each sample, the step of its cache that it shows, which need not be whole.
+    pub origins: Vec<f32>,
     /// The first step whose gait no longer suits its root.
     pub stale: Option<usize>,
     /// Seconds between its samples.
@@ -74,7 +74,7 @@ impl Body {
 
 impl Footage {
     pub fn new(track: Stretch, step: f32, ground: Arc<Ground>) -> Self {
-        let origins = (track.first_step as u32..).take(track.samples.len()).collect();
+        let origins = (track.first_step..).take(track.samples.len()).map(|at| at as f32).collect();
         Self { track, origins, stale: None, step, ground }
     }
 

@@ -226,14 +226,20 @@ impl Crowd {
     }
 
     /// For each of at most a block of agents, the step of its source that each of `steps` shows.
-    pub(crate) fn origins(&self, agents: &[usize], steps: &Range<usize>) -> Result<Vec<Vec<u32>>> {
+    pub(crate) fn origins(&self, agents: &[usize], steps: &Range<usize>) -> Result<Vec<Vec<f32>>> {
         let plan = |&agent: &usize| self.plans.of(agent).filter(|plan| !plan.is_local());
         let mut made = footage(&Vec::from_iter(agents.iter().filter_map(plan)), steps)?.into_iter();
         let origins = |agent| match plan(agent).and_then(|_| made.next()) {
             Some(own) => own.origins[steps.clone()].to_vec(),
-            None => steps.clone().map(|step| step as u32).collect(),
+            None => steps.clone().map(|step| step as f32).collect(),
         };
         Ok(agents.iter().map(origins).collect())
+    }
+
+    /// The number in the cache of one whose track is edited, unless it is from another cache.
+    pub(crate) fn original(&self, agent: usize) -> Option<usize> {
+        let (cache, original) = &self.plans.of(agent)?.source;
+        Arc::ptr_eq(cache, &self.cache).then_some(*original)
     }
 
     /// An agent's plan, or one that does nothing.

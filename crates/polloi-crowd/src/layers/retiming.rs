@@ -109,7 +109,7 @@ impl Footage {
                 sample.root = body.standing(sample.root);
             }
             new.samples.push(sample);
-            origins.push(self.origins[step]);
+            origins.push(self.origins[step] + (self.origins[next] - self.origins[step]) * part);
             if !old.acts.is_empty() {
                 let mut act = old.act(step).between(&old.act(next), part, self.step);
                 if let Some(last) = new.acts.last() {
