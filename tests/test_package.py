@@ -309,3 +309,14 @@ def test_the_stub_declares_what_the_native_module_has():
 
     stub = ast.parse((ROOT / "python/polloi/_polloi.pyi").read_text())
     assert found(module) == declared(stub.body)
+
+
+def test_a_crowd_takes_layers_and_warns_of_those_who_are_gone():
+    polloi.simulate(hall(), "hall.polloi")
+    Path("move.toml").write_text('move = [{ agents = [0, "west/9"], by = [1, 0, 0] }]')
+    Path("hide.toml").write_text("hide = [{ agents = [1] }]")
+    with pytest.warns(polloi.InputWarning, match="west/9"):
+        edited = polloi.Crowd("hall.polloi", layers=["move.toml", Path("hide.toml")])
+    old, new = (crowd.tracks(frames=5) for crowd in (polloi.Crowd("hall.polloi"), edited))
+    assert_allclose(new.positions[0, 0] - old.positions[0, 0], (1, 0, 0), atol=1e-4)
+    assert new.present[0].tolist() == [True, False, True, True]

@@ -29,6 +29,8 @@ MOST_FRAMES = 10**7
 class Crowd:
     """An open cache. Nothing here runs a shot's script. In a notebook it shows its picture.
 
+    `layers` are files of edits to make on top of it, lowest first.
+
     `agents` are numbers, identities such as `north/12`, names as in `agents(name)`, or a mask.
     `frames` are one frame, or the first and the last. With None, either means all. Any number of
     threads may share a crowd.
@@ -45,9 +47,13 @@ class Crowd:
     variables: list[str]
     """The names of its brains' variables."""
 
-    def __init__(self, cache: File, *, threads: int | None = None):
-        self._threads = Job(threads).threads
-        self._crowd = native.Crowd.open(cache)
+    def __init__(
+        self, cache: File, *, layers: File | Iterable[File] = (), threads: int | None = None
+    ):
+        job = Job(threads)
+        self._threads = job.threads
+        files = [layers] if isinstance(layers, str | os.PathLike) else list(layers)
+        self._crowd = native.Crowd.open(cache, files, job)
         self.path = Path(cache).absolute()
         self.agent_count, self.frames, self.fps, self.variables = self._crowd.facts()
 

@@ -85,8 +85,8 @@ fn range(frames: Frames) -> Option<RangeInclusive<i32>> {
 #[pymethods]
 impl Crowd {
     #[staticmethod]
-    fn open(python: Python, cache: PathBuf) -> PyResult<Self> {
-        released(python, || polloi::Crowd::open(&cache)).map(Self)
+    fn open(python: Python, cache: PathBuf, layers: Vec<PathBuf>, job: Watcher) -> PyResult<Self> {
+        job.run(python, |job| polloi::Crowd::open_with_layers(&cache, &layers, job)).map(Self)
     }
 
     fn framed(

@@ -1,5 +1,6 @@
 //! The edits that hide agents, or change where they are or how large.
 
+use std::collections::BTreeMap;
 use std::ops::RangeInclusive;
 use std::sync::Arc;
 
@@ -19,8 +20,8 @@ use super::footage::metres;
 use super::plan::Change;
 use crate::{BLOCK, Crowd};
 
-/// Seconds between the moments at which moved agents are looked at for ground under them.
-const FOOTING_EVERY: f64 = 1.0;
+/// How many times in a shot moved agents are looked at for ground under them.
+const MOMENTS: usize = 12;
 
 impl Crowd {
     pub(super) fn hide_chosen(&mut self, own: &HideSettings, job: &mut Job) -> Result<()> {
@@ -120,21 +121,26 @@ impl Crowd {
         job: &mut Job,
     ) -> Result<()> {
         let shot = self.shot();
-        let (count, every) = (shot.timing.steps(), (FOOTING_EVERY / shot.timing.step) as usize);
         let faults = |agents: &[usize]| {
             let is_endless = agents.iter().all(|&agent| self.ground_of(agent).is_endless());
-            let tracks = self.tracks(agents, 0..if is_endless { 1 } else { count })?;
-            let fault = |(&agent, track): (&usize, polloi_cache::Stretch)| {
-                let walks = !shot.placement_of(agent).seats && shot.flocking_of(agent).is_none();
-                let seen = track.samples.iter().step_by(every.max(1));
-                let mut roots =
-                    seen.filter(|own| own.state() != State::Absent).map(|own| metres(own.root));
-                let is_far = roots.clone().any(|own| own.abs().max_element() > WORLD_RADIUS);
-                let floats =
-                    roots.any(|own| self.ground_of(agent).nearest(own.as_vec3()).is_none());
-                (is_far || (walks && floats && !self.is_hidden(agent))).then_some((agent, is_far))
-            };
-            Ok(Vec::from_iter(agents.iter().zip(tracks).filter_map(fault)))
+            let mut faults = BTreeMap::new();
+            for moment in 0..if is_endless { 1 } else { MOMENTS } {
+                let step = moment * (shot.timing.steps() - 2) / (MOMENTS - 1);
+                for (&agent, track) in agents.iter().zip(self.tracks(agents, step..step + 1)?) {
+                    let (sample, root) = (track.samples[0], metres(track.samples[0].root));
+                    let is_far = root.abs().max_element() > WORLD_RADIUS;
+                    let walks =
+                        !shot.placement_of(agent).seats && shot.flocking_of(agent).is_none();
+                    let floats = walks && self.ground_of(agent).nearest(root.as_vec3()).is_none();
+                    if (is_far || floats)
+                        && sample.state() != State::Absent
+                        && !self.is_hidden(agent)
+                    {
+                        faults.insert(agent, is_far);
+                    }
+                }
+            }
+            Ok(Vec::from_iter(faults))
         };
         let blocks: Vec<_> = job.run(|| agents.par_chunks(BLOCK).map(faults).collect());
         let faults = blocks.into_iter().collect::<Result<Vec<_>>>()?.concat();

@@ -3,7 +3,7 @@
 use std::f64::consts::TAU;
 use std::sync::Arc;
 
-use glam::{DVec2, DVec3, IVec3, Vec3, Vec3Swizzles};
+use glam::{DQuat, DVec2, DVec3, IVec3, Vec3, Vec3Swizzles};
 use polloi_cache::Stretch;
 use polloi_motion::{Act, Carry, METRE, Progress, Sample, State, Sway, Track, Tumble, Tumbling};
 use polloi_nav::Ground;
@@ -47,6 +47,13 @@ fn level(ground: &Ground, at: Vec3) -> f32 {
     ground.with_headroom(at).unwrap_or_else(|| ground.foothold(at))
 }
 
+/// How far the ground about a point rises in a metre along X and Z, over a body's length.
+fn slope(ground: &Ground, at: DVec3) -> DVec3 {
+    let height = |way: DVec3| f64::from(ground.foothold((at + 0.8 * way).as_vec3()));
+    let rise = |way: DVec3| way * (height(way) - height(-way)) / 1.6;
+    (rise(DVec3::X) + rise(DVec3::Z)).clamp_length_max(1.0)
+}
+
 /// Gives a tumble another place and sway at each key.
 fn moved(tumble: &Tumble, key: impl Fn(f32, &Tumbling) -> (DVec3, glam::Quat, Sway)) -> Tumble {
     tumble.rekeyed(tumble.keys().max(2), |new, part| {
@@ -79,6 +86,8 @@ impl Footage {
     }
 
     pub fn mark_stale(&mut self, step: usize) {
+        // The first step's stride comes from how it goes on to the second.
+        let step = if step == 1 { 0 } else { step };
         self.stale = Some(self.stale.map_or(step, |own| own.min(step)));
     }
 
@@ -97,13 +106,17 @@ impl Footage {
         for (at, sample) in track.samples.iter_mut().enumerate() {
             let is_lost = sample.state() == State::Absent && sample.root == IVec3::ZERO;
             let own = carry(at, sample).filter(|_| !is_lost);
-            let mut lift = 0.0;
+            let (mut lift, mut steeper, from) = (0.0, DVec3::ZERO, metres(sample.root));
             if let Some(own) = &own {
                 *sample = ladder.carried(body.size, sample, own);
                 let root = body.standing(sample.root);
                 (lift, sample.root) = (metres(root - sample.root).y, root);
+                if track.tumbles.iter().skip(at).take(2).any(|own| !own.is_empty()) {
+                    steeper = slope(&body.ground, metres(root))
+                        - own.rotation * slope(&self.ground, from);
+                }
             }
-            let (now, is_moved) = ((own.unwrap_or(still), lift), own.is_some());
+            let (now, is_moved) = ((own.unwrap_or(still), lift, steeper), own.is_some());
             let before = last.replace(now).unwrap_or(now);
             if let Some(act) = track.acts.get_mut(at) {
                 act.carry_drops(|index, place| match *drops[index].get_or_insert(own) {
@@ -126,8 +139,13 @@ impl Footage {
                 } else if is_moved || before.0 != still {
                     *tumble = moved(tumble, |part, old| {
                         let [from, to] = [before, now]
-                            .map(|(own, lift)| own.point(old.position()) + DVec3::Y * lift);
-                        let turn = before.0.rotation.lerp(now.0.rotation, part.into());
+                            .map(|(own, lift, _)| own.point(old.position()) + DVec3::Y * lift);
+                        // One who lies takes the new slope, and one who still stands does not.
+                        let height = (to - metres(sample.root)).y / f64::from(body.size);
+                        let lying = (2.0 - 2.5 * height).clamp(0.0, 1.0);
+                        let up = DVec3::Y - before.2.lerp(now.2, part.into()) * lying;
+                        let turn = DQuat::from_rotation_arc(DVec3::Y, up.normalize())
+                            * before.0.rotation.lerp(now.0.rotation, part.into());
                         (from.lerp(to, part.into()), turn.as_quat(), old.sway())
                     });
                 }

@@ -28,6 +28,7 @@ mod groups;
 mod input;
 mod keeping;
 mod language;
+mod layers;
 mod library;
 mod mel;
 mod models;
