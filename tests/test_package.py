@@ -319,4 +319,4 @@ def test_a_crowd_takes_layers_and_warns_of_those_who_are_gone():
         edited = polloi.Crowd("hall.polloi", layers=["move.toml", Path("hide.toml")])
     old, new = (crowd.tracks(frames=5) for crowd in (polloi.Crowd("hall.polloi"), edited))
     assert_allclose(new.positions[0, 0] - old.positions[0, 0], (1, 0, 0), atol=1e-4)
-    assert new.present[0].tolist() == [True, False, True, True]
+    assert new.present[:, 0].tolist() == [True, False, True, True]
