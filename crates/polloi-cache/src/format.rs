@@ -93,6 +93,14 @@ pub(crate) struct Contents {
     pub channels: Vec<(String, Vec<usize>)>,
 }
 
+/// Whether a character's actions are needed where no rule asks for them. A layer may, and can make
+/// only the mannequin's again.
+fn has_own_actions(own: &polloi_motion::Character) -> bool {
+    let mannequin = polloi_shot::built_in_mannequin;
+    let is_built_in = || own.skeleton == mannequin().skeleton && own.actions == mannequin().actions;
+    !own.actions.is_empty() && (own.puppet.is_some() || !is_built_in())
+}
+
 /// Declares the header's named sections once, for both directions. Those after the semicolon are
 /// empty where a file lacks them.
 macro_rules! sections {
@@ -100,7 +108,7 @@ macro_rules! sections {
         /// The start of a cache: the signature, the version and the header.
         pub(crate) fn opening(shot: &Shot) -> Vec<u8> {
             let mut sections = vec![("engine", encode(&ENGINE)), $((stringify!($field), encode(&shot.$field)),)* $((stringify!($optional), encode(&shot.$optional))),*];
-            if !shot.behaviour.is_empty() || shot.replay.is_some() || shot.characters.iter().any(|own| own.acts_unasked()) {
+            if !shot.behaviour.is_empty() || shot.replay.is_some() || shot.characters.iter().any(has_own_actions) {
                 sections.push((ACTIONS, encode(&Vec::from_iter(shot.characters.iter().map(|own| &own.actions)))));
             }
             if shot.characters.iter().any(|own| own.physique.is_some()) {

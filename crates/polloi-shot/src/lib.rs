@@ -48,7 +48,7 @@ pub use perceived::{Attribute, Bound, Label, Labels, Profile, Transform, Way};
 pub use random::{Purpose, Random};
 pub use resolve::{
     Approved, Assets, CastTable, Faces, Occupancy, Picture, Row, Stage, Table, WORLD_RADIUS,
-    resolve, resolve_camera, resolve_ground, resolve_timing,
+    built_in_mannequin, resolve, resolve_camera, resolve_ground, resolve_timing,
 };
 pub use script::Script;
 pub use shape::{Form, RotateOrder, Shape, ShapePose};

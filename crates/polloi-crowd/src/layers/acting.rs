@@ -6,9 +6,9 @@ use std::sync::Arc;
 
 use glam::{DVec3, Vec3, Vec3Swizzles};
 use polloi_job::{Job, Result, one_of};
-use polloi_motion::{Act, ActionId, State, Track, facing};
-use polloi_shot::Timing;
+use polloi_motion::{Act, ActionId, Library, State, Track, facing};
 use polloi_shot::settings::{ActionSettings, LookAtSettings, Span};
+use polloi_shot::{Timing, built_in_mannequin};
 
 use super::footage::{Footage, metres};
 use super::plan::{Body, Change};
@@ -56,6 +56,7 @@ fn steps(timing: &Timing, frames: Option<Span>) -> Range<usize> {
 impl Crowd {
     pub(super) fn swap_action(&mut self, own: &ActionSettings, job: &mut Job) -> Result<()> {
         let (steps, mut lacking) = (steps(&self.shot().timing, own.frames), BTreeSet::new());
+        self.restore_actions();
         for agent in self.choose(&own.who(), job)? {
             let character = self.shot().character_of(agent);
             let mut find = |key: &'static str, name: &str| {
@@ -73,7 +74,8 @@ impl Crowd {
         }
         for (key, name, character) in lacking {
             let actions = self.library(character).character().actions.iter();
-            let known = BTreeSet::from_iter(actions.map(|clip| clip.action.as_str()));
+            let known =
+                BTreeSet::from_iter(actions.map(|clip| clip.action.as_str()).chain(["none"]));
             let message =
                 format!("a character has no action `{name}`, so its agents are as they were");
             job.warn(
@@ -81,6 +83,21 @@ impl Crowd {
             );
         }
         Ok(())
+    }
+
+    /// A cache in which nobody acts leaves out the mannequin's actions.
+    fn restore_actions(&mut self) {
+        for index in 0..self.libraries.len() {
+            let own = &self.shot().characters[index];
+            if own.actions.is_empty()
+                && own.puppet.is_none()
+                && own.skeleton == built_in_mannequin().skeleton
+            {
+                let own = &mut self.shot_mut().characters[index];
+                own.actions = built_in_mannequin().actions.clone();
+                self.libraries[index] = Arc::new(Library::new(own.clone()));
+            }
+        }
     }
 
     pub(super) fn look_at(&mut self, own: &LookAtSettings, job: &mut Job) -> Result<()> {

@@ -1,11 +1,19 @@
 //! Reads each character that a shot names once.
 
+use std::sync::LazyLock;
+
 use polloi_job::Result;
 use polloi_motion::{Character, mannequin, rigging};
 
 use super::Assets;
 use crate::settings::{ShotSettings, Source};
 use crate::{FISH, Shot};
+
+/// The mannequin, which is built once.
+pub fn built_in_mannequin() -> &'static Character {
+    static MANNEQUIN: LazyLock<Character> = LazyLock::new(mannequin::character);
+    &MANNEQUIN
+}
 
 #[derive(Default)]
 pub(super) struct Characters {
@@ -21,7 +29,7 @@ impl Characters {
             return Ok(index);
         }
         self.all.push(match file {
-            "" => mannequin::character(),
+            "" => built_in_mannequin().clone(),
             FISH => rigging::fish(),
             _ => assets.character(file).map_err(|error| error.at(source.of("character")))?,
         });

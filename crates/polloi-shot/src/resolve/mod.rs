@@ -40,6 +40,7 @@ use polloi_job::{Place, Result, one_of};
 use crate::settings::{CameraSettings, Movement, ShotSettings, Source, SpotSettings};
 use crate::{AgentType, Camera, FISH, Shot, Space, Spot, Timing};
 use characters::Characters;
+pub use characters::built_in_mannequin;
 pub use ground::resolve_ground;
 use keys::Keys;
 use perceived::Perceived;

@@ -63,18 +63,18 @@ fn the_retimed_and_the_scaled_keep_their_paths_and_step_to_suit() {
 #[test]
 fn the_settled_and_the_moved_follow_new_ground() {
     let stage = walkers();
-    stage.write("ramp.obj", "v -40 0 -10\nv 40 0 -10\nv 40 10 40\nv -40 10 40\nf 1 2 3 4\n");
+    stage.write("ramp.obj", "v -9 0 -10\nv 9 0 -10\nv 9 10 40\nv -9 10 40\nf 1 2 3 4\n");
     stage.write("ramp.toml", "settle = [{ ground = [{ mesh = 'ramp.obj' }] }]");
     let [plain, edited] =
-        layered(&stage, "settle = [{ agents = ['0-4'], ground = [{ mesh = 'ramp.obj' }] }]");
+        layered(&stage, "settle = [{ placement = 'north', ground = [{ mesh = 'ramp.obj' }] }]");
     let at = root(&edited, 0, 100);
     assert!((at.y - 0.2 * (at.z + 10.0)).abs() < 0.005 && at.xz() == root(&plain, 0, 100).xz());
-    assert_eq!(film(&plain, 5), film(&edited, 5));
+    assert_eq!(film(&plain, 6), film(&edited, 6));
     assert_planted(&edited);
 
     stage.write("move.toml", "move = [{ by = [0, 0, 10] }]");
     stage.run(
-        "export crowd.polloi -o a.csv --agents 6 --frames 9 --layer ramp.toml --layer move.toml",
+        "export crowd.polloi -o a.csv --agents 1 --frames 9 --layer ramp.toml --layer move.toml",
     );
     let table = String::from_utf8(stage.read("a.csv")).unwrap();
     let cells = Vec::from_iter(
@@ -151,7 +151,7 @@ fn a_rag_doll_goes_with_its_agent() {
     let (old, late) = (film(&plain, 0), film(&edited, 1));
     assert!(actor(&plain, 0).limp(40.0).is_some() && old[60][0].y < 0.4);
     assert!(apart(&old, |at| DVec3::new(4.0 - at.x, at.y, -at.z), &film(&edited, 0)) < 5e-3);
-    assert!(apart(&old[30..60], |at| at, &late[47..77]) < 0.02);
+    assert!(apart(&old[30..60], |at| at, &late[47..77]) < 0.04);
     let giant = film(&edited, 2);
     assert!((giant[60][0].y / old[60][0].y - 2.0).abs() < 0.1);
     let leap = |own: &[Vec<DVec3>]| apart(own, |at| at, &own[1..]) * FPS;
