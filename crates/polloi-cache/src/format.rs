@@ -98,7 +98,7 @@ pub(crate) struct Contents {
 fn has_own_actions(own: &polloi_motion::Character) -> bool {
     let mannequin = polloi_shot::built_in_mannequin;
     let is_built_in = || own.skeleton == mannequin().skeleton && own.actions == mannequin().actions;
-    !own.actions.is_empty() && (own.puppet.is_some() || !is_built_in())
+    own.acts_unasked() || !(own.actions.is_empty() || is_built_in())
 }
 
 /// Declares the header's named sections once, for both directions. Those after the semicolon are

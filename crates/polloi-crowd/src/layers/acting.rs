@@ -10,7 +10,7 @@ use polloi_motion::{Act, ActionId, Library, State, Track, facing};
 use polloi_shot::settings::{ActionSettings, LookAtSettings, Span};
 use polloi_shot::{Timing, built_in_mannequin};
 
-use super::footage::{Footage, metres};
+use super::footage::{Footage, TAKEOVER, metres};
 use super::plan::{Body, Change};
 use crate::Crowd;
 
@@ -140,9 +140,8 @@ impl Footage {
     pub fn swap(&mut self, body: &Body, swap: &Swap) {
         let count = self.track.samples.len();
         let (times, played) = self.play(body, swap);
-        if played.iter().all(Option::is_none) {
-            return;
-        }
+        let Some(first) = played.iter().position(Option::is_some) else { return };
+        self.mark_stale(first);
         self.track.acts.resize(count, Act::default());
         self.retime(body, &times);
         let (mut moves, mut turns) = (vec![DVec3::ZERO; count], vec![0.0; count]);
@@ -178,17 +177,24 @@ impl Footage {
     fn play(&self, body: &Body, swap: &Swap) -> (Vec<f64>, Vec<Option<Played>>) {
         let (library, track, count) = (&body.library, &self.track, self.track.samples.len());
         let (mut times, mut played) = (Vec::with_capacity(count), Vec::with_capacity(count));
-        let (mut own, mut asked) = (None::<Act>, None);
+        let (get_up, takeover) = (library.action("get_up"), (TAKEOVER / body.step) as usize + 2);
+        // `replaced` is an action that plays once and was cut short, so that it does not start again.
+        let (mut own, mut asked, mut replaced) = (None::<Act>, None, None);
         for at in 0..count {
             let clock: f64 = times.last().copied().unwrap_or(-1.0);
             let step = ((clock + 1.0) as usize).min(count - 1);
             let (before, old) = (track.act(step.saturating_sub(1)), track.act(step));
-            let playing = library.playing(&old);
-            let is_swapped =
-                swap.steps.contains(&at) && swap.from.is_none_or(|from| playing == Some(from));
-            let wanted = if is_swapped { swap.to } else { playing };
+            let (playing, is_limp) = (library.playing(&old), self.is_limp(step));
+            let is_down = library.lying(&old).is_some() || (playing.is_some() && playing == get_up);
+            let is_swapped = swap.steps.contains(&at)
+                && !is_limp
+                && swap.from.map_or(!is_down || swap.to == get_up, |from| playing == Some(from));
+            let is_replaced = library.is_busy(&old) && (is_swapped || replaced == playing);
+            replaced = playing.filter(|_| is_replaced);
+            let wanted = if is_swapped { swap.to } else { playing.filter(|_| !is_replaced) };
             let wanted = wanted.or(library.sitting().filter(|_| body.is_seated));
-            if self.is_limp(step) || track.sample(step).state() == State::Absent {
+            let is_taken_over = is_limp && self.is_limp(step.saturating_sub(takeover));
+            if is_taken_over || track.sample(step).state() == State::Absent {
                 own = None;
             } else if is_swapped {
                 own = own.or(Some(before));
@@ -199,12 +205,14 @@ impl Footage {
                 continue;
             };
             let random = swap.random.wrapping_add(at as u32);
-            let stays_down = library.lying(act).is_some() && library.lying(&before).is_none();
-            if let Some(action) =
+            let interruption = if library.lying(act).is_some() && library.lying(&before).is_none() {
+                let clips = &library.character().actions;
+                let has_landed = act.playing().is_some_and(|it| it.time >= clips[it.clip].duration);
+                get_up.filter(|_| has_landed && at >= swap.steps.end)
+            } else {
                 wanted.filter(|_| asked != wanted && library.playing(act) != wanted)
-                && library.is_busy(act)
-                && !stays_down
-            {
+            };
+            if let Some(action) = interruption.filter(|_| library.is_busy(act)) {
                 library.start(act, action, random);
             }
             asked = wanted;
@@ -214,7 +222,7 @@ impl Footage {
             }
             let (new, was) = (advance(), body.progress(before, &old));
             let [holds, held] = [new, was].map(|it| it.holds_still.max(f32::from(it.carries)));
-            let is_free = at == 0 || body.is_seated || body.flies;
+            let is_free = at == 0 || is_limp || body.is_seated || body.flies;
             let rate = if is_free { 1.0 } else { 1.0 - f64::from(holds - held).max(0.0) };
             times.push(clock + rate);
             let (travel, turn) = if at == 0 { Default::default() } else { (new.travel, new.turn) };

@@ -13,7 +13,7 @@ use super::plan::Body;
 /// Seconds on each side over which a path's turn is measured.
 const TURNING: f32 = 0.4;
 /// Seconds in which a rag-doll takes over from a gait that is not the one that it began in.
-const TAKEOVER: f32 = 0.15;
+pub(super) const TAKEOVER: f32 = 0.2;
 
 /// A new path for one agent. Each list has a value for each step of the shot, or is empty.
 #[derive(Clone, Debug, Default)]
@@ -267,17 +267,23 @@ impl Footage {
 
     /// A rag-doll starts in the pose that it was struck in, so from a new gait it must fade in.
     pub fn ease_into_falls(&mut self, from: usize, step: f32) {
-        let mut since = 0;
+        // In steps, as are the times below.
+        let mut began = None;
         for (at, all) in self.track.tumbles.iter_mut().enumerate() {
             let Some(doll) = all.first_mut().filter(|own| own.prop().is_none()) else {
-                since = at;
+                began = None;
                 continue;
             };
-            if since >= from && (at - since) as f32 * step < TAKEOVER + 2.0 * step {
-                *doll = moved(doll, |_, old| {
-                    let Sway { weight, age } = old.sway();
-                    let sway = Sway { weight: weight.min(age / TAKEOVER), age };
-                    (old.position(), glam::Quat::IDENTITY, sway)
+            let parts = (0..doll.keys()).map(|key| key as f32 / (doll.keys() - 1).max(1) as f32);
+            let mut limp =
+                parts.filter(|&part| doll.at(part).is_some_and(|own| own.weight() > 0.0));
+            began = limp.next().map(|part| began.unwrap_or(at as f32 + part));
+            let Some(began) = began.filter(|&own| own >= from as f32) else { continue };
+            if (at as f32 - began) * step < TAKEOVER {
+                *doll = moved(doll, |part, old| {
+                    let part = ((at as f32 + part - began) * step / TAKEOVER).clamp(0.0, 1.0);
+                    let weight = old.weight().min(part * part * (3.0 - 2.0 * part));
+                    (old.position(), glam::Quat::IDENTITY, Sway { weight, ..old.sway() })
                 });
             }
         }

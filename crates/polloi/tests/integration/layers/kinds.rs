@@ -87,7 +87,7 @@ fn the_settled_and_the_moved_follow_new_ground() {
 fn an_action_holds_up_a_walker_and_a_later_layer_can_swap_it() {
     let stage = walkers();
     let cheer = "action = [{ agents = [0, 6], to = 'cheer', frames = [25, 72] },
-        { agents = [1], to = 'fall', frames = [25, 30] }]";
+        { agents = [1], to = 'fall', frames = [25, 145] }, { agents = [2], to = 'fall', frames = [2, 9] }]";
     let [plain, edited] = layered(&stage, cheer);
     assert_eq!([20, 50, 120].map(|frame| playing(&edited, 0, frame)), ["", "cheer", ""]);
     assert_eq!(film(&plain, 0)[..20], film(&edited, 0)[..20]);
@@ -97,6 +97,7 @@ fn an_action_holds_up_a_walker_and_a_later_layer_can_swap_it() {
     );
     assert!(late.x.abs() < 0.01 && late.z > 1.5 && onwards.z > 1.2, "{late} {onwards}");
     assert!(film(&edited, 1)[140].iter().all(|joint| joint.y < 0.5));
+    assert_eq!([20, 60].map(|frame| playing(&edited, 2, frame)), ["fall", "get_up"]);
     assert_planted(&edited);
 
     stage.write("swap.toml", "action = [{ from = 'cheer', to = 'attack' }]");
