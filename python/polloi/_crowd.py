@@ -85,6 +85,15 @@ class Crowd:
         count = _arguments.whole("handles", handles, 0, 10**7)
         return self._crowd.with_handles(_arguments.span(frames), count, self._job())
 
+    def with_character(self, file: File, who: str | None = None) -> Crowd:
+        """The same crowd with the meshes, materials and variety of a changed character.
+
+        who: An agent type, a placement or a team, where the cache has several characters.
+        """
+        changed = copy.copy(self)
+        changed._crowd = self._crowd.with_character(file, who, self._job())
+        return changed
+
     def agents(self, name: str | None = None) -> NDArray[np.int64]:
         """The numbers of everybody, or of a placement, an agent type or a team."""
         import numpy as np
@@ -185,6 +194,9 @@ class Crowd:
         instancing: bool = True,
         cull: float | None = None,
         part: str | tuple[int, int] | None = None,
+        look: File | None = None,
+        deform: bool = False,
+        pre_roll: int = 24,
         progress: Progress = False,
     ) -> int:
         """Writes `.ma`, `.usda`, `.glb`, `.bvh`, `.csv` or `.txt`, and returns how many agents.
@@ -193,13 +205,16 @@ class Crowd:
         lod_pixels: The most that a joint may be off on screen. 0 keeps every frame exact.
         bodies: Whether there are meshes as well as joints.
         joints: Whether `.csv` has a row for each joint, and not for each agent.
-        variables: Those for which `.csv` has columns.
+        variables: Those for which `.csv` has columns, and which USD's instancers always have.
         events: Whether `.csv` has the rows of `events` instead.
         clip_frames: The frames in each of USD's value clips. 0 is one file.
         sub_frames: How many times in a frame USD may key a skeleton.
         instancing: Whether far agents may share poses in USD.
         cull: Leaves out of USD those who never come within this distance of the camera's view.
         part: One task's share of USD: "plan", the clips that start in (first, last), or "top".
+        look: A USD file of materials, or a `.toml` table into one, for USD to bind.
+        deform: Whether USD has deformed meshes with velocities, and no skeletons.
+        pre_roll: The frames in which those ease from the bind pose into the first.
         """
         if not (part is None or isinstance(part, str)):
             part = "-".join(str(_arguments.frame(end)) for end in _arguments.ends(part))
@@ -217,6 +232,9 @@ class Crowd:
             "instancing": bool(instancing),
             "cull": None if cull is None else float(cull),
             "part": part,
+            "look": look,
+            "deform": bool(deform),
+            "pre_roll": _arguments.whole("pre_roll", pre_roll),
         }
         return self._crowd.export(file, wishes, self._job(progress))
 

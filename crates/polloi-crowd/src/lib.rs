@@ -10,6 +10,7 @@ mod crowd;
 mod cursor;
 mod events;
 mod layers;
+mod publish;
 mod selection;
 mod shades;
 mod shapes;

@@ -20,8 +20,7 @@ pub fn export(crowd: &Crowd, selection: &Selection, path: &Path, job: &mut Job) 
 
 fn row(event: &Event) -> String {
     let mut text = format!("{},", event.kind.name());
-    // Rounding down keeps an event on its frame.
-    push_numbers(&mut text, &[(event.frame * 1e3).floor() / 1e3, event.time], 4, ",");
+    push_numbers(&mut text, &[event.frame, event.time], 4, ",");
     let other = event.other.map(|own| own.to_string()).unwrap_or_default();
     let [shape, joint, clip] = [event.shape.unwrap_or_default(), event.joint, event.clip].map(cell);
     push_text(&mut text, format_args!(",{},{other},{shape},{joint},{clip},", event.agent));

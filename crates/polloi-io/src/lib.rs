@@ -17,6 +17,7 @@ pub mod look;
 pub mod model;
 pub mod obj;
 pub mod path_map;
+pub mod publish;
 pub mod settings;
 pub mod shot;
 pub mod shot_text;

@@ -57,7 +57,12 @@ impl Textures {
 
     /// The file of a finish's picture, with forward slashes. That of a set has `<UDIM>`.
     pub fn path(&self, finish: &Finish) -> Option<String> {
-        let name = self.names.get(&(finish.character, finish.texture?))?;
+        self.file(finish.character, finish.texture?)
+    }
+
+    /// The same for one of a character's textures.
+    pub fn file(&self, character: usize, texture: usize) -> Option<String> {
+        let name = self.names.get(&(character, texture))?;
         Some(format!("{}/{name}", self.folder.to_string_lossy().replace('\\', "/")))
     }
 }

@@ -43,6 +43,9 @@ struct Export {
     instancing: bool,
     cull: Option<f64>,
     part: Option<String>,
+    look: Option<PathBuf>,
+    deform: bool,
+    pre_roll: u32,
 }
 
 #[derive(FromPyObject)]
@@ -174,6 +177,16 @@ impl Crowd {
         ))
     }
 
+    fn with_character(
+        &self,
+        python: Python,
+        file: PathBuf,
+        who: Option<String>,
+        job: Watcher,
+    ) -> PyResult<Self> {
+        job.run(python, |job| self.0.with_character(&file, who.as_deref(), job)).map(Self)
+    }
+
     fn events<'py>(
         &self,
         python: Python<'py>,
@@ -216,7 +229,8 @@ impl Crowd {
         options.agents = wishes.agents.map(|all| all.into_iter().map(|own| own..=own).collect());
         (options.lod_pixels, options.bodies) = (wishes.lod_pixels, wishes.bodies);
         (options.joints, options.variables) = (wishes.joints, wishes.variables);
-        options.events = wishes.events;
+        (options.events, options.usd.look) = (wishes.events, wishes.look);
+        (options.usd.deform, options.usd.pre_roll) = (wishes.deform, wishes.pre_roll);
         (options.usd.clip_frames, options.usd.sub_frames) = (wishes.clip_frames, wishes.sub_frames);
         (options.usd.instancing, options.usd.cull) = (wishes.instancing, wishes.cull);
         job.run(python, |job| {

@@ -35,7 +35,7 @@ pub fn write(export: &Export, length: u32, top: &Path, job: &mut Job) -> Result<
     let ([first, last], origin) = (export.frames, export.shot.timing.first);
     let later = (first + 1..last).filter(|frame| frame.abs_diff(origin).is_multiple_of(length));
     let starts = [first].into_iter().chain(later).collect();
-    let (folder, version) = (Folder::beside(top), version(export, length));
+    let (folder, version) = (Folder::beside(top), version(export, length, top));
     let clips = Clips { export, top, folder, version, starts };
     let Some(part) = &export.options.part else {
         let is_new = !clips.folder.path(version).exists();
@@ -49,7 +49,7 @@ pub fn write(export: &Export, length: u32, top: &Path, job: &mut Job) -> Result<
 }
 
 /// A hash of all that the files depend on, which is the same on every machine.
-fn version(export: &Export, length: u32) -> u64 {
+fn version(export: &Export, length: u32, top: &Path) -> u64 {
     struct Hashing(Xxh3);
     impl Write for Hashing {
         fn write_str(&mut self, text: &str) -> std::fmt::Result {
@@ -57,10 +57,13 @@ fn version(export: &Export, length: u32) -> u64 {
             Ok(())
         }
     }
-    let options = UsdOptions { clip_frames: Some(length), part: None, ..export.options.clone() };
+    let options =
+        UsdOptions { clip_frames: Some(length), part: None, look: None, ..export.options.clone() };
+    let look =
+        export.look.as_ref().map(|own| (crate::materials::relative(&own.library, top), &own.prims));
     let crowd = (export.crowd.digest(), export.shot, export.baker.cameras());
     let mut hashing = Hashing(Xxh3::new());
-    let inputs = (env!("CARGO_PKG_VERSION"), crowd, export.bake, options);
+    let inputs = (env!("CARGO_PKG_VERSION"), crowd, export.bake, options, look);
     write!(hashing, "{inputs:?}").expect("a hash takes any text");
     hashing.0.digest()
 }

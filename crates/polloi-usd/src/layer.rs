@@ -23,6 +23,16 @@ macro_rules! emit {
 }
 pub(super) use emit;
 
+/// Any text as a string that USD reads back as it was.
+pub fn quoted(text: &str) -> String {
+    let escaped = text.chars().map(|letter| match letter {
+        '"' | '\\' => format!("\\{letter}"),
+        _ if letter.is_ascii_control() => format!("\\{:03o}", letter as u8),
+        _ => letter.into(),
+    });
+    format!("\"{}\"", String::from_iter(escaped))
+}
+
 /// Ten to this power.
 pub fn power(decimals: usize) -> f64 {
     10_u64.pow(decimals as u32) as f64

@@ -7,6 +7,7 @@
 
 mod character;
 mod clips;
+mod deformed;
 mod far;
 mod folder;
 mod layer;
@@ -14,15 +15,18 @@ mod materials;
 mod near;
 mod options;
 mod plan;
+mod primvars;
 mod rounding;
 mod set;
 mod stage;
 mod survey;
 
+use std::collections::BTreeSet;
 use std::ops::RangeInclusive;
 use std::path::Path;
 
 use polloi_crowd::{BLOCK, Bake, Baker, Crowd, Take};
+use polloi_io::look::{self, Rebinding};
 use polloi_job::{Job, Result};
 use polloi_motion::keys::Reach;
 use polloi_shot::Shot;
@@ -46,6 +50,9 @@ struct Export<'a> {
     frames: [i32; 2],
     /// For each character.
     reaches: Vec<Reach>,
+    look: Option<Rebinding>,
+    /// The indices of those that instancers have even if they change.
+    variables: BTreeSet<usize>,
 }
 
 /// Bakes a crowd to a `.usda` file, and returns how many agents the stage has.
@@ -57,10 +64,21 @@ pub fn export(
     job: &mut Job,
 ) -> Result<usize> {
     options.check()?;
+    options.check_looks(bake.bodies)?;
+    let look = options.look.as_ref().map(|file| look::read(file, crowd.shot())).transpose()?;
+    let variables = options.variables.iter().map(|name| crowd.variable_named(name));
+    let variables = variables.collect::<Result<_>>()?;
+    look::missing_textures(crowd.shot())
+        .iter()
+        .filter(|_| bake.bodies)
+        .for_each(|own| job.warn(own));
     let (shot, baker) = (crowd.shot(), Baker::new(crowd, bake)?);
     let reaches = shot.characters.iter().map(Reach::new).collect();
     let frames = bake.selection.frames.clone().into_inner().into();
-    let export = Export { crowd, shot, bake, baker, options, frames, reaches };
+    let export = Export { crowd, shot, bake, baker, options, frames, reaches, look, variables };
+    if options.deform {
+        return deformed::write(&export, path, job);
+    }
     let count = bake.selection.frames.clone().count();
     let is_large = count > CLIP_FRAMES as usize && count * bake.selection.agents.len() > ONE_FILE;
     let usual = if is_large || options.part.is_some() { CLIP_FRAMES } else { 0 };

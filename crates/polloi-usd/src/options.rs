@@ -1,12 +1,15 @@
 //! The choices that only USD has.
 
 use std::ops::RangeInclusive;
+use std::path::PathBuf;
 use std::str::FromStr;
 
 use polloi_job::{Error, Result};
 
 /// The frames in a value clip, unless another number is asked for.
 pub const CLIP_FRAMES: u32 = 48;
+const PRE_ROLL: u32 = 24;
+const MOST_PRE_ROLL: u32 = 10_000;
 const MOST_SUB_FRAMES: u32 = 16;
 
 /// How a USD stage is written.
@@ -24,6 +27,15 @@ pub struct UsdOptions {
     pub cull: Option<f64>,
     /// `None` writes all of the stage.
     pub part: Option<UsdPart>,
+    /// A USD file of materials, or a `.toml` table into one, to bind in place of the previews.
+    pub look: Option<PathBuf>,
+    /// Whether agents are deformed meshes with velocities, and have no skeletons.
+    pub deform: bool,
+    /// The frames in which deformed meshes ease from the bind pose into the first.
+    pub pre_roll: u32,
+    /// Those that instancers have even if they change. An export's own take their place.
+    #[doc(hidden)]
+    pub variables: Vec<String>,
 }
 
 /// One task's share of a stage with value clips.
@@ -40,11 +52,41 @@ pub enum UsdPart {
 
 impl Default for UsdOptions {
     fn default() -> Self {
-        Self { clip_frames: None, sub_frames: 1, instancing: true, cull: None, part: None }
+        Self {
+            clip_frames: None,
+            sub_frames: 1,
+            instancing: true,
+            cull: None,
+            part: None,
+            look: None,
+            deform: false,
+            pre_roll: PRE_ROLL,
+            variables: Vec::new(),
+        }
     }
 }
 
 impl UsdOptions {
+    pub(crate) fn check_looks(&self, has_bodies: bool) -> Result<()> {
+        let is_split = self.part.is_some() || self.clip_frames > Some(0) || self.cull.is_some();
+        let (message, help) = if self.pre_roll > MOST_PRE_ROLL {
+            (format!("a pre-roll cannot have {} frames", self.pre_roll), "use up to 10000")
+        } else if self.pre_roll != PRE_ROLL && !self.deform {
+            ("only deformed meshes have a pre-roll".into(), "ask for those with `--deform`")
+        } else if self.deform && is_split {
+            (
+                "deformed meshes are one file, with no clips, parts or culling".into(),
+                "leave those out",
+            )
+        } else if !has_bodies && (self.deform || self.look.is_some() || !self.variables.is_empty())
+        {
+            ("looks, variables and deformed meshes need bodies".into(), "leave out `--no-bodies`")
+        } else {
+            return Ok(());
+        };
+        Err(Error::new(message).help(help))
+    }
+
     /// Refuses what cannot be written.
     #[doc(hidden)]
     pub fn check(&self) -> Result<()> {

@@ -11,7 +11,12 @@ use super::layer::{Layer, emit};
 const CLIPPING: [f64; 2] = [0.1, 10_000.0];
 
 pub(super) fn header(layer: &mut Layer, export: &Export) {
-    let (shot, [first, last], fps) = (export.shot, export.frames, export.shot.timing.fps);
+    header_from(layer, export, export.frames[0]);
+}
+
+/// That of a stage which starts on another frame.
+pub(super) fn header_from(layer: &mut Layer, export: &Export, first: i32) {
+    let (shot, last, fps) = (export.shot, export.frames[1], export.shot.timing.fps);
     emit!(
         layer,
         r#"#usda 1.0

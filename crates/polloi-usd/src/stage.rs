@@ -5,7 +5,6 @@ use std::path::Path;
 
 use glam::Vec3;
 use polloi_crowd::{Take, Worn};
-use polloi_io::textures::Textures;
 use polloi_io::writing::shape_names;
 use polloi_job::{Job, Output, Result};
 
@@ -14,6 +13,7 @@ use crate::folder::Folder;
 use crate::layer::{Layer, emit};
 use crate::materials::Materials;
 use crate::plan::{Plan, Records};
+use crate::primvars::Variables;
 use crate::survey::survey;
 use crate::{Export, character, near, set};
 
@@ -48,7 +48,11 @@ pub fn write(
             looks.for_each(|look| worn.add(shot, own.troop.outfit.clone(), &look));
         }
     }
-    let (materials, mut layer) = (Materials::new(shot, &worn), Layer::new(shot));
+    let variables = Variables::of(export, job)?;
+    if !shared.is_empty() {
+        variables.note(export, job);
+    }
+    let (materials, mut layer) = (Materials::new(export, &worn, variables), Layer::new(shot));
 
     set::header(&mut layer, export);
     emit!(layer, "class \"characters\"\n{{");
@@ -67,7 +71,7 @@ pub fn write(
         set::cameras(&mut layer, export);
     }
     if export.bake.bodies {
-        materials.write(&mut layer, &Textures::write(shot, &worn, path)?);
+        materials.write(&mut layer, path)?;
     }
     let scenery = scenery(&mut layer, export)?;
     output.append(layer.text)?;
@@ -76,6 +80,7 @@ pub fn write(
     for (index, own) in shared.iter_mut().enumerate() {
         job.progress("writing shared poses", index, count)?;
         instancer::open(&mut output, export, &materials, (index, own), job)?;
+        materials.primvars.animate(&mut output, &own.roster.agents)?;
         if clips.is_none() {
             let frames = export.shutter_frames();
             instancer::animate(&mut output, export, (&records, &own.roster), &frames)?;
@@ -101,7 +106,7 @@ pub fn write(
 }
 
 /// Writes the ground and the free shapes, and returns points whose box holds them.
-fn scenery(layer: &mut Layer, export: &Export) -> Result<Vec<Vec3>> {
+pub fn scenery(layer: &mut Layer, export: &Export) -> Result<Vec<Vec3>> {
     let (timing, mut corners) = (export.shot.timing, Vec::new());
     for (index, piece) in export.baker.ground().filter(|_| export.bake.bodies).enumerate() {
         set::ground(layer, index, &piece.points, &piece.triangles);

@@ -43,7 +43,8 @@ pub struct ExportOptions {
     pub bodies: bool,
     /// Whether `.csv` has a row for each joint, and not for each agent.
     pub joints: bool,
-    /// The brains' variables for which `.csv` has columns, named in any case.
+    /// The brains' variables for which `.csv` has columns, and which USD's instancers have even if
+    /// they change. They are named in any case.
     pub variables: Vec<String>,
     /// Whether `.csv` has a row for each footfall, blow, impact, death and fall instead.
     pub events: bool,
@@ -210,9 +211,12 @@ impl Crowd {
             return Err(Error::new(format!("{} cannot have a row for each joint", path.display()))
                 .help("end the name in `.csv`, or leave out `--joints`"));
         }
-        if !options.variables.is_empty() && (options.joints || suffix != "csv") {
+        if !options.variables.is_empty() && (options.joints || !["csv", "usda"].contains(&&*suffix))
+        {
             let error = Error::new(format!("{} cannot have variables", path.display()));
-            return Err(error.help("they are columns of a `.csv` without `--joints`"));
+            return Err(error.help(
+                "they are columns of a `.csv` without `--joints`, or primvars of a `.usda`",
+            ));
         }
         if options.events && (suffix != "csv" || options.joints || !options.variables.is_empty()) {
             let error = Error::new(format!("{} cannot have events", path.display()));
@@ -220,7 +224,7 @@ impl Crowd {
         }
         if options.usd != UsdOptions::default() && suffix != "usda" {
             let error = Error::new(format!("{} cannot have the options of USD", path.display()));
-            return Err(error.help("clips, parts, sub-frames, instancing and culling need `.usda`"));
+            return Err(error.help("clips, parts, sub-frames, instancing, culling, looks and deformed meshes need `.usda`"));
         }
         if !(0.0..=1e4).contains(&options.lod_pixels) {
             return Err(Error::new(format!(
@@ -254,7 +258,9 @@ impl Crowd {
                     .collect();
             }
             "usda" => {
-                exported.agents = polloi_usd::export(&self.0, &bake, &options.usd, path, job)?
+                let mut usd = options.usd.clone();
+                usd.variables.clone_from(&options.variables);
+                exported.agents = polloi_usd::export(&self.0, &bake, &usd, path, job)?;
             }
             "glb" => polloi_io::glb::export(&self.0, &bake, path, job)?,
             "bvh" => polloi_io::bvh::export(&self.0, &bake.selection, path, job)?,

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use polloi_job::Result;
+use polloi_job::{Job, Result};
 
 use crate::{Crowd, Shot};
 
@@ -15,6 +15,14 @@ impl Shot {
 }
 
 impl Crowd {
+    /// The same crowd with the meshes, materials and variety of a character file or a rig, whose
+    /// skeleton must be the cache's. `who` is an agent type, a placement or a team, and may be
+    /// `None` where everybody has one character.
+    pub fn with_character(&self, file: &Path, who: Option<&str>, job: &mut Job) -> Result<Self> {
+        let mut crowd = self.0.clone();
+        polloi_io::publish::republish(&mut crowd, who, file, job).map(|()| Self(crowd))
+    }
+
     /// As [`Shot::check_looks`].
     pub fn check_looks(&self, look: Option<&Path>) -> Result<()> {
         polloi_io::look::check(self.0.shot(), look)

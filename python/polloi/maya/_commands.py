@@ -120,18 +120,25 @@ def export(
     sub_frames: int | None = None,
     instancing: bool = True,
     cull: float | None = None,
+    look: File | None = None,
+    deform: bool = False,
+    pre_roll: int | None = None,
+    character: File | None = None,
     solver: str | None = None,
     cache: str | None = None,
 ) -> Path:
     """Writes a solver's shot (`.toml`), or a cache as `.ma`, `.usda`, `.csv`, `.txt`, `.png`,
     `.gif` or `.mp4`. `variables` adds columns to a `.csv`, and `events` makes it a table of
-    footfalls, blows and falls. `clip_frames`, `sub_frames`, `instancing` and `cull` are for USD.
+    footfalls, blows and falls. `clip_frames`, `sub_frames`, `instancing` and `cull` are for USD,
+    as are `look`, `deform` and `pre_roll`. `character` is a changed one, as `[WHO=]FILE`.
     The other keywords are those of `bake`. Returns the file."""
     flags = choice(agents, picked, nearest, frames, camera, lod_pixels, bodies)
     flags.update(handles=handles, frameOffset=frame_offset)
     flags["variables"] = (variables if isinstance(variables, str) else ",".join(variables)) or None
     flags["events"] = events or None
     flags.update(clipFrames=clip_frames, subFrames=sub_frames, cull=cull)
+    flags.update(deform=deform or None, preRoll=pre_roll)
+    flags.update(look=look and os.fspath(look), character=character and os.fspath(character))
     flags["instancing"] = None if instancing else False
     if Path(file).suffix.lower() == ".toml":
         solver = chosen("solver", solver)

@@ -179,6 +179,7 @@ impl<'a> Finder<'a, '_> {
     fn event(&self, kind: EventKind, frame: f64, joint: usize, at: DVec3) -> Event<'a> {
         let (root, character) = (self.actor.root(frame), self.actor.character());
         let clip = root.action.and_then(|own| character.actions.get(own.clip));
+        let frame = (frame * 1e3).round() / 1e3;
         Event {
             kind,
             frame,

@@ -48,7 +48,7 @@ impl EventKind {
 pub struct Event<'a> {
     /// What happened.
     pub kind: EventKind,
-    /// When. It is seldom a whole frame.
+    /// When. It is kept to a thousandth of a frame.
     pub frame: f64,
     /// The same, in seconds from the first frame.
     pub time: f64,
@@ -83,7 +83,7 @@ struct Hits {
 impl Hits {
     fn of(crowd: &Crowd) -> Result<Self> {
         let (timing, mut hits, mut met) = (crowd.shot().timing, Self::default(), BTreeSet::new());
-        for (step, hit) in crowd.cache().hits()? {
+        for (step, hit) in crowd.hits()? {
             let seconds = (step as f64 - 1.0 + f64::from(hit.part)) * timing.step;
             let timed = (f64::from(timing.first) + seconds * timing.fps, hit);
             match hit.contact {

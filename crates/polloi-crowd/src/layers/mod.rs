@@ -9,6 +9,7 @@ mod edits;
 mod file;
 mod footage;
 mod group;
+mod hits;
 mod joints;
 mod plan;
 mod retiming;

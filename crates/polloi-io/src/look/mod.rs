@@ -24,8 +24,8 @@ pub struct Rebinding {
     pub prims: BTreeMap<(usize, usize), String>,
 }
 
-/// Names every texture of a shot's characters that could not be found when they were read.
-pub fn missing_textures(shot: &Shot) -> Option<Error> {
+/// Each texture of a shot's characters that could not be found when they were read.
+pub fn missing_textures(shot: &Shot) -> Vec<Error> {
     let mut errors = Vec::new();
     for wardrobe in shot.characters.iter().map(|own| &own.wardrobe) {
         let is_on = |material: usize| {
@@ -42,7 +42,7 @@ pub fn missing_textures(shot: &Shot) -> Option<Error> {
             }));
         }
     }
-    errors.into_iter().reduce(Error::and)
+    errors
 }
 
 /// Fails unless every texture of the shot, and any look with all that it names, can be found.

@@ -51,8 +51,10 @@ impl Outline {
             let is_word = |letter: char| letter.is_alphanumeric() || letter == '_';
             let mut length = first.len_utf8();
             match first {
-                '#' => length = rest.find('\n').unwrap_or(rest.len()),
-                '/' if rest.starts_with("//") => length = rest.find('\n').unwrap_or(rest.len()),
+                '#' => length = rest.find(['\n', '\r']).unwrap_or(rest.len()),
+                '/' if rest.starts_with("//") => {
+                    length = rest.find(['\n', '\r']).unwrap_or(rest.len())
+                }
                 '/' if rest.starts_with("/*") => {
                     length = rest.find("*/").ok_or_else(|| broken(line))? + 2
                 }

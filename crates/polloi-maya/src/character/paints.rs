@@ -52,7 +52,9 @@ fn texture(scene: &dyn Scene, node: &str, job: &mut Job) -> Result<Option<Textur
     let beside = scene_file(&setup).with_file_name("");
     let mut folders = setup.project.iter().chain([&beside]);
     let bytes = folders.find_map(|folder: &PathBuf| std::fs::read(folder.join(path)).ok());
+    let is_tiled = polloi_io::udim::token(&written).is_some() || written.contains(".1001.");
     let (problem, help) = match bytes {
+        _ if is_tiled => ("is a UDIM set", "name it under `[[material.texture]]` in the character"),
         Some(bytes) if bytes.starts_with(b"\x89PNG") || bytes.starts_with(b"\xff\xd8") => {
             let name = path.file_name().unwrap_or_default().to_string_lossy().into();
             return Ok(Some(Texture { name, bytes }));

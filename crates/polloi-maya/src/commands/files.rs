@@ -13,8 +13,9 @@ use crate::shot::Reading;
 use crate::views::shown;
 
 /// The flags that only an export of a cache has a use for, those of a picture first.
-const CACHE_FLAGS: [&str; 12] = [
+const CACHE_FLAGS: [&str; 13] = [
     "cache",
+    "character",
     "frames",
     "handles",
     "frameOffset",
@@ -28,15 +29,17 @@ const CACHE_FLAGS: [&str; 12] = [
     "events",
 ];
 
-const USD_FLAGS: [&str; 4] = ["clipFrames", "subFrames", "instancing", "cull"];
+const USD_FLAGS: [&str; 7] =
+    ["clipFrames", "subFrames", "instancing", "cull", "look", "deform", "preRoll"];
 
 pub(super) fn export(call: &mut Call) -> Result<Reply> {
     let file = call.needed_file()?;
     let suffix = file.extension().unwrap_or_default().to_string_lossy().to_lowercase();
     let unused = match suffix.as_str() {
         "toml" => &CACHE_FLAGS[..],
-        "png" | "gif" | "mp4" => &CACHE_FLAGS[5..],
-        "ma" | "usda" | "glb" | "bvh" | "txt" => &["variables", "events"],
+        "png" | "gif" | "mp4" => &CACHE_FLAGS[6..],
+        "ma" | "glb" | "bvh" | "txt" => &["variables", "events"],
+        "usda" => &["events"],
         "csv" if call.has("events") => &["variables"],
         "csv" => &[],
         _ => {
@@ -65,6 +68,7 @@ pub(super) fn export(call: &mut Call) -> Result<Reply> {
     let cache = call.cache()?;
     let is_picture = matches!(suffix.as_str(), "png" | "gif" | "mp4");
     let crowd = framing::crowd(call, &cache, if is_picture { Use::Sight } else { Use::File })?;
+    let crowd = published(call, &crowd)?;
     let bake = bake::plan(call, &cache, &crowd)?;
     match suffix.as_str() {
         "ma" => drop(crate::export(&crowd, &bake, &file, call.job)?),
@@ -76,9 +80,7 @@ pub(super) fn export(call: &mut Call) -> Result<Reply> {
             polloi_io::events::export(&crowd, &bake.selection, &file, call.job)?
         }
         "csv" => {
-            let names = call.text("variables").unwrap_or_default().split(',');
-            let names = names.filter(|name| !name.trim().is_empty()).map(String::from);
-            let rows = Rows::Agents(&names.collect::<Vec<_>>());
+            let rows = Rows::Agents(&variables(call));
             tracks::export(&crowd, &bake.selection, rows, &file, call.job)?;
         }
         _ => {
@@ -91,6 +93,25 @@ pub(super) fn export(call: &mut Call) -> Result<Reply> {
     Ok(Reply::Text(file.to_string_lossy().into()))
 }
 
+fn variables(call: &Call) -> Vec<String> {
+    let names = call.text("variables").unwrap_or_default().split(',');
+    names.filter(|name| !name.trim().is_empty()).map(String::from).collect()
+}
+
+/// What files are named from.
+fn folder(call: &Call) -> Result<std::path::PathBuf> {
+    Ok(crate::shot::scene_file(&call.scene.setup()?).with_file_name(""))
+}
+
+fn published(call: &mut Call, crowd: &polloi_crowd::Crowd) -> Result<polloi_crowd::Crowd> {
+    let mut crowd = crowd.clone();
+    if let Some(text) = call.text("character") {
+        let (who, file) = polloi_io::publish::assignment(text, &folder(call)?);
+        polloi_io::publish::republish(&mut crowd, who, &file, call.job)?;
+    }
+    Ok(crowd)
+}
+
 fn usd_options(call: &Call) -> Result<UsdOptions> {
     let count = |flag, least| call.count(flag, least).map(|own| own.map(|own| own as u32));
     let mut options = UsdOptions::default();
@@ -98,6 +119,9 @@ fn usd_options(call: &Call) -> Result<UsdOptions> {
     options.sub_frames = count("subFrames", 1)?.unwrap_or(options.sub_frames);
     options.instancing = call.numbers("instancing") != Some([0.0]);
     options.cull = call.numbers("cull").map(|[margin]| margin);
+    options.look = call.text("look").map(|file| Ok(folder(call)?.join(file))).transpose()?;
+    options.pre_roll = count("preRoll", 0)?.unwrap_or(options.pre_roll);
+    (options.deform, options.variables) = (call.has("deform"), variables(call));
     Ok(options)
 }
 

@@ -135,6 +135,12 @@ impl Character {
         }
     }
 
+    /// What carries a joint that the performer does not turn, such as a prop's.
+    pub fn carrier(&self, joint: usize) -> Option<usize> {
+        let mut links = self.puppet.iter().flat_map(|puppet| &puppet.links);
+        links.find(|link| link.joint == joint && matches!(link.turn, Turn::Own(_)))?.leader
+    }
+
     /// The joint of a biped's rig that follows one of the performer's hands.
     pub(crate) fn hand(&self, side: usize) -> Option<usize> {
         let hand = [mannequin::ARMS[side][3] as u8; 2];

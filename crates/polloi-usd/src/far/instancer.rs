@@ -67,7 +67,7 @@ pub fn open(
         layer.array("\t\tfloat3[] scales", &sizes, scale, "");
     }
     if export.bake.bodies {
-        materials.instances(&mut layer, agents);
+        materials.instances(&mut layer, agents, &shared.troop.outfit, &shared.troop.textures);
     }
     let target = |layer: &mut Layer, pose: usize| layer.text += &format!("<pose{pose}>");
     layer.array("\t\trel prototypes", 0..shared.shown.len(), target, "");

@@ -210,7 +210,7 @@ pub struct Export {
     /// A row for each joint, and not for each agent (.csv)
     #[arg(long)]
     pub joints: bool,
-    /// A column for each of these variables of the brains (.csv)
+    /// A column for each of these variables of the brains (.csv), or a primvar on instancers (.usda)
     #[arg(long, value_name = "A,B", value_delimiter = ',')]
     pub variables: Vec<String>,
     /// A row for each footfall, blow, impact, death and fall (.csv)
@@ -220,6 +220,8 @@ pub struct Export {
     pub layers: Layers,
     #[command(flatten)]
     pub framing: FramingArguments,
+    #[command(flatten)]
+    pub publishing: super::publish::Publishing,
     #[command(flatten)]
     pub usd: super::usd::Usd,
 }
@@ -273,6 +275,8 @@ pub struct Preview {
     pub layers: Layers,
     #[command(flatten)]
     pub framing: FramingArguments,
+    #[command(flatten)]
+    pub publishing: super::publish::Publishing,
 }
 
 #[derive(Clone, Copy, PartialEq, ValueEnum)]

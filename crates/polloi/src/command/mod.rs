@@ -8,6 +8,7 @@ mod farm;
 mod framing;
 mod layers;
 mod plot;
+mod publish;
 mod render;
 mod run;
 mod task;
@@ -136,6 +137,7 @@ fn simulate(arguments: Simulate, simulator: Simulator, job: &mut Job) -> Result<
 fn export(arguments: Export, job: &mut Job) -> Result<()> {
     let Export { frames, agents: chosen, nearest, lod_pixels, joints, variables, .. } = arguments;
     let crowd = arguments.framing.apply(arguments.layers.open(&arguments.cache, job)?, job)?;
+    let crowd = arguments.publishing.apply(crowd, job)?;
     let (frames, bodies) = (arguments.framing.frames(&crowd, frames, job)?, !arguments.no_bodies);
     let options = ExportOptions {
         frames,
@@ -194,6 +196,7 @@ fn preview(arguments: Preview, job: &mut Job) -> Result<()> {
             || options.storey.is_some()
             || !framing.cameras.is_empty()
             || !arguments.layers.files.is_empty()
+            || !arguments.publishing.characters.is_empty()
             || (framing.handles, framing.frame_offset) != (0, 0);
         if shows || options.frames.is_some() || !matches!(options.viewpoint, Viewpoint::Camera) {
             let error = crate::Error::new("only a cache has frames and views to choose from");
@@ -206,6 +209,7 @@ fn preview(arguments: Preview, job: &mut Job) -> Result<()> {
         return Err(error.help("leave it out, or name a character, FBX, glTF or BVH file"));
     } else {
         let crowd = framing.apply(arguments.layers.open(&arguments.file, job)?, job)?;
+        let crowd = arguments.publishing.apply(crowd, job)?;
         options.frames = framing.frames(&crowd, options.frames, job)?;
         files = crowd.preview(&arguments.output, &options, job)?;
     }

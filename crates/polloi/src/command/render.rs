@@ -37,8 +37,10 @@ pub struct Render {
     look: Option<PathBuf>,
     #[command(flatten)]
     framing: FramingArguments,
+    #[command(flatten)]
+    publishing: super::publish::Publishing,
     /// Render this export of the cache, and not a new one
-    #[arg(long, value_name = "FILE", conflicts_with_all = ["lod_pixels", "look"])]
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["lod_pixels", "look", "characters"])]
     usd: Option<PathBuf>,
     /// Blender, or a Python that has bpy [default: POLLOI_BLENDER, or else one on the PATH]
     #[arg(long, value_name = "PROGRAM")]
@@ -66,6 +68,7 @@ impl From<QualityArguments> for Quality {
 impl Render {
     pub fn obey(self, job: &mut Job) -> Result<()> {
         let crowd = self.framing.apply(self.layers.open(&self.cache, job)?, job)?;
+        let crowd = self.publishing.apply(crowd, job)?;
         let middle = crowd.frames().start().midpoint(*crowd.frames().end());
         let frame = self.frame.unwrap_or(middle);
         let frames = self.framing.frames(&crowd, self.frames.or(Some(frame..=frame)), job)?;

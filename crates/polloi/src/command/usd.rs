@@ -22,6 +22,15 @@ pub struct Usd {
     /// One task's share of the stage: `plan`, then the clips that start in frames A-B, then `top`
     #[arg(long, value_name = "PART", allow_hyphen_values = true)]
     pub part: Option<UsdPart>,
+    /// Bind the materials of this USD file by name, or as this .toml says (.usda)
+    #[arg(long, value_name = "FILE")]
+    pub look: Option<std::path::PathBuf>,
+    /// Deformed meshes with velocities, for cloth and fur, and no skeletons (.usda)
+    #[arg(long)]
+    pub deform: bool,
+    /// The frames in which those ease from the bind pose into the first
+    #[arg(long, value_name = "N", default_value_t = UsdOptions::default().pre_roll, requires = "deform")]
+    pub pre_roll: u32,
 }
 
 impl Usd {
@@ -29,7 +38,8 @@ impl Usd {
         let mut options = UsdOptions::default();
         (options.clip_frames, options.sub_frames) = (self.clip_frames, self.sub_frames);
         (options.instancing, options.cull) = (!self.no_instancing, self.cull);
-        options.part = self.part.clone();
+        (options.part, options.look) = (self.part.clone(), self.look.clone());
+        (options.deform, options.pre_roll) = (self.deform, self.pre_roll);
         options
     }
 

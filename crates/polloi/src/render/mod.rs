@@ -65,6 +65,9 @@ impl Crowd {
                 .help("end the name in `.png`, `.jpg` or `.exr`"));
         }
         options.quality.check()?;
+        if options.usd.is_none() {
+            self.check_looks(None)?;
+        }
         let (shot, cameras) = (self.0.shot(), self.0.cameras());
         let middle = shot.timing.first.midpoint(shot.timing.last);
         let frames = options.frames.clone().unwrap_or(middle..=middle);

@@ -166,7 +166,7 @@ fn variables_that_cannot_be_exported_are_refused() {
     };
     refused("-o a.csv --variables hp,scor", "did you mean `Score`?");
     refused("-o a.csv --variables hp --joints", "without `--joints`");
-    refused("-o a.usda --variables hp", "columns of a `.csv`");
+    refused("-o a.glb --variables hp", "columns of a `.csv`");
     stage.simulate(&format!("frames = [1, 2]\n{WALKER}{}", area("a", 1, 0, "")));
     refused("-o a.csv --variables energy", "nobody has a brain");
 }

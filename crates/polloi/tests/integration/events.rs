@@ -99,6 +99,22 @@ fn blows_account_for_all_lost_energy_and_the_beaten_die_and_then_fall() {
         assert!(at.xz().distance(hips.xz()) < 0.35 && at.y > 0.6, "{blow:?}");
     }
 
+    stage.write("edits.toml", "[[duplicate]]\nname = \"more\"\nby = [50, 0, 0]\n[[retime]]\nagents = [0, 1, 2, 3]\ndelay = 12");
+    let job = &mut Job::new(Some(1), Silent).unwrap();
+    let edited =
+        Crowd::open_with_layers(&stage.path("crowd.polloi"), &[stage.path("edits.toml")], job)
+            .unwrap();
+    let edited = events(&edited, EventKind::Blow);
+    for (first, by, delay) in [(0, 0.0, 12.0), (4, 50.0, 0.0)] {
+        let own = Vec::from_iter(edited.iter().filter(|own| own.agent / 4 == first / 4));
+        assert_eq!(own.len(), blows.iter().filter(|old| old.frame + delay <= 240.0).count());
+        for (own, old) in own.iter().zip(&blows) {
+            assert_eq!((own.agent, own.other), (first + old.agent, old.other.map(|it| first + it)));
+            assert!((own.frame - old.frame - delay).abs() < 0.01, "{own:?} {old:?}");
+            assert!((own.position[0] - old.position[0] - by).abs() < 0.01, "{own:?} {old:?}");
+        }
+    }
+
     let whole = rows(&stage, "--threads 1");
     assert_eq!([rows(&stage, "--frames 1-77"), rows(&stage, "--frames 78-240")].concat(), whole);
     let cells = |row: &String| Vec::from_iter(row.split(',').map(String::from));
