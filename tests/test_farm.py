@@ -10,6 +10,7 @@ from pathlib import Path
 import polloi
 import pytest
 import shots
+from pxr import Usd
 from scenes import create, short_shot
 
 resource = pytest.importorskip("resource", reason="tasks are killed by a limit that Unix has")
@@ -156,12 +157,14 @@ FLAG = {
 }
 
 
-def test_a_job_from_maya_simulates_the_same_cache_without_it(cmds, tmp_path):
+def test_a_job_from_maya_makes_the_same_cache_and_has_its_layers(cmds, tmp_path):
     import polloi.maya
 
     short_shot(cmds, tmp_path)
     create(cmds, "placement", layout="formation", count=4, columns=4, goalOffset=(0, 0, 2000))
     polloi.maya.simulate(tmp_path / "maya.polloi")
+    polloi.maya.add_layer()
+    polloi.maya.edit("hide", agents=[1])
     wedges = {"placement.count": [3, 4]}
     job = polloi.maya.farm(tmp_path / "the job", wedges=wedges, render=False).parent
     cmds.file(new=True, force=True)
@@ -170,3 +173,7 @@ def test_a_job_from_maya_simulates_the_same_cache_without_it(cmds, tmp_path):
         assert task(job, "simulate", "--wedge", wedge).returncode == 0
     assert polloi.Crowd(job / "output/1_count-3/crowd.polloi").agent_count == 3
     assert contents(job)["output/2_count-4/crowd.polloi"] == contents(tmp_path)["maya.polloi"]
+    for step in "export", "assemble":
+        assert task(job, step, "--wedge", "2_count-4").returncode == 0
+    stage = Usd.Stage.Open(str(job / "output/2_count-4/crowd.usda"))
+    assert [own for own in range(4) if stage.GetPrimAtPath(f"/crowd/agent{own}")] == [0, 2, 3]

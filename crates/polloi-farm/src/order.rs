@@ -14,7 +14,7 @@ const FILE: &str = "polloi-job.json";
 const TEMPLATE: &str = "template.json";
 const VERSION: &str = env!("CARGO_PKG_VERSION");
 
-/// Reads one wedge of an order's shot, and checks any cameras against it.
+/// Reads one wedge of an order's shot, and checks any cameras and layers.
 pub type Reader<'a> = &'a dyn Fn(&Order, &Wedge, &mut Job) -> Result<Shot>;
 
 /// All that a job makes. In its file, a path is relative if it leads into the job's folder.
@@ -92,11 +92,8 @@ impl Order {
         })
     }
 
-    /// One wedge's shot, if every texture, the look and the layers are there too.
+    /// One wedge's shot, if every texture and the look are there too.
     pub fn shot_of(&self, wedge: &Wedge, read: Reader, job: &mut Job) -> Result<Shot> {
-        for file in &self.options.layers {
-            polloi_io::layer::check(&polloi_io::layer::read(file)?, job)?;
-        }
         let shot = read(self, wedge, job)?;
         polloi_io::look::check(&shot, self.options.look.as_deref()).map(|()| shot)
     }

@@ -6,6 +6,7 @@ use polloi_farm::{FarmOptions, Order, Step, Wedge};
 use polloi_job::{Job, Result};
 
 use crate::command::Simulator;
+use crate::layers::is_scene;
 use crate::{
     Crowd, ExportOptions, Framing, ReadOptions, RenderOptions, Shot, SimulateOptions, UsdPart,
 };
@@ -13,9 +14,14 @@ use crate::{
 /// Writes an Open Job Description job into a folder, and returns the path of its template.
 ///
 /// It first reads every wedge of the shot and all else that the job names, and fails if anything
-/// is missing, even a texture.
+/// is missing, even a texture. A Maya scene's own layers go under any others.
 pub fn farm(shot: &Path, folder: &Path, options: &FarmOptions, job: &mut Job) -> Result<PathBuf> {
-    Order::write(shot, folder, options, &read, job)
+    let mut options = options.clone();
+    if is_scene(shot) && !options.layers.iter().any(|own| own == shot) {
+        let own = polloi_maya::layers::write_of_scene(shot, options.solver.as_deref(), folder)?;
+        options.layers.splice(..0, own);
+    }
+    Order::write(shot, folder, &options, &read, job)
 }
 
 fn read(order: &Order, wedge: &Wedge, job: &mut Job) -> Result<polloi_shot::Shot> {
@@ -24,6 +30,13 @@ fn read(order: &Order, wedge: &Wedge, job: &mut Job) -> Result<polloi_shot::Shot
     let Shot(shot) = Shot::read_with(&order.shot, &options, job)?;
     for camera in &order.options.cameras {
         crate::framing::read(camera, &shot, shot.timing.first, job)?;
+    }
+    for file in &order.options.layers {
+        let layers = match is_scene(file) {
+            true => polloi_maya::layers::of_scene(file, None, job)?,
+            false => vec![polloi_io::layer::read(file)?],
+        };
+        layers.iter().try_for_each(|layer| polloi_io::layer::check(layer, job))?;
     }
     Ok(shot)
 }

@@ -7,6 +7,7 @@ use polloi_job::{Error, Job, Result};
 use super::Takes::{Boolean, Number, Text, Whole};
 use super::table::flag;
 use super::{Call, Command, Reply};
+use crate::nodes::CACHE;
 use crate::shot::{Reading, scene_file};
 
 pub(super) const COMMAND: Command = Command {
@@ -54,6 +55,9 @@ pub(super) fn run(call: &mut Call) -> Result<Reply> {
     polloi_io::look::check(&reading.resolve(None, call.job)?, options.look.as_deref())?;
     let shot = folder.join(scene.file_stem().unwrap_or_default()).with_added_extension("shot.toml");
     reading.save(&shot)?;
+    if let Some(cache) = solver.linked("cache", &CACHE)?.pop() {
+        options.layers = crate::layers::write(&cache, &folder)?;
+    }
     let read = |order: &Order, wedge: &Wedge, job: &mut Job| {
         polloi_io::shot::read_changed(&order.shot, None, &wedge.settings, job)
     };
