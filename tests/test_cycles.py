@@ -17,8 +17,11 @@ pytestmark = pytest.mark.skipif(
 )
 
 SIZE, FRAME = (480, 270), 9
-#: The part of an agent's outline that may be over a pixel from the other picture's.
-MOST_STRAY = 0.03
+#: The part of an agent's outline that may be over a pixel from the other picture's. A far arm is
+#: thinner than a pixel, so it may count as paint in only one of them.
+MOST_STRAY = 0.06
+#: The part of an agent that must have the same paint in both. The rest is at its hems.
+LEAST_ALIKE = 0.8
 #: One outfit, so that the far ones can share poses, and all magenta but for the shirt.
 CHARACTER = "".join(
     f'[[choice]]\nname = "{name}"\noption = [{{ name = "{option}" }}]\n'
@@ -32,6 +35,18 @@ CHARACTER = "".join(
     f'[[material]]\nname = "{name}"\npalette = [[0.9, 0, 0.9]]\n'
     for name in ("skin", "hair", "trousers", "shoes")
 )
+LOOK = """#usda 1.0
+def Scope "Looks" {
+    def Material "shirt" {
+        token outputs:surface.connect = </Looks/shirt/blue.outputs:surface>
+        def Shader "blue" {
+            uniform token info:id = "UsdPreviewSurface"
+            color3f inputs:diffuseColor = (0, 0, 0.9)
+            token outputs:surface
+        }
+    }
+}
+"""
 #: Where each stands, to the right of the camera and before it. Red and blue take turns.
 PLACES = [(-2, 6.5), (0.5, 6.5), *((x * 2.4 - 11, 30) for x in range(10))]
 EYE, TARGET = np.array([0, 3, 0]), np.array([0, 0, 12])
@@ -104,10 +119,13 @@ class Reference:
         print(f"\n{picture.name}: stray pixels, in percent: {np.round(100 * strays, 1)}")
         return strays
 
-    def shirts(self, picture: Path) -> list[int]:
-        """The commonest paint of each agent's shirt, where the preview has that."""
-        theirs, is_shirt = paint(picture), np.isin(self.paint, (1, 2))
-        return [int(np.bincount(theirs[box][is_shirt[box]]).argmax()) for box in self.boxes]
+    def likeness(self, picture: Path) -> np.ndarray:
+        """For each agent, the part of what is painted in both pictures that is painted alike."""
+        theirs = paint(picture)
+        both = (theirs > 0) & (self.paint > 0)
+        parts = np.array([(theirs == self.paint)[box][both[box]].mean() for box in self.boxes])
+        print(f"{picture.name}: pixels of the same colour, in percent: {np.round(100 * parts, 1)}")
+        return parts
 
     def stage(self, name: str) -> Usd.Stage:
         self.crowd.export(self.folder / name, clip_frames=4)
@@ -131,7 +149,7 @@ def test_near_and_far_agents_have_the_previews_poses_and_their_own_colours(refer
     }
     picture = reference.render("frame.png")
     assert reference.strays(picture).max() < MOST_STRAY
-    assert reference.shirts(picture) == [1, 2] * 6
+    assert reference.likeness(picture).min() > LEAST_ALIKE
 
 
 def test_the_measure_notices_every_agent_who_is_left_in_its_rest_pose(reference):
@@ -148,7 +166,15 @@ def test_the_measure_notices_every_agent_who_is_left_in_its_rest_pose(reference)
                 subset.GetAttribute("indices").Set(faces)
     stage.Save()
     picture = reference.render("rest.png", usd=reference.folder / "rest.usda")
-    assert reference.strays(picture).min() > 2 * MOST_STRAY
+    assert reference.strays(picture).min() > MOST_STRAY
+
+
+def test_a_look_repaints_near_and_far_agents(reference):
+    (reference.folder / "look.usda").write_text(LOOK)
+    picture = reference.render("look.png", look=reference.folder / "look.usda")
+    assert reference.strays(picture).max() < MOST_STRAY
+    # Only those who were in red are changed.
+    assert list(reference.likeness(picture) > LEAST_ALIKE) == [False, True] * 6
 
 
 def test_a_stage_that_lacks_a_clip_is_refused(reference):
@@ -171,4 +197,4 @@ def test_a_job_renders_a_shot_in_centimetres_with_z_up_far_from_the_origin(refer
     frames = sorted((job / "output/frames").iterdir())
     assert [own.name for own in frames] == ["crowd.0008.png", "crowd.0009.png"]
     assert reference.strays(frames[1]).max() < MOST_STRAY
-    assert reference.shirts(frames[1]) == [1, 2] * 6
+    assert reference.likeness(frames[1]).min() > LEAST_ALIKE
