@@ -12,9 +12,18 @@ use crate::{Actor, Crowd};
 /// What the brains of some agents hold over a range of frames. An agent is known by its place
 /// among those who were read.
 pub struct Conduct<'a> {
-    timing: Timing,
     states: Values<Option<&'a str>>,
+    readings: Readings,
+}
+
+/// The variables of a [`Conduct`], without the states.
+pub struct Readings {
+    timing: Timing,
     variables: Vec<Values<f32>>,
+}
+
+fn steps(timing: Timing, frames: &RangeInclusive<i32>) -> Range<usize> {
+    timing.step_at((*frames.start()).into())..timing.step_at((*frames.end()).into()) + 1
 }
 
 impl Crowd {
@@ -41,9 +50,19 @@ impl Crowd {
         frames: RangeInclusive<i32>,
         variables: &[usize],
     ) -> Result<Conduct<'_>> {
+        let states = self.values(agents, &steps(self.shot().timing, &frames), Cache::states)?;
+        Ok(Conduct { states, readings: self.readings(agents, frames, variables)? })
+    }
+
+    /// The same without the states.
+    pub fn readings(
+        &self,
+        agents: &[usize],
+        frames: RangeInclusive<i32>,
+        variables: &[usize],
+    ) -> Result<Readings> {
         let timing = self.shot().timing;
-        let steps: Range<usize> =
-            timing.step_at((*frames.start()).into())..timing.step_at((*frames.end()).into()) + 1;
+        let steps = steps(timing, &frames);
         let variable = |&index: &usize| {
             let name = &self.shot().behaviour.variables[index];
             self.values(agents, &steps, |cache, agents, steps| {
@@ -54,7 +73,7 @@ impl Crowd {
             })
         };
         let variables = variables.iter().map(variable).collect::<Result<_>>()?;
-        Ok(Conduct { timing, variables, states: self.values(agents, &steps, Cache::states)? })
+        Ok(Readings { timing, variables })
     }
 
     /// What `read` gives of each agent, from the cache and the steps that layers have it show.
@@ -91,12 +110,19 @@ impl<'a> Conduct<'a> {
     /// the actor's on that frame.
     pub fn state(&self, place: usize, frame: f64, actor: &Actor<'a>, root: &Root) -> &'a str {
         let action = || Some(actor.character().actions.get(root.action?.clip)?.action.as_str());
-        let state = self.states.at(place, self.timing.step_at(frame));
+        let state = self.states.at(place, self.readings.timing.step_at(frame));
         let state = state.or_else(|| actor.limp(frame).map(|_| "ragdoll")).or_else(action);
         state.filter(|_| root.state != State::Absent).unwrap_or(root.state.name())
     }
 
     /// Each of the variables that were read.
+    pub fn variables(&self, place: usize, frame: f64) -> impl Iterator<Item = f32> {
+        self.readings.variables(place, frame)
+    }
+}
+
+impl Readings {
+    /// Each of those that were read.
     pub fn variables(&self, place: usize, frame: f64) -> impl Iterator<Item = f32> {
         let step = self.timing.step_at(frame);
         self.variables.iter().map(move |values| values.at(place, step))

@@ -19,7 +19,7 @@ mod worn;
 pub use bake::{Bake, Baker, GROUND_COLOR, Take};
 pub use cameras::NamedCamera;
 pub use cast::{Appearances, Cast, cast};
-pub use conduct::Conduct;
+pub use conduct::{Conduct, Readings};
 pub use crowd::{Actor, Crowd};
 pub use cursor::{Cursor, Lane};
 pub use events::{Event, EventKind};

@@ -78,7 +78,7 @@ impl Variables {
         let block = |agents: &[usize]| {
             let mut changes = vec![false; all.len()];
             for frames in windows(export).filter(|_| export.bake.bodies && !all.is_empty()) {
-                let conduct = export.crowd.conduct(agents, frames.clone(), &all)?;
+                let readings = export.crowd.readings(agents, frames.clone(), &all)?;
                 let step = |frame: &i32| export.shot.timing.step_at((*frame).into());
                 let mut frames = Vec::from_iter(frames);
                 frames.dedup_by_key(|frame| step(frame));
@@ -86,7 +86,7 @@ impl Variables {
                     (0..agents.len()).flat_map(|at| frames.windows(2).map(move |own| (at, own)))
                 {
                     let [from, to] =
-                        [0, 1].map(|at| conduct.variables(place, pair[at].into()).map(bits));
+                        [0, 1].map(|at| readings.variables(place, pair[at].into()).map(bits));
                     changes
                         .iter_mut()
                         .zip(from.zip(to))
@@ -208,11 +208,12 @@ impl<'a> Primvars<'a> {
             }
         }
         for variable in (0..self.changes.len()).filter(|&own| !self.changes[own]) {
-            let Ok(conduct) = self.export.crowd.conduct(agents, first..=first, &[variable]) else {
+            let Ok(readings) = self.export.crowd.readings(agents, first..=first, &[variable])
+            else {
                 continue;
             };
             let values = (0..agents.len())
-                .flat_map(|place| conduct.variables(place, first.into()))
+                .flat_map(|place| readings.variables(place, first.into()))
                 .map(bits);
             rate.write(
                 layer,
@@ -249,10 +250,10 @@ impl<'a> Primvars<'a> {
     ) -> Result<()> {
         let (mut before, mut keyed) = (Vec::new(), None);
         for frames in windows(self.export) {
-            let conduct = self.export.crowd.conduct(agents, frames.clone(), &[variable])?;
+            let readings = self.export.crowd.readings(agents, frames.clone(), &[variable])?;
             for frame in frames {
                 let values =
-                    (0..agents.len()).flat_map(|place| conduct.variables(place, frame.into()));
+                    (0..agents.len()).flat_map(|place| readings.variables(place, frame.into()));
                 let values = Vec::from_iter(values.map(bits));
                 if values != before {
                     if keyed.replace(frame).is_some_and(|own| own < frame - 1) {

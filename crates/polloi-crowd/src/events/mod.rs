@@ -152,10 +152,10 @@ impl Crowd {
             };
             let block = |agents: &[usize]| {
                 let (actors, mut found) = (self.actors(agents, read.clone())?, Vec::new());
-                let conduct = self.conduct(agents, read.clone(), &energy)?;
+                let readings = self.readings(agents, read.clone(), &energy)?;
                 for (place, actor) in actors.iter().enumerate() {
                     let finder = Finder { crowd: self, actor, frames: read.clone(), hits: &hits };
-                    let energy = |frame| conduct.variables(place, frame).next();
+                    let energy = |frame| readings.variables(place, frame).next();
                     found.extend(finder.all(energy).into_iter().filter(is_within));
                 }
                 Ok(found)
