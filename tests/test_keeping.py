@@ -65,7 +65,7 @@ def test_a_solver_replays_an_earlier_cache_and_keeps_that_in_its_files(cmds, sol
 
     cmds.setAttr(f"{solver}.percentage", 50)
     save(tmp_path / "scene.ma")
-    assert polloi.info(tmp_path / "scene.ma")["replay"]["agents"] == 2
+    assert polloi.info(tmp_path / "scene.ma")["solvers"][0]["replay"]["agents"] == 2
     shot = maya.export(tmp_path / "shot.toml")
     cmds.file(new=True, force=True)
     imported = maya.import_shot(shot)
