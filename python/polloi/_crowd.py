@@ -52,8 +52,7 @@ class Crowd:
     ):
         job = Job(threads)
         self._threads = job.threads
-        files = [layers] if isinstance(layers, str | os.PathLike) else list(layers)
-        self._crowd = native.Crowd.open(cache, files, job)
+        self._crowd = native.Crowd.open(cache, _arguments.files(layers), job)
         self.path = Path(cache).absolute()
         self.agent_count, self.frames, self.fps, self.variables = self._crowd.facts()
 
