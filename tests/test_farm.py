@@ -91,12 +91,14 @@ def test_a_job_runs_on_another_system_after_a_task_is_killed_and_equals_one_expo
 
 def test_a_killed_export_leaves_no_part_of_a_file_and_is_done_again(tmp_path):
     job, shot = tmp_path / "job", studio(tmp_path / "show")
-    polloi.farm(shot, job, settings={"frames": (-3, 8)}, chunk=5, render=False)
+    (look := tmp_path / "wool.usda").write_text('#usda 1.0\ndef Material "shirt" {}\n')
+    polloi.farm(shot, job, settings={"frames": (-3, 8)}, chunk=5, look=look, render=False)
     steps = json.loads((job / "template.json").read_text())["steps"]
     assert steps[2]["parameterSpace"]["taskParameterDefinitions"][0]["range"] == "-3-7:5"
     for step in steps:
         assert task(job, step["name"]).returncode == 0
     whole = contents(job / "output")
+    assert any(b"wool.usda" in own for own in whole.values())
     shutil.rmtree(job / "output/crowd_usd")
     (job / "output/crowd.usda").unlink()
 

@@ -101,6 +101,7 @@ impl FarmOptions {
         let mut usd = UsdOptions::default();
         (usd.clip_frames, usd.sub_frames, usd.cull) =
             (Some(self.chunk), self.sub_frames, self.cull);
+        usd.look.clone_from(&self.look);
         usd
     }
 

@@ -66,7 +66,7 @@ impl Crowd {
         }
         options.quality.check()?;
         if options.usd.is_none() {
-            self.check_looks(None)?;
+            self.check_looks(options.look.as_deref())?;
         }
         let (shot, cameras) = (self.0.shot(), self.0.cameras());
         let middle = shot.timing.first.midpoint(shot.timing.last);
@@ -123,11 +123,12 @@ impl Crowd {
         let widths = self.0.cameras().iter().map(|own| own.camera.resolution[0]);
         let scale = options.quality.size.zip(widths.min());
         let scale = scale.map_or(1.0, |(size, width)| f64::from(width) / f64::from(size[0]));
-        let export = ExportOptions {
+        let mut export = ExportOptions {
             frames: Some(frames.clone()),
             lod_pixels: options.lod_pixels * scale,
             ..ExportOptions::default()
         };
+        export.usd.look.clone_from(&options.look);
         let stage = folder.join("crowd.usda");
         self.export(&stage, &export, job).map(|_| stage)
     }
