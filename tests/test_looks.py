@@ -209,7 +209,7 @@ def test_tiles_are_missed_and_then_published_again(tmp_path, named):
     )
     shot = ARMY.replace("count = 150", "count = 40")
     simulated(tmp_path, shot.replace("rules =", 'character = "own.toml"\nrules ='))
-    assert f"`{named}`" in command(tmp_path, "export", "crowd.polloi", "-o", "bare.usda")
+    assert f"`{named}`" in refusal(tmp_path)
     for tile in 1001, 1002:
         (tmp_path / f"skin.{tile}.png").write_bytes(PICTURE + b"%d" % tile)
     stage = exported(tmp_path, "--character soldier=own.toml")

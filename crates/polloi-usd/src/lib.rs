@@ -65,13 +65,12 @@ pub fn export(
 ) -> Result<usize> {
     options.check()?;
     options.check_looks(bake.bodies)?;
+    if bake.bodies {
+        look::check(crowd.shot(), options.look.as_deref())?;
+    }
     let look = options.look.as_ref().map(|file| look::read(file, crowd.shot())).transpose()?;
     let variables = options.variables.iter().map(|name| crowd.variable_named(name));
     let variables = variables.collect::<Result<_>>()?;
-    look::missing_textures(crowd.shot())
-        .iter()
-        .filter(|_| bake.bodies)
-        .for_each(|own| job.warn(own));
     let (shot, baker) = (crowd.shot(), Baker::new(crowd, bake)?);
     let reaches = shot.characters.iter().map(Reach::new).collect();
     let frames = bake.selection.frames.clone().into_inner().into();

@@ -25,7 +25,7 @@ pub struct Rebinding {
 }
 
 /// Each texture of a shot's characters that could not be found when they were read.
-pub fn missing_textures(shot: &Shot) -> Vec<Error> {
+fn missing_textures(shot: &Shot) -> Vec<Error> {
     let mut errors = Vec::new();
     for wardrobe in shot.characters.iter().map(|own| &own.wardrobe) {
         let is_on = |material: usize| {
