@@ -30,15 +30,12 @@ pub struct Bake {
     pub lod_pixels: f64,
     /// Whether to write meshes: the skinned bodies and the ground.
     pub bodies: bool,
-    /// In place of the crowd's cameras, unless there are none.
-    pub cameras: Vec<NamedCamera>,
 }
 
 /// A bake under way.
 pub struct Baker<'a> {
     crowd: &'a Crowd,
     agents: &'a [usize],
-    cameras: &'a [NamedCamera],
     span: Span,
     layouts: Vec<Layout>,
     /// For each camera: on each whole and half frame of the shot, or just once if it is still.
@@ -65,7 +62,6 @@ impl<'a> Baker<'a> {
             let help = "give 0 to keep every frame exact, or a number of pixels such as 1";
             return Err(Error::new(format!("cannot bake to within {pixels} pixels")).help(help));
         }
-        let cameras = if bake.cameras.is_empty() { crowd.cameras() } else { &bake.cameras };
         let sights = |NamedCamera { camera, .. }: &NamedCamera| {
             let moments = if camera.is_keyed() { 2 * shot.timing.frames().count() - 1 } else { 1 };
             let sight = |moment: usize| {
@@ -79,10 +75,9 @@ impl<'a> Baker<'a> {
         Ok(Self {
             crowd,
             agents: &bake.selection.agents,
-            cameras,
             span: Span { shot: shot.timing.frames(), kept, exact: pixels == 0.0 },
             layouts: shot.characters.iter().map(Layout::new).collect(),
-            sights: cameras.iter().map(sights).collect(),
+            sights: crowd.cameras().iter().map(sights).collect(),
         })
     }
 
@@ -112,7 +107,7 @@ impl<'a> Baker<'a> {
 
     /// The cameras that the bound holds for, of which there is at least one.
     pub fn cameras(&self) -> &'a [NamedCamera] {
-        self.cameras
+        self.crowd.cameras()
     }
 
     /// Each camera's name in a file, and its view on each kept frame, or on the first alone if it
@@ -122,9 +117,9 @@ impl<'a> Baker<'a> {
         let views = |own: &NamedCamera| {
             let count = if own.camera.is_keyed() { usize::MAX } else { 1 };
             let view = |frame: i32| (frame, own.camera.view(timing.seconds(frame.into())));
-            (own.node(self.cameras.len()), self.span.kept.clone().take(count).map(view).collect())
+            (own.node(self.cameras().len()), self.span.kept.clone().take(count).map(view).collect())
         };
-        self.cameras.iter().map(views).collect()
+        self.cameras().iter().map(views).collect()
     }
 
     /// Each piece of ground, with every triangle facing up and none that repeats a corner.

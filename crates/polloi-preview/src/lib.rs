@@ -31,7 +31,7 @@ mod terrain;
 use std::ops::RangeInclusive;
 use std::path::{Path, PathBuf};
 
-use polloi_crowd::{Crowd, NamedCamera, Selection};
+use polloi_crowd::{Crowd, Selection};
 use polloi_job::{Error, Job, Output, Result};
 use polloi_nav::Storeys;
 use polloi_shot::Camera;
@@ -70,8 +70,6 @@ pub enum Viewpoint {
 pub struct Options {
     /// Where it looks from.
     pub viewpoint: Viewpoint,
-    /// In place of the crowd's cameras, unless there are none.
-    pub cameras: Vec<NamedCamera>,
     /// By default the middle frame for a picture, and every frame for a movie.
     pub frames: Option<RangeInclusive<i32>>,
     /// Width and height in pixels, of each tile on a contact sheet. The default suits the format.
@@ -93,7 +91,7 @@ enum Format {
 /// Draws a crowd to a `.png`, `.gif` or `.mp4`. A `.png` of several frames is a contact sheet.
 /// Returns the files: with several cameras, `shot.png` becomes `shot.wide.png` and so on.
 pub fn write(crowd: &Crowd, options: &Options, path: &Path, job: &mut Job) -> Result<Vec<PathBuf>> {
-    let cameras = if options.cameras.is_empty() { crowd.cameras() } else { &options.cameras };
+    let cameras = crowd.cameras();
     if cameras.len() == 1 || options.viewpoint != Viewpoint::Camera {
         return draw(crowd, &cameras[0].camera, options, path, job).map(|()| vec![path.into()]);
     }

@@ -240,12 +240,7 @@ impl Crowd {
             job.run(|| selection.keep_nearest(&self.0, count, self.0.cameras()))?;
         }
         let mut exported = Exported { agents: selection.agents.len(), keys: Vec::new() };
-        let bake = Bake {
-            selection,
-            lod_pixels: options.lod_pixels,
-            bodies: options.bodies,
-            cameras: Vec::new(),
-        };
+        let bake = Bake { selection, lod_pixels: options.lod_pixels, bodies: options.bodies };
         match suffix.as_str() {
             "ma" => {
                 let bands = polloi_maya::export(&self.0, &bake, path, job)?.by_distance.into_iter();
@@ -294,7 +289,6 @@ impl Crowd {
         };
         let options = polloi_preview::Options {
             viewpoint,
-            cameras: Vec::new(),
             frames: options.frames.clone(),
             size: options.size,
             shown: Shown { map: options.map, routes: options.routes, regions: options.regions },

@@ -123,7 +123,7 @@ fn fixture() -> (Crowd, Bake) {
     let path = "../polloi/tests/fixtures/format-1.polloi";
     let crowd = Crowd::open(&Path::new(env!("CARGO_MANIFEST_DIR")).join(path)).unwrap();
     let selection = Selection::new(&crowd, None, None).unwrap();
-    (crowd, Bake { selection, lod_pixels: 1.0, bodies: true, cameras: Vec::new() })
+    (crowd, Bake { selection, lod_pixels: 1.0, bodies: true })
 }
 
 #[test]
@@ -166,13 +166,14 @@ fn the_group_takes_the_scenes_up_axis() {
 
 #[test]
 fn another_camera_decides_the_keys_the_views_and_who_is_nearest() {
-    let (crowd, mut bake) = fixture();
+    let (mut crowd, bake) = fixture();
+    let own = crowd.shot().camera.clone();
     let moved = |to: DVec3| {
-        let camera = Camera { at: Keyed::fixed(to), ..crowd.shot().camera.clone() };
+        let camera = Camera { at: Keyed::fixed(to), ..own.clone() };
         vec![polloi_crowd::NamedCamera { name: "moved".into(), camera }]
     };
     let near = Host::default().bake(&crowd, &bake, Up::Y).report;
-    bake.cameras = moved(DVec3::Z * 200.0);
+    crowd.set_cameras(moved(DVec3::Z * 200.0));
     let far = Host::default().bake(&crowd, &bake, Up::Y).report;
     assert!(far.keys < near.keys / 2 && far.by_distance[0].from == 160.0, "{far:?}");
     assert_eq!(Baker::new(&crowd, &bake).unwrap().views()[0].1[0].1.position, DVec3::Z * 200.0);

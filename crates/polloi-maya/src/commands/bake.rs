@@ -96,12 +96,7 @@ pub(super) fn plan(call: &mut Call, cache: &Node, crowd: &Crowd) -> Result<Bake>
         call.job.run(|| selection.keep_nearest(crowd, count, crowd.cameras()))?;
     }
     let [lod_pixels] = call.numbers("lodPixels").unwrap_or([1.0]);
-    Ok(Bake {
-        selection,
-        lod_pixels,
-        bodies: call.numbers("bodies") != Some([0.0]),
-        cameras: Vec::new(),
-    })
+    Ok(Bake { selection, lod_pixels, bodies: call.numbers("bodies") != Some([0.0]) })
 }
 
 /// Deletes the last bake, or with `keep` lets go of it.

@@ -75,7 +75,7 @@ fn a_cut_takes_one_frame_of_reduced_keys() {
     stage.simulate(&format!("frames = [1, 72]\n{camera}{WALKER}{}", area("a", 1, 0, rules)));
     let crowd = Crowd::open(&stage.path("crowd.polloi")).unwrap();
     let selection = Selection::new(&crowd, None, None).unwrap();
-    let bake = Bake { selection, lod_pixels: 4.0, bodies: false, cameras: Vec::new() };
+    let bake = Bake { selection, lod_pixels: 4.0, bodies: false };
     let slides = |take: &Take| {
         let poses = take.poses().into_iter().map(|(frame, pose)| (frame, pose.root.position.x));
         [take.curves().remove(0), poses.collect()]

@@ -88,8 +88,7 @@ fn a_tumble_through_gimbal_lock_bakes_with_no_flip() {
     let stage = Stage::new();
     let (crowd, _) = forge(&stage, &FALLERS);
     let selection = polloi_crowd::Selection::new(&crowd, Some(&[0..=0, 255..=255]), None).unwrap();
-    let bake =
-        polloi_crowd::Bake { selection, lod_pixels: 0.0, bodies: false, cameras: Vec::new() };
+    let bake = polloi_crowd::Bake { selection, lod_pixels: 0.0, bodies: false };
     let baker = polloi_crowd::Baker::new(&crowd, &bake).unwrap();
     let fastest = |layout: &Layout, take: &polloi_crowd::Take| {
         let span = polloi_motion::keys::Span { shot: 1..=150, kept: 13..=150, exact: true };

@@ -44,7 +44,7 @@ pub(in crate::commands) fn run(call: &mut Call) -> Result<Reply> {
 
     let [lod_pixels] = call.numbers("lodPixels").unwrap_or([0.0]);
     let selection = Selection { agents, frames: shot.timing.frames() };
-    let bake = Bake { selection, lod_pixels, bodies: true, cameras: crowd.cameras().into() };
+    let bake = Bake { selection, lod_pixels, bodies: true };
     let (up, file) =
         (setup.up.unwrap_or(shot.space.up), beside(&scene_file(&setup), &cache.text("file")?));
     let baked = match rig {
