@@ -23,23 +23,22 @@ BUDGET = 500e6 / (AGENTS * FRAMES)
 
 class Measurement:
     def __init__(self, command: Path, folder: Path, share: float) -> None:
-        self.command, self.folder, self.misses = command.resolve(), folder, []
+        self.command, self.folder = command.resolve(), folder
+        self.misses: list[str] = []
         self.run("new", "hills", "hills")
         shot = (folder / "hills/shot.toml").read_text()
         # Fewer agents stand further apart, so that they are as far from the camera.
         apart = share**-0.5
         for key, factor in ("count", share), ("columns", 1 / apart), ("spacing", apart):
             kind = float if key == "spacing" else round
-            shot = re.sub(
-                rf"(?m)^{key} = (\S+)",
-                lambda own, key=key, by=factor, kind=kind: f"{key} = {kind(float(own[1]) * by)}",
-                shot,
-            )
+            parts = re.split(rf"(?m)(?<=^{key} = )(\S+)", shot)
+            parts[1::2] = [str(kind(float(own) * factor)) for own in parts[1::2]]
+            shot = "".join(parts)
         self.shot, self.agents = shot, 2 * round(AGENTS / 2 * share)
 
-    def run(self, *arguments) -> tuple[float, float]:
+    def run(self, *arguments: object) -> tuple[float, float]:
         """Returns the command's processor seconds and its peak memory in MB."""
-        command = [self.command, *map(str, arguments)]
+        command = [str(own) for own in (self.command, *arguments)]
         with tempfile.TemporaryFile("w+") as said:
             process = subprocess.Popen(command, cwd=self.folder, stdout=said, stderr=said)
             _, status, usage = os.wait4(process.pid, 0)
