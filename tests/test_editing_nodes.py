@@ -211,11 +211,11 @@ def test_a_layer_file_is_followed_and_never_changed(cmds, cache, tmp_path):
     assert file.read_text() == text
 
 
-def test_going_to_a_fault_leaves_the_shots_camera_alone(cmds, host, cache):
+def test_going_to_a_fault_leaves_the_shots_camera_alone(cmds, host, cache, tmp_path):
     crowd.edit("duplicate", agents=[0], name="twin", by=(5, 0, 0))
     crowd.connect("persp")
-    fault = next(own for own in crowd.check() if own.kind == "overlap")
-    assert fault.agents == [0, 6]
+    fault = next(own for own in crowd.check(page="faults.html") if own.kind == "overlap")
+    assert fault.agents == [0, 6] and "north/0" in (tmp_path / "faults.html").read_text()
     before = cmds.getAttr("persp.translate")
     crowd.go_to(fault)
     assert cmds.getAttr("persp.translate") == before and "not moved" in host.record().warnings[-1]

@@ -30,6 +30,7 @@ def check(
     camera: str | None = None,
     limits: File | None = None,
     most: int | None = None,
+    page: File | None = None,
     cache: str | None = None,
 ) -> list[ShotFault]:
     """Finds the faults of a cache with its layers, largest on screen first.
@@ -38,6 +39,7 @@ def check(
     camera: With none, the solver's, or else the cache's own.
     limits: A TOML file of limits.
     most: How many of the largest to return.
+    page: An `.html` file to write, with pictures.
     """
     cells = call(
         "polloiCheck",
@@ -45,6 +47,7 @@ def check(
         camera=camera,
         limits=None if limits is None else os.fspath(limits),
         most=most,
+        file=None if page is None else os.fspath(page),
         cache=chosen("cache", cache),
     )
     return [

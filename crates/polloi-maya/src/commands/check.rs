@@ -1,17 +1,16 @@
 //! `polloiCheck`.
 
 use polloi_check::{Check, Fault, LimitSettings};
-use polloi_crowd::{NamedCamera, Selection};
+use polloi_crowd::Selection;
 use polloi_io::settings::beside;
 use polloi_job::Result;
 use polloi_shot::{Space, Units};
 
 use super::Takes::{Text, Whole};
+use super::framing::{self, Use};
 use super::table::{CACHE, FRAMES, flag};
 use super::{Call, Flag, Reply};
-use crate::node::unique;
-use crate::shot::{camera, scene_file};
-use crate::solver;
+use crate::shot::scene_file;
 
 pub(super) const FLAGS: &[Flag] = &[
     FRAMES,
@@ -23,33 +22,35 @@ pub(super) const FLAGS: &[Flag] = &[
     ),
     flag("limits", "lm", &[Text], "A TOML file of limits."),
     flag("most", "mo", &[Whole], "How many of the largest faults to return."),
+    flag("file", "f", &[Text], "A web page to write, with a picture of each of the largest."),
     CACHE,
 ];
 
+/// How many faults the page has pictures of.
+const PICTURES: usize = 50;
+
 pub(super) fn run(call: &mut Call) -> Result<Reply> {
     let cache = call.cache()?;
-    let (crowd, setup) = (call.views.crowd(&cache)?, call.scene.setup()?);
+    let (crowd, setup) = (framing::crowd(call, &cache, Use::Scene)?, call.scene.setup()?);
     let (shot, mut check) = (crowd.shot(), Check::of(&crowd));
-    let given = |flag| call.text(flag).filter(|text| !text.is_empty());
     let frames = call.numbers("frames").map(|[first, last]| first as i32..=last as i32);
     check.frames = Selection::new(&crowd, Some(&[]), frames)?.frames;
     check.most = call.count("most", 1)?.unwrap_or(check.most);
-    if let Some(name) = given("limits") {
+    if let Some(name) = call.text("limits").filter(|name| !name.is_empty()) {
         let table = polloi_io::settings::read(&beside(&scene_file(&setup), name))?;
         check.limits = LimitSettings::from_table(&table, Space::default())?;
     }
     let up = setup.up.unwrap_or(shot.space.up);
-    let path = match (given("camera"), solver::of(&cache)?) {
-        (Some(name), _) => Some(unique(call.scene, name)?),
-        (None, Some(solver)) => solver.source("camera")?,
-        (None, None) => None,
-    };
-    if let Some(path) = path {
-        let own = camera::for_shot(call.scene, &path, shot, shot.timing.first, up)?;
-        check.cameras.clear();
-        NamedCamera::add(&mut check.cameras, camera::name(call.scene, &path)?, own);
+    let page = call.file()?;
+    if let Some(page) = page.as_ref().filter(|own| own.extension().is_none_or(|end| end != "html"))
+    {
+        let error = polloi_job::Error::new(format!("cannot write a page to {}", page.display()));
+        return Err(error.help("end the name in `.html`"));
     }
     let findings = polloi_check::check(&crowd, &check, call.job)?;
+    if let Some(page) = page {
+        polloi_preview::fault_page(&crowd, &check, &findings, PICTURES, &page, call.job)?;
+    }
     let total = findings.total();
     call.job
         .note(&format!("found {} faults, of which {} fail the check", total.found, total.failing));

@@ -8,6 +8,7 @@ use super::{AGENTS, apply, chosen, new_layer, open, store};
 use crate::bake::{into_scene, onto_rigs};
 use crate::commands::Takes::{Number, Text};
 use crate::commands::bake::rig_file;
+use crate::commands::framing::{self, Use};
 use crate::commands::table::{CACHE as WHICH_CACHE, flag};
 use crate::commands::{Call, Flag, Reply};
 use crate::edit::Value;
@@ -22,14 +23,14 @@ pub(in crate::commands) const FLAGS: &[Flag] = &[
         "lodPixels",
         "lp",
         &[Number],
-        "The most that a joint may be off in the cache's camera. With none, every frame has a key.",
+        "The most that a joint may be off on screen. With none, every frame has a key.",
     ),
     WHICH_CACHE,
 ];
 
 pub(in crate::commands) fn run(call: &mut Call) -> Result<Reply> {
     let cache = call.cache()?;
-    let (crowd, setup) = (call.views.crowd(&cache)?, call.scene.setup()?);
+    let (crowd, setup) = (framing::crowd(call, &cache, Use::Scene)?, call.scene.setup()?);
     let (shot, agents) = (crowd.shot(), chosen(call, &cache, &crowd)?);
     if let Some(&agent) = agents.iter().find(|&&agent| crowd.is_hidden(agent)) {
         let error = cache.place().error(format!("`{}` is hidden by a layer", shot.identity(agent)));
