@@ -64,7 +64,8 @@ pub(super) fn cameras(layer: &mut Layer, export: &Export) {
             if end != frame {
                 // Past the shot's ends it goes on as it was going, as the agents do.
                 let before = exact(2.0 * end - frame);
-                view.position += view.position - before.position;
+                let moved = view.position - before.position;
+                view.position += moved;
                 view.rotation *= before.rotation.inverse() * view.rotation;
             }
             (frame, view)

@@ -100,30 +100,8 @@ impl Hits {
             }
             hits.own.entry(hit.agent as usize).or_default().push(timed);
         }
-        Ok(Self { own: edited(crowd, hits.own)?, taken: edited(crowd, hits.taken)? })
+        Ok(hits)
     }
-}
-
-type Timed = BTreeMap<usize, Vec<(f64, Hit)>>;
-
-/// Gives each whose track a layer has changed its original's hits, on the frames that now show them.
-fn edited(crowd: &Crowd, mut all: Timed) -> Result<Timed> {
-    let (timing, simulated) = (crowd.shot().timing, all.clone());
-    let hits = |agent: usize| simulated.get(&crowd.original(agent)?);
-    let agents = (0..crowd.shot().agents.len()).filter(|&it| crowd.is_edited(it));
-    for agents in Vec::from_iter(agents.filter(|&it| hits(it).is_some())).chunks(BLOCK) {
-        for (&agent, origins) in agents.iter().zip(crowd.origins(agents, &(0..timing.steps()))?) {
-            let shown = |&(frame, hit): &(f64, Hit)| {
-                let old = (timing.seconds(frame) / timing.step) as f32;
-                let step = origins.partition_point(|&own| own <= old).checked_sub(1)?;
-                let part = (old - origins[step]) / (origins.get(step + 1)? - origins[step]);
-                let seconds = (step as f64 + f64::from(part)) * timing.step;
-                Some((f64::from(timing.first) + seconds * timing.fps, hit))
-            };
-            all.insert(agent, hits(agent).into_iter().flatten().filter_map(shown).collect());
-        }
-    }
-    Ok(all)
 }
 
 impl Crowd {

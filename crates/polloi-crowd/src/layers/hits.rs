@@ -54,7 +54,7 @@ impl Crowd {
                     }
                     let step = origins.partition_point(|&own| (own as usize) < old);
                     let (from, to) = (*origins.get(step.checked_sub(1)?)?, *origins.get(step)?);
-                    let part = ((old - 1 - from as usize) as f32 + hit.part) / (to - from) as f32;
+                    let part = ((old - 1 - from as usize) as f32 + hit.part) / (to - from);
                     Some((step, Hit { agent: agent as u32, part, ..hit }))
                 };
                 all.extend(hits_of(agent).into_iter().flatten().filter_map(shown));

@@ -236,12 +236,6 @@ impl Crowd {
         Ok(agents.iter().map(origins).collect())
     }
 
-    /// The number in the cache of one whose track is edited, unless it is from another cache.
-    pub(crate) fn original(&self, agent: usize) -> Option<usize> {
-        let (cache, original) = &self.plans.of(agent)?.source;
-        Arc::ptr_eq(cache, &self.cache).then_some(*original)
-    }
-
     /// An agent's plan, or one that does nothing.
     pub(super) fn plan(&self, agent: usize) -> Plan {
         self.plans.of(agent).cloned().unwrap_or_else(|| Plan {

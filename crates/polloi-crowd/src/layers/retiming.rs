@@ -44,7 +44,8 @@ impl Warp {
             (from[0] + (new - from[1]) * speed).clamp(0.0, (self.counts[0] - 1) as f64)
         };
         let mut times = Vec::from_iter((0..self.counts[1]).map(time));
-        let passes = if self.keys.is_empty() { 0 } else { (0.5 * (EASE / step).powi(2)) as usize };
+        let spread = EASE / step;
+        let passes = if self.keys.is_empty() { 0 } else { (0.5 * spread * spread) as usize };
         for _ in 0..passes.min(400) {
             let mut before = times[0];
             for at in 1..times.len() - 1 {

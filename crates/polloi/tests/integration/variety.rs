@@ -71,8 +71,8 @@ fn cast(stage: &Stage, arguments: &str) -> [u64; 2] {
 /// How many pairs of walkers within 1.2 m are within a tenth of a stride of each other.
 fn in_step(crowd: &Crowd) -> usize {
     let (shot, mut glances) = (crowd.shot(), Vec::new());
-    for mut cursor in polloi_crowd::Cursor::all(&crowd) {
-        cursor.seek(&crowd, 24.0, polloi_crowd::Detail::Roots).unwrap();
+    for mut cursor in polloi_crowd::Cursor::all(crowd) {
+        cursor.seek(crowd, 24.0, polloi_crowd::Detail::Roots).unwrap();
         let glance =
             |agent| Glance::at(&cursor.lane(agent), shot.timing.step, shot.timing.seconds(24.0));
         glances.extend(cursor.agents().map(glance));
