@@ -1,6 +1,6 @@
 //! Chooses who remains when only a share of each placement is simulated.
 
-use glam::{IVec2, UVec2, Vec2Swizzles, Vec3Swizzles};
+use glam::{IVec2, Vec2Swizzles, Vec3Swizzles};
 
 use crate::{Partial, Shot};
 
@@ -32,7 +32,7 @@ pub(super) fn resolve(shot: &Shot, percentage: f64) -> Option<Partial> {
             let extent = (starts.fold(low, IVec2::max) - low).max_element().max(1);
             let scale = f64::from((1_u32 << BITS) - 1) / f64::from(extent);
             let cell = |agent: usize| (shot.agents[agent].position.xz() - low).as_dvec2() * scale;
-            heads.sort_by_cached_key(|&agent| hilbert(cell(agent).as_uvec2()));
+            heads.sort_by_cached_key(|&agent| hilbert(cell(agent).as_ivec2()));
         }
         let mut ranked = Vec::with_capacity(agents.len());
         for (place, head) in (1_u32..).zip(heads) {
@@ -48,10 +48,10 @@ pub(super) fn resolve(shot: &Shot, percentage: f64) -> Option<Partial> {
 }
 
 /// How far along Hilbert's curve a cell is. Cells that are near on the curve are near on the ground.
-fn hilbert(mut cell: UVec2) -> u64 {
+fn hilbert(mut cell: IVec2) -> u64 {
     let mut distance = 0;
     for bit in (0..BITS).rev() {
-        let [right, up] = cell.to_array().map(|own| own >> bit & 1);
+        let [right, up] = cell.to_array().map(|own| u8::from(own >> bit & 1 == 1));
         distance = distance << 2 | u64::from((3 * right) ^ up);
         if up == 0 {
             cell = if right == 1 { !cell.yx() } else { cell.yx() };
