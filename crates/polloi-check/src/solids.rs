@@ -1,6 +1,6 @@
 //! How deep a body is in the ground, in a wall, or in a shape that stands still.
 
-use glam::{Vec2, Vec3, Vec3Swizzles};
+use glam::{Quat, Vec2, Vec3, Vec3Swizzles};
 use polloi_crowd::Crowd;
 use polloi_nav::{Footprint, Interior, RectangleIndex, Surface};
 
@@ -10,6 +10,8 @@ use crate::{Fault, Kind};
 
 /// The furthest that a way out is looked for, in metres.
 const DEEPEST: f32 = 2.0;
+/// How far to the side a hip is, as a share of a body's height.
+const HIP: f32 = 0.05;
 /// How many ways out are tried, evenly round the level.
 const WAYS: usize = 16;
 
@@ -67,13 +69,20 @@ impl<'a> Solids<'a> {
         mut found: impl FnMut(Fault),
     ) {
         let root = figure.root.position.as_vec3();
+        let left =
+            Quat::from_rotation_y((figure.root.heading % std::f64::consts::TAU) as f32) * Vec3::X;
+        let hip = HIP * subject.height;
         let mut deepest = [(Kind::Wall, self.limit, None), (Kind::Ground, self.limit, None)];
         for probe in &subject.anatomy.probes {
             let own = figure.point(probe, subject.size);
             let (at, radius) = (root + own, probe.radius * subject.size);
             let depths = match subject.sits {
                 true => [0.0, radius - own.y],
-                false => self.depths(subject, root, (root + figure.middle, at), radius),
+                false => {
+                    // A limb goes out from its own side of the trunk.
+                    let aside = (own - figure.middle).dot(left).clamp(-hip, hip);
+                    self.depths(subject, root, (root + figure.middle + left * aside, at), radius)
+                }
             };
             for (deepest, depth) in deepest.iter_mut().zip(depths) {
                 if depth > deepest.1 {
@@ -89,7 +98,7 @@ impl<'a> Solids<'a> {
         }
     }
 
-    /// How deep a ball at `at` is in a wall, and in the ground. `middle` is that of its body.
+    /// How deep a ball at `at` is in a wall, and in the ground. It hangs from `middle`.
     fn depths(
         &self,
         subject: &Subject,
@@ -120,7 +129,14 @@ impl<'a> Solids<'a> {
             };
         }
         if !self.faces.is_empty() {
-            wall = wall.max(self.through_faces(middle.with_y(at.y), at, radius));
+            let (from, mut depth) = (middle.with_y(at.y), 0.0);
+            let beyond = self.through_faces(from, at, radius);
+            if beyond > self.limit {
+                // A limb that clips a corner is only as deep as it must move to clear that.
+                let crosses = |own: Vec3| self.through_faces(from + own - at, own, 0.0) > 0.0;
+                depth = beyond.min(self.way_out(at, &[], crosses) + radius);
+            }
+            wall = wall.max(depth);
         }
         if !self.shapes.is_empty() && at.y > root.y + Footprint::ANKLE && self.is_in_a_shape(at) {
             let out = self.way_out(at, &[Vec3::Y, Vec3::NEG_Y], |at| self.is_in_a_shape(at));

@@ -20,6 +20,8 @@ const FILM_RATE: f64 = 24.0;
 /// Seconds over which turning is summed, and how many of its radii a spinner stays within.
 const SPIN_TIME: f64 = 4.0;
 const SPIN_ROOM: f64 = 4.0;
+/// One who goes faster than this, and turns by fewer radians a second, walks on between two turns.
+const STRAIGHT: [f64; 2] = [0.5, 0.6];
 /// How far above its height at rest an animal's foot is still down, as a share of the animal's.
 const TOUCHING: f32 = 0.01;
 
@@ -70,7 +72,12 @@ impl<'a> Watch<'a> {
         faults.into_iter().flatten().for_each(&mut found);
         scene.solids.touch(&self.subject, &now, frame, screens, found);
         if let Some(last) = self.past.back().filter(|_| self.turns_by_itself(actor, &now)) {
-            self.turned += now.root.heading - last.root.heading;
+            let turn = now.root.heading - last.root.heading;
+            let speed = f64::from(now.travel_since(last).length()) * scene.fps;
+            if speed > STRAIGHT[0] && turn.abs() * scene.fps < STRAIGHT[1] {
+                self.turns.clear();
+            }
+            self.turned += turn;
         }
         self.stay.advance(&now, frame);
         let stand = Stand::new(&self.subject, actor, &now, frame);

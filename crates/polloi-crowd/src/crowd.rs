@@ -9,7 +9,7 @@ use polloi_cache::{Cache, Stretch};
 use polloi_job::Result;
 use polloi_motion::{Character, Library, Pose, Root, State, Track, Tumbling, Walk};
 use polloi_nav::Ground;
-use polloi_shot::Shot;
+use polloi_shot::{Fixtures, Shot};
 
 use crate::layers::{Made, Plan, Plans};
 use crate::{Cursor, NamedCamera};
@@ -27,6 +27,7 @@ pub struct Crowd {
     pub(crate) ground: Arc<Ground>,
     /// That of the cache, which those stand on whom no layer has given another.
     pub(crate) first_ground: Arc<Ground>,
+    pub(crate) fixtures: Arc<Fixtures>,
     pub(crate) libraries: Vec<Arc<Library>>,
     pub(crate) plans: Plans,
     /// Its layers' edits, in order.
@@ -58,6 +59,7 @@ impl Crowd {
             first_ground: ground.clone(),
             ground,
             libraries: libraries.map(Arc::new).collect(),
+            fixtures: Arc::new(Fixtures::new(cache.shot())),
             plans: Plans::default(),
             history: Arc::default(),
             cameras: vec![NamedCamera::of(cache.shot())],
@@ -206,12 +208,14 @@ impl<'a> Actor<'a> {
     pub fn pose(&self, frame: f64) -> Pose {
         let ground = |near| self.crowd.foothold(self.number, near);
         let (walk, time) = (self.walk(), self.seconds(frame));
-        let steps = self.crowd.ground_of(self.number).steps();
-        let is_near = !steps.is_empty()
-            && !self.crowd.shot().placement_of(self.number).seats
-            && steps.are_near(walk.root(time).position.as_vec3());
-        let step = is_near.then(|| self.crowd.ground.limits().step);
-        let mut pose = walk.pose_among_steps(time, ground, step);
+        let mut pose = if self.crowd.shot().is_on_foot(self.number) {
+            let (set, root) = (self.crowd.ground_of(self.number), walk.root(time).position);
+            self.crowd
+                .fixtures
+                .around(set, root.as_vec3(), |near| walk.pose_among(time, ground, near))
+        } else {
+            walk.pose(time, ground)
+        };
         if let Some(plan) = self.plan {
             let limp = Tumbling::doll(&self.track, walk.step, time).map_or(0.0, |own| own.weight());
             let dropped = self.track.act((time / walk.step + 1e-6) as usize + 1).dropped_props();

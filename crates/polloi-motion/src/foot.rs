@@ -49,6 +49,7 @@ impl Foot {
 }
 
 /// A footprint in the agent's space, lying on the ground.
+#[derive(Clone, Copy)]
 pub(crate) struct Print {
     pub place: Placed,
     heading: f32,
@@ -116,12 +117,13 @@ impl Sole {
     }
 
     /// The foot `part` of the way through its swing. Each end is a footprint and the pitch there.
+    /// `bump` gives how much higher it goes at a point of the line between the two footprints.
     pub fn swinging(
         &self,
         [(from, lifting), (to, landing)]: [(&Print, f32); 2],
         key: SwingKey,
         part: f32,
-        ground: &impl Fn(Vec2) -> f32,
+        bump: impl Fn(Vec3, f32) -> f32,
     ) -> Foot {
         let landing = to.eased(landing);
         let (start, end) =
@@ -133,7 +135,15 @@ impl Sole {
         // From 0 for a shuffle, whose knee is too straight to bend suddenly, to 1 for a stride.
         let stretch = smoothstep(travel / 1.2);
         let pitch = lerp(lerp(lifting, landing, part), to.eased(key.pitch), effort);
-        let level = from.place.rotation.lerp(to.place.rotation, smoothstep(part));
+        let heading = lerp(from.heading, to.heading, smoothstep(part));
+        // The short way round would flip where the two are half a turn apart.
+        let level = match (to.heading - from.heading).abs() < 2.0 {
+            true => from.place.rotation.lerp(to.place.rotation, smoothstep(part)),
+            false => {
+                let tilt = |own: &Print| Quat::from_rotation_y(-own.heading) * own.place.rotation;
+                Quat::from_rotation_y(heading) * tilt(from).lerp(tilt(to), smoothstep(part))
+            }
+        };
         let toes =
             -pitch.max(0.0) * (1.0 - smoothstep(part / 0.35)).max(smoothstep((part - 0.7) / 0.3));
 
@@ -141,18 +151,18 @@ impl Sole {
             lerp(start, end, key.progress) + Vec3::new(key.sway, key.lift, 0.0) * effort;
         let under = lerp(from.place.position, to.place.position, key.progress);
         let aloft = smoothstep(5.0 * part.min(1.0 - part));
-        let bump = (ground(under.xz()) - under.y).max(0.0) * aloft;
+
         let tip = self.toe_length * libm::sinf(pitch + toes).max(0.0);
         let lowest = under.y + (level * self.roll(pitch)).y + tip;
         // Rounding lifts the foot, so there is none where it touches down.
         let rounding = 0.035 * stretch * aloft;
-        ankle.y = smooth_max(ankle.y, lowest, rounding.max(1e-6)) + bump;
+        ankle.y = smooth_max(ankle.y, lowest, rounding.max(1e-6)) + bump(under, aloft);
         Foot {
             ankle: Placed { position: ankle, rotation: level * Quat::from_rotation_x(pitch) },
-            heading: lerp(from.heading, to.heading, smoothstep(part)),
+            heading,
             toes,
             pitch,
-            freedom: smoothstep((part / 0.25).min((1.0 - part) / 0.2)) * effort,
+            freedom: smoothstep((part / 0.3).min((1.0 - part) / 0.35)) * effort,
             slack: smoothstep((part / lerp(0.5, 0.15, stretch)).min((1.0 - part) / 0.3)) * effort,
         }
     }

@@ -2,7 +2,7 @@
 
 use glam::Vec3;
 
-use crate::curve::{Linear, along, end_slopes, lerp, smooth_max};
+use crate::curve::{Linear, along, end_slopes, lerp, smooth_max, smoothstep};
 use crate::{Clip, FootTrack, SwingKey};
 
 /// How far behind the root a footprint may be left before its foot lifts, in metres.
@@ -15,6 +15,8 @@ const MOST_EARLY: f32 = 0.3;
 /// longer than its height and pitch, since it has more speed to make up.
 const TRAVEL_JOIN: f32 = 0.6;
 const ROLL_JOIN: f32 = 0.4;
+/// The haste over which a foot gives up its clip's flick of the toes, which would be a jolt.
+const SCRAMBLE: [f32; 2] = [7.0, 13.0];
 
 pub(crate) struct Footwork<'a> {
     tracks: [&'a FootTrack; 2],
@@ -51,8 +53,9 @@ impl<'a> Footwork<'a> {
     /// The key `part` of the way through the swing, and the pitches of the line's two ends.
     ///
     /// A clip's swing starts and ends at speed, and its stance only rolls. So the swing's own speed
-    /// is taken out at each end, and the roll carried on in its place.
-    pub fn swing(&self, part: f32, duty: f32) -> (SwingKey, [f32; 2]) {
+    /// is taken out at each end, and the roll carried on in its place. `haste` is the swing's metres
+    /// over the square of its seconds.
+    pub fn swing(&self, part: f32, duty: f32, haste: f32) -> (SwingKey, [f32; 2]) {
         let stance = |end: usize| self.blend(|track| end_slopes(&track.stance)[end]);
         let swing = |end: usize| self.blend(|track| end_slopes(&track.swing)[end]);
         let mut key = self.blend(|track| along(&track.swing, part));
@@ -71,6 +74,8 @@ impl<'a> Footwork<'a> {
             key.pitch += rolled - own.pitch * roll;
             pitches[end] = self.pitch((1 - end) as f32) + rolled;
         }
+        let scramble = smoothstep((haste - SCRAMBLE[0]) / (SCRAMBLE[1] - SCRAMBLE[0]));
+        key.pitch = lerp(key.pitch, lerp(pitches[0], pitches[1], smoothstep(part)), scramble);
         (key, pitches)
     }
 

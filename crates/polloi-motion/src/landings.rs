@@ -49,7 +49,7 @@ impl<T: Track + ?Sized> Walk<'_, T> {
             };
             return (0..2).filter_map(lands).collect();
         }
-        let planted = |time: f64| self.perform(time, &ground, None).planted;
+        let planted = |time: f64| self.perform(time, &ground, Default::default()).planted;
         let looks = (self.step / LOOK).ceil();
         // A track need not reach past the next sample.
         let time = |look: usize| start + self.step * (look as f64 / looks).min(1.0 - 1e-5);

@@ -26,14 +26,21 @@ pub(crate) fn fit(character: &Character, hips: &mut Placed, feet: &mut [Foot; 2]
     let (joints, legs) = (&character.skeleton.joints, character.rig.legs);
     let length = character.leg_length();
     let sockets = legs.map(|leg| hips.point(joints[leg.hip].offset));
-    let ankles = feet.each_ref().map(|foot| foot.ankle.position);
+
     for (side, foot) in feet.iter_mut().enumerate() {
-        pass(foot, ankles[1 - side], outwards(side));
         lift_heel(foot, sockets[side], joints[legs[side].ball].offset, EASY_REACH * length, stir);
         draw_in(foot, sockets[side], EASY_REACH * length);
     }
     let spans = [0, 1].map(|side| sockets[side] - feet[side].ankle.position);
     hips.position.y -= crouch(spans, 0.999 * length, stir);
+}
+
+/// Keeps the feet from going through each other.
+pub(crate) fn part(feet: &mut [Foot; 2]) {
+    let ankles = feet.each_ref().map(|foot| foot.ankle.position);
+    for (side, foot) in feet.iter_mut().enumerate() {
+        pass(foot, ankles[1 - side], outwards(side));
+    }
 }
 
 /// How far the hips must sink for the legs to reach feet that cannot give way.

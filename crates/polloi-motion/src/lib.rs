@@ -35,9 +35,11 @@ pub mod rigging;
 mod sample;
 mod scale;
 mod stairs;
+mod striding;
 #[cfg(test)]
 mod tests;
 pub mod udim;
+mod walls;
 mod wardrobe;
 
 pub use action::{
@@ -56,6 +58,7 @@ pub use physique::{Follower, GetUp, Limits, Part, Physique, Solid};
 pub use pose::{Glance, Pose, Root, Walk};
 pub use puppet::{OwnTrack, Puppet};
 pub use sample::{Footprint, METRE, Sample, State, Track};
+pub use walls::{Nearby, Walls};
 pub use wardrobe::{
     Alternative, Body, Choice, Look, Material, Piece, SIZES, Vertex, Wardrobe, linear, srgb,
 };

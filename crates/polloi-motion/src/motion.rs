@@ -13,6 +13,8 @@ use crate::{Footprint, Ladder, Sample};
 pub(crate) const STILLEST: f32 = 0.02;
 /// The least room between the feet, from side to side, in metres.
 const NARROWEST: f32 = 0.11;
+/// The most radians by which a footprint anticipates a turn.
+const FURTHEST_TWIST: f32 = 0.5;
 
 /// How an agent moved over its last step, by its own clock and at the performer's size.
 #[derive(Clone, Copy, Debug, Default, Pod, Zeroable)]
@@ -72,7 +74,7 @@ impl Motion {
         let cadence = self.cadence.max(0.7 * tread.cadence);
         let cycles_to_go = 1.0 - foot_phase(now.phase, side) as f32 / CYCLE as f32 - cycles_ago;
         let until_mid_stance = (cycles_to_go + 0.5 * tread.duty[side]) / cadence;
-        let turn = (self.turn_rate * until_mid_stance).clamp(-0.7, 0.7);
+        let turn = (self.turn_rate * until_mid_stance).clamp(-FURTHEST_TWIST, FURTHEST_TWIST);
         // The path bends less than the body turns, since turning on the spot bends nothing.
         let travel = (self.velocity - self.velocity.perp() * (0.25 * turn)) * until_mid_stance;
         let heading = now.heading + whole(turn * RADIAN);

@@ -4,15 +4,15 @@ use glam::{DVec3, Quat, Vec2, Vec3, Vec3Swizzles};
 
 use crate::action::Beneath;
 use crate::curve::{around, lerp, slerp, smoothstep};
-use crate::foot::Foot;
-use crate::footwork::Footwork;
-use crate::gait::{to_own, to_world};
+use crate::gait::{facing, to_own, to_world};
 use crate::moment::{Moment, changed};
 use crate::motion::STILLEST;
-use crate::sample::{METRE, RADIAN};
-use crate::stairs::{Stairs, Treads, lower_tread, ramped};
+use crate::sample::{METRE, RADIAN, whole};
+use crate::stairs::{Stairs, lower_tread, ramped};
+use crate::walls::Enclosure;
 use crate::{
-    Footprint, Ladder, Library, Motion, Placed, Playing, State, Tilt, Track, Tumbling, legs,
+    Footprint, Ladder, Library, Motion, Nearby, Placed, Playing, State, Tilt, Track, Tumbling,
+    legs, walls,
 };
 
 /// One agent's track, and what it takes to pose it.
@@ -92,11 +92,11 @@ impl Glance {
 }
 
 /// Two neighbouring clips of a ladder, and the weight of the second.
-struct Blend<'a> {
-    ladder: &'a Ladder,
+pub(crate) struct Blend<'a> {
+    pub ladder: &'a Ladder,
     rung: f32,
-    clips: [usize; 2],
-    weight: f32,
+    pub clips: [usize; 2],
+    pub weight: f32,
 }
 
 impl<T: Track + ?Sized> Walk<'_, T> {
@@ -108,19 +108,14 @@ impl<T: Track + ?Sized> Walk<'_, T> {
     /// The agent's pose, `time` seconds after its first sample. `ground` gives the height to stand
     /// on near a point.
     pub fn pose(&self, time: f64, ground: impl Fn(Vec3) -> f32) -> Pose {
-        self.pose_among_steps(time, ground, None)
+        self.pose_among(time, ground, Nearby::default())
     }
 
-    /// The same, on ground that may rise by up to `step` at once. That takes longer to pose on.
-    pub fn pose_among_steps(
-        &self,
-        time: f64,
-        ground: impl Fn(Vec3) -> f32,
-        step: Option<f32>,
-    ) -> Pose {
+    /// The same, among steps and walls.
+    pub fn pose_among(&self, time: f64, ground: impl Fn(Vec3) -> f32, nearby: Nearby) -> Pose {
         let pose = match &self.library.character().puppet {
-            Some(puppet) => self.carried(puppet, time, &ground, step),
-            None => self.perform(time, &ground, step),
+            Some(puppet) => self.carried(puppet, time, &ground, nearby),
+            None => self.perform(time, &ground, nearby),
         };
         let aloft = |pose: Pose| match self.tilt(time) {
             Some(angles) => self.library.aloft(pose, angles),
@@ -144,7 +139,7 @@ impl<T: Track + ?Sized> Walk<'_, T> {
         &self,
         time: f64,
         ground: impl Fn(Vec3) -> f32,
-        highest_step: Option<f32>,
+        Nearby { step: highest_step, walls }: Nearby,
     ) -> Pose {
         let (mut moment, character) = (self.moment(time), self.library.performer());
         let (root, ladder) = (moment.root(), self.library.ladder(self.style));
@@ -197,13 +192,30 @@ impl<T: Track + ?Sized> Walk<'_, T> {
             Some(stairs) => stairs.height(own),
             None => near(Vec3::new(own.x, 0.0, own.y)),
         };
+        let clear = |place: Vec3| {
+            let Some(walls) = walls else { return Vec2::ZERO };
+            let at = origin.xz() + to_world(ahead, place.xy()) * size;
+            let way = to_world(ahead, facing(whole(place.z * RADIAN)));
+            to_own(ahead, walls::shift(walls, &self.library.sole, size, at, way)) / size
+        };
         let own = |print: Footprint| {
             let offset = print.at.as_dvec2() / f64::from(METRE) - root.position.xz();
             let heading = f64::from(print.heading) / f64::from(RADIAN) - root.heading;
-            to_own(ahead, offset.as_vec2() / size).extend(heading as f32)
+            let place = to_own(ahead, offset.as_vec2() / size).extend(heading as f32);
+            place + clear(place).extend(0.0)
         };
-        let feet = [0, 1]
-            .map(|side| self.foot(side, &moment, &motion, &blend, own, (ground, stairs.as_ref())));
+        let print = |place: Vec3| {
+            let sole = &self.library.sole;
+            let Some(stairs) = &stairs else { return sole.print(place.xy(), place.z, &ground) };
+            // Lying on one tread may have taken it into a wall again.
+            let mut print = stairs.print(sole, place.xy(), place.z);
+            let at = &mut print.place.position;
+            *at += clear(at.xz().extend(place.z)).extend(0.0).xzy();
+            print
+        };
+        let feet = [0, 1].map(|side| {
+            self.foot(side, &moment, &motion, &blend, (own, print), (ground, stairs.as_ref()))
+        });
 
         if let Some((height, among)) = ramp {
             hips.y += lerp(height, lower_tread(feet.each_ref().map(|own| own.2)), 0.85 * among);
@@ -211,17 +223,26 @@ impl<T: Track + ?Sized> Walk<'_, T> {
         let planted = feet.each_ref().map(|(_, planted, _)| *planted);
         let (mut hips, mut feet) =
             (Placed { position: hips, rotation: rotations[0] }, feet.map(|(foot, ..)| foot));
-        legs::fit(character, &mut hips, &mut feet, stir);
-        if moment.has_action() {
-            let beneath = Beneath { is_among_steps: stairs.is_some(), hips, feet, planted, stir };
-            let (hips, planted) = self.library.overlay(&moment, &beneath, &mut rotations, &ground);
-            self.library.turn_head(&moment, &mut rotations);
-            return Pose { root, hips, rotations, shifts: Vec::new(), size, planted };
+        let enclosure = walls.and_then(|walls| Enclosure::new(walls, origin.xz(), ahead, size));
+        legs::part(&mut feet);
+        if let Some(enclosure) = &enclosure {
+            enclosure.fit_legs(&self.library.sole, &mut hips, &mut feet, stir);
         }
-        let feet = [0, 1].map(|side| feet[side].limb(planted[side]));
-        legs::reach(character, hips, &feet, &mut rotations);
+        legs::fit(character, &mut hips, &mut feet, stir);
+        let (hips, planted) = if moment.has_action() {
+            let beneath = Beneath { is_among_steps: stairs.is_some(), hips, feet, planted, stir };
+            self.library.overlay(&moment, &beneath, &mut rotations, &ground)
+        } else {
+            let feet = [0, 1].map(|side| feet[side].limb(planted[side]));
+            legs::reach(character, hips, &feet, &mut rotations);
+            (hips.position, planted)
+        };
         self.library.turn_head(&moment, &mut rotations);
-        Pose { root, hips: hips.position, rotations, shifts: Vec::new(), size, planted }
+        let mut pose = Pose { root, hips, rotations, shifts: Vec::new(), size, planted };
+        if let Some(enclosure) = &enclosure {
+            enclosure.tuck_arms(&character.skeleton, &mut pose);
+        }
+        pose
     }
 
     pub(crate) fn moment(&self, time: f64) -> Moment {
@@ -307,64 +328,5 @@ impl<T: Track + ?Sized> Walk<'_, T> {
         let head = Quat::from_scaled_axis(Vec3::new(-0.7 * climb, 0.14 * turn_rate, 0.5 * bank));
         rotations[rig.waist] = waist * rotations[rig.waist];
         rotations[rig.head] = head * rotations[rig.head];
-    }
-
-    /// One foot, whether it is planted, and its treads. `own` gives a footprint's place and heading.
-    fn foot(
-        &self,
-        side: usize,
-        moment: &Moment,
-        [last, coming]: &[Motion; 2],
-        blend: &Blend,
-        own: impl Fn(Footprint) -> Vec3,
-        (ground, stairs): (impl Fn(Vec2) -> f32, Option<&Stairs<impl Fn(Vec3) -> f32>>),
-    ) -> (Foot, bool, Treads) {
-        let (sole, Moment { now, next, part, .. }) = (&self.library.sole, moment);
-        let clips = blend.clips.map(|clip| &self.library.performer().clips[clip]);
-        let footwork = Footwork::new(clips, blend.weight, side);
-        let print = |place: Vec3| match stairs {
-            Some(stairs) => stairs.print(sole, place.xy(), place.z),
-            None => sole.print(place.xy(), place.z, &ground),
-        };
-
-        let phase = moment.foot_phase(side, *part);
-        let (landed, phase) = (phase >= 1.0, phase.fract());
-        let from = print(own(if landed { next } else { now }.feet[side]));
-        let duty = footwork.duty(phase, from.place.position);
-        if phase < duty {
-            return (
-                sole.planted(&from, footwork.pitch(phase / duty)),
-                true,
-                Treads([from.place.position.y; 2], 0.0),
-            );
-        }
-
-        // The gait lands a foot where it last expected to, so the target comes to rest on its print.
-        let expected =
-            |motion: &Motion, sample| own(motion.landing(blend.ladder, sample, side, 0.0));
-        let to = if landed {
-            print(expected(coming, next))
-        } else if moment.foot_phase(side, 1.0) >= 1.0 {
-            print(own(next.feet[side]))
-        } else {
-            // Even motion would have a corner at each sample, and full easing a rush between them.
-            let part = lerp(*part, smoothstep(*part), 0.7);
-            let (old, new) = (expected(last, now), expected(coming, next));
-            // The two may be on different treads.
-            if stairs.is_some() {
-                print(old).towards(&print(new), part)
-            } else {
-                print(lerp(old, new, part))
-            }
-        };
-        let swung = (phase - duty) / (1.0 - duty);
-        let (key, [lifting, landing]) = footwork.swing(swung, duty);
-        let treads = Treads([from.place.position.y, to.place.position.y], swung);
-        let ends = [(&from, lifting), (&to, landing)];
-        let Some(stairs) = stairs else {
-            return (sole.swinging(ends, key, swung, &ground), false, treads);
-        };
-        let clearance = stairs.clearance(sole, from.place.position.xz(), to.place.position.xz());
-        (sole.swinging(ends, key, swung, &clearance), false, treads)
     }
 }

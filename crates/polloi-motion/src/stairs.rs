@@ -4,7 +4,7 @@
 use glam::{Quat, Vec2, Vec3, Vec3Swizzles};
 
 use crate::Sample;
-use crate::curve::{lerp, smoothstep};
+use crate::curve::{lerp, smooth_max, smoothstep};
 use crate::foot::{Print, Sole};
 use crate::gait::facing;
 use crate::sample::{METRE, RUNG, whole};
@@ -17,8 +17,14 @@ const LEAST_RISE: f32 = 0.02;
 const EASE: f32 = 0.7;
 /// The room between a foot and a riser, in metres.
 const ROOM: f32 = 0.025;
-/// The rise over the run with which a swinging foot comes to a tread and leaves it.
-const APPROACH: f32 = 1.5;
+/// That behind a heel, which must come down past the edge above it.
+const HEEL_ROOM: f32 = 0.06;
+/// The part of its swing that a foot takes to rise or sink by a step.
+const LIFTING: f32 = 0.3;
+/// The share of the time that it lacks for that, for which it holds back its travel.
+const PATIENCE: f32 = 0.22;
+/// How far it swings above the edges, in metres.
+const ARCH: f32 = 0.038;
 
 /// A jump in the ground along a line.
 #[derive(Clone, Copy)]
@@ -103,7 +109,7 @@ impl<G: Fn(Vec3) -> f32> Stairs<G> {
         let mut shift = 0.0_f32;
         for is_riser in [false, true] {
             if let Some(own) = behind.last().filter(|own| (own.before > own.after) == is_riser) {
-                shift = shift.max(middle + own.at + if is_riser { ROOM - heel } else { 0.0 });
+                shift = shift.max(middle + own.at + if is_riser { HEEL_ROOM - heel } else { 0.0 });
             }
             if let Some(own) = ahead.first().filter(|own| (own.after > own.before) == is_riser) {
                 shift = shift.min(middle + own.at - ROOM - if is_riser { toe } else { ball });
@@ -112,25 +118,55 @@ impl<G: Fn(Vec3) -> f32> Stairs<G> {
         sole.print(at + way * shift, heading, &|_| level)
     }
 
-    /// The height that a foot must keep above at each point of its way between two footprints.
-    pub fn clearance(&self, sole: &Sole, from: Vec2, to: Vec2) -> impl Fn(Vec2) -> f32 {
-        let (way, length) = (to - from).normalize_and_length();
+    /// How a foot gets from one footprint to another, `part` of the way through its swing.
+    ///
+    /// It rises before its toes come to a riser, and sinks once its heel is past an edge. Where
+    /// there is no room for that, it waits to set off or arrives early.
+    pub fn crossing(&self, sole: &Sole, [from, to]: [&Print; 2], part: f32) -> Crossing {
         let [heel, _, toe] = sole.extent();
-        let (_, risers) = self.risers(from, way, [0.0, length]);
-        move |at: Vec2| {
-            let along = (at - from).dot(way);
-            let heights = risers.iter().map(|riser| {
-                let (top, short) = match riser.after > riser.before {
-                    true => (riser.after, riser.at - along - toe),
-                    false => (riser.before, along + heel - riser.at),
-                };
-                // One that is past the foot's last place must not count all at once.
-                let beyond = (riser.at - length).max(0.0) / PROBE * self.step;
-                top + ROOM - APPROACH * (short - ROOM).max(0.0) - beyond
+        let lines = [heel, toe].map(|end| {
+            let [start, end] = [from, to].map(|print| print.place.point(Vec3::Z * end).xz());
+            let (way, length) = (end - start).normalize_and_length();
+            let (level, risers) = self.risers(start, way, [0.0, length]);
+            // Each rise, and the part of an even swing by which it must be over, or may begin.
+            let rises = risers.iter().filter(|riser| riser.at < length).map(|riser| {
+                let rise = riser.after - riser.before;
+                let progress = ((riser.at - ROOM.copysign(rise)) / length).clamp(0.0, 1.0);
+                (rise, 0.5 - libm::sinf(libm::asinf(1.0 - 2.0 * progress) / 3.0))
             });
-            heights.fold(self.height(at), f32::max)
-        }
+            (level, rises.collect::<Vec<_>>())
+        });
+        let spare = |sign: f32| {
+            let own = lines.iter().flat_map(|line| &line.1).filter(|(rise, _)| rise * sign > 0.0);
+            let lacks = own.map(|&(_, when)| LIFTING - if sign > 0.0 { when } else { 1.0 - when });
+            PATIENCE * lacks.fold(0.0, f32::max)
+        };
+        let (waits, moves) = (spare(1.0), 1.0 - spare(1.0) - spare(-1.0));
+        let travelled = ((part - waits) / moves).clamp(0.0, 1.0);
+        let (start, end) = (from.place.position.y, to.place.position.y);
+        let (aloft, over) = (smoothstep(4.0 * part.min(1.0 - part)), smoothstep(travelled));
+        let floors = lines.iter().filter(|line| !line.1.is_empty()).map(|(level, rises)| {
+            let (mut floor, mut last) = (level.min(start), level.min(start));
+            for &(rise, when) in rises {
+                let begins = waits + when * moves - if rise > 0.0 { LIFTING } else { 0.0 };
+                floor += rise * smoothstep((part - begins.clamp(0.0, 1.0 - LIFTING)) / LIFTING);
+                last += rise;
+            }
+            floor + (end - last).min(0.0) * over + ARCH * aloft
+        });
+        let rounding = (0.05 * aloft).max(1e-6);
+        let floor = floors.fold(lerp(start, end, over), |a, b| smooth_max(a, b, rounding));
+        Crossing { part: travelled, floor }
     }
+}
+
+/// A swinging foot among steps.
+#[derive(Clone, Copy)]
+pub(crate) struct Crossing {
+    /// How much of its swing's travel is done.
+    pub part: f32,
+    /// The height that it swings over.
+    pub floor: f32,
 }
 
 /// A sample's height, were each step near it spread into a ramp, and from 0 to 1 how far it is among

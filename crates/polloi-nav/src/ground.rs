@@ -46,6 +46,7 @@ pub struct Ground {
     pub(crate) edges: WallIndex,
     steps: Steps,
     floor: OnceLock<Arc<Floor>>,
+    walls_in_a_stride: OnceLock<WallIndex>,
 }
 
 impl Ground {
@@ -71,6 +72,7 @@ impl Ground {
             edges: WallIndex::default(),
             steps: Steps::default(),
             floor: OnceLock::new(),
+            walls_in_a_stride: OnceLock::new(),
         };
 
         for (index, (map, has_cliffs)) in ground.maps.iter().enumerate() {
@@ -172,6 +174,14 @@ impl Ground {
     pub fn walls(&self, reach: f32) -> WallIndex {
         let walls = if self.endless { Vec::new() } else { self.floor().fences() };
         WallIndex::new(walls, reach, self.limits)
+    }
+
+    /// As far from its root as a runner's next footprint may be, in metres.
+    pub const STRIDE: f32 = 2.5;
+
+    /// [`Self::walls`] within [`Self::STRIDE`].
+    pub fn walls_in_a_stride(&self) -> &WallIndex {
+        self.walls_in_a_stride.get_or_init(|| self.walls(Self::STRIDE))
     }
 
     pub(crate) fn level_faces(&self) -> &[[Vec3; 3]] {

@@ -172,6 +172,28 @@ impl WallIndex {
         (total > 0.0).then(|| at.y + (rise / total) as f32)
     }
 
+    /// For a point within reach of one who stands at `from`: the unit way out of the nearest wall,
+    /// and how far the point is from it, which is negative inside.
+    pub fn clearance(&self, from: Vec3, at: Vec2) -> Option<(Vec2, f32)> {
+        // The far side of a thin wall is no way out.
+        let is_seen = |(wall, offset): &(&Wall, Vec3)| {
+            let behind = -offset.xz().dot(wall.outwards);
+            let beside = offset.xz().perp_dot(wall.outwards).abs();
+            // The top of a low wall has edges too.
+            let rise = self.storey.min(0.35 + 0.5 * offset.xz().length());
+            offset.y.abs() < rise && (behind <= 0.0 || beside > 0.1)
+        };
+        let ways = self.around(from).filter(is_seen).map(|(wall, _)| {
+            let offset = at - wall.nearest_point(at.extend(0.0).xzy()).xz();
+            let (depth, distance) = (offset.dot(wall.outwards), offset.length());
+            let gap = if depth > 0.0 { -distance } else { distance };
+            let away = if distance > 1e-4 { offset / gap } else { -wall.outwards };
+            // Of two that meet at the nearest corner, the one that it faces says which side it is on.
+            (distance - 1e-3 * depth.abs(), (away, gap))
+        });
+        ways.min_by(|one, other| one.0.total_cmp(&other.0)).map(|(_, way)| way)
+    }
+
     /// Up to `MOST` walls in the way of one who stands at `at`, nearest first, as a unit direction
     /// and a distance. A wall that faces away, or lies wholly behind a nearer one, is left out.
     #[inline]

@@ -6,6 +6,7 @@
 //! Internal to Polloi. Programs use the `polloi` crate.
 
 mod amendment;
+mod barriers;
 mod behaviour;
 mod camera;
 mod cast;
@@ -32,6 +33,7 @@ mod space;
 mod traffic;
 
 pub use amendment::{Amendment, Mould, is_in_the_world};
+pub use barriers::Fixtures;
 pub use behaviour::{Behaviour, BrainText, Role};
 pub use camera::{Camera, FILM_WIDTH, View};
 pub use cast::{Aspect, Part, Retouch};

@@ -44,11 +44,12 @@ impl Library {
                 return (self.sole.planted(&from, footwork.pitch(phase / track.duty)), true);
             }
             let swung = (phase - track.duty) / (1.0 - track.duty);
-            let (key, [lifting, landing]) = footwork.swing(swung, track.duty);
-            (self.sole.swinging([(&from, lifting), (&to, landing)], key, swung, &level), false)
+            let (key, [lifting, landing]) = footwork.swing(swung, track.duty, 0.0);
+            (self.sole.swinging([(&from, lifting), (&to, landing)], key, swung, |_, _| 0.0), false)
         });
         let (planted, mut feet) = (feet.each_ref().map(|foot| foot.1), feet.map(|foot| foot.0));
         let mut hips = Placed { position: around(&clip.hips, phase), rotation: rotations[0] };
+        legs::part(&mut feet);
         legs::fit(character, &mut hips, &mut feet, f32::from(!stands));
         let feet = [0, 1].map(|side| feet[side].limb(planted[side]));
         legs::reach(character, hips, &feet, &mut rotations);

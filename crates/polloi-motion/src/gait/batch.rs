@@ -9,15 +9,19 @@ use crate::curve::{greater, lerp, lesser, within};
 use crate::sample::{CYCLE, METRE, RUNG, Sample};
 
 /// The least time that a foot takes over a swing, in seconds.
-const QUICKEST_SWING: f32 = 0.26;
+const QUICKEST_SWING: f32 = 0.29;
 /// How much further than in its clip a foot may trail before the stride hurries, in metres.
 const SLACK: f32 = 0.06;
 /// The most metres that a cycle goes sideways. The feet do not cross, so they part by all of it.
-const WIDEST_SIDESTEP: f32 = 0.52;
+const WIDEST_SIDESTEP: f32 = 0.56;
+/// The most cycles a second that it makes for that.
+const QUICKEST_SIDESTEP: f32 = 2.0;
 /// The metres to which a walk's cycle may be stretched. With more, both feet would leave the ground.
 const LONGEST_WALKING_STRIDE: f32 = 1.9;
 /// The most that hurrying multiplies the cadence by.
 const MOST_HURRY: f32 = 1.5;
+/// Seconds over which a cadence that was quickened dies down, so that it is even on stairs.
+const CALMING: f32 = 0.25;
 /// Agents in one pass of [`super::follow_roots`].
 pub(super) const BATCH: usize = 32;
 
@@ -68,7 +72,7 @@ impl Batch {
         self.turn(step);
         strides.iter().zip(&mut self.turn_rate).for_each(|(own, rate)| turn(own, rate));
         self.blend(strides, step);
-        self.pace();
+        self.pace(step);
     }
 
     #[inline(always)]
@@ -95,6 +99,7 @@ impl Batch {
             }
             self.planted[lane] = (sample.phase & (CYCLE / 2 - 1)) as f32 * (1.0 / CYCLE as f32);
             (self.heading[lane], self.turn_rate[lane]) = (sample.heading, motion.turn_rate);
+            self.cadence[lane] = motion.cadence;
         }
     }
 
@@ -137,7 +142,7 @@ impl Batch {
     /// Sets the cadence, and quickens it for one who would leave a planted foot too far behind, as
     /// when speeding up.
     #[inline(never)]
-    fn pace(&mut self) {
+    fn pace(&mut self, step: impl Fn(usize) -> f32) {
         for lane in 0..BATCH {
             let [clip_speed, clip_cadence, tempo] =
                 [self.clip[0][lane], self.clip[1][lane], self.clip[2][lane]];
@@ -153,12 +158,16 @@ impl Batch {
             let room = furthest * speed - vector(&self.behind, lane).dot(self.travel(lane));
             let needed = speed * speed * (duty - self.planted[lane]) / greater(room, 1e-3);
             let quickest = greater((1.0 - duty) * (1.0 / QUICKEST_SWING), 1.3 * clip_cadence);
-            let cadence = lesser(
-                within(needed, cadence, MOST_HURRY * cadence),
-                greater(quickest, 0.7 * speed),
-            );
-            self.cadence[lane] =
-                greater(cadence, lesser(velocity.x.abs() * (1.0 / WIDEST_SIDESTEP), 2.5));
+            let hurried = within(needed, cadence, MOST_HURRY * cadence);
+            // It hurries only until that foot lifts.
+            let lasts = within((duty - self.planted[lane]) / (hurried * step(lane)), 0.0, 1.0);
+            let cadence = lesser(lerp(cadence, hurried, lasts), greater(quickest, 0.6 * speed));
+            // One who also goes forwards can step across.
+            let aside = velocity.x.abs() - 0.4 * greater(velocity.y, 0.0);
+            let sideways = lesser(aside * (1.0 / WIDEST_SIDESTEP), QUICKEST_SIDESTEP);
+            let cadence = greater(cadence, sideways);
+            let kept = CALMING / (CALMING + step(lane));
+            self.cadence[lane] = lerp(cadence, greater(cadence, self.cadence[lane]), kept);
         }
     }
 }

@@ -37,7 +37,7 @@ pub(super) fn cadence(
 ) -> f32 {
     let stretch = within(((greater(velocity.y, 0.0) + 0.3) / (clip_speed + 0.3)).sqrt(), 0.75, 1.5);
     let awkward = 0.6 * (velocity.x.abs() - lesser(velocity.y, 0.0))
-        + 0.4 * rise.abs()
+        + 0.4 * lesser(rise.abs(), 0.7 * velocity.length())
         + 0.15 * turn_rate.abs();
     lesser(clip_cadence * stretch + lesser(awkward, 0.7), 2.5)
 }

@@ -6,8 +6,8 @@ use super::{Build, OwnTrack, Puppet, Turn};
 use crate::curve::slerp;
 use crate::moment::Moment;
 use crate::{
-    ActionKey, Character, Library, Placed, Playing, Pose, Root, Skeleton, State, Track, Walk,
-    mannequin,
+    ActionKey, Character, Library, Nearby, Placed, Playing, Pose, Root, Skeleton, State, Track,
+    Walk, mannequin,
 };
 
 /// Poses of each clip that [`Character::sampled`] keeps.
@@ -53,11 +53,11 @@ impl<T: Track + ?Sized> Walk<'_, T> {
         puppet: &Puppet,
         time: f64,
         ground: &dyn Fn(Vec3) -> f32,
-        step: Option<f32>,
+        nearby: Nearby,
     ) -> Pose {
         let moment = self.moment(time);
         let (performed, body, standing) = match puppet.build {
-            Build::Biped { .. } => (self.perform(time, ground, step), Placed::default(), 0.0),
+            Build::Biped { .. } => (self.perform(time, ground, nearby), Placed::default(), 0.0),
             Build::Creature { base, .. } => self.creature(puppet, base, &moment, time, ground),
         };
         let mut gait = self.gait_tracks(puppet, &moment, time);

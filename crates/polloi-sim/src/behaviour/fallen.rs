@@ -23,6 +23,8 @@ const HEEDED: usize = 5;
 /// Seconds for which one who steps over bodies pays them no heed, and its share of its speed.
 const STEPPING: f32 = 2.0;
 const WARY: f32 = 0.75;
+/// The hardest that one brakes for a body, in metres a second squared.
+const BRAKING: f32 = 5.0;
 
 #[derive(Clone, Copy, Default)]
 struct Capsule {
@@ -250,9 +252,13 @@ impl Around {
         } else {
             *picking = Picking { side: 0.0, held: (picking.held - 0.5 * step).max(0.0) };
         }
-        let [first, second, ..] = self
-            .bodies
-            .map(|(_, wall)| Wall { distance: wall.distance.max(0.4 * self.radius), ..wall });
+        let [first, second, ..] = self.bodies.map(|(_, wall)| {
+            // One who falls just ahead of a runner cannot stop it dead.
+            let closing = walker.velocity.dot(wall.towards) - BRAKING * step;
+            let least =
+                if closing > 0.0 { self.radius + closing * step } else { 0.4 * self.radius };
+            Wall { distance: wall.distance.max(least), ..wall }
+        });
         NearBodies { count: self.count.min(2), walls: [first, second] }
     }
 

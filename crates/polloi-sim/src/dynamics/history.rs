@@ -134,12 +134,9 @@ impl Dynamics {
         // At the very end it would be the next step that was posed.
         let part = (sub_step as f64 / scene.sub_steps() as f64).min(1.0 - 1e-4);
         let (ground, root) = (scene.ground, metres(start.sample.root));
-        let is_on_steps = !ground.steps().is_empty() && ground.steps().are_near(root);
-        let pose = walk.pose_among_steps(
-            (track.step as f64 + part) * step,
-            |near| ground.foothold(near),
-            is_on_steps.then(|| ground.limits().step),
-        );
+        let pose = scene.fixtures.around(ground, root, |nearby| {
+            walk.pose_among((track.step as f64 + part) * step, |near| ground.foothold(near), nearby)
+        });
         pose.in_the_world(&library.character().skeleton)
     }
 }

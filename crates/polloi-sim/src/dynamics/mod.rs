@@ -94,6 +94,7 @@ pub(crate) struct Scene<'a> {
     pub shot: &'a Shot,
     pub ground: &'a Ground,
     pub walls: &'a WallIndex,
+    pub fixtures: &'a polloi_shot::Fixtures,
     pub libraries: &'a [Library],
     pub traits: &'a [Traits],
     pub samples: &'a [Sample],

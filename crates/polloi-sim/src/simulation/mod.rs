@@ -3,6 +3,7 @@
 mod calls;
 mod changes;
 mod flight;
+mod footing;
 mod influences;
 mod outset;
 mod physics;
@@ -19,7 +20,7 @@ use polloi_cache::Step;
 use polloi_job::{Error, Result};
 use polloi_motion::{Act, Library, METRE, Motion, Sample, State, facing};
 use polloi_nav::{CorridorMap, Ground, WallIndex};
-use polloi_shot::{Agent, Currents, Purpose, Shot};
+use polloi_shot::{Agent, Currents, Fixtures, Purpose, Shot};
 use polloi_steer::{InstructionSet, Steering, Walker};
 use rayon::prelude::*;
 
@@ -50,6 +51,8 @@ pub struct Simulation<'a> {
     agents: Vec<Agent>,
     ground: Arc<Ground>,
     walls: WallIndex,
+    /// Only for posing.
+    fixtures: Fixtures,
     /// False where nobody has yet needed them, so that they are empty.
     has_walls: bool,
     libraries: Vec<Library>,
@@ -184,6 +187,7 @@ impl<'a> Simulation<'a> {
             has_storeys: ground.has_storeys(&shot.ground),
             parties: Parties::new(shot, &ground),
             walls,
+            fixtures: Fixtures::new(shot),
             ground,
             flocks: Flocks::new(shot, &libraries),
             dynamics: Dynamics::new(shot, &libraries, behaviour.as_ref()),
@@ -230,6 +234,7 @@ impl<'a> Simulation<'a> {
         self.carry();
         self.give_way();
         self.climb();
+        self.keep_footing();
         self.avoid();
         self.spread();
         self.look_around();

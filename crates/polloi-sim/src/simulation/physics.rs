@@ -10,6 +10,7 @@ macro_rules! scene {
             shot: $simulation.shot,
             ground: &$simulation.ground,
             walls: &$simulation.walls,
+            fixtures: &$simulation.fixtures,
             libraries: &$simulation.libraries,
             traits: &$simulation.traits,
             samples: &$simulation.samples,

@@ -96,13 +96,13 @@ impl<'a> Simulation<'a> {
             Some(_) => self.ground.below(near).unwrap_or(near.y - ABYSS),
             None => self.ground.foothold(near),
         };
-        let is_on_steps = !has_seat && self.ground.steps().are_near(metres(now.root));
+
         let walk = Walk { library, style: traits.style, size: traits.size, track: &track, step };
-        let pose = walk.pose_among_steps(
-            at * step,
-            ground,
-            is_on_steps.then(|| self.ground.limits().step),
-        );
+        let among = |nearby: polloi_motion::Nearby| walk.pose_among(at * step, ground, nearby);
+        let pose = match self.shot.is_on_foot(agent) {
+            true => self.fixtures.around(&self.ground, metres(now.root), among),
+            false => walk.pose(at * step, ground),
+        };
         pose.in_the_world(&library.character().skeleton)
     }
 }

@@ -16,8 +16,6 @@ use crate::surroundings::{AmongShapes, Surroundings, short_of, slide};
 
 /// An endless floor ends this far from the origin, in a sample's units, so that they cannot overflow.
 const EDGE: i32 = 1 << 30;
-/// The part of its speed, seen from above, that one keeps on stairs.
-const PACE_ON_STAIRS: f32 = 0.5;
 
 /// Empty in a shot with no behaviour.
 fn orders<'a>(behaviour: &'a Option<Behaviour>) -> &'a [Order] {
@@ -144,20 +142,6 @@ impl Simulation<'_> {
                 shapes.heed(set, own, (walker, detour), scratch);
             },
         );
-    }
-
-    /// Each who is on stairs slows down.
-    pub fn climb(&mut self) {
-        let steps = self.ground.steps();
-        if steps.is_empty() {
-            return;
-        }
-        let state = (&mut self.walkers, &self.samples).into_par_iter().with_min_len(TASK);
-        state.filter(|(_, sample)| sample.state() != State::Absent).for_each(|(walker, sample)| {
-            if steps.are_stairs(metres(sample.root)) {
-                walker.speed *= PACE_ON_STAIRS;
-            }
-        });
     }
 
     /// Each chooses a velocity among its neighbours, the walls, the fallen and the shapes.
