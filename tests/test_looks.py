@@ -112,6 +112,12 @@ def bound(stage: Stage) -> list[tuple[Usd.Prim, UsdShade.Material]]:
     return [(own, UsdShade.MaterialBindingAPI(own).ComputeBoundMaterial()[0]) for own in subsets]
 
 
+def first_material(folder: Path) -> str:
+    # A prim lives only as long as its stage.
+    stage = exported(folder, "--agents 0", name="plain.usda")
+    return bound(stage)[0][0].GetName()
+
+
 @pytest.fixture(scope="module")
 def army(tmp_path_factory) -> Path:
     return simulated(tmp_path_factory.mktemp("army"), ARMY)
@@ -156,7 +162,7 @@ def test_far_agents_have_the_primvars_that_they_would_have_near(army):
 
 
 def test_a_look_binds_by_name_and_moves_with_the_stage(army, tmp_path):
-    name = bound(exported(army, "--agents 0", name="plain.usda"))[0][0].GetName()
+    name = first_material(army)
     folder, looks = tmp_path / "shot", tmp_path / "shot" / "my @ 'looks'"
     (looks / "maps").mkdir(parents=True)
     shutil.copy(army / "crowd.polloi", folder)
@@ -176,7 +182,7 @@ def test_a_look_binds_by_name_and_moves_with_the_stage(army, tmp_path):
 
 
 def test_a_table_binds_into_a_binary_library_and_faults_are_named(army, tmp_path):
-    name = bound(exported(army, "--agents 0", name="plain.usda"))[0][0].GetName()
+    name = first_material(army)
     shutil.copy(army / "crowd.polloi", tmp_path)
     (tmp_path / "a.usda").write_text(
         LOOK.replace("NAME", "Wool").replace("./maps/wool.<UDIM>.png", "")
@@ -247,9 +253,9 @@ def test_a_new_prop_and_colour_move_as_the_cache_does_and_another_skeleton_is_re
     assert "`soldier`" in refusal(tmp_path, "--character", "solder=tip.obj")
 
 
-def test_python_and_maya_export_what_the_command_does(army, tmp_path, cmds):
-
-    shutil.copy(army / "crowd.polloi", tmp_path)
+def test_python_and_maya_export_what_the_command_does(tmp_path, cmds):
+    # Long enough for some footfalls.
+    simulated(tmp_path, ARMY.replace("[1, 12]", "[1, 48]").replace("count = 150", "count = 2"))
     changed, crowd = tmp_path / "own.toml", polloi.Crowd(tmp_path / "crowd.polloi")
     changed.write_text('[[choice]]\nname = "luck"\noption = [{ name = "some" }]')
     exported(tmp_path, "--agents 0 --frames 1-1 --deform --pre-roll 1 --character own.toml")

@@ -146,7 +146,7 @@ def test_every_sample_runs(page, desk, tmp_path, monkeypatch):
     monkeypatch.chdir(shutil.copytree(desk, tmp_path / "desk"))
     if commands := "".join(text for language, text in samples if language == "sh"):
         # Movies are slow to draw, so the shot has only the frames that the page asks for.
-        asked = " ".join(re.findall(r"--frames? ([\d-]+)", commands)) or "1-12"
+        asked = " ".join(re.findall(r"--(?:frames?|part) ([\d-]+)", commands)) or "1-12"
         frames = [int(own) for own in re.findall(r"\d+", asked)]
         Path("shot.toml").write_text(f"frames = {[min(frames), max(frames) + 1]}{SHOT}")
         polloi.simulate("shot.toml", "crowd.polloi")
