@@ -61,7 +61,7 @@ pub(crate) fn reach(character: &Character, hips: Placed, feet: &[Limb; 2], rotat
 /// Takes a swinging foot round the other, and not through it.
 fn pass(foot: &mut Foot, other: Vec3, outwards: f32) {
     let apart = foot.ankle.position - other;
-    let abreast = 1.0 - smoothstep((apart.z.abs() - 0.1) / 0.4);
+    let abreast = 1.0 - smoothstep((apart.z.abs() - 0.1) / 0.65);
     let lacking = smooth_max(CLEARANCE - apart.x * outwards, 0.0, 0.02);
     let lacking = -smooth_max(-lacking, -WIDEST_DETOUR, 0.05);
     foot.ankle.position.x += outwards * lacking * abreast * foot.freedom;
