@@ -4,7 +4,7 @@ use glam::{IVec3, Vec2, Vec3Swizzles};
 use polloi_job::Result;
 use polloi_motion::{State, Stride, facing, follow_roots};
 use polloi_shot::Goal;
-use polloi_steer::{MOST_WALLS, Wall, Walls};
+use polloi_steer::{MOST_WALLS, Walker, Wall, Walls};
 use rayon::prelude::*;
 
 use super::{Simulation, TASK, metres, units};
@@ -16,6 +16,8 @@ use crate::surroundings::{AmongShapes, Surroundings, short_of, slide};
 
 /// An endless floor ends this far from the origin, in a sample's units, so that they cannot overflow.
 const EDGE: i32 = 1 << 30;
+/// The hardest that one with rules flinches while it has room, in metres a second squared.
+const FLINCH: f32 = 12.0;
 
 /// Empty in a shot with no behaviour.
 fn orders<'a>(behaviour: &'a Option<Behaviour>) -> &'a [Order] {
@@ -181,6 +183,16 @@ impl Simulation<'_> {
             if sample.state() == State::Absent || !self.shot.walks(agent) {
                 return;
             }
+            let within_walls = |walker: &Walker, velocity: Vec2| {
+                let mut found = [Wall::default(); MOST_WALLS];
+                let count = match &self.shapes {
+                    Some(shapes) => {
+                        surroundings.with_shapes(shapes, agent, walker.velocity, &mut found)
+                    }
+                    None => surroundings.near(agent, walker.position, &mut found),
+                };
+                slide(velocity, &found[..count], self.shot.agents[agent].radius, step)
+            };
             let mut velocity = match orders.get(agent).map(|order| order.walking) {
                 Some(Walking::Seated) => return,
                 Some(Walking::At(Vec2::ZERO)) => Vec2::ZERO,
@@ -191,19 +203,21 @@ impl Simulation<'_> {
                         velocity =
                             short_of(others, [steered.velocity, velocity], walker.radius, step);
                     }
-                    let mut found = [Wall::default(); MOST_WALLS];
-                    let count = match &self.shapes {
-                        Some(shapes) => {
-                            surroundings.with_shapes(shapes, agent, walker.velocity, &mut found)
-                        }
-                        None => surroundings.near(agent, walker.position, &mut found),
-                    };
-                    slide(velocity, &found[..count], self.shot.agents[agent].radius, step)
+                    within_walls(walker, velocity)
                 }
                 _ => {
                     let steered = self.steering.steered(agent);
                     walker.impatience = steered.impatience;
-                    steered.velocity
+                    let (change, most) = (steered.velocity - walker.velocity, FLINCH * step);
+                    if orders.is_empty() || change.length_squared() <= most * most {
+                        steered.velocity
+                    } else {
+                        let eased = walker.velocity + change.clamp_length_max(most);
+                        let others = self.steering.neighbours_of(agent);
+                        let eased =
+                            short_of(others, [steered.velocity, eased], walker.radius, step);
+                        within_walls(walker, eased)
+                    }
                 }
             };
             if let Some(shapes) = self.shapes.as_ref().filter(|_| walker.radius > 0.0) {
