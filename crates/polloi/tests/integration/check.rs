@@ -149,14 +149,19 @@ fn a_body_is_in_a_wall_past_an_edge_through_a_face_and_in_a_shape() {
     ];
     for wall in walls {
         simulate(&stage, 1, "x,y,z,heading\n0,0,0,0", &wall);
-        let crowd = Crowd::open(&stage.path("crowd.polloi")).unwrap();
-        let joints = (1..=25).flat_map(|frame| crowd.joints(0, frame.into()).unwrap().unwrap());
-        let reach = joints.map(|joint| joint.position[0] as f32).fold(0.0, f32::max);
-        drop(crowd);
-        shift(&stage, |_, _| Vec3::X * (2.01 - reach));
+        let reach = || {
+            let crowd = Crowd::open(&stage.path("crowd.polloi")).unwrap();
+            let joints = (1..=25).flat_map(|frame| crowd.joints(0, frame.into()).unwrap().unwrap());
+            joints.map(|joint| joint.position[0] as f32).fold(0.0, f32::max)
+        };
+        let touching = 2.01 - reach();
+        shift(&stage, |_, _| Vec3::X * touching);
         assert_eq!(faults(&stage, &[]), [], "{wall}");
-        shift(&stage, |_, _| Vec3::X * 0.05);
-        within!(only(&stage, FaultKind::Wall).measured, 0.055..0.065, wall);
+        // Hands and feet give way to a wall, and a shoulder cannot.
+        shift(&stage, |_, _| Vec3::X * (1.88 - touching));
+        let depth = reach() - 2.0;
+        within!(depth, 0.04..0.15, wall);
+        within!(only(&stage, FaultKind::Wall).measured - depth, -0.005..0.005, wall);
         assert_eq!(of_kind(&stage, FaultKind::Ground), []);
     }
 }
