@@ -13,9 +13,6 @@ pub use self::tumble::{Sway, Tumble, Tumbling};
 use crate::curve::lerp;
 use crate::{Library, Placed, Pose, Skeleton};
 
-/// The most that a part sinks into the ground as it lands, in metres. Posing lifts it out again.
-const SINKING: f32 = 0.12;
-
 impl Library {
     /// Gives an animated pose over to a rag-doll, by the rag-doll's weight. One that was recorded
     /// for another body changes nothing.
@@ -37,8 +34,7 @@ impl Library {
         let (origin, turn) = (pose.root.position.as_vec3(), back.inverse());
         let floor = |own: Vec3| (ground(origin + turn * own * pose.size) - origin.y) / pose.size;
         let expected = |joint: usize, point: Vec3| {
-            let height = lerp(animated[joint].point(point).y, rigid[joint].point(point).y, weight);
-            height + SINKING * (4.0 * weight).min(1.0)
+            lerp(animated[joint].point(point).y, rigid[joint].point(point).y, weight)
         };
         bones.clear_the_ground(&mut places, &expected, &floor);
         pose.set_places(skeleton, &places);
