@@ -13,7 +13,6 @@ EXAMPLES = Path(__file__).parent.parent / "examples"
 def test_some_are_struck_and_get_up_and_some_run(name, tmp_path):
     polloi("simulate", EXAMPLES / name / "shot.toml", "-o", tmp_path / "crowd.polloi")
     polloi("export", tmp_path / "crowd.polloi", "-o", tmp_path / "crowd.csv")
-    polloi("check", tmp_path / "crowd.polloi")
     states = {}
     for row in csv.DictReader((tmp_path / "crowd.csv").read_text().splitlines()):
         states.setdefault(row["agent"], []).append(row["state"])

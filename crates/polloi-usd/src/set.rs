@@ -66,7 +66,8 @@ pub(super) fn cameras(layer: &mut Layer, export: &Export) {
                 let before = exact(2.0 * end - frame);
                 let moved = view.position - before.position;
                 view.position += moved;
-                view.rotation *= before.rotation.inverse() * view.rotation;
+                let turn = before.rotation.inverse() * view.rotation;
+                view.rotation *= turn;
             }
             (frame, view)
         };

@@ -13,9 +13,9 @@ const QUICKEST_SWING: f32 = 0.29;
 /// How much further than in its clip a foot may trail before the stride hurries, in metres.
 const SLACK: f32 = 0.06;
 /// The most metres that a cycle goes sideways. The feet do not cross, so they part by all of it.
-const WIDEST_SIDESTEP: f32 = 0.56;
+const WIDEST_SIDESTEP: f32 = 0.52;
 /// The most cycles a second that it makes for that.
-const QUICKEST_SIDESTEP: f32 = 2.0;
+const QUICKEST_SIDESTEP: f32 = 2.15;
 /// The metres to which a walk's cycle may be stretched. With more, both feet would leave the ground.
 const LONGEST_WALKING_STRIDE: f32 = 1.9;
 /// The most that hurrying multiplies the cadence by.
