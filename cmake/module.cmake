@@ -14,5 +14,6 @@ install(DIRECTORY mel/ DESTINATION polloi/scripts FILES_MATCHING PATTERN *.mel P
 install(DIRECTORY mel/icons DESTINATION polloi)
 install(DIRECTORY python/polloi DESTINATION polloi/python PATTERN __pycache__ EXCLUDE)
 install(FILES LICENSE-APACHE LICENSE-MIT DESTINATION polloi)
+install(FILES LICENSE-THIRD-PARTY DESTINATION polloi OPTIONAL)
 install(CODE "set(version ${PROJECT_VERSION})")
 install(SCRIPT cmake/module-file.cmake)

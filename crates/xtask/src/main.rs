@@ -1,7 +1,10 @@
 //! Polloi's checks and benchmarks: run `cargo xtask`.
 
 mod bench;
+mod book;
+mod gallery;
 mod host;
+mod licences;
 mod peer;
 mod release;
 mod render;
@@ -21,6 +24,9 @@ const USAGE: &str = "usage: cargo xtask TASK
   release-check  install the wheel and the git URL afresh, and run the examples at full size
   render         install bpy, and measure frames from Cycles against previews
   validate       walk the measured scenes, and rewrite docs/validation.md
+  book           build the manual in target/book, with mdBook
+  gallery        draw the pictures of docs/gallery.md, or those of the examples named
+  licences       check the dependencies' licences, and write LICENSE-THIRD-PARTY
   generate       rewrite the references, snapshots, Python keywords and editor templates";
 
 fn main() -> ExitCode {
@@ -33,6 +39,10 @@ fn main() -> ExitCode {
         Some("release-check") => release::check(),
         Some("render") => render::check(),
         Some("validate") => validate(),
+        Some("book") => book::build(),
+        Some("book-pages") => book::preprocess(),
+        Some("gallery") => gallery::draw(&Vec::from_iter(std::env::args().skip(2))),
+        Some("licences") => licences::write_notices(),
         Some("generate") => {
             run(cargo("test --workspace --test integration generated").env("POLLOI_GENERATE", "1"))
         }
@@ -59,6 +69,7 @@ fn test() -> Result<()> {
     }
     let python = python()?;
     run(&mut cargo("fmt --all --check"))?;
+    licences::check()?;
     run(&mut program(&python, "-m ruff check"))?;
     run(&mut program(&python, "-m ruff format --check"))?;
     run(&mut program(&python, "-m mypy python install.py validation crates/polloi/blender"))?;

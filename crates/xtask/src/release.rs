@@ -31,6 +31,7 @@ pub fn check() -> Result<()> {
     if !read(&mut program("git", "status --porcelain --untracked-files=no"))?.is_empty() {
         return Err("commit your changes first, since the git URL installs the last commit".into());
     }
+    crate::licences::write_notices()?;
     let python = tools::python()?;
     let wheel = wheel(&python)?;
     let scratch = std::env::temp_dir().join(format!("polloi-release-{}", std::process::id()));
