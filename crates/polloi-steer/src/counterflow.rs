@@ -3,16 +3,14 @@
 //! Each walker adds 1 and its direction to the four nearest nodes of a grid. Every line of nodes
 //! is summed by one thread in slot order, so the sums do not depend on the thread count.
 
-use std::ops::RangeInclusive;
-
 use fearless_simd::{dispatch, f32x4, prelude::*};
 use glam::{Vec2, Vec3};
 use rayon::prelude::*;
 
 use crate::InstructionSet;
-use crate::lanes::{Floats, Vectors, gather_fours, splat};
+use crate::lanes::{Floats, Vectors, gather_fours, load, scatter_fours, splat};
 use crate::pedestrian::constants::CROSSING;
-use crate::rows::{BLOCK, Record, Rows, floor};
+use crate::rows::{BLOCK, Rows, floor};
 use crate::storeys::LayeredFlow;
 
 /// Metres between nodes.
@@ -21,22 +19,17 @@ pub(crate) const CELL: f32 = 2.0;
 /// Density and the two parts of its direction, for each square metre, and a spare lane.
 type Node = [f32; 4];
 
-/// One line of nodes, spanning only the walkers near it.
+/// Lines of nodes that cover the crowd.
 ///
-/// It starts with one empty node and ends with two. Any reading off either end is clamped to the
-/// last pair, and so needs no branch.
-#[derive(Default)]
-struct Line {
-    first: i32,
-    nodes: Vec<Node>,
-}
-
-/// Lines that start and end with empty ones, as a line does with nodes.
+/// It has one empty node before each line and two after, and as many empty lines. Any reading
+/// beyond it is clamped to the last pair, and so needs no branch.
 #[derive(Default)]
 pub(crate) struct Counterflow {
-    first: i32,
-    lines: Vec<Line>,
-    /// Takes the place of the lines while the crowd is on several storeys.
+    /// The column and the line of the first node, and how many there are of each.
+    first: [i32; 2],
+    counts: [usize; 2],
+    nodes: Vec<Node>,
+    /// Takes the place of the nodes while the crowd is on several storeys, or far apart.
     layered: LayeredFlow,
 }
 
@@ -44,36 +37,33 @@ pub(crate) struct Counterflow {
 #[derive(Clone, Copy)]
 pub(crate) struct Flow<'a> {
     grid: &'a Counterflow,
-    /// From the first lane on. Empty on one storey.
+    /// From the first lane on.
     heights: &'a [f32],
-}
-
-/// The item at `index` and the next, or else the last two.
-#[inline(always)]
-fn pair<T>(items: &[T], first: i32, index: i32) -> &[T] {
-    let at = (index.wrapping_sub(first) as u32 as usize).min(items.len() - 2);
-    &items[at..at + 2]
 }
 
 impl Counterflow {
     pub fn rebuild(&mut self, instructions: InstructionSet, rows: &Rows) {
-        if rows.storeys.are_several() {
+        let (near, far) = rows.depths().unwrap_or_default();
+        let bounds = [rows.extent(0..rows.keys().len()), [near, far]];
+        self.first = bounds.map(|[low, _]| floor(low / CELL) - 1);
+        self.counts =
+            bounds.map(|[low, high]| (floor(high / CELL) - floor(low / CELL) + 5) as usize);
+        let ([columns, lines], first) = (self.counts, self.first);
+        if rows.storeys.are_several() || columns * lines > 16 * rows.keys().len() + (1 << 16) {
+            self.nodes.clear();
             return self.layered.rebuild(rows);
         }
-        let (near, far) = rows.depths().unwrap_or_default();
-        self.first = floor(near / CELL) - 1;
-        self.lines.resize_with((floor(far / CELL) - self.first + 4) as usize, Line::default);
-        let first = self.first;
-        self.lines.par_iter_mut().enumerate().for_each(|(index, line)| {
-            let depth = (first + index as i32) as f32 * CELL;
-            let records = &rows.records[rows.between(depth - CELL, depth + CELL)];
-            dispatch!(instructions.level, simd => line.rebuild(simd, depth, records));
+        self.nodes.resize(columns * lines, [0.0; 4]);
+        self.nodes.par_chunks_mut(columns).enumerate().with_min_len(4).for_each(|(line, nodes)| {
+            let depth = (first[1] + line as i32) as f32 * CELL;
+            dispatch!(instructions.level, simd => sum_line(simd, rows, depth, first[0], nodes));
         });
     }
 
     #[inline(always)]
     pub fn seen_from<'a>(&'a self, rows: &'a Rows, first_slot: usize) -> Flow<'a> {
-        Flow { grid: self, heights: rows.storeys.heights.get(first_slot..).unwrap_or_default() }
+        let heights = rows.storeys.heights.get(first_slot..).filter(|own| !own.is_empty());
+        Flow { grid: self, heights: heights.unwrap_or(&[0.0; BLOCK]) }
     }
 }
 
@@ -89,17 +79,17 @@ pub(crate) struct Traffic<S: Simd> {
 
 impl Flow<'_> {
     #[inline(always)]
-    pub fn sum<S: Simd>(
+    pub fn sum<S: Simd, const POINTS: usize>(
         &self,
         simd: S,
-        points: &[Vectors<S>],
+        points: &[Vectors<S>; POINTS],
         direction: Vectors<S>,
     ) -> Traffic<S> {
         let mut sums = [[0.0; 4]; BLOCK];
-        if self.heights.is_empty() {
-            self.add(simd, points, &mut sums);
-        } else {
+        if self.grid.nodes.is_empty() {
             self.add_on_storeys(points, &mut sums);
+        } else {
+            self.add(simd, points, &mut sums);
         }
         let [density, x, z, _] = gather_fours(simd, |lane| &sums[lane]);
         let (along, across) = (direction.dot(Vectors { x, z }), direction.cross(Vectors { x, z }));
@@ -108,23 +98,39 @@ impl Flow<'_> {
     }
 
     #[inline(always)]
-    fn add<S: Simd>(&self, simd: S, points: &[Vectors<S>], sums: &mut [Node; BLOCK]) {
-        let (grid, one) = (self.grid, splat(simd, 1.0));
-        for at in points {
+    fn add<S: Simd, const POINTS: usize>(
+        &self,
+        simd: S,
+        points: &[Vectors<S>; POINTS],
+        sums: &mut [Node; BLOCK],
+    ) {
+        let (Counterflow { first, counts, nodes, .. }, one) = (self.grid, splat(simd, 1.0));
+        let mut readings = [(S::u32s::splat(simd, 0), [[one; 2]; 2]); POINTS];
+        for (reading, at) in readings.iter_mut().zip(points) {
             let (x, z) = (at.x * (1.0 / CELL), at.z * (1.0 / CELL));
             let (column, line): (S::i32s, S::i32s) = (x.floor().to_int(), z.floor().to_int());
+            let column = (column - first[0]).bitcast::<S::u32s>().min(counts[0] as u32 - 2);
+            let line = (line - first[1]).bitcast::<S::u32s>().min(counts[1] as u32 - 2);
             let (right, far) = (x - x.floor(), z - z.floor());
             let (left, near) = (one - right, one - far);
             let shares = [[near * left, near * right], [far * left, far * right]];
-            for (lane, sum) in sums.iter_mut().enumerate().take(Floats::<S>::LEN) {
-                let mut total = f32x4::load_array(simd, *sum);
-                for (own, shares) in pair(&grid.lines, grid.first, line[lane]).iter().zip(&shares) {
-                    let nodes = pair(&own.nodes, own.first, column[lane]);
-                    total += f32x4::load_array(simd, nodes[0]) * shares[0][lane]
-                        + f32x4::load_array(simd, nodes[1]) * shares[1][lane];
+            *reading = (line * counts[0] as u32 + column, shares);
+        }
+        // Four slices of one length need one check of an index.
+        let length = nodes.len() - counts[0] - 1;
+        let corners = [
+            [&nodes[..length], &nodes[1..][..length]],
+            [&nodes[counts[0]..][..length], &nodes[counts[0] + 1..][..length]],
+        ];
+        for (lane, sum) in sums.iter_mut().enumerate().take(Floats::<S>::LEN) {
+            let mut total = f32x4::splat(simd, 0.0);
+            for (index, shares) in &readings {
+                for ([left, right], shares) in corners.iter().zip(shares) {
+                    total += f32x4::load_array(simd, left[index[lane] as usize]) * shares[0][lane]
+                        + f32x4::load_array(simd, right[index[lane] as usize]) * shares[1][lane];
                 }
-                *sum = total.to_array();
             }
+            *sum = total.to_array();
         }
     }
 
@@ -138,37 +144,34 @@ impl Flow<'_> {
     }
 }
 
-/// The columns that a line needs for the walkers near it.
+/// Sums the line of nodes at a depth, which starts at the column `first`.
 #[inline(always)]
-pub(crate) fn columns(records: &[Record]) -> RangeInclusive<i32> {
-    let middle = records.get(records.len() / 2).map_or(0.0, |record| record[0]);
-    let (low, high) = records.iter().fold((middle, middle), |(low, high), [x, ..]| {
-        (if *x < low { *x } else { low }, if *x > high { *x } else { high })
-    });
-    // A line so sparse that it needs more nodes than this has no crowd to form lanes in.
-    let (centre, most) = (floor(middle / CELL), 32 * records.len() as i32 + 1024);
-    floor(low / CELL).max(centre - most)..=floor(high / CELL).min(centre + most)
-}
-
-impl Line {
-    #[inline(always)]
-    fn rebuild<S: Simd>(&mut self, simd: S, depth: f32, records: &[Record]) {
-        let columns = columns(records);
-        self.first = columns.start() - 1;
-        self.nodes.clear();
-        self.nodes.resize((columns.end() - self.first + 4) as usize, [0.0; 4]);
-        for &[x, z, _, _, ahead_x, ahead_z, speed, _] in records {
-            let nearness = 1.0 - (z - depth).abs() * (1.0 / CELL);
-            let weight =
-                if (speed > 0.0) & (nearness > 0.0) { nearness / (CELL * CELL) } else { 0.0 };
-            let column = (x * (1.0 / CELL)).floor();
-            if !columns.contains(&(column as i32)) {
-                continue;
-            }
-            let (part, at) = (x * (1.0 / CELL) - column, (column as i32 - self.first) as usize);
-            let share = f32x4::load_array(simd, [1.0, ahead_x, ahead_z, 0.0]) * weight;
-            for (node, part) in self.nodes[at..at + 2].iter_mut().zip([1.0 - part, part]) {
-                *node = (f32x4::load_array(simd, *node) + share * part).to_array();
+fn sum_line<S: Simd>(simd: S, rows: &Rows, depth: f32, first: i32, nodes: &mut [Node]) {
+    let (slots, width) = (rows.between(depth - CELL, depth + CELL), Floats::<S>::LEN);
+    nodes.fill([0.0; 4]);
+    let (one, lanes) = (splat(simd, 1.0), S::i32s::from_fn(simd, |lane| lane as i32));
+    for base in (slots.start / width * width..slots.end).step_by(width) {
+        let (block, lane) = (&rows.blocks[base / BLOCK], base % BLOCK);
+        let (at, own) = (Vectors::load(simd, &block.position, lane), lanes + base as i32);
+        let (nearness, x) = (one - (at.z - depth).abs() * (1.0 / CELL), at.x * (1.0 / CELL));
+        let (column, part): (S::i32s, _) = (x.floor().to_int(), x - x.floor());
+        let counts = (own.simd_ge(slots.start as i32) & own.simd_lt(slots.end as i32))
+            & (column.simd_gt(first) & column.simd_lt(first + nodes.len() as i32 - 3))
+            & (load(simd, &block.speed, lane).simd_gt(0.0) & nearness.simd_gt(0.0));
+        let weight = nearness * (1.0 / (CELL * CELL));
+        let ahead = Vectors::load(simd, &block.direction, lane) * weight;
+        let mut shares = [[[0.0; 4]; BLOCK]; 2];
+        for (shares, part) in shares.iter_mut().zip([one - part, part]) {
+            let node = [weight * part, ahead.x * part, ahead.z * part, splat(simd, 0.0)];
+            scatter_fours::<S>(simd, node, shares);
+        }
+        let (mut counts, at) = (counts.to_bitmask(), column - first);
+        while counts != 0 {
+            let lane = counts.trailing_zeros() as usize % width;
+            counts &= counts - 1;
+            for (node, shares) in nodes[at[lane] as usize..][..2].iter_mut().zip(&shares) {
+                *node = (f32x4::load_array(simd, *node) + f32x4::load_array(simd, shares[lane]))
+                    .to_array();
             }
         }
     }

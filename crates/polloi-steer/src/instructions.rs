@@ -37,6 +37,11 @@ impl InstructionSet {
         Self::available().pop().expect("plain arithmetic is always available")
     }
 
+    /// For other crates' kernels.
+    pub fn level(self) -> Level {
+        self.level
+    }
+
     /// The name that the command takes, such as `avx2`.
     pub fn name(self) -> &'static str {
         self.name

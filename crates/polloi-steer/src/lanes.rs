@@ -44,6 +44,26 @@ pub(crate) fn gather_fours<'a, S: Simd>(
         }
         *row = Floats::<S>::from_slice(simd, &numbers.as_flattened()[..Floats::<S>::LEN]);
     }
+    transpose(simd, rows)
+}
+
+/// The reverse of [`gather_fours`], into the first of `lanes`.
+#[inline(always)]
+pub(crate) fn scatter_fours<S: Simd>(
+    simd: S,
+    fields: [Floats<S>; 4],
+    lanes: &mut [[f32; 4]; BLOCK],
+) {
+    for (index, row) in transpose(simd, fields).iter().enumerate() {
+        for (group, four) in row.as_slice().as_chunks::<4>().0.iter().enumerate() {
+            lanes[4 * group + index] = *four;
+        }
+    }
+}
+
+/// Transposes each group of four lanes of four vectors.
+#[inline(always)]
+fn transpose<S: Simd>(simd: S, mut rows: [Floats<S>; 4]) -> [Floats<S>; 4] {
     let (first_two, even) =
         (Mask::<S>::from_bitmask(simd, 0x3333), Mask::<S>::from_bitmask(simd, 0x5555));
     for index in 0..2 {
@@ -85,6 +105,12 @@ impl<S: Simd> Vectors<S> {
     #[inline(always)]
     pub fn load(simd: S, [x, z]: &[[f32; BLOCK]; 2], first: usize) -> Self {
         Self { x: load(simd, x, first), z: load(simd, z, first) }
+    }
+
+    #[inline(always)]
+    pub fn store(self, [x, z]: &mut [[f32; BLOCK]; 2], first: usize) {
+        store::<S>(self.x, x, first);
+        store::<S>(self.z, z, first);
     }
 
     #[inline(always)]

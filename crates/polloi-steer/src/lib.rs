@@ -13,9 +13,11 @@ mod lanes;
 mod models;
 mod neighbours;
 mod pedestrian;
+mod places;
 mod proxy;
 #[cfg(test)]
 mod reference;
+mod resorting;
 mod rows;
 mod storeys;
 #[cfg(test)]
@@ -125,7 +127,7 @@ impl Steering {
 
     /// Stage 1: sorts those who are present into rows.
     pub fn sort(&mut self, walkers: &[Walker]) {
-        self.rows.rebuild(walkers);
+        self.rows.rebuild(self.instructions, walkers);
     }
 
     /// Stage 2: finds the ten nearest to each.

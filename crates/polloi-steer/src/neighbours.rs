@@ -1,21 +1,33 @@
 //! The ten nearest to each walker.
 //!
-//! A vector holds walkers who are next to each other in a row. Everybody near any of them is a
-//! candidate, and passes through a min/max insertion network that keeps each lane's nearest. The
-//! candidate's number rides in the low bits of its squared distance, so ties go by slot.
+//! A vector holds walkers who are next to each other in a row. A vector of candidates slides along
+//! each of the five rows around them, outwards from abreast, until it has passed all who could be
+//! among any lane's nearest. Each goes through a min/max insertion network. A candidate's number
+//! rides in the low bits of its squared distance, so ties go by slot.
 
 use std::ops::Range;
 
-use fearless_simd::{dispatch, prelude::*};
+use fearless_simd::{dispatch, prelude::*, u32x16};
 use rayon::prelude::*;
 
 use crate::InstructionSet;
-use crate::lanes::{Floats, Vectors, splat};
-use crate::rows::{BLOCK, Record, Rows, TASK, column_of, key, row_of};
+use crate::lanes::{Floats, Mask, Vectors, splat};
+use crate::places::{Places, Row};
+use crate::rows::{BLOCK, Rows, TASK, column_of, row_of};
 
 pub(crate) const NEAREST: usize = 10;
 /// The low bits of a squared distance, which give way to the candidate's number.
 const NUMBER: i32 = (1 << 12) - 1;
+/// The rows that cover the reach, and which of them is a walker's own.
+const ROWS: usize = 5;
+const OWN: usize = 2;
+/// The slots to either side of abreast that a row has numbers for.
+const SWEEP: i32 = NUMBER / ROWS as i32 / 2;
+/// How far to either side each row is read before anything is known of how near the nearest are.
+const FIRST: [i32; ROWS] = [-1, 2, 3, 2, -1];
+/// In metres: a column, within which slots are in no order, and more than rounding can add.
+const DISORDER: f32 = 0.27;
+const ROUNDING: f32 = 0.02;
 
 /// For each rank, nearest first, the slot of each lane's neighbour. A lane's own slot means none.
 pub(crate) type Lists = [[u32; BLOCK]; NEAREST];
@@ -29,11 +41,7 @@ impl Neighbours {
     pub fn rebuild(&mut self, instructions: InstructionSet, rows: &Rows) {
         self.blocks.resize(rows.blocks.len(), [[0; BLOCK]; NEAREST]);
         self.blocks.par_chunks_mut(TASK).enumerate().for_each(|(task, lists)| {
-            if rows.storeys.are_several() {
-                dispatch!(instructions.level, simd => search::<_, true>(simd, rows, task * TASK, lists));
-            } else {
-                dispatch!(instructions.level, simd => search::<_, false>(simd, rows, task * TASK, lists));
-            }
+            dispatch!(instructions.level, simd => search(simd, rows, task * TASK, lists));
         });
     }
 }
@@ -44,184 +52,250 @@ pub(crate) fn ranked(squared: f32) -> i32 {
     squared.to_bits() as i32 & !NUMBER
 }
 
-/// The slots within reach in five rows. They only ever move forward as a task goes on.
-struct Windows([Range<usize>; 5]);
+/// The rows around one, and the place in each that a search has come to.
+#[derive(Default)]
+struct Around {
+    row: i32,
+    rows: [Row; ROWS],
+    abreast: [usize; ROWS],
+}
 
-impl Windows {
-    fn before(rows: &Rows, slot: usize) -> Self {
-        let (keys, reach) = (rows.keys(), rows.reach_in_columns());
-        Self(std::array::from_fn(|index| {
-            let from = key(row_of(keys[slot]) + index as i32 - 2, column_of(keys[slot]) - reach);
-            let start = keys.partition_point(|&other| other < from);
-            start..start
-        }))
+impl Around {
+    #[inline(never)]
+    fn of(rows: &Rows, slot: usize) -> Self {
+        let (row, x) = (row_of(rows.keys()[slot]), rows.records[slot][0]);
+        let around: [_; ROWS] =
+            std::array::from_fn(|at| rows.places.row(row + at as i32 - OWN as i32));
+        let abreast = around.each_ref().map(|own| {
+            let along = &rows.places.x[own.first()..][..own.slots.len()];
+            own.first() + along.partition_point(|&other| other < x)
+        });
+        Self { row, rows: around, abreast }
     }
 
-    /// Moves on to a run of slots in one row.
+    /// Moves on to those who are about abreast of a slot. Only the speed depends on how nearly.
     #[inline(always)]
-    fn cover(&mut self, keys: &[u64], run: &[u64], reach: i32) {
-        let (first, last) = (run[0], run[run.len() - 1]);
-        for (window, row) in self.0.iter_mut().zip(row_of(first) - 2..) {
-            window.start = skip_below(keys, window.start, key(row, column_of(first) - reach));
-            let end = window.end.max(window.start);
-            window.end = skip_below(keys, end, key(row, column_of(last) + reach));
+    fn move_to<S: Simd>(&mut self, simd: S, places: &Places, slot: usize) {
+        self.abreast[OWN] = slot + self.rows[OWN].offset;
+        let (x, width) = (places.x[self.abreast[OWN]], Floats::<S>::LEN);
+        for row in [0, 1, 3, 4] {
+            loop {
+                let (near, far) = places.x[self.abreast[row]..][..2 * width].split_at(width);
+                let near = Floats::<S>::from_slice(simd, near).simd_lt(x).to_bitmask();
+                let far = Floats::<S>::from_slice(simd, far).simd_lt(x).to_bitmask();
+                let passed = (near | far << width).trailing_ones() as usize;
+                self.abreast[row] += passed;
+                if passed < 2 * width {
+                    break;
+                }
+            }
         }
     }
 }
 
-/// The first slot from `slot` whose key is not below `limit`. Counting has no branch to mispredict.
 #[inline(always)]
-fn skip_below(keys: &[u64], mut slot: usize, limit: u64) -> usize {
-    while let Some(ahead) = keys[slot..].first_chunk::<16>() {
-        let below = ahead.iter().filter(|&&key| key < limit).count();
-        slot += below;
-        if below < ahead.len() {
-            return slot;
-        }
-    }
-    slot + keys[slot..].iter().filter(|&&key| key < limit).count()
-}
-
-#[inline(always)]
-fn search<S: Simd, const STOREYS: bool>(
-    simd: S,
-    rows: &Rows,
-    first_block: usize,
-    lists: &mut [Lists],
-) {
-    let (width, keys, reach) = (Floats::<S>::LEN, rows.keys(), rows.reach_in_columns());
-    let mut windows = Windows::before(rows, first_block * BLOCK);
-    let mut candidates = [0; NUMBER as usize + 1];
+fn search<S: Simd>(simd: S, rows: &Rows, first_block: usize, lists: &mut [Lists]) {
+    let (width, keys) = (Floats::<S>::LEN, rows.keys());
+    let mut around = Around::default();
     for (lists, block) in lists.iter_mut().zip(first_block..) {
-        *lists = [std::array::from_fn(|lane| (block * BLOCK + lane) as u32); NEAREST];
+        let own = u32x16::from_fn(simd, |lane| lane as u32) + (block * BLOCK) as u32;
+        for list in lists.iter_mut() {
+            own.store_slice(list);
+        }
         for lane in (0..BLOCK).step_by(width) {
             let base = block * BLOCK + lane;
-            let position = Vectors::load(simd, &rows.blocks[block].position, lane);
-            let own = &keys[base.min(keys.len())..(base + width).min(keys.len())];
-            let mut start = 0;
-            for run in own.chunk_by(|&a, &b| row_of(a) == row_of(b)) {
-                let lanes = start..start + run.len();
-                start = lanes.end;
-                windows.cover(keys, run, reach);
-                if windows.0.iter().map(Range::len).sum::<usize>() > candidates.len() {
-                    lanes.for_each(|at| search_crush(rows, &windows, base + at, lists));
-                    continue;
+            let (mut start, end) = (base, keys.len().min(base + width));
+            while start < end {
+                if row_of(keys[start]) != around.row {
+                    around = Around::of(rows, start);
                 }
-                let nearest =
-                    rank::<S, STOREYS>(simd, rows, &windows, base, position, &mut candidates);
-                let limit = ranked(rows.reach * rows.reach);
-                for (list, found) in lists.iter_mut().zip(&nearest) {
-                    let list = &mut list[lane..][lanes.clone()];
-                    for (slot, &found) in list.iter_mut().zip(&found.as_slice()[lanes.clone()]) {
-                        let candidate = candidates[(found & NUMBER) as usize];
-                        *slot = if found < limit { candidate } else { *slot };
-                    }
+                let run = start..end.min(around.rows[OWN].slots.end);
+                start = run.end;
+                let middle = run.start + run.len() / 2;
+                around.move_to(simd, &rows.places, middle);
+                let mut search = Search::new(simd, rows, &around, base, &run, middle);
+                if search.finish() {
+                    search.write(&around, lists, lane);
+                } else {
+                    run.for_each(|slot| search_crush(rows, &around, slot, lists));
                 }
             }
         }
     }
 }
 
-/// Each lane's nearest candidates, as ranked distance and number.
-#[inline(always)]
-fn rank<S: Simd, const STOREYS: bool>(
+/// The search for those lanes of a vector that are in one row.
+struct Search<'a, S: Simd> {
     simd: S,
-    rows: &Rows,
-    windows: &Windows,
-    base: usize,
+    rows: &'a Rows,
+    /// The place in each row that is abreast of the first lane.
+    anchors: [usize; ROWS],
+    searching: Mask<S>,
     position: Vectors<S>,
-    candidates: &mut [u32],
-) -> [S::i32s; NEAREST] {
-    let nobody = S::i32s::splat(simd, ranked(rows.reach * rows.reach));
-    let mut nearest = [nobody; NEAREST];
-    let mut firsts = [0; 5];
-    let mut count = 0;
-    for (first, window) in firsts.iter_mut().zip(&windows.0) {
-        *first = count;
-        count += window.len();
-        let numbered = candidates[*first..count].iter_mut().zip(window.start as u32..);
-        numbered.for_each(|(candidate, slot)| *candidate = slot);
-    }
-    let own_numbers = S::i32s::from_fn(simd, |lane| {
-        (base + lane + firsts[2]).wrapping_sub(windows.0[2].start) as i32
-    });
-    for row in [2, 1, 3] {
-        let mut number = S::i32s::splat(simd, firsts[row] as i32);
-        let mut slot = windows.0[row].start;
-        #[expect(clippy::explicit_counter_loop, reason = "a vector has no range")]
-        for record in &rows.records[windows.0[row].clone()] {
-            let entry = entry(simd, record, position, number);
-            let entry = on_storey::<S, STOREYS>(simd, rows, base, &mut slot, [entry, nobody]);
-            let entry =
-                if row == 2 { own_numbers.simd_eq(number).select(nobody, entry) } else { entry };
-            insert::<S>(&mut nearest, entry);
-            number += 1;
+    /// Only on several storeys.
+    height: Option<Floats<S>>,
+    nobody: S::i32s,
+    /// As ranked distance and number.
+    nearest: [S::i32s; NEAREST],
+}
+
+impl<'a, S: Simd> Search<'a, S> {
+    #[inline(always)]
+    fn new(
+        simd: S,
+        rows: &'a Rows,
+        around: &Around,
+        base: usize,
+        run: &Range<usize>,
+        middle: usize,
+    ) -> Self {
+        let own = S::i32s::from_fn(simd, |lane| lane as i32) + base as i32;
+        let nobody = S::i32s::splat(simd, ranked(rows.reach * rows.reach));
+        let mut anchors = around.abreast;
+        for anchor in &mut anchors {
+            *anchor -= middle - base;
+        }
+        let height = match rows.storeys.are_several() {
+            true => Some(vector(simd, &rows.storeys.heights, base)),
+            false => None,
+        };
+        Self {
+            simd,
+            rows,
+            anchors,
+            searching: own.simd_ge(run.start as i32) & own.simd_lt(run.end as i32),
+            position: Vectors::load(simd, &rows.blocks[base / BLOCK].position, base % BLOCK),
+            height,
+            nobody,
+            nearest: [nobody; NEAREST],
         }
     }
-    // Few in the outer rows are among anybody's nearest, so they are sifted first, with no branch.
-    let mut sifted = [nobody; 32];
-    for row in [0, 4] {
-        let mut number = S::i32s::splat(simd, firsts[row] as i32);
-        let mut slot = windows.0[row].start;
-        for records in rows.records[windows.0[row].clone()].chunks(sifted.len()) {
-            let mut count = 0;
-            for record in records {
-                let entry = entry(simd, record, position, number);
-                let entry = on_storey::<S, STOREYS>(simd, rows, base, &mut slot, [entry, nobody]);
-                sifted[count % 32] = entry;
-                count += usize::from(entry.simd_lt(nearest[NEAREST - 1]).any_true());
-                number += 1;
+
+    /// False if a row has more candidates than numbers.
+    #[inline(always)]
+    fn finish(&mut self) -> bool {
+        for shift in 1..FIRST[OWN] + 1 {
+            self.meet(OWN, -shift);
+            self.meet(OWN, shift);
+        }
+        for shift in -FIRST[OWN - 1]..FIRST[OWN - 1] + 1 {
+            self.meet(OWN - 1, shift);
+            self.meet(OWN + 1, shift);
+        }
+        // Where the sweeps end is worked out ahead, so that they need not wait for the network.
+        let halves = [self.half(OWN), self.half(OWN - 1), self.half(OWN + 1)];
+        let inner = self.sweep(OWN, halves[0])
+            & self.sweep(OWN - 1, halves[1])
+            & self.sweep(OWN + 1, halves[2]);
+        let halves = [self.half(OWN - 2), self.half(OWN + 2)];
+        inner & self.sweep(OWN - 2, halves[0]) & self.sweep(OWN + 2, halves[1])
+    }
+
+    /// How far along a row somebody could still be among a lane's nearest. Where nobody could, it
+    /// is so far below zero that no sweep starts.
+    #[inline(always)]
+    fn half(&self, row: usize) -> Floats<S> {
+        let (depth, apart) = (self.position.z * self.rows.density, row as f32 - OWN as f32);
+        let across = depth - depth.floor() - apart;
+        let gap = ((across - 1.0).max(-across) * (1.0 / self.rows.density) - ROUNDING).max(0.0);
+        let room = (self.nearest[NEAREST - 1] | NUMBER).bitcast::<Floats<S>>() * 1.001 - gap * gap;
+        let half = room.max(0.0).sqrt() + DISORDER;
+        (self.searching & room.simd_gt(0.0)).select(half, splat(self.simd, f32::MIN))
+    }
+
+    /// Meets all who are left to meet in a row.
+    #[inline(always)]
+    fn sweep(&mut self, row: usize, half: Floats<S>) -> bool {
+        let (mut right, mut left) = (FIRST[row] + 1, (-FIRST[row] - 1).min(-1));
+        while right <= SWEEP && self.x(row, right).simd_lt(self.position.x + half).any_true() {
+            self.meet(row, right);
+            right += 1;
+        }
+        while left >= -SWEEP && self.x(row, left).simd_gt(self.position.x - half).any_true() {
+            self.meet(row, left);
+            left -= 1;
+        }
+        right <= SWEEP && left >= -SWEEP
+    }
+
+    #[inline(always)]
+    fn place(&self, row: usize, shift: i32) -> usize {
+        self.anchors[row].wrapping_add_signed(shift as isize)
+    }
+
+    #[inline(always)]
+    fn x(&self, row: usize, shift: i32) -> Floats<S> {
+        vector(self.simd, &self.rows.places.x, self.place(row, shift))
+    }
+
+    /// Each lane meets the one who is `shift` places along a row from abreast of it.
+    #[inline(always)]
+    fn meet(&mut self, row: usize, shift: i32) {
+        let (places, place) = (&self.rows.places, self.place(row, shift));
+        let other = Vectors { x: self.x(row, shift), z: vector(self.simd, &places.z, place) };
+        let apart = other - self.position;
+        // No entry may be subnormal, as a host can have those read as zero.
+        let squared = apart.dot(apart) + f32::MIN_POSITIVE;
+        let mut entry = (squared.bitcast::<S::i32s>() & !NUMBER) | (number(row) + shift);
+        if let Some(height) = self.height {
+            let rise = height - vector(self.simd, &places.heights, place);
+            entry = rise.abs().simd_lt(self.rows.storeys.apart).select(entry, self.nobody);
+        }
+        insert::<S>(&mut self.nearest, entry);
+    }
+
+    #[inline(always)]
+    fn write(&self, around: &Around, lists: &mut Lists, lane: usize) {
+        let mut firsts = [S::i32s::from_fn(self.simd, |lane| lane as i32); ROWS];
+        for (row, first) in firsts.iter_mut().enumerate() {
+            *first += self.anchors[row] as i32 - around.rows[row].offset as i32 - number(row);
+        }
+        for (list, &found) in lists.iter_mut().zip(&self.nearest) {
+            let (own, mut first) = (found & NUMBER, firsts[0]);
+            for (row, &later) in firsts.iter().enumerate().skip(1) {
+                first = own.simd_ge(number(row) - SWEEP).select(later, first);
             }
-            for &entry in &sifted[..count] {
-                insert::<S>(&mut nearest, entry);
-            }
+            let list = &mut list[lane..][..Floats::<S>::LEN];
+            let (slots, others) = ((own + first).bitcast(), S::u32s::from_slice(self.simd, list));
+            (self.searching & found.simd_lt(self.nobody)).select(slots, others).store_slice(list);
         }
     }
-    nearest
 }
 
 #[inline(always)]
-fn entry<S: Simd>(simd: S, record: &Record, position: Vectors<S>, number: S::i32s) -> S::i32s {
-    let apart = Vectors { x: splat(simd, record[0]), z: splat(simd, record[1]) } - position;
-    (apart.dot(apart).bitcast::<S::i32s>() & !NUMBER) | number
+fn vector<S: Simd>(simd: S, numbers: &[f32], first: usize) -> Floats<S> {
+    Floats::<S>::from_slice(simd, &numbers[first..first + Floats::<S>::LEN])
 }
 
-/// The entry of the candidate in `slot`, for the lanes from `base` that are on its storey. Moves
-/// `slot` on to the next candidate.
+/// The number of the candidate who is abreast in a row.
 #[inline(always)]
-fn on_storey<S: Simd, const STOREYS: bool>(
-    simd: S,
-    rows: &Rows,
-    base: usize,
-    slot: &mut usize,
-    [entry, nobody]: [S::i32s; 2],
-) -> S::i32s {
-    if !STOREYS {
-        return entry;
-    }
-    let heights = &rows.storeys.heights;
-    let own = Floats::<S>::from_slice(simd, &heights[base..base + Floats::<S>::LEN]);
-    let rise = own - heights[*slot];
-    *slot += 1;
-    rise.abs().simd_lt(rows.storeys.apart).select(entry, nobody)
+const fn number(row: usize) -> i32 {
+    row as i32 * (2 * SWEEP + 1) + SWEEP
 }
 
-/// Inserts into sorted places. No place waits on another, so they all run at once.
+/// Inserts into sorted places. No place waits on another, so they all run at once. Positive floats
+/// are in the order of their bits, and comparing some as floats keeps more of a processor busy.
 #[inline(always)]
 fn insert<S: Simd>(nearest: &mut [S::i32s; NEAREST], entry: S::i32s) {
     for place in (1..NEAREST).rev() {
-        nearest[place] = nearest[place].min(nearest[place - 1].max(entry));
+        let moved = nearest[place - 1].bitcast::<Floats<S>>().max(entry.bitcast::<Floats<S>>());
+        nearest[place] = nearest[place].min(moved.bitcast::<S::i32s>());
     }
     nearest[0] = nearest[0].min(entry);
 }
 
 /// The same ranking for one walker among more candidates than the low bits can number.
 #[cold]
-fn search_crush(rows: &Rows, windows: &Windows, slot: usize, lists: &mut Lists) {
-    let [x, z, ..] = rows.records[slot];
+fn search_crush(rows: &Rows, around: &Around, slot: usize, lists: &mut Lists) {
+    let ([x, z, ..], column) = (rows.records[slot], column_of(rows.keys()[slot]));
+    let within_reach = |Row { slots, .. }: &Row| {
+        let (keys, reach) = (&rows.keys()[slots.clone()], rows.reach_in_columns());
+        let from = |at: i32| slots.start + keys.partition_point(|&own| column_of(own) < at);
+        from(column - reach)..from(column + reach)
+    };
     let mut nearest = [(ranked(rows.reach * rows.reach), slot); NEAREST];
     let meets = |&other: &usize| other != slot && rows.storeys.meet(slot, other);
-    for other in windows.0.iter().cloned().flatten().filter(meets) {
+    for other in around.rows.iter().flat_map(within_reach).filter(meets) {
         let (dx, dz) = (rows.records[other][0] - x, rows.records[other][1] - z);
         let distance = ranked(dx * dx + dz * dz);
         if distance < nearest[NEAREST - 1].0 {

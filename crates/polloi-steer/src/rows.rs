@@ -7,11 +7,15 @@ use std::ops::Range;
 use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
 
 use bytemuck::Zeroable;
+use fearless_simd::{dispatch, prelude::*};
 use glam::Vec2;
 use rayon::prelude::*;
 
-use crate::Walker;
+use crate::lanes::{Floats, Vectors, gather_fours, splat, store};
+use crate::places::Places;
+use crate::resorting::Resorting;
 use crate::storeys::Storeys;
+use crate::{InstructionSet, Walker};
 
 /// Slots in a [`Block`]: the widest vector.
 pub(crate) const BLOCK: usize = 16;
@@ -42,19 +46,66 @@ pub(crate) struct Block {
 /// What neighbours read of a slot: position, velocity, direction, speed and radius.
 pub(crate) type Record = [f32; 8];
 
+impl Block {
+    /// Takes the walkers of up to a block of keys, and writes their records too.
+    #[inline(always)]
+    fn fill<S: Simd>(
+        &mut self,
+        simd: S,
+        keys: &[u64],
+        walkers: &[Walker],
+        records: &mut [Record; BLOCK],
+    ) {
+        let mut own = [&[[0.0_f32; 2]; 7]; BLOCK];
+        for ((own, record), &key) in own.iter_mut().zip(&mut *records).zip(keys) {
+            let walker = &walkers[agent_of(key)];
+            *own = bytemuck::cast_ref(walker);
+            record.copy_from_slice(own[..4].as_flattened());
+            // One who waits, with no direction, makes room as one who stands does.
+            if walker.direction == Vec2::ZERO {
+                record[6] = 0.0;
+            }
+        }
+        records[keys.len()..].fill([0.0; 8]);
+        for first in (0..BLOCK).step_by(Floats::<S>::LEN) {
+            let four = |lane: usize, pair: usize| -> &[f32; 4] {
+                &own[first + lane][pair..].as_flattened().as_chunks().0[0]
+            };
+            let [x, z, velocity_x, velocity_z] = gather_fours(simd, |lane| four(lane, 0));
+            let [ahead_x, ahead_z, speed, radius] = gather_fours(simd, |lane| four(lane, 2));
+            let [drift_x, drift_z, ..] = gather_fours(simd, |lane| four(lane, 4));
+            let [top_speed, goal_distance, impatience, streams] =
+                gather_fours(simd, |lane| four(lane, 5));
+            let waits = ahead_x.simd_eq(0.0) & ahead_z.simd_eq(0.0);
+            Vectors::<S> { x, z }.store(&mut self.position, first);
+            Vectors::<S> { x: velocity_x, z: velocity_z }.store(&mut self.velocity, first);
+            Vectors::<S> { x: ahead_x, z: ahead_z }.store(&mut self.direction, first);
+            Vectors::<S> { x: drift_x, z: drift_z }.store(&mut self.drift, first);
+            store::<S>(waits.select(splat(simd, 0.0), speed), &mut self.speed, first);
+            store::<S>(radius, &mut self.radius, first);
+            store::<S>(top_speed, &mut self.top_speed, first);
+            store::<S>(goal_distance, &mut self.goal_distance, first);
+            store::<S>(impatience, &mut self.impatience, first);
+            store::<S>(streams, &mut self.streams, first);
+        }
+    }
+}
+
 pub(crate) struct Rows {
     pub reach: f32,
     pub largest_radius: f32,
     pub top_speed: f32,
     /// Rows to a metre. Two rows on either side cover the reach.
-    density: f32,
+    pub density: f32,
     /// Row, column and agent of each slot, with the absent last.
     keys: Vec<u64>,
+    resorting: Resorting,
     present: usize,
     slots: Vec<AtomicU32>,
     pub blocks: Vec<Block>,
     /// Padded with zeros to whole blocks.
     pub records: Vec<Record>,
+    pub places: Places,
     pub storeys: Storeys,
 }
 
@@ -66,10 +117,12 @@ impl Rows {
             top_speed,
             density: 1.99 / reach,
             keys: Vec::new(),
+            resorting: Resorting::default(),
             present: 0,
             slots: Vec::new(),
             blocks: Vec::new(),
             records: Vec::new(),
+            places: Places::default(),
             storeys: Storeys::default(),
         }
     }
@@ -79,59 +132,47 @@ impl Rows {
         self.slots.resize_with(count, AtomicU32::default);
     }
 
-    pub fn rebuild(&mut self, walkers: &[Walker]) {
+    pub fn rebuild(&mut self, instructions: InstructionSet, walkers: &[Walker]) {
         if self.slots.len() != walkers.len() {
             self.attend_to(walkers.len(), 0..walkers.len());
         }
-        // The last step's order is nearly right, which the sort and the memory both like.
         let density = self.density;
-        self.keys.par_iter_mut().with_min_len(1024).for_each(|own| {
-            let agent = agent_of(*own);
+        self.resorting.sort(&mut self.keys, |own| {
+            let agent = agent_of(own);
             let Walker { position, radius, .. } = walkers[agent];
             let place = key(cell(position.y * density), cell(position.x * COLUMNS));
-            *own = if radius > 0.0 { place } else { ABSENT } | agent as u64;
+            (if radius > 0.0 { place } else { ABSENT }) | agent as u64
         });
-        self.keys.par_sort_unstable();
         self.present = self.keys.partition_point(|&key| key < ABSENT);
-        self.fill_blocks(walkers);
+        self.fill_blocks(instructions, walkers);
         let Storeys { of_agents, heights, .. } = &mut self.storeys;
         heights.clear();
         if !of_agents.is_empty() {
             heights.extend(self.keys[..self.present].iter().map(|&key| of_agents[agent_of(key)]));
             heights.resize(self.records.len(), 0.0);
         }
+        self.places.rebuild(&self.keys[..self.present], &self.records, heights);
     }
 
-    fn fill_blocks(&mut self, walkers: &[Walker]) {
+    fn fill_blocks(&mut self, instructions: InstructionSet, walkers: &[Walker]) {
         let count = self.present.div_ceil(BLOCK);
         self.blocks.resize(count, Block::zeroed());
         self.records.resize(count * BLOCK, [0.0; 8]);
-        let keys = self.keys[..self.present].par_chunks(BLOCK);
-        let parts = (&mut self.blocks, self.records.par_chunks_mut(BLOCK), keys).into_par_iter();
-        parts.enumerate().with_min_len(TASK).for_each(|(index, (block, records, keys))| {
-            if keys.len() < BLOCK {
-                *block = Block::zeroed();
-                records.fill([0.0; 8]);
+        let parts = (
+            self.blocks.par_chunks_mut(TASK),
+            self.records.as_chunks_mut::<BLOCK>().0.par_chunks_mut(TASK),
+            self.keys[..self.present].par_chunks(TASK * BLOCK),
+        );
+        let (tasks, slots) = (parts.into_par_iter().enumerate(), &self.slots);
+        tasks.for_each(|(task, (blocks, records, keys))| {
+            for (&key, slot) in keys.iter().zip((task * TASK * BLOCK) as u32..) {
+                slots[agent_of(key)].store(slot, Relaxed);
             }
-            for (lane, (&key, record)) in keys.iter().zip(records).enumerate().take(BLOCK) {
-                let walker = &walkers[agent_of(key)];
-                self.slots[agent_of(key)].store((index * BLOCK + lane) as u32, Relaxed);
-                record.copy_from_slice(&bytemuck::cast_ref::<_, [f32; 14]>(walker)[..8]);
-                for axis in 0..2 {
-                    block.position[axis][lane] = walker.position[axis];
-                    block.velocity[axis][lane] = walker.velocity[axis];
-                    block.direction[axis][lane] = walker.direction[axis];
-                    block.drift[axis][lane] = walker.drift[axis];
-                }
-                // One who waits, with no direction, makes room as one who stands does.
-                let speed = if walker.direction == Vec2::ZERO { 0.0 } else { walker.speed };
-                (block.speed[lane], record[6]) = (speed, speed);
-                block.radius[lane] = walker.radius;
-                block.top_speed[lane] = walker.top_speed;
-                block.goal_distance[lane] = walker.goal_distance;
-                block.impatience[lane] = walker.impatience;
-                block.streams[lane] = walker.streams;
-            }
+            dispatch!(instructions.level, simd => {
+                for (index, keys) in keys.chunks(BLOCK).enumerate() {
+                    blocks[index].fill(simd, keys, walkers, &mut records[index]);
+                    }
+            });
         });
     }
 
@@ -172,8 +213,17 @@ impl Rows {
 
     /// The slots of every row that touches the depths from `near` to `far`.
     pub fn between(&self, near: f32, far: f32) -> Range<usize> {
-        let first_of = |row| self.keys().partition_point(|&other| other < key(row, 0));
-        first_of(cell(near * self.density))..first_of(cell(far * self.density) + 1)
+        self.places.slots(cell(near * self.density)..cell(far * self.density) + 1)
+    }
+
+    /// The least and greatest X that those in the slots of some whole rows may have.
+    pub fn extent(&self, slots: Range<usize>) -> [f32; 2] {
+        let (mut low, mut high) = (i32::MAX, i32::MIN);
+        for [first, last] in self.places.ends(slots) {
+            (low, high) =
+                (low.min(column_of(self.keys[first])), high.max(column_of(self.keys[last]) + 1));
+        }
+        if low > high { [0.0; 2] } else { [low, high].map(|own| (own - MIDDLE) as f32 / COLUMNS) }
     }
 
     /// Depths that bound everybody.

@@ -1,6 +1,8 @@
 //! Telling storeys apart. Two walkers meet only if their feet are near enough in height, so those
 //! on one staircase or hillside do, and those on a gallery and in the hall below do not.
 
+use std::ops::{Range, RangeInclusive};
+
 use glam::{Vec2, Vec3};
 use rayon::prelude::*;
 
@@ -22,6 +24,10 @@ impl Storeys {
     #[inline(always)]
     pub fn are_several(&self) -> bool {
         !self.of_agents.is_empty()
+    }
+
+    fn thickness(&self) -> f32 {
+        if self.are_several() { self.apart } else { f32::INFINITY }
     }
 
     /// Whether those in two slots are on one storey.
@@ -50,7 +56,7 @@ struct Line {
     layers: Vec<Layer>,
 }
 
-/// The counterflow grid, for a crowd on several storeys.
+/// The counterflow grid, for a crowd on several storeys or far apart. A line spans only those near it.
 #[derive(Default)]
 pub(crate) struct LayeredFlow {
     first: i32,
@@ -62,7 +68,7 @@ impl LayeredFlow {
     pub fn rebuild(&mut self, rows: &Rows) {
         let (near, far) = rows.depths().unwrap_or_default();
         let first = floor(near / CELL);
-        (self.first, self.apart) = (first, rows.storeys.apart);
+        (self.first, self.apart) = (first, rows.storeys.thickness());
         self.lines.resize_with((floor(far / CELL) - first + 2) as usize, Line::default);
         let lines = self.lines.par_iter_mut().enumerate();
         lines.for_each(|(index, line)| line.rebuild(rows, (first + index as i32) as f32 * CELL));
@@ -92,6 +98,15 @@ impl LayeredFlow {
     }
 }
 
+/// The columns that a line needs for the walkers near it, who are in some slots.
+fn columns(rows: &Rows, slots: Range<usize>) -> RangeInclusive<i32> {
+    let (records, [low, high]) = (&rows.records[slots.clone()], rows.extent(slots));
+    let middle = records.get(records.len() / 2).map_or(0.0, |record| record[0]);
+    // A line so sparse that it needs more nodes than this has no crowd to form lanes in.
+    let (centre, most) = (floor(middle / CELL), 32 * records.len() as i32 + 1024);
+    floor(low / CELL).clamp(centre - most, centre)..=floor(high / CELL).clamp(centre, centre + most)
+}
+
 /// The nodes on either side of a place along the grid, and the share of each.
 fn around(place: f32) -> [(i32, f32); 2] {
     let part = place - floor(place) as f32;
@@ -101,18 +116,18 @@ fn around(place: f32) -> [(i32, f32); 2] {
 impl Line {
     fn rebuild(&mut self, rows: &Rows, depth: f32) {
         let slots = rows.between(depth - CELL, depth + CELL);
-        let (records, heights) = (&rows.records[slots.clone()], &rows.storeys.heights[slots]);
-        let columns = crate::counterflow::columns(records);
+        let (records, columns) = (&rows.records[slots.clone()], columns(rows, slots.clone()));
+        let heights = slots.map(|slot| rows.storeys.heights.get(slot).copied().unwrap_or(0.0));
         self.first = *columns.start();
         self.layers.clear();
         self.heads.clear();
         self.heads.resize((columns.end() - self.first + 2) as usize, NONE);
-        for (&[x, z, _, _, ahead_x, ahead_z, speed, _], &height) in records.iter().zip(heights) {
+        for (&[x, z, _, _, ahead_x, ahead_z, speed, _], height) in records.iter().zip(heights) {
             let nearness = 1.0 - (z - depth).abs() / CELL;
             if speed > 0.0 && nearness > 0.0 && columns.contains(&floor(x / CELL)) {
                 let flow = Vec3::new(1.0, ahead_x, ahead_z) * (nearness / (CELL * CELL));
                 for (column, part) in around(x / CELL) {
-                    self.layer(column, height, 0.5 * rows.storeys.apart).flow += flow * part;
+                    self.layer(column, height, 0.5 * rows.storeys.thickness()).flow += flow * part;
                 }
             }
         }

@@ -115,6 +115,45 @@ fn counterflow_matches_a_sum_over_everybody() {
 }
 
 #[test]
+fn one_who_is_kilometres_off_changes_nobody_else() {
+    let (room, set) = (Room(25.0), InstructionSet::best());
+    let mut walkers = room.strewn(400);
+    let [mut together, mut apart] = [(); 2].map(|()| Steering::new(set, STEP, 0.25, 1.9));
+    together.steer(&walkers, &());
+    walkers.push(Walker { position: Vec2::new(-9e3, 7e3), ..walkers[1] });
+    apart.steer(&walkers, &());
+    for agent in (0..400).filter(|&agent| walkers[agent].radius > 0.0) {
+        let [one, other] = [&together, &apart].map(|own| own.steered(agent).velocity);
+        assert!(one.distance(other) < 1e-3, "{one} {other}");
+    }
+}
+
+#[test]
+fn neighbours_hold_far_from_the_origin_as_a_crowd_bunches_and_thins() {
+    for set in InstructionSet::available() {
+        let (mut walkers, mut steering) =
+            (Room(40.0).strewn(1500), Steering::new(set, STEP, 0.25, 1.9));
+        for (scale, shift) in [
+            ([1.0, 1.0], 0.0),
+            ([0.3, 1.0], 0.0),
+            ([3.0, 0.05], 0.0),
+            ([0.02, 90.0], 0.0),
+            ([40.0, 0.3], 9e4),
+        ] {
+            for walker in &mut walkers {
+                let uneven = walker
+                    .position
+                    .with_x(walker.position.x * (1.0 + 0.4 * (walker.position.y % 3.0)));
+                walker.position = uneven * Vec2::from(scale) + shift;
+            }
+            steering.steer(&walkers, &());
+            let agents = (0..).map_while(|slot| steering.rows.agent_in(slot));
+            check_neighbours(&steering, &Vec::from_iter(agents.map(|agent| walkers[agent])));
+        }
+    }
+}
+
+#[test]
 fn proposals_match_the_model_written_plainly() {
     let room = Room(18.0);
     on_every_set(&room, 400, |steering, sorted| {

@@ -76,11 +76,20 @@ pub struct Wall {
 pub trait Walls: Sync {
     /// Fills `found` with the walls near this agent, nearest first, and returns how many.
     fn near(&self, agent: usize, position: Vec2, found: &mut [Wall; MOST_WALLS]) -> usize;
+
+    /// True only if nobody has any wall, so that there is no need to ask for each.
+    fn are_none(&self) -> bool {
+        false
+    }
 }
 
 /// Open ground.
 impl Walls for () {
     fn near(&self, _: usize, _: Vec2, _: &mut [Wall; MOST_WALLS]) -> usize {
         0
+    }
+
+    fn are_none(&self) -> bool {
+        true
     }
 }

@@ -85,6 +85,28 @@ struct Other<S: Simd> {
     unyielding: Mask<S>,
 }
 
+impl<S: Simd> Other<S> {
+    #[inline(always)]
+    fn nobody(simd: S) -> Self {
+        let (zero, no) = (splat(simd, 0.0), Mask::<S>::splat(simd, false));
+        Self {
+            offset: Vectors::zero(simd),
+            velocity: Vectors::zero(simd),
+            speed: zero,
+            radius: zero,
+            exists: no,
+            walks: no,
+            distance: zero,
+            nearness: zero,
+            fellow: no,
+            stranger: no,
+            lead: zero,
+            yielding: zero,
+            unyielding: no,
+        }
+    }
+}
+
 /// The walls of each lane. Lanes with fewer than `count` have the rest [`FAR`] away.
 struct NearWalls<S: Simd> {
     count: usize,
@@ -96,9 +118,10 @@ impl Pedestrians<'_> {
         proposals.resize(self.rows.blocks.len(), Proposals::zeroed());
         proposals.par_chunks_mut(TASK).enumerate().for_each(|(task, proposals)| {
             dispatch!(instructions.level, simd => {
+                let mut scratch = ([Other::nobody(simd); NEAREST], solve::Scratch::new(simd));
                 for (proposals, block) in proposals.iter_mut().zip(task * TASK..) {
                     for lane in (0..BLOCK).step_by(lane_count(simd)) {
-                        self.propose_lanes(simd, block, lane, proposals);
+                        self.propose_lanes(simd, [block, lane], &mut scratch, proposals);
                     }
                 }
             });
@@ -106,7 +129,13 @@ impl Pedestrians<'_> {
     }
 
     #[inline(always)]
-    fn propose_lanes<S: Simd>(&self, simd: S, index: usize, lane: usize, out: &mut Proposals) {
+    fn propose_lanes<S: Simd>(
+        &self,
+        simd: S,
+        [index, lane]: [usize; 2],
+        (others, scratch): &mut ([Other<S>; NEAREST], solve::Scratch<S>),
+        out: &mut Proposals,
+    ) {
         let block = &self.rows.blocks[index];
         let speed = load(simd, &block.speed, lane);
         let own = Own {
@@ -119,9 +148,7 @@ impl Pedestrians<'_> {
             impatience: load(simd, &block.impatience, lane),
             walking: speed.simd_gt(0.0),
         };
-        let first = self.other(simd, &own, index, lane, 0);
-        let mut others = [first; NEAREST];
-        for (rank, other) in others.iter_mut().enumerate().skip(1) {
+        for (rank, other) in others.iter_mut().enumerate() {
             *other = self.other(simd, &own, index, lane, rank);
         }
         let walls = self.near_walls(simd, index * BLOCK + lane);
@@ -129,17 +156,14 @@ impl Pedestrians<'_> {
         let impatience = wish::impatience(simd, &own, self.step);
         let goal_distance = load(simd, &block.goal_distance, lane);
         let flow = self.counterflow.seen_from(self.rows, index * BLOCK + lane);
-        let surroundings = wish::Surroundings { others: &others, walls: &walls, flow };
+        let surroundings = wish::Surroundings { others, walls: &walls, flow };
         let mut wish = Vectors::load(simd, &block.drift, lane);
         if own.walking.any_true() {
             let walk = wish::velocity(simd, &own, &surroundings, impatience, goal_distance);
             wish = Vectors::select(own.walking, walk, wish);
         }
-        let velocity = solve::soften(simd, &own, wish, &others, &walls, self.step).at_most(load(
-            simd,
-            &block.top_speed,
-            lane,
-        ));
+        let velocity = solve::soften(simd, &own, wish, (others, &walls), self.step, scratch)
+            .at_most(load(simd, &block.top_speed, lane));
 
         store::<S>(velocity.x, &mut out.velocity[0], lane);
         store::<S>(velocity.z, &mut out.velocity[1], lane);
@@ -196,6 +220,9 @@ impl Pedestrians<'_> {
     fn near_walls<S: Simd>(&self, simd: S, first_slot: usize) -> NearWalls<S> {
         let none = (Vectors::zero(simd), splat(simd, FAR));
         let mut near = NearWalls { count: 0, walls: [none; MOST_WALLS] };
+        if self.walls.are_none() {
+            return near;
+        }
         let mut found = [Wall::default(); MOST_WALLS];
         for lane in 0..Floats::<S>::LEN {
             let Some(agent) = self.rows.agent_in(first_slot + lane) else { break };

@@ -15,24 +15,38 @@ struct Plane<S: Simd> {
     limit: Floats<S>,
 }
 
+/// Room that is filled again for each vector, and so need be cleared only once.
+pub(super) struct Scratch<S: Simd> {
+    lengths: [Lengths<S>; NEAREST],
+    collisions: [Plane<S>; NEAREST],
+    spacings: [Plane<S>; NEAREST + MOST_WALLS],
+}
+
+impl<S: Simd> Scratch<S> {
+    #[inline(always)]
+    pub fn new(simd: S) -> Self {
+        let zero = splat(simd, 0.0);
+        let plane = Plane { normal: Vectors::zero(simd), limit: zero };
+        let lengths = Lengths { radius: zero, tangent: zero, cap_distance: zero, inverse: zero };
+        Self { lengths: [lengths; _], collisions: [plane; _], spacings: [plane; _] }
+    }
+}
+
 #[inline(always)]
 pub(super) fn soften<S: Simd>(
     simd: S,
     own: &Own<S>,
     wish: Vectors<S>,
-    others: &[Other<S>; NEAREST],
-    walls: &NearWalls<S>,
+    (others, walls): (&[Other<S>; NEAREST], &NearWalls<S>),
     step: f32,
+    Scratch { lengths, collisions, spacings }: &mut Scratch<S>,
 ) -> Vectors<S> {
-    let idle = Plane { normal: Vectors::zero(simd), limit: splat(simd, FAR) };
-    let (mut collisions, mut spacings) = ([idle; NEAREST], [idle; NEAREST + MOST_WALLS]);
     let mut spaced = 0;
     // Roots and divisions are slow to answer, so they are all asked for before any is used.
-    let mut lengths = [Lengths::of(simd, own, &others[0]); NEAREST];
-    for (lengths, other) in lengths.iter_mut().zip(others).skip(1) {
+    for (lengths, other) in lengths.iter_mut().zip(others) {
         *lengths = Lengths::of(simd, own, other);
     }
-    for ((other, lengths), collision) in others.iter().zip(&lengths).zip(&mut collisions) {
+    for ((other, lengths), collision) in others.iter().zip(&*lengths).zip(&mut *collisions) {
         let spacing;
         (*collision, spacing) = planes(simd, own, other, lengths);
         spacings[spaced] = spacing;
@@ -55,7 +69,7 @@ pub(super) fn soften<S: Simd>(
     let mut velocity = pull * (splat(simd, 1.0) / total);
     for _ in 0..3 {
         let mut system = System { xx: total, xz: splat(simd, 0.0), zz: total, pull };
-        system.add_violated(simd, &collisions, COLLISION_WEIGHT, velocity);
+        system.add_violated(simd, collisions, COLLISION_WEIGHT, velocity);
         system.add_violated(simd, &spacings[..spaced], SPACING_WEIGHT, velocity);
         velocity = system.solve(simd);
     }
