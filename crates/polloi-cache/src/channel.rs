@@ -2,9 +2,10 @@
 
 use std::ops::Range;
 
+use fearless_simd::{Level, dispatch, i32x4, prelude::*};
 use polloi_motion::Sample;
 
-use crate::packing::{GROUP, Run, pack, unpack};
+use crate::packing::{GROUP, Run, pack, pack_padded, unpack};
 
 /// Agents are coded in blocks of this many, and a block is read without the others.
 pub const BLOCK: usize = 256;
@@ -51,7 +52,7 @@ pub(crate) type Histories = [History; BLOCK / GROUP];
 
 impl History {
     /// Remembers a field's values, and leaves in their place what the prediction missed.
-    #[inline]
+    #[inline(always)]
     fn subtract(&mut self, field: usize, values: &mut [i32; GROUP], smooth: bool) {
         for (value, last) in values.iter_mut().zip(&mut self.values[field]) {
             (*value, *last) = (value.wrapping_sub(*last), *value);
@@ -80,28 +81,65 @@ impl Encoder {
     }
 
     pub fn push(&mut self, samples: &[Sample]) {
-        for (history, samples) in self.groups.iter_mut().zip(samples.chunks(GROUP)) {
-            let mut values = [[0; GROUP]; FIELDS];
-            let samples: &[[i32; FIELDS]] = bytemuck::cast_slice(samples);
+        // Whole numbers come out the same on any instructions.
+        dispatch!(Level::new(), simd => {
+            for (group, samples) in samples.chunks(GROUP).enumerate() {
+                self.push_group(simd, group, bytemuck::cast_slice(samples));
+            }
+        });
+        self.started = true;
+    }
+
+    #[inline(always)]
+    fn push_group<S: Simd>(&mut self, simd: S, group: usize, samples: &[[i32; FIELDS]]) {
+        let (history, mut values) = (&mut self.groups[group], [[0; GROUP]; FIELDS]);
+        if let Some(whole) = samples.first_chunk() {
+            transpose(simd, whole, &mut values);
+        } else {
             for (field, values) in values.iter_mut().enumerate() {
                 values.iter_mut().zip(samples).for_each(|(value, sample)| *value = sample[field]);
             }
-            for (channel, stream) in CHANNELS.iter().zip(&mut self.streams) {
-                for field in channel.fields.clone() {
-                    history.subtract(
-                        field,
-                        &mut values[field],
-                        self.started && channel.coding == Coding::Smooth,
-                    );
-                }
-                let misses = &values[channel.fields.clone()];
-                match channel.coding {
-                    Coding::Sparse => pack_changed(misses, stream),
-                    _ => misses.iter().for_each(|misses| pack(&misses[..samples.len()], stream)),
+        }
+        for (channel, stream) in CHANNELS.iter().zip(&mut self.streams) {
+            let smooth = self.started && channel.coding == Coding::Smooth;
+            for field in channel.fields.clone() {
+                history.subtract(field, &mut values[field], smooth);
+            }
+            match (channel.coding, &values[channel.fields.clone()]) {
+                (Coding::Sparse, &[x, z, heading]) => pack_changed(&[x, z, heading], stream),
+                (Coding::Sparse, misses) => pack_changed(&[misses[0]], stream),
+                (_, misses) => {
+                    for misses in misses {
+                        pack_padded(misses, samples.len(), stream);
+                    }
                 }
             }
         }
-        self.started = true;
+    }
+}
+
+/// From a group's samples to an array for each field, four by four.
+#[inline(always)]
+fn transpose<S: Simd>(
+    simd: S,
+    samples: &[[i32; FIELDS]; GROUP],
+    fields: &mut [[i32; GROUP]; FIELDS],
+) {
+    for (index, four) in samples.as_chunks::<4>().0.iter().enumerate() {
+        for first in [0, 4, 8] {
+            let mut rows = [i32x4::splat(simd, 0); 4];
+            for (row, sample) in rows.iter_mut().zip(four) {
+                *row = i32x4::from_slice(simd, &sample[first..first + 4]);
+            }
+            let ((a, b), (c, d)) = (rows[0].interleave(rows[2]), rows[1].interleave(rows[3]));
+            let ((a, c), (b, d)) = (a.interleave(c), b.interleave(d));
+            for (column, field) in [a, c, b, d].iter().zip(&mut fields[first..]) {
+                column.store_slice(&mut field[4 * index..][..4]);
+            }
+        }
+    }
+    for (last, sample) in fields[FIELDS - 1].iter_mut().zip(samples) {
+        *last = sample[FIELDS - 1];
     }
 }
 
@@ -113,19 +151,44 @@ fn lanes_of(mut mask: u32) -> impl Iterator<Item = usize> {
     })
 }
 
-pub(crate) fn pack_changed(fields: &[[i32; GROUP]], stream: &mut Vec<u8>) {
-    let any = fields
-        .iter()
-        .fold([0; GROUP], |any, misses| std::array::from_fn(|lane| any[lane] | misses[lane]));
-    let mask = any
-        .iter()
-        .enumerate()
-        .fold(0_u32, |mask, (lane, &miss)| mask | u32::from(miss != 0) << lane);
+/// Writes a mask of those for whom any field is not zero, and then each field of only those.
+#[inline(always)]
+pub(crate) fn pack_changed<const COUNT: usize>(
+    fields: &[[i32; GROUP]; COUNT],
+    stream: &mut Vec<u8>,
+) {
+    let mut mask = 0_u32;
+    for lane in 0..GROUP {
+        mask |= u32::from(fields.iter().fold(0, |any, own| any | own[lane]) != 0) << lane;
+    }
     stream.extend_from_slice(&mask.to_le_bytes());
-    for misses in fields.iter().filter(|_| mask != 0) {
-        let mut changed = [0; GROUP];
-        changed.iter_mut().zip(lanes_of(mask)).for_each(|(kept, lane)| *kept = misses[lane]);
-        pack(&changed[..mask.count_ones() as usize], stream);
+    let count = mask.count_ones() as usize;
+    match count {
+        0 => (),
+        // Taking eight whatever the count spares a loop whose end cannot be foreseen.
+        1..=8 => {
+            let mut changed = [[0; 8]; COUNT];
+            for index in 0..8 {
+                let (lane, kept) = (mask.trailing_zeros() as usize % GROUP, -i32::from(mask != 0));
+                for (changed, misses) in changed.iter_mut().zip(fields) {
+                    changed[index] = misses[lane] & kept;
+                }
+                mask &= mask.wrapping_sub(1);
+            }
+            for changed in &changed {
+                pack_padded(changed, count, stream);
+            }
+        }
+        _ => {
+            for misses in fields {
+                let mut changed = [0; GROUP];
+                changed
+                    .iter_mut()
+                    .zip(lanes_of(mask))
+                    .for_each(|(kept, lane)| *kept = misses[lane]);
+                pack(&changed[..count], stream);
+            }
+        }
     }
 }
 

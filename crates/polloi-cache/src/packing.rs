@@ -3,38 +3,66 @@
 /// The most numbers in a group.
 pub(crate) const GROUP: usize = 32;
 
+#[inline(always)]
+fn zigzag(number: i32) -> u32 {
+    ((number << 1) ^ (number >> 31)) as u32
+}
+
 /// Writes the width in bits, then each number zigzagged, low bits first.
-#[inline]
 pub(crate) fn pack(numbers: &[i32], out: &mut Vec<u8>) {
-    let zigzag = |number: i32| ((number << 1) ^ (number >> 31)) as u32;
-    let width =
-        u32::BITS - numbers.iter().fold(0, |all, &number| all | zigzag(number)).leading_zeros();
+    let mut padded = [0; GROUP];
+    padded[..numbers.len()].copy_from_slice(numbers);
+    pack_padded(&padded, numbers.len(), out);
+}
+
+/// The same for `count` numbers that are followed by zeros, up to a multiple of eight.
+#[inline(always)]
+pub(crate) fn pack_padded<const PADDED: usize>(
+    numbers: &[i32; PADDED],
+    count: usize,
+    out: &mut Vec<u8>,
+) {
+    let (mut zigzags, mut all) = ([0; PADDED], 0);
+    for (own, &number) in zigzags.iter_mut().zip(numbers) {
+        *own = zigzag(number);
+        all |= *own;
+    }
+    let width = (u32::BITS - all.leading_zeros()) as usize;
     out.push(width as u8);
-    if width == 0 {
-        return;
+    match width {
+        0 => return,
+        17.. => return pack_wide(&zigzags[..count], width, out),
+        _ => (),
+    }
+    // Joining neighbours, and then those pairs, is work that vectors can do.
+    let (mut twos, mut fours) = ([0; GROUP / 2], [0; GROUP / 4]);
+    for (two, [low, high]) in twos.iter_mut().zip(zigzags.as_chunks().0) {
+        *two = low | high << width;
+    }
+    for (four, &[low, high]) in fours.iter_mut().zip(twos[..PADDED / 2].as_chunks().0) {
+        *four = u64::from(low) | u64::from(high) << (2 * width);
     }
     let start = out.len();
-    out.extend_from_slice(&[0; 4 * GROUP + 8]);
-    let bytes = &mut out[start..];
-    let (mut pending, mut held, mut written) = (0_u64, 0, 0);
-    let mut put = |bits: u64, count: u32| {
-        pending |= bits << held;
-        held += count;
-        bytes[written..written + 8].copy_from_slice(&pending.to_le_bytes());
-        written += held as usize / 8;
-        pending >>= held & !7;
-        held &= 7;
-    };
-    // Four narrow numbers fit beside the seven bits that may be pending.
-    let (fours, rest) = if width <= 14 { numbers.as_chunks::<4>() } else { (&[][..], numbers) };
-    for four in fours {
-        put(
-            four.iter().rev().fold(0, |bits, &number| bits << width | u64::from(zigzag(number))),
-            4 * width,
-        );
+    out.extend_from_slice(&[0; 2 * GROUP][..2 * PADDED]);
+    let bytes = &mut out[start..start + 2 * PADDED];
+    for (index, &[low, high]) in fours[..PADDED / 4].as_chunks().0.iter().enumerate() {
+        let eight = u128::from(low) | u128::from(high) << (4 * width);
+        bytes[index * width..][..16].copy_from_slice(&eight.to_le_bytes());
     }
-    rest.iter().for_each(|&number| put(zigzag(number).into(), width));
-    out.truncate(start + written + usize::from(held > 0));
+    out.truncate(start + (count * width).div_ceil(8));
+}
+
+#[inline(never)]
+fn pack_wide(zigzags: &[u32], width: usize, out: &mut Vec<u8>) {
+    let (mut pending, mut held) = (0_u64, 0);
+    for &own in zigzags {
+        (pending, held) = (pending | u64::from(own) << held, held + width);
+        if held >= 32 {
+            out.extend_from_slice(&(pending as u32).to_le_bytes());
+            (pending, held) = (pending >> 32, held - 32);
+        }
+    }
+    out.extend_from_slice(&pending.to_le_bytes()[..held.div_ceil(8)]);
 }
 
 /// A packed group.
