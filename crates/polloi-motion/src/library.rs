@@ -6,8 +6,9 @@ use glam::{Quat, Vec2, Vec3};
 
 use crate::action::Repertoire;
 use crate::changes::Changes;
-use crate::curve::{lerp, locate, smoothstep, squad, squad_control};
+use crate::curve::{lerp, locate, squad, squad_control};
 use crate::foot::Sole;
+use crate::gait::Bracket;
 use crate::legged::Legged;
 use crate::sample::RUNG;
 use crate::{Action, Character, Clip, State};
@@ -22,8 +23,6 @@ const SHUFFLE_CADENCE: f32 = 0.9;
 const FASTEST_WALK: f32 = 2.2;
 /// The height of such a person's hip joints, in metres.
 const USUAL_HIP: f32 = 0.92;
-/// The widest range of speeds over which a walk and a run blend, in metres a second.
-const WIDEST_CHANGE: f32 = 0.6;
 
 /// A character, ready to play.
 pub struct Library {
@@ -194,19 +193,22 @@ impl Ladder {
     /// The place on the ladder, in rungs, that suits a speed.
     #[inline]
     pub(crate) fn rung_for(&self, speed: f32) -> f32 {
-        let above = self.rungs.iter().filter(|rung| rung.1.speed <= speed).count().max(1);
-        let Some(faster) = self.rungs.get(above) else { return (above - 1) as f32 };
-        let (slower, faster) = (self.rungs[above - 1].1.speed, faster.1.speed);
-        let mut part = (speed - slower) / (faster - slower);
-        if above == self.first_run {
-            // Half a walk and half a run is neither, so the change is quick.
-            let width = (WIDEST_CHANGE / (faster - slower)).min(0.3);
-            // A run that is played at under half its speed is a series of leaps.
-            let fastest_walk = self.fastest_walk.max((0.48 * faster).min(2.8));
-            let switch = ((fastest_walk - slower) / (faster - slower)).max(0.5 * width).min(0.8);
-            part = smoothstep((part - switch) / width + 0.5);
+        self.bracket(speed).rung_for(speed)
+    }
+
+    #[inline(always)]
+    pub(crate) fn bracket(&self, speed: f32) -> Bracket {
+        let mut lower = 0;
+        for (_, tread) in &self.rungs[1..] {
+            lower += usize::from(tread.speed <= speed);
         }
-        (above - 1) as f32 + part
+        Bracket {
+            lower: lower as i32,
+            slower: self.rungs[lower].1.speed,
+            faster: self.rungs[(lower + 1).min(self.rungs.len() - 1)].1.speed,
+            first_run: self.first_run as i32,
+            fastest_walk: self.fastest_walk,
+        }
     }
 
     /// The lower of the two rungs that blend at a place, and the weight of the one above it.

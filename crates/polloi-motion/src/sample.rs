@@ -141,3 +141,28 @@ impl Track for [(Sample, Act)] {
 pub(crate) fn whole(value: f32) -> i32 {
     (value + 0.5_f32.copysign(value)) as i32
 }
+
+/// [`whole`] for what is within eight million of zero, in operations that the compiler vectorises.
+#[inline(always)]
+pub(crate) fn whole_small(value: f32) -> i32 {
+    // A float of this size has no fraction, and the whole number is its low bits.
+    const SHIFT: f32 = (1 << 23) as f32;
+    let size = crate::curve::lesser(value.abs() + 0.5, SHIFT - 1.0);
+    let rounded = size + SHIFT;
+    let whole = (rounded.to_bits() - SHIFT.to_bits()) as i32 - i32::from(rounded - SHIFT > size);
+    if value < 0.0 { -whole } else { whole }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn both_roundings_agree_at_halves_and_beside_them() {
+        for half in (0..8_000_000).step_by(997).chain(0..9).map(|own| own as f32 + 0.5) {
+            for value in [half.next_down(), half, half.next_up(), half - 0.5] {
+                assert_eq!([value, -value].map(whole_small), [value, -value].map(whole));
+            }
+        }
+    }
+}

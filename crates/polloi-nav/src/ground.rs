@@ -237,12 +237,12 @@ impl Ground {
 
     /// [`Self::footing`] for one who has come `travel` metres on the level, and so may have passed
     /// several stairs. There is none beyond a drop.
-    #[inline]
+    #[inline(always)]
     pub fn step_to(&self, at: Vec3, travel: f32) -> Option<f32> {
         let Limits { slope, step, headroom } = self.limits;
-        let climb = (slope * travel).min(0.9 * headroom - step).max(0.0);
-        let footing = self.footing(at.with_y(at.y + climb));
-        footing.filter(|height| (height - at.y).abs() < step + slope.max(4.0) * travel)
+        let climb = || (slope * travel).min(0.9 * headroom - step).max(0.0);
+        let height = if self.endless { 0.0 } else { self.footing(at.with_y(at.y + climb()))? };
+        ((height - at.y).abs() < step + slope.max(4.0) * travel).then_some(height)
     }
 
     /// [`Self::footing`], carried on past the ground's edge for a foot that overhangs it.

@@ -147,6 +147,11 @@ impl WallIndex {
         }
     }
 
+    /// Whether there is no wall at all.
+    pub fn is_empty(&self) -> bool {
+        self.walls.is_empty()
+    }
+
     /// True only where no wall of any storey is within reach. It is much quicker than a search.
     #[inline]
     pub fn is_open(&self, at: Vec2) -> bool {

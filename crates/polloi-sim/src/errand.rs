@@ -172,7 +172,7 @@ impl Errand {
     }
 
     /// Sets what a walker wants for the next step.
-    #[inline]
+    #[inline(always)]
     pub fn follow(
         &mut self,
         (target, lead): (Target, Option<Lead>),
@@ -185,7 +185,8 @@ impl Errand {
             Some(lead) => (lead.direction, lead.remaining),
             None => {
                 let offset = target.offset(sample.root);
-                (offset * (1.0 / offset.length().max(1e-6)), offset.length())
+                let distance = offset.length_squared().sqrt();
+                (offset * (1.0 / distance.max(1e-6)), distance)
             }
         };
         let closing = walker.velocity.dot(direction);

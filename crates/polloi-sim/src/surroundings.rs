@@ -22,6 +22,10 @@ impl Walls for Surroundings<'_> {
         let count = self.walls(agent, position, found);
         self.fallen.of(agent).iter().fold(count, |count, &body| insert(found, count, body))
     }
+
+    fn are_none(&self) -> bool {
+        self.walls.is_empty() && self.fallen.are_none()
+    }
 }
 
 /// Adds a wall to the first `count`, keeping the nearest in order, and gives how many there are.

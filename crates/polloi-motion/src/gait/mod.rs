@@ -6,17 +6,20 @@ mod heading;
 mod moved;
 mod pace;
 
-use glam::{IVec3, Vec2, Vec3Swizzles};
+use bytemuck::Zeroable;
+use fearless_simd::{Level, dispatch};
+use glam::{IVec2, IVec3, Vec2, Vec3Swizzles};
 
 use self::batch::{BATCH, Batch};
 pub use self::heading::facing;
 pub(crate) use self::heading::{to_own, to_world};
+pub(crate) use self::pace::Bracket;
 use self::pace::cadence;
 use crate::curve::{greater, within};
 use crate::legged::Legged;
 use crate::library::Ladder;
-use crate::motion::{Motion, STILLEST};
-use crate::sample::{CYCLE, METRE, RADIAN, RUNG, Sample, whole};
+use crate::motion::{Landing, Motion, STILLEST};
+use crate::sample::{CYCLE, Footprint, METRE, RADIAN, RUNG, Sample, whole};
 use crate::scale::Scale;
 
 /// The phase after a landing at which one who stops holds still, with both feet down.
@@ -52,53 +55,78 @@ pub struct Stride<'a> {
 
 /// What [`follow_roots`] has worked out for one agent.
 struct Change {
+    /// In seconds of its own clock.
+    step: f32,
     velocity: Vec2,
     turn_rate: f32,
-    climb: f32,
-    cadence: f32,
+    /// What is added to the sample's.
+    heading: i32,
+    phase: i32,
+    rung: i32,
 }
 
 /// Turns and steps each agent to follow its root.
+pub fn follow_roots(strides: &mut [Stride], step: f32) {
+    follow_roots_on(Level::new(), strides, step);
+}
+
+/// The same on given vector instructions, which change no result.
 ///
 /// The passes that are only arithmetic have no branches, so that the compiler vectorises them.
-pub fn follow_roots(strides: &mut [Stride], step: f32) {
-    let mut batch = Batch::default();
-    for strides in strides.chunks_mut(BATCH) {
-        if strides.iter().all(|own| own.clock() == 1.0 && own.playback == 1.0 && own.turn.is_none())
-        {
-            batch.plan(strides, |_| step, |_, _| {});
+pub fn follow_roots_on(level: Level, strides: &mut [Stride], step: f32) {
+    let mut batch = Batch::zeroed();
+    dispatch!(level, _ => {
+        for strides in strides.chunks_mut(BATCH) {
+            batch.plan(strides, step);
+            land(strides, batch.landings());
             for (own, lane) in strides.iter_mut().zip(0..BATCH) {
                 own.take(&batch.change(lane), step);
             }
-        } else {
-            follow_directed(&mut batch, strides, step);
         }
-    }
+    });
 }
 
-/// Each agent goes by its own clock, on which a step lasts as many times longer as it plays faster.
-#[inline(never)]
-fn follow_directed(batch: &mut Batch, strides: &mut [Stride], step: f32) {
-    let mut steps = [step; BATCH];
-    for (own, own_step) in strides.iter().zip(&mut steps) {
-        *own_step *= own.clock();
+/// Puts down the feet that have a bit, for those on two legs whose gait is not frozen.
+#[inline(always)]
+fn land(strides: &mut [Stride], [left, right]: [u32; 2]) {
+    const FIELDS: usize = size_of::<Landing>() / 4;
+    const LANES: usize = 8;
+    let (mut due, mut count) = (u64::from(left) | u64::from(right) << BATCH, 0);
+    let (mut feet, mut footprints) = ([0_u8; 2 * BATCH], [[0; 2 * BATCH]; 3]);
+    while due != 0 {
+        let (mut fields, first) = ([[0_u32; LANES]; FIELDS], count);
+        while due != 0 && count < first + LANES {
+            let foot = due.trailing_zeros() as usize;
+            due &= due - 1;
+            let Some(own) = strides.get(foot % BATCH) else { continue };
+            if own.ladder.legged.is_none() && own.playback >= STILLEST {
+                let landing = Landing::of(own.motion, own.ladder, own.sample, foot / BATCH, 0.0);
+                let numbers: [u32; FIELDS] = bytemuck::cast(landing);
+                for (field, number) in fields.iter_mut().zip(numbers) {
+                    field[(count - first) % LANES] = number;
+                }
+                (feet[count], count) = (foot as u8, count + 1);
+            }
+        }
+        let mut found = [[0; LANES]; 3];
+        for lane in 0..LANES {
+            let mut numbers = [0; FIELDS];
+            for (number, field) in numbers.iter_mut().zip(&fields) {
+                *number = field[lane];
+            }
+            let Footprint { at, heading } = bytemuck::cast::<_, Landing>(numbers).footprint();
+            (found[0][lane], found[1][lane], found[2][lane]) = (at.x, at.y, heading);
+        }
+        for (all, found) in footprints.iter_mut().zip(&found) {
+            all[first..first + LANES].copy_from_slice(found);
+        }
     }
-    let turn = |own: &Stride, rate: &mut f32| {
-        *rate = own.turn.map_or(*rate, |turn| turn / own.clock());
-    };
-    batch.plan(strides, |lane| steps[lane], turn);
-    for (own, lane) in strides.iter_mut().zip(0..BATCH) {
-        let mut change = batch.change(lane);
-        if own.clock() > 1.0 {
-            change.cadence = change.cadence.min(MOST_CYCLES / steps[lane]);
-        }
-        if own.playback >= STILLEST {
-            own.take(&change, steps[lane]);
-        } else {
-            own.sample.root = own.root;
-            *own.motion =
-                Motion::played(own.ladder, own.sample, own.sample, step, 0.0, own.motion.scale);
-        }
+    // Only now, as each foot is placed by where the other was.
+    for (index, &foot) in feet[..count].iter().enumerate() {
+        let sample = &mut *strides[usize::from(foot) % BATCH].sample;
+        let at = IVec2::new(footprints[0][index], footprints[1][index]);
+        sample.feet[usize::from(foot) / BATCH] =
+            Footprint { at, heading: footprints[2][index] }.beside(sample);
     }
 }
 
@@ -109,47 +137,44 @@ impl Stride<'_> {
         greater(self.playback, STILLEST) * self.motion.scale.clock
     }
 
-    /// Applies a change, lands any foot that is due, and holds still if the agent has settled.
+    /// Applies a change, and holds still if the agent has settled.
     #[inline(always)]
     fn take(&mut self, change: &Change, step: f32) {
+        if self.playback < STILLEST {
+            return self.freeze(step);
+        }
         if let Some(legged) = &self.ladder.legged {
-            return self.take_on_legs(legged, change, step);
+            return self.take_on_legs(legged, change);
         }
         let (before, sample) = (*self.sample, &mut *self.sample);
-        let cadence = match self.ladder.is_creature {
-            true => {
-                self.ladder.keeping_pace(before.rung as f32 / RUNG as f32, change.velocity.length())
-            }
-            false => change.cadence,
-        };
-        let phase = before.phase + whole(cadence * step * CYCLE as f32);
-        // A foot lands as the phase passes a half, which on most steps it does not.
-        if (phase ^ before.phase) >= CYCLE / 2 {
-            for side in
-                (0..2).filter(|&side| foot_phase(phase, side) < foot_phase(before.phase, side))
-            {
-                sample.feet[side] = self.motion.landing(self.ladder, &before, side, 0.0);
-            }
-        }
-        (sample.root, sample.phase) = (self.root, phase);
-        sample.heading += whole(change.turn_rate * step * RADIAN);
-        sample.rung += whole(change.climb * RUNG as f32);
+        (sample.root, sample.phase) = (self.root, before.phase + change.phase);
+        sample.heading += change.heading;
+        sample.rung += change.rung;
         sample.state = self.ladder.state(sample.rung) as i32;
         if sample.rung < RUNG / 8 {
             let hold = before.phase + ((HOLD - before.phase) & (CYCLE / 2 - 1));
             let metre = METRE * self.motion.scale.length;
-            if hold < phase && is_settled(sample, self.ladder, change, metre, hold == before.phase)
+            if hold < sample.phase
+                && is_settled(sample, self.ladder, change, metre, hold == before.phase)
             {
                 sample.phase = hold;
             }
         }
-        *self.motion = Motion::between(&before, sample, step, self.motion.scale);
+        *self.motion = Motion::between(&before, sample, change.step, self.motion.scale);
+    }
+
+    #[inline(never)]
+    fn freeze(&mut self, step: f32) {
+        self.sample.root = self.root;
+        *self.motion =
+            Motion::played(self.ladder, self.sample, self.sample, step, 0.0, self.motion.scale);
     }
 
     /// The same for an animal whose feet are planted.
     #[inline(never)]
-    fn take_on_legs(&mut self, legged: &Legged, change: &Change, step: f32) {
-        let (before, last, sample) = (*self.sample, *self.motion, &mut *self.sample);
+    fn take_on_legs(&mut self, legged: &Legged, change: &Change) {
+        let (before, last, sample, step) =
+            (*self.sample, *self.motion, &mut *self.sample, change.step);
         let fastest = legged.fastest_turn(self.ladder, change.velocity.length());
         let turn_rate = match self.turn {
             Some(_) => change.turn_rate,
@@ -160,7 +185,7 @@ impl Stride<'_> {
         sample.root = self.root;
         sample.phase += whole(cadence * step * CYCLE as f32);
         sample.heading += whole(turn_rate * step * RADIAN);
-        sample.rung += whole(change.climb * RUNG as f32);
+        sample.rung += change.rung;
         sample.state = self.ladder.state(sample.rung) as i32;
         *self.motion = Motion::between(&before, sample, step, last.scale);
         legged.land(self.ladder, &before, sample, [&last, self.motion]);
@@ -212,6 +237,7 @@ impl Ladder {
 }
 
 /// Whether both feet are near enough to home to stay put. It takes more to set off than to go on.
+#[inline(never)]
 fn is_settled(
     sample: &Sample,
     ladder: &Ladder,

@@ -215,6 +215,10 @@ pub(crate) struct BodiesNear<'a> {
 }
 
 impl BodiesNear<'_> {
+    pub fn are_none(&self) -> bool {
+        self.marks.is_empty()
+    }
+
     #[inline]
     pub fn of(&self, agent: usize) -> &[Wall] {
         match self.marks.get(agent) {

@@ -2,7 +2,7 @@
 
 use glam::{IVec3, Vec2, Vec3Swizzles};
 use polloi_job::Result;
-use polloi_motion::{State, Stride, facing, follow_roots};
+use polloi_motion::{State, Stride, facing, follow_roots_on};
 use polloi_shot::Goal;
 use polloi_steer::{MOST_WALLS, Walker, Wall, Walls};
 use rayon::prelude::*;
@@ -230,7 +230,7 @@ impl Simulation<'_> {
             }
             let travel = velocity * step;
             let moved = sample.root + IVec3::new(units(travel.x), 0, units(travel.y));
-            let footing = self.ground.step_to(metres(moved), travel.length());
+            let footing = self.ground.step_to(metres(moved), travel.length_squared().sqrt());
             if let Some(height) = footing.filter(|_| moved.xz().abs().max_element() < EDGE) {
                 *root = moved.with_y(units(height));
             }
@@ -242,6 +242,7 @@ impl Simulation<'_> {
     /// Each turns and steps to follow its root, and leaves if it has reached its exit.
     pub fn act(&mut self) {
         let (spots, step) = (self.spots(), self.shot.timing.step as f32);
+        let has_exits = spots.iter().any(|spot| spot.is_exit);
         let state = (
             self.samples.par_chunks_mut(TASK),
             self.motions.par_chunks_mut(TASK),
@@ -268,10 +269,15 @@ impl Simulation<'_> {
                     exit.is_left_by(sample.root, root, &self.ground)
                         && !self.navigation.is_short_of(agent, root, exit)
                 };
-                let goal =
-                    if let Goal::Spot(own) = self.agents[agent].goal { Some(own) } else { None };
-                if let Some(exit) = goal.filter(leaves).or_else(|| spot.filter(leaves)) {
-                    leavers.push((agent, exit));
+                if has_exits {
+                    let goal = if let Goal::Spot(own) = self.agents[agent].goal {
+                        Some(own)
+                    } else {
+                        None
+                    };
+                    if let Some(exit) = goal.filter(leaves).or_else(|| spot.filter(leaves)) {
+                        leavers.push((agent, exit));
+                    }
                 }
                 let ladder = self.libraries[traits.character as usize].ladder(traits.style);
                 strides.push(Stride {
@@ -284,7 +290,7 @@ impl Simulation<'_> {
                     playback,
                 });
             }
-            follow_roots(&mut strides, step);
+            follow_roots_on(self.instructions.level(), &mut strides, step);
             leavers
         });
         let mut reached: Vec<(usize, u32)> = left.collect();
