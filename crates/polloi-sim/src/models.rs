@@ -4,30 +4,30 @@ use glam::{Vec2, Vec3Swizzles};
 use polloi_motion::Sample;
 use polloi_shot::settings::Movement;
 use polloi_shot::{Currents, Goal, Manner, Shot};
-use polloi_steer::{Model, Models, Orca, Particles, SocialForce, Walker};
+use polloi_steer::{Models, Movement as Steered, Particles, SocialForce, Walker};
 use rayon::prelude::*;
 
 use crate::behaviour::Behaviour;
 use crate::simulation::{TASK, metres};
 
-/// None for a pedestrian, and for one who does not walk.
-fn model(manner: &Manner) -> Option<Box<dyn Model>> {
+/// One who does not walk is never steered, and counts as a pedestrian.
+fn model(manner: &Manner) -> Steered {
     match manner.movement {
-        Movement::Pedestrian | Movement::Flock => None,
-        Movement::Orca => Some(Box::new(Orca { reciprocal: manner.reciprocal })),
-        Movement::SocialForce => Some(Box::new(SocialForce)),
-        Movement::Particles => Some(Box::new(Particles)),
+        Movement::Pedestrian | Movement::Flock => Steered::Pedestrian,
+        Movement::Orca => Steered::Orca { reciprocal: manner.reciprocal },
+        Movement::SocialForce => Steered::Plain(Box::new(SocialForce)),
+        Movement::Particles => Steered::Plain(Box::new(Particles)),
     }
 }
 
 pub(crate) fn models(shot: &Shot) -> Models {
     let mut all: Vec<_> = shot.manners.iter().map(model).collect();
-    if all.iter().all(Option::is_none) && shot.parties.troops.is_empty() {
+    if all.iter().all(|own| matches!(own, Steered::Pedestrian)) && shot.parties.troops.is_empty() {
         return Models::default();
     }
-    all.resize_with(shot.agent_types.len(), || None);
-    all.push(Some(Box::new(Orca { reciprocal: true })));
-    Models { all, of_agents: (0..shot.agents.len()).map(|it| number(shot, it, false)).collect() }
+    all.resize_with(shot.agent_types.len(), || Steered::Pedestrian);
+    all.push(Steered::Orca { reciprocal: true });
+    Models::new(all, (0..shot.agents.len()).map(|it| number(shot, it, false)).collect())
 }
 
 /// An agent's index into those. A pedestrian who `is_in_step` in its ranks does not slow for

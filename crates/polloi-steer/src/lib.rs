@@ -27,7 +27,7 @@ mod walker;
 
 pub use contact::CORE;
 pub use instructions::InstructionSet;
-pub use models::{Around, Model, Models, Neighbour, Orca, Particles, SocialForce};
+pub use models::{Around, Model, Models, Movement, Neighbour, Particles, SocialForce};
 pub use proxy::Proxy;
 pub use unyielding::{Course, MARK_SECONDS, MARKS};
 pub use walker::{MOST_WALLS, Steered, Walker, Wall, Walls};
@@ -78,7 +78,7 @@ impl Steering {
 
     /// Gives an agent another of those models.
     pub fn set_model(&mut self, agent: usize, model: u32) {
-        self.models.of_agents[agent] = model;
+        self.models.set(agent, model);
     }
 
     /// How far away a neighbour or a wall still matters, in metres.
@@ -115,11 +115,16 @@ impl Steering {
     pub fn steer_around(&mut self, walkers: &[Walker], unyielding: &[Course], walls: &dyn Walls) {
         self.sort(walkers);
         self.find_neighbours();
-        self.measure_counterflow();
+        let has_pedestrians = !self.models.are_all_orca();
+        if has_pedestrians {
+            self.measure_counterflow();
+        }
         for own in unyielding.iter().filter(|own| walkers[own.agent].radius > 0.0) {
             self.rows.mark_unyielding(own.agent);
         }
-        self.propose(walls);
+        if has_pedestrians {
+            self.propose(walls);
+        }
         self.propose_by_models(walkers, walls);
         self.propose_around(walkers, unyielding, walls);
         self.keep_apart(walls);
@@ -149,8 +154,8 @@ impl Steering {
 
     /// Those who are not pedestrians propose by their own models instead.
     fn propose_by_models(&mut self, walkers: &[Walker], walls: &dyn Walls) {
-        let Self { rows, neighbours, proposals, step, .. } = self;
-        self.models.propose((rows, neighbours), (walkers, walls), *step, proposals);
+        let Self { instructions, rows, neighbours, proposals, step, .. } = self;
+        self.models.propose((*instructions, rows, neighbours), (walkers, walls), *step, proposals);
     }
 
     /// Stage 5: cuts back the proposals that would end in contact.

@@ -9,7 +9,7 @@ use crate::{InstructionSet, MOST_WALLS, Steering, Walker, Wall, Walls, reference
 const STEP: f32 = 0.1;
 
 /// The four walls of a square room, centred on the origin.
-struct Room(f32);
+pub struct Room(pub f32);
 
 impl Walls for Room {
     fn near(&self, _: usize, position: Vec2, found: &mut [Wall; MOST_WALLS]) -> usize {
@@ -28,7 +28,7 @@ impl Room {
     }
 
     /// Walkers of every kind, strewn about. Some overlap, some stand and some are absent.
-    fn strewn(&self, count: usize) -> Vec<Walker> {
+    pub fn strewn(&self, count: usize) -> Vec<Walker> {
         let mut state = 0x2545_f491_4f6c_dd1d_u64;
         let mut random = move || {
             state = state.wrapping_mul(6_364_136_223_846_793_005).wrapping_add(1);

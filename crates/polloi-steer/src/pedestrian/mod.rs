@@ -11,6 +11,7 @@ use glam::Vec2;
 use rayon::prelude::*;
 
 use self::constants::*;
+pub(crate) use self::wish::impatience;
 use crate::counterflow::Counterflow;
 use crate::lanes::{Floats, Mask, Vectors, gather, load, splat, store};
 use crate::neighbours::{NEAREST, Neighbours};
@@ -153,7 +154,8 @@ impl Pedestrians<'_> {
         }
         let walls = self.near_walls(simd, index * BLOCK + lane);
 
-        let impatience = wish::impatience(simd, &own, self.step);
+        let progress = own.velocity.dot(own.direction);
+        let impatience = impatience(simd, [own.impatience, progress], own.walking, self.step);
         let goal_distance = load(simd, &block.goal_distance, lane);
         let flow = self.counterflow.seen_from(self.rows, index * BLOCK + lane);
         let surroundings = wish::Surroundings { others, walls: &walls, flow };

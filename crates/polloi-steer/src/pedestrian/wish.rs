@@ -17,11 +17,16 @@ pub(super) struct Surroundings<'a, S: Simd> {
 
 /// Impatience grows over about five seconds of making less than 0.12 m/s.
 #[inline(always)]
-pub(super) fn impatience<S: Simd>(simd: S, own: &Own<S>, step: f32) -> Floats<S> {
-    let held_up = (splat(simd, 1.0) - own.velocity.dot(own.direction) / 0.12).max(0.0).min(1.0);
-    let after = own.impatience + (held_up - own.impatience) * (step / 5.0);
+pub(crate) fn impatience<S: Simd>(
+    simd: S,
+    [before, progress]: [Floats<S>; 2],
+    walking: S::mask32s,
+    step: f32,
+) -> Floats<S> {
+    let held_up = (splat(simd, 1.0) - progress / 0.12).max(0.0).min(1.0);
+    let after = before + (held_up - before) * (step / 5.0);
     // Dropping the tail keeps it from decaying into the slow subnormal numbers.
-    (own.walking & after.simd_gt(1e-6)).select(after, splat(simd, 0.0))
+    (walking & after.simd_gt(1e-6)).select(after, splat(simd, 0.0))
 }
 
 #[inline(always)]

@@ -1,23 +1,13 @@
-//! Velocity obstacles: van den Berg, Guy, Lin and Manocha, "Reciprocal n-body collision
-//! avoidance", 2011.
+//! The model written plainly, for one walker at a time. Tests hold the kernel to it.
 
 use glam::Vec2;
 
-use super::{Around, Model, Neighbour, eased};
+use super::program::{HALVINGS, PARALLEL};
+use super::{HORIZON, LAG, LEAN, PARTING, WALL_HORIZON};
+use crate::models::{Around, Model, Neighbour, eased};
 use crate::neighbours::NEAREST;
 use crate::{MOST_WALLS, Walker};
 
-/// Seconds ahead within which a collision with a neighbour counts, and one with a wall.
-const HORIZON: f32 = 2.0;
-const WALL_HORIZON: f32 = 0.5;
-/// Seconds over which two who overlap part.
-const PARTING: f32 = 0.4;
-/// Seconds that a walker takes to follow its wish, so that legs can keep up.
-const LAG: f32 = 0.25;
-/// How far to the right one who is hindered leans its wish, which breaks a symmetric stand-off.
-const LEAN: f32 = 0.1;
-
-/// The model.
 pub struct Orca {
     /// Whether it leaves half of each avoidance to the other, or takes it all.
     pub reciprocal: bool,
@@ -51,7 +41,7 @@ impl Model for Orca {
             let enough = planes.iter().fold(0.0, |most, plane| f32::max(most, -plane.limit));
             let (mut low, mut high, mut best) =
                 (0.0, enough, solve(enough + 1e-3).unwrap_or_default());
-            for _ in 0..8 {
+            for _ in 0..HALVINGS {
                 let middle = 0.5 * (low + high);
                 match solve(middle) {
                     Some(found) => (high, best) = (middle, found),
@@ -104,11 +94,11 @@ fn nearest(
         let mut low = -high;
         for (earlier, plane) in planes[..index].iter().enumerate() {
             let (rate, room) = (plane.normal.dot(along), limit(earlier) - plane.normal.dot(foot));
-            if rate > 1e-5 {
+            if rate > PARALLEL {
                 high = high.min(room / rate);
-            } else if rate < -1e-5 {
+            } else if rate < -PARALLEL {
                 low = low.max(room / rate);
-            } else if room < -1e-5 {
+            } else if room < -PARALLEL {
                 return None;
             }
         }
