@@ -1,5 +1,5 @@
 //! Steps the `orca` model on a table of starts and goals, and prints the seconds that the stepping
-//! took. `cargo xtask bench` runs it beside RVO2, whose driver does the same work.
+//! took and the mean metres walked. `cargo xtask bench` runs it beside RVO2's driver.
 
 use std::time::Instant;
 
@@ -28,6 +28,7 @@ fn main() {
     let instructions = InstructionSet::available().into_iter().rfind(is_chosen).unwrap();
     let models = Models::new(vec![Movement::Orca { reciprocal: true }], vec![0; walkers.len()]);
     let mut steering = Steering::new(instructions, STEP, RADIUS, SPEED).with_models(models);
+    let starts = walkers.clone();
 
     let began = Instant::now();
     // The command steps on a thread of its pool, and so does this.
@@ -47,5 +48,8 @@ fn main() {
             });
         }
     });
-    println!("{}", began.elapsed().as_secs_f64());
+    let seconds = began.elapsed().as_secs_f64();
+    let walked =
+        walkers.iter().zip(&starts).map(|(own, start)| own.position.distance(start.position));
+    println!("{seconds} {}", walked.sum::<f32>() / starts.len() as f32);
 }

@@ -1,4 +1,5 @@
-// Steps RVO2 on a table of starts and goals, and prints the seconds that the stepping took.
+// Steps RVO2 on a table of starts and goals, and prints the seconds that the stepping took and the
+// mean metres walked.
 // Usage: rvo2 TABLE STEPS, where TABLE has a header and then x,y,z,goal_x,goal_y,goal_z.
 
 #include <algorithm>
@@ -23,12 +24,13 @@ constexpr std::size_t kNeighbours = 10;
 int main(int count, char** arguments) {
   if (count != 3) return 2;
   RVO::RVOSimulator simulator(kStep, kReach, kNeighbours, kHorizon, kHorizon, kRadius, kSpeed);
-  std::vector<RVO::Vector2> goals;
+  std::vector<RVO::Vector2> starts, goals;
   std::ifstream table(arguments[1]);
   for (std::string row; std::getline(table, row);) {
     float x = 0, z = 0, goal_x = 0, goal_z = 0;
     if (std::sscanf(row.c_str(), "%f,%*f,%f,%f,%*f,%f", &x, &z, &goal_x, &goal_z) == 4) {
       simulator.addAgent(RVO::Vector2(x, z));
+      starts.emplace_back(x, z);
       goals.emplace_back(goal_x, goal_z);
     }
   }
@@ -42,6 +44,11 @@ int main(int count, char** arguments) {
     }
     simulator.doStep();
   }
-  std::printf("%f\n", std::chrono::duration<double>(std::chrono::steady_clock::now() - began).count());
+  const std::chrono::duration<double> took = std::chrono::steady_clock::now() - began;
+  double walked = 0;
+  for (std::size_t agent = 0; agent < starts.size(); ++agent) {
+    walked += RVO::abs(simulator.getAgentPosition(agent) - starts[agent]);
+  }
+  std::printf("%f %f\n", took.count(), walked / static_cast<double>(starts.size()));
   return 0;
 }

@@ -19,8 +19,8 @@ const USAGE: &str = "usage: cargo xtask TASK
 
   test           install what the checks need, and run them all
   host           build the stand-in Maya host, the plug-in for it, and the Python module
-  bench          time `simulate` beside RVO2, routes beside Detour, and a Python hook beside none
-                 `bench routes` and `bench hooks` time only those
+  bench [PART..] time `simulate`: beside other `engines`, by each stage of a `step`, and at `scale`
+                 `routes` and `hooks` run only when named; `--agents N` changes the crowd
   release-check  install the wheel and the git URL afresh, and run the examples at full size
   render         install bpy, and measure frames from Cycles against previews
   validate       walk the measured scenes, and rewrite docs/validation.md
@@ -33,9 +33,7 @@ fn main() -> ExitCode {
     let outcome = match std::env::args().nth(1).as_deref() {
         Some("test") => test(),
         Some("host") => python().and_then(|python| host::build(&python)),
-        Some("bench") if std::env::args().nth(2).as_deref() == Some("routes") => routes::run(),
-        Some("bench") if std::env::args().nth(2).as_deref() == Some("hooks") => bench::hooks(),
-        Some("bench") => bench::run().and_then(|()| routes::run()).and_then(|()| bench::hooks()),
+        Some("bench") => bench::run(std::env::args().skip(2)),
         Some("release-check") => release::check(),
         Some("render") => render::check(),
         Some("validate") => validate(),
@@ -57,7 +55,7 @@ fn main() -> ExitCode {
 }
 
 fn validate() -> Result<()> {
-    let python = tools::environment("validation-python", "validation/requirements.txt")?;
+    let python = tools::validation_python()?;
     run(&mut cargo("build --release --locked"))?;
     let command = target().join("release/polloi").with_extension(std::env::consts::EXE_EXTENSION);
     run(program(&python, "validation/validate.py").arg(command).arg(target().join("validation")))

@@ -75,6 +75,11 @@ pub fn python() -> Result<PathBuf> {
     environment("python", "tests/requirements.txt")
 }
 
+/// The same with JuPedSim, and what draws the validation's plots.
+pub fn validation_python() -> Result<PathBuf> {
+    environment("validation-python", "validation/requirements.txt")
+}
+
 /// The interpreter of the environment of this name under `target`, with a file's requirements.
 pub fn environment(name: &str, requirements: &str) -> Result<PathBuf> {
     let folder = target().join(name);
