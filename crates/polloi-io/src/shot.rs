@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use polloi_brain::PRESETS;
 use polloi_job::{Error, Job, Place, Result, nearest};
 use polloi_motion::Character;
-use polloi_shot::settings::{ShotSettings, Value};
+use polloi_shot::settings::{Movement, ShotSettings, Value};
 use polloi_shot::{Assets, CastTable, Faces, Picture, Shot, Table, resolve};
 
 use crate::assignment::Assignment;
@@ -53,7 +53,19 @@ pub fn from_written(
     if settings.placement.is_empty() && settings.emitter.is_empty() {
         job.warn(&Place::file(path).error("the shot has no agents").help("add a `[[placement]]`"));
     }
+    start_the_mannequin(&settings, job);
     resolve(&settings, &mut Files { tables, ..Files::beside(path, job) })
+}
+
+/// Has a spare thread build the mannequin while the agents are placed, if any of them will be one.
+fn start_the_mannequin(settings: &ShotSettings, job: &Job) {
+    let mut kinds = settings.agent_type.iter();
+    let is_needed = kinds.any(|own| own.character.is_none() && own.movement != Movement::Flock);
+    job.run(|| {
+        if is_needed && rayon::current_num_threads() > 1 {
+            rayon::spawn(|| _ = polloi_shot::built_in_mannequin());
+        }
+    });
 }
 
 /// The files that a shot or a scene names.

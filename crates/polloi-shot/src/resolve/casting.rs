@@ -116,7 +116,7 @@ pub(super) fn resolve(
     let Reader { brains, characters, assets } = reader;
     let masters = masters::resolve(settings, shot)?;
 
-    shot.characters = characters.all;
+    shot.characters = characters.finish();
 
     let is_plain = |draft: &Draft, placement: &Placement| {
         let character = shot.agent_types[placement.agent_type].character;

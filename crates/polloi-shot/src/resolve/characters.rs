@@ -19,7 +19,8 @@ pub fn built_in_mannequin() -> &'static Character {
 pub(super) struct Characters {
     /// Empty for the mannequin.
     files: Vec<String>,
-    pub all: Vec<Character>,
+    /// None for the mannequin, which another thread may still be building.
+    all: Vec<Option<Character>>,
 }
 
 impl Characters {
@@ -29,12 +30,17 @@ impl Characters {
             return Ok(index);
         }
         self.all.push(match file {
-            "" => built_in_mannequin().clone(),
-            FISH => rigging::fish(),
-            _ => assets.character(file).map_err(|error| error.at(source.of("character")))?,
+            "" => None,
+            FISH => Some(rigging::fish()),
+            _ => Some(assets.character(file).map_err(|error| error.at(source.of("character")))?),
         });
         self.files.push(file.into());
         Ok(self.files.len() - 1)
+    }
+
+    pub fn finish(self) -> Vec<Character> {
+        let or_mannequin = |own: Option<_>| own.unwrap_or_else(|| built_in_mannequin().clone());
+        self.all.into_iter().map(or_mannequin).collect()
     }
 }
 

@@ -4,10 +4,9 @@
 //! its neighbours throw. So no start depends on any count, until an area is so full that it needs
 //! the ghosts' places or has to be packed in rows.
 
-use std::collections::HashMap;
-
 use glam::{Vec3, Vec3Swizzles};
 use polloi_nav::{RectangleIndex, Volume};
+use rustc_hash::FxHashMap;
 
 use super::region::{Region, Site};
 use super::stage::Terrain;
@@ -25,7 +24,7 @@ const SLACK: f64 = 1.001;
 pub struct Occupancy {
     cell: f64,
     headroom: f32,
-    last_in_cell: HashMap<(i32, i32), u32>,
+    last_in_cell: FxHashMap<(i32, i32), u32>,
     /// Each disc's centre, radius, and the one before it in its cell.
     discs: Vec<(Vec3, f32, Option<u32>)>,
 }
@@ -36,7 +35,7 @@ impl Occupancy {
         Self {
             cell: 2.0 * (2.0 * largest_radius + ELBOW_ROOM),
             headroom,
-            last_in_cell: HashMap::new(),
+            last_in_cell: FxHashMap::default(),
             discs: Vec::new(),
         }
     }
