@@ -10,7 +10,7 @@ use glam::{IVec2, Vec2, Vec3Swizzles};
 use crate::Course;
 use crate::boxes::overlap;
 use crate::course::{ease, level};
-use crate::part::Pushing;
+use crate::push::Pushing;
 
 /// Metres across a cell, the cells from the grid's middle to its edge, and those along a side.
 const CELL: f32 = 0.15;

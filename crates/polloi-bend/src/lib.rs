@@ -17,6 +17,7 @@ mod matching;
 mod pace;
 mod part;
 mod planes;
+mod push;
 #[cfg(test)]
 mod tests;
 mod walls;

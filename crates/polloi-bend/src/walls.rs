@@ -5,7 +5,7 @@ use std::ops::Range;
 use glam::{Vec2, Vec3, Vec3Swizzles};
 
 use crate::course::level;
-use crate::part::Pushing;
+use crate::push::Pushing;
 use crate::{Flaw, Trouble};
 
 /// Metres into a wall: deeper than the first a body is pushed, and than the second reported.

@@ -16,6 +16,7 @@ mod ground;
 mod hull;
 mod limits;
 mod line;
+mod plane;
 mod polygon;
 mod polyhedron;
 mod regions;

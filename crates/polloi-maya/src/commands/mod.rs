@@ -20,13 +20,15 @@ mod plot;
 mod query;
 mod route;
 mod sheet;
+mod signature;
 mod simulate;
 mod table;
 mod take;
 
 pub(crate) use call::Call;
 use polloi_job::{Error, Result};
-pub use table::{Arguments, COMMANDS, Command, Flag, Given, Reply, Takes};
+pub use signature::{Arguments, Command, Flag, Given, Reply, Takes};
+pub use table::COMMANDS;
 
 pub(crate) fn run(command: &str, call: &mut Call) -> Result<Reply> {
     match command {

@@ -7,9 +7,10 @@
 use glam::DVec2;
 
 use super::carve::{Intruder, Piece, Stretch, carve};
-use super::delaunay::{Delaunay, area, next, shuffled};
+use super::delaunay::{Delaunay, area, shuffled};
 use super::graph::{Graph, NONE, Node};
 use super::site::{Disc, Site, Spoke};
+use crate::plane::next;
 use crate::{Floor, Place};
 
 /// How far an edge runs out through a wall, in metres.

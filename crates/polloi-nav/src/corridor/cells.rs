@@ -3,9 +3,10 @@
 use glam::DVec2;
 
 use super::graph::{Graph, NONE};
-use super::site::{Disc, Site, nearest_between};
+use super::site::{Disc, Site};
 use super::{CorridorMap, NearestWall};
 use crate::Place;
+use crate::plane::on_segment;
 
 /// How far outside a cell a point still counts as in it, in metres.
 const BRIM: f64 = 1e-3;
@@ -63,8 +64,7 @@ impl Graph {
     /// The square of how far a point is from that cell's outline.
     fn outside(&self, edge: u32, side: usize, at: DVec2) -> f64 {
         let corners = self.cell(edge, side);
-        let feet =
-            (0..4).map(|index| nearest_between(corners[index], corners[(index + 1) % 4], at));
+        let feet = (0..4).map(|index| on_segment(corners[index], corners[(index + 1) % 4], at));
         feet.map(|foot| foot.distance_squared(at)).fold(f64::MAX, f64::min)
     }
 
@@ -190,7 +190,7 @@ impl CorridorMap {
                 return false;
             }
             let disc = self.graph.node(node).disc;
-            if disc.power(nearest_between(ends[0], ends[1], disc.centre)) <= 0.0 {
+            if disc.power(on_segment(ends[0], ends[1], disc.centre)) <= 0.0 {
                 let onward = self.graph.onward(half);
                 if onward[1] != NONE {
                     if forks.contains(&node) {
@@ -217,7 +217,7 @@ fn bars(site: &Site, discs: [Disc; 2], [from, to]: [DVec2; 2], radius: f64) -> b
     if near > -BRIM && far < -BRIM && one.min(other) <= 1e-9 && one.max(other) >= -1e-9 {
         return true;
     }
-    let gap = feet.map(|foot| nearest_between(from, to, foot).distance(foot));
+    let gap = feet.map(|foot| on_segment(from, to, foot).distance(foot));
     let gap = gap[0].min(gap[1]) + LEEWAY;
     gap < radius && [from, to].iter().all(|&end| gap < site.foot(end).distance(end))
 }

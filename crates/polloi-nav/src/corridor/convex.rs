@@ -6,6 +6,7 @@ use super::carve::{Intruder, Piece, Stretch};
 use super::curve::Curve;
 use super::graph::NONE;
 use super::site::{Disc, Site, Spoke};
+use crate::plane::hull_of_sorted;
 
 /// About how far an outline is grown, in metres, so that it overlaps what it only touched.
 const SWELL: f64 = 1e-4;
@@ -166,22 +167,8 @@ impl Intruder for Convex {
     }
 }
 
-/// Andrew's monotone chain. The inside is on the `perp` side, and no corner is straight.
+/// The inside is on the `perp` side, and no corner is straight.
 fn hull(mut points: Vec<DVec2>) -> Vec<DVec2> {
     points.sort_unstable_by(|a, b| a.x.total_cmp(&b.x).then(a.y.total_cmp(&b.y)));
-    let mut chain: Vec<DVec2> = Vec::new();
-    for _ in 0..2 {
-        let kept = chain.len();
-        for &point in &points {
-            while let [.., before, last] = chain[kept..]
-                && (last - before).perp_dot(point - last) <= 1e-12
-            {
-                chain.pop();
-            }
-            chain.push(point);
-        }
-        chain.pop();
-        points.reverse();
-    }
-    chain
+    hull_of_sorted(points, |a, b, c| (b - a).perp_dot(c - b) <= 1e-12)
 }

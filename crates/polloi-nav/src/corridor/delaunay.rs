@@ -7,6 +7,7 @@ use glam::{DVec2, Vec3Swizzles};
 use robust::{Coord, incircle, orient2d};
 
 use super::graph::NONE;
+use crate::plane::next;
 use crate::{Floor, WALL};
 
 /// How far a corner is kept from a wall that it touches, in metres.
@@ -22,10 +23,6 @@ pub(super) struct Delaunay {
     /// A side that starts from each point.
     leaving: Vec<u32>,
     doubtful: Vec<u32>,
-}
-
-pub(super) fn next(side: u32) -> u32 {
-    side - side % 3 + (side + 1) % 3
 }
 
 /// An order of the numbers below `count` in which neighbours are far apart.

@@ -5,7 +5,8 @@ use glam::DVec2;
 use super::Lane;
 use super::cells::{Girth, Spot};
 use super::graph::{Graph, NONE};
-use super::site::{Disc, Site, Spoke, nearest_between};
+use super::site::{Disc, Site, Spoke};
+use crate::plane::on_segment;
 
 /// A route keeps to its lane in passages up to twice this wide, in metres, and is freer in wider.
 const WIDEST_LANE: f64 = 5.0;
@@ -163,7 +164,7 @@ pub(super) fn pull(start: DVec2, portals: &[Portal], goal: DVec2) -> Vec<(DVec2,
         } else if rays[1].perp_dot(rays[0]) > 1e-9 {
             sides = Some(ends.map(|end| (end, index)));
         } else {
-            let nearest = nearest_between(ends[0], ends[1], apex);
+            let nearest = on_segment(ends[0], ends[1], apex);
             bend = (nearest.distance_squared(apex) > 1e-10).then_some((nearest, index));
         }
         if let Some(bend) = bend {

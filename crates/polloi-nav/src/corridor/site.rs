@@ -2,6 +2,8 @@
 
 use glam::DVec2;
 
+use crate::plane::on_segment;
+
 /// One face of a wall, or a corner that juts out.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) struct Site {
@@ -44,7 +46,7 @@ impl Site {
     /// Its nearest point.
     #[inline]
     pub fn foot(&self, at: DVec2) -> DVec2 {
-        nearest_between(self.from, self.to, at)
+        on_segment(self.from, self.to, at)
     }
 
     /// The spoke through a point that is square to it.
@@ -86,11 +88,4 @@ impl Disc {
     pub fn power(&self, at: DVec2) -> f64 {
         self.centre.distance_squared(at) - self.room * self.room
     }
-}
-
-/// The nearest point of a straight line between two ends.
-#[inline]
-pub(super) fn nearest_between(from: DVec2, to: DVec2, at: DVec2) -> DVec2 {
-    let along = to - from;
-    from + along * (along.dot(at - from) / along.length_squared().max(1e-300)).clamp(0.0, 1.0)
 }

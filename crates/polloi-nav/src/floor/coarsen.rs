@@ -3,8 +3,9 @@
 use glam::{DVec2, IVec2, Vec3};
 
 use super::WALL;
-use super::fabric::{Fabric, next};
-use super::plan::{Lattice, on_segment, turn};
+use super::fabric::Fabric;
+use super::plan::{Lattice, turn};
+use crate::plane::{next, on_segment};
 
 /// An island that is on average narrower than this, in metres, is only a crack between faces.
 const NARROWEST: f64 = 0.01;

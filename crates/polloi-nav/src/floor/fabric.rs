@@ -6,6 +6,7 @@ use glam::IVec2;
 
 use super::WALL;
 use super::plan::{in_circle, turn};
+use crate::plane::next;
 
 const GONE: u32 = u32::MAX;
 
@@ -19,10 +20,6 @@ pub(super) struct Fabric {
     pub twins: Vec<u32>,
     /// A side that starts from each point.
     spokes: Vec<u32>,
-}
-
-pub(super) fn next(side: u32) -> u32 {
-    if side % 3 == 2 { side - 2 } else { side + 1 }
 }
 
 fn previous(side: u32) -> u32 {

@@ -2,6 +2,8 @@
 
 use glam::{DVec2, IVec2, Vec2};
 
+use crate::plane::{hull_of_sorted, on_segment};
+
 /// What points are rounded to.
 #[derive(Clone, Copy, Default)]
 pub(super) struct Lattice {
@@ -60,22 +62,10 @@ pub(super) fn incircle([a, b, c]: [DVec2; 3]) -> (DVec2, f64) {
     (centre, (b - a).perp_dot(c - a).abs() / perimeter)
 }
 
-/// The convex hull, by Andrew's monotone chain.
+/// The convex hull, exactly.
 pub(super) fn hull(mut points: Vec<IVec2>) -> Vec<IVec2> {
     points.sort_unstable_by_key(|at| at.to_array());
-    let mut hull: Vec<IVec2> = Vec::new();
-    for _ in 0..2 {
-        let start = hull.len();
-        for &point in &points {
-            while matches!(hull[start..], [.., a, b] if turn(a, b, point) <= 0) {
-                hull.pop();
-            }
-            hull.push(point);
-        }
-        hull.pop();
-        points.reverse();
-    }
-    hull
+    hull_of_sorted(points, |a, b, c| turn(a, b, c) <= 0)
 }
 
 /// Whether two triangles of either winding reach into each other by more than `depth`.
@@ -90,13 +80,6 @@ pub(super) fn overlap(one: [DVec2; 3], other: [DVec2; 3], depth: f64) -> bool {
         })
     };
     reaches(one, other) && reaches(other, one)
-}
-
-/// The point of a segment that is nearest to another.
-#[inline]
-pub(super) fn on_segment(from: DVec2, to: DVec2, at: DVec2) -> DVec2 {
-    let along = to - from;
-    from + along * (along.dot(at - from) / along.length_squared().max(1e-30)).clamp(0.0, 1.0)
 }
 
 /// Whether a point is in or on a triangle of either winding. None slips between two that share a side.

@@ -4,8 +4,9 @@
 
 use glam::IVec2;
 
-use super::plan::{Lattice, on_segment};
+use super::plan::Lattice;
 use crate::grid::Grid;
+use crate::plane::on_segment;
 
 /// Each line as a path through all the ends of lines that it passes within a rounding of. Ends that
 /// are that near each other become the first of them.

@@ -143,7 +143,7 @@ impl Lattice {
     fn place_nodes(&mut self, map: &CorridorMap, most: usize) {
         let floor = map.floor();
         let node = |place: Place, area: f32| {
-            let (height, room) = (floor.point(place).y, room(map, place));
+            let (height, room) = (floor.point(place).y, map.wall_distance(place));
             let square = self.index(self.square_of(place.at))?;
             (room >= self.radius).then_some((square, Node { place, height, room, area }))
         };
@@ -253,11 +253,6 @@ impl Lattice {
                 || leads_to(map.floor(), one.place, other)
                     && (is_open || map.is_clear(one.place, other.place, 0.98 * self.radius)))
     }
-}
-
-/// To the nearest wall or obstacle, in metres.
-pub(super) fn room(map: &CorridorMap, place: Place) -> f32 {
-    map.nearest_wall(place).map_or(0.0, |wall| wall.distance)
 }
 
 /// Whether a straight walk from a place ends at a node, and not at a wall or on another storey.

@@ -83,7 +83,7 @@ impl Field {
         price: impl Fn(Place) -> f32,
     ) -> Self {
         let near = near.max(2.0 * lattice.reach());
-        let radius = (0.98 * lattice.radius).min(0.9 * lattice::room(map, goal));
+        let radius = (0.98 * lattice.radius).min(0.9 * map.wall_distance(goal));
         let seeds = lattice.nodes.iter().zip(0..).filter(|(node, _)| {
             node.place.at.distance(goal.at) < near
                 && lattice::leads_to(map.floor(), goal, node)

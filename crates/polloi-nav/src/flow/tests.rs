@@ -35,7 +35,7 @@ fn follow(field: &Field, map: &CorridorMap, from: Vec2) -> Vec<Vec2> {
     while place.at.distance(field.goal) > 2.0 {
         let course = field.course(map, map.floor().point(place)).unwrap();
         place = map.floor().walk(place, place.at + 0.1 * course.direction).place;
-        assert!(lattice::room(map, place) > 0.2 && path.len() < 2000, "{from} at {}", place.at);
+        assert!(map.wall_distance(place) > 0.2 && path.len() < 2000, "{from} at {}", place.at);
         path.push(place.at);
     }
     path

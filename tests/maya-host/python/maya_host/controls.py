@@ -31,10 +31,6 @@ def idle() -> None:
     session.emit("idle")
 
 
-def look_through(camera: str) -> None:
-    viewport.state.camera = scene.one(camera).full
-
-
 def drawn(node: str) -> list[viewport.Drawn]:
     """What the last `refresh` drew for a shape, or for the shapes of a transform."""
     shapes = (path.node for path in scene.one(node).shapes())

@@ -17,7 +17,6 @@ from .session import session
 
 LIBRARIES = ["Foundation", "OpenMaya", "OpenMayaAnim", "OpenMayaRender", "OpenMayaUI"]
 CODES = {"kFailure": 1, "kInvalidParameter": 3}
-UNKNOWN_PARAMETER = 5
 
 classes: dict[str, type] = {}
 
