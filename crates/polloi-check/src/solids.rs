@@ -12,6 +12,8 @@ use crate::{Fault, Kind};
 const DEEPEST: f32 = 2.0;
 /// How far to the side a hip is, as a share of a body's height.
 const HIP: f32 = 0.05;
+/// How far from a root the ground is known to have nothing on it, in metres.
+const OPEN: f32 = 1.2;
 /// How many ways out are tried, evenly round the level.
 const WAYS: usize = 16;
 
@@ -23,6 +25,8 @@ pub struct Solids<'a> {
     near_faces: RectangleIndex,
     shapes: Vec<Interior>,
     near_shapes: RectangleIndex,
+    /// All that is within [`OPEN`] of a face or a shape.
+    surroundings: RectangleIndex,
     ways: [Vec3; WAYS],
 }
 
@@ -44,13 +48,16 @@ impl<'a> Solids<'a> {
             shape.avoid && shape.is_fixed() && shot.dynamics.free_shape(*index).is_none()
         });
         let volumes = still.map(|(_, shape)| shape.volume(0.0));
-        let (shapes, outlines) =
+        let (shapes, outlines): (_, Vec<_>) =
             volumes.filter_map(|own| Some((own.interior()?, own.bounds(0.0)))).unzip();
         let way =
             |index: usize| Vec2::from_angle(std::f32::consts::TAU * index as f32 / WAYS as f32);
+        let grown = |[low, high]: [Vec2; 2]| [low - OPEN, high + OPEN];
+        let all = faces.iter().map(bounds).chain(outlines.iter().copied());
         Self {
             crowd,
             limit,
+            surroundings: RectangleIndex::new(all.map(grown).collect()),
             near_faces: RectangleIndex::new(faces.iter().map(bounds).collect()),
             faces,
             shapes,
@@ -73,9 +80,17 @@ impl<'a> Solids<'a> {
             Quat::from_rotation_y((figure.root.heading % std::f64::consts::TAU) as f32) * Vec3::X;
         let hip = HIP * subject.height;
         let mut deepest = [(Kind::Wall, self.limit, None), (Kind::Ground, self.limit, None)];
+        let open = self.open_ground(subject, root);
         for probe in &subject.anatomy.probes {
             let own = figure.point(probe, subject.size);
             let (at, radius) = (root + own, probe.radius * subject.size);
+            let is_high = |(level, slope): (f32, f32)| {
+                let far = own.xz().length();
+                far < OPEN && at.y - radius > level + slope * far
+            };
+            if open.is_some_and(is_high) {
+                continue;
+            }
             let depths = match subject.sits {
                 true => [0.0, radius - own.y],
                 false => {
@@ -96,6 +111,18 @@ impl<'a> Solids<'a> {
             let fault = Fault { measured, limit: self.limit, joint: Some(joint), ..fault };
             found(screens.sized(fault, measured + 0.1 * subject.height, measured));
         }
+    }
+
+    /// A height at a root and a slope from there that no ground within [`OPEN`] is above, where no
+    /// wall, step or shape is that near. Most of a body is higher, and need not be looked at.
+    fn open_ground(&self, subject: &Subject, root: Vec3) -> Option<(f32, f32)> {
+        let ground = self.crowd.ground_of(subject.agent);
+        let is_open = !(subject.sits || subject.flies)
+            && ground.walls_in_a_stride().is_open(root.xz())
+            && !ground.steps().are_near(root)
+            && self.surroundings.holding(root.xz()).next().is_none();
+        let level = is_open.then(|| ground.footing(root))??;
+        Some((level + ground.limits().step, ground.limits().slope))
     }
 
     /// How deep a ball at `at` is in a wall, and in the ground. It hangs from `middle`.

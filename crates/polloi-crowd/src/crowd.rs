@@ -44,6 +44,7 @@ pub struct Actor<'a> {
     /// The seconds between which it is in the shot, as far as its track shows.
     presence: [f64; 2],
     style: u32,
+    size: f32,
     track: Stretch,
     plan: Option<&'a Plan>,
 }
@@ -141,7 +142,8 @@ impl Crowd {
         let seconds = |steps: [usize; 2]| steps.map(|own| own as f64 * self.shot().timing.step);
         let presence = track.presence().map_or([0.0, f64::MAX], seconds);
         let (style, plan) = (self.shot().style(number), self.plans.of(number));
-        Actor { crowd: self, number, frames, presence, style, track, plan }
+        let size = self.shot().size(number);
+        Actor { crowd: self, number, frames, presence, style, size, track, plan }
     }
 
     /// Reads agents, who must exist, over those of `frames` that are in the shot.
@@ -206,15 +208,14 @@ impl<'a> Actor<'a> {
 
     /// The agent's pose on a frame or sub-frame.
     pub fn pose(&self, frame: f64) -> Pose {
-        let ground = |near| self.crowd.foothold(self.number, near);
         let (walk, time) = (self.walk(), self.seconds(frame));
         let mut pose = if self.crowd.shot().is_on_foot(self.number) {
             let (set, root) = (self.crowd.ground_of(self.number), walk.root(time).position);
-            self.crowd
-                .fixtures
-                .around(set, root.as_vec3(), |near| walk.pose_among(time, ground, near))
+            self.crowd.fixtures.around(set, root.as_vec3(), |nearby| {
+                walk.pose_among(time, |near| set.foothold(near), nearby)
+            })
         } else {
-            walk.pose(time, ground)
+            walk.pose(time, |near| self.crowd.foothold(self.number, near))
         };
         if let Some(plan) = self.plan {
             let limp = Tumbling::doll(&self.track, walk.step, time).map_or(0.0, |own| own.weight());
@@ -270,7 +271,7 @@ impl<'a> Actor<'a> {
         Walk {
             library: self.library(),
             style: self.style,
-            size: self.crowd.shot().size(self.number),
+            size: self.size,
             track: &self.track,
             step: self.crowd.shot().timing.step,
         }

@@ -157,12 +157,13 @@ impl Skeleton {
     /// Fills `places` with the joints of a pose, in the skeleton's space. `shifts` are as in
     /// [`crate::Pose::shifts`].
     pub fn place(&self, hips: Vec3, rotations: &[Quat], shifts: &[Vec3], places: &mut Vec<Placed>) {
-        let joints = self.joints.iter().zip(rotations);
         places.clear();
-        places.extend(joints.map(|(joint, &rotation)| Placed { position: joint.offset, rotation }));
-        places.iter_mut().zip(shifts).for_each(|(place, &shift)| place.position += shift);
-        places[0].position = hips;
-        self.resolve(places);
+        places.reserve(self.joints.len());
+        for (index, (joint, &rotation)) in self.joints.iter().zip(rotations).enumerate() {
+            let offset = shifts.get(index).map_or(joint.offset, |&shift| joint.offset + shift);
+            let own = Placed { position: if index == 0 { hips } else { offset }, rotation };
+            places.push(joint.parent.map_or(own, |parent| places[parent].then(own)));
+        }
     }
 
     /// A joint's place in its parent's space, given as a pose has it, with the rig's own axes.

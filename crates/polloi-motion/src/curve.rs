@@ -6,6 +6,9 @@ use glam::{Quat, Vec4};
 
 use crate::Placed;
 
+/// The product of two rotations that are 11° apart.
+const CLOSE: f32 = 0.995;
+
 /// Anything that can be interpolated by weights.
 pub(crate) trait Linear:
     Copy + Add<Output = Self> + Sub<Output = Self> + Mul<f32, Output = Self>
@@ -116,7 +119,7 @@ pub(crate) fn slerp(from: Quat, to: Quat, part: f32) -> Quat {
     fn along_the_arc(from: Quat, to: Quat, part: f32) -> Quat {
         from.slerp(to, part)
     }
-    if from.dot(to).abs() > 0.995 { from.lerp(to, part) } else { along_the_arc(from, to, part) }
+    if from.dot(to).abs() > CLOSE { from.lerp(to, part) } else { along_the_arc(from, to, part) }
 }
 
 /// Blends by way of the rest pose. The shortest way would change sides, and pop, where the two come
@@ -147,9 +150,20 @@ pub(crate) fn squad_control(before: Quat, key: Quat, after: Quat) -> Quat {
 }
 
 /// Squad between two keys, each given with its control point.
-#[inline]
+#[inline(always)]
 pub(crate) fn squad(from: [Quat; 2], to: [Quat; 2], part: f32) -> Quat {
-    slerp(slerp(from[0], to[0], part), slerp(from[1], to[1], part), 2.0 * part * (1.0 - part))
+    #[cold]
+    #[inline(never)]
+    fn along_arcs(from: [Quat; 2], to: [Quat; 2], part: f32, inner: f32) -> Quat {
+        slerp(slerp(from[0], to[0], part), slerp(from[1], to[1], part), inner)
+    }
+    let inner = 2.0 * part * (1.0 - part);
+    if from[0].dot(to[0]) <= CLOSE {
+        return along_arcs(from, to, part, inner);
+    }
+    // Between close keys all three arcs are straight lines, and only their sum is made a unit.
+    let [key, control] = [0, 1].map(|at| lerp(Vec4::from(from[at]), to[at].into(), part));
+    Quat::from_vec4(lerp(key, control, inner).normalize())
 }
 
 #[cfg(test)]

@@ -7,7 +7,7 @@ use glam::{DQuat, DVec3, IVec2, IVec3, Vec2, Vec3Swizzles};
 
 use crate::moment::Moment;
 use crate::sample::{METRE, RADIAN, TURN};
-use crate::{Act, Ladder, Library, Motion, Sample, State, Stride, Stroke, Track, follow_roots};
+use crate::{Act, Ladder, Library, Motion, Outset, Sample, State, Stride, Stroke, Track, Treads, follow_roots};
 
 /// A turn about the up axis and a move, in metres from the shot's origin.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -38,6 +38,8 @@ pub struct Walker<'a> {
     pub acts: &'a [Act],
     /// The samples before this are left as they are.
     pub from: usize,
+    /// Empty, or for each sample any stairs that it is on.
+    pub stairs: Vec<Option<Treads>>,
 }
 
 impl Carry {
@@ -117,7 +119,7 @@ impl Walker<'_> {
                     *motion = own.motion_at(now - 1, step);
                 }
                 let (goal, playback) = (own.samples[now], own.act(now).playback());
-                wanted.push((index, goal));
+                wanted.push((index, goal, Outset { sample: own.samples[now - 1], motion: *motion }));
                 own.samples[now] = own.samples[now - 1];
                 let sample = &mut own.samples[now];
                 let turn = goal.heading.wrapping_sub(sample.heading) as f32 / RADIAN;
@@ -136,8 +138,14 @@ impl Walker<'_> {
                 }
             }
             follow_roots(&mut strides, step);
-            for &(index, goal) in &wanted {
-                let sample = &mut all[index].samples[now];
+            for &(index, goal, ref outset) in &wanted {
+                let own = &mut all[index];
+                let seconds = step * own.act(now).playback();
+                let sample = &mut own.samples[now];
+                if let Some(&Some(treads)) = own.stairs.get(now) {
+                    let ladder = own.library.ladder(own.style);
+                    ladder.tread_stairs(outset, treads, seconds, (sample, &mut motions[index]));
+                }
                 sample.heading = goal.heading;
                 if goal.state() == State::Absent {
                     sample.state = goal.state;

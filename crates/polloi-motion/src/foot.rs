@@ -179,15 +179,18 @@ pub(crate) fn reach(
     let [thigh, shin] = [leg.knee, leg.ankle].map(|joint| skeleton.joints[joint].offset.length());
     let span = foot.ankle.position - hips.point(skeleton.joints[leg.hip].offset);
     let length = span.length().clamp(0.15 * (thigh + shin), 0.9999 * (thigh + shin));
-    let angle = |a: f32, b: f32, opposite: f32| {
-        libm::acosf(((a * a + b * b - opposite * opposite) / (2.0 * a * b)).clamp(-1.0, 1.0))
+    // The sine and cosine of half a corner, which are all that its rotation holds.
+    let halved = |a: f32, b: f32, opposite: f32| {
+        let squares = [(opposite - a + b) * (opposite + a - b), (a + b - opposite) * (a + b + opposite)];
+        squares.map(|own| (own / (4.0 * a * b)).clamp(0.0, 1.0).sqrt())
     };
+    let (at_hip, at_knee) = (halved(thigh, length, shin), halved(thigh, shin, length));
 
     let up = -span.normalize_or(Vec3::NEG_Y);
     let hinge = foot.hinge.reject_from_normalized(up).normalize_or(Vec3::X);
     let aimed = Quat::from_mat3(&Mat3::from_cols(hinge, up, hinge.cross(up)));
-    let upper = aimed * Quat::from_rotation_x(-angle(thigh, length, shin));
-    let knee = Quat::from_rotation_x(std::f32::consts::PI - angle(thigh, shin, length));
+    let upper = aimed * Quat::from_xyzw(-at_hip[0], 0.0, 0.0, at_hip[1]);
+    let knee = Quat::from_xyzw(at_knee[1], 0.0, 0.0, at_knee[0]);
 
     rotations[leg.hip] = hips.rotation.inverse() * upper;
     rotations[leg.knee] = knee;

@@ -5,6 +5,14 @@
 //!
 //! Internal to Polloi. Programs use the `polloi` crate.
 
+/// KNOB
+#[macro_export]
+macro_rules! knob {
+    ($n:literal, $d:expr) => {{
+        static K: std::sync::OnceLock<f32> = std::sync::OnceLock::new();
+        *K.get_or_init(|| std::env::var($n).ok().and_then(|s| s.parse().ok()).unwrap_or($d))
+    }};
+}
 mod action;
 mod attachments;
 pub mod capture;
@@ -50,7 +58,7 @@ pub use character::{Character, Joint, Leg, Placed, Rig, Skeleton};
 pub use clip::{Action, Clip, FootTrack, SwingKey};
 pub use editing::{Carry, Walker};
 pub use flight::{Stroke, Tilt};
-pub use gait::{Stride, facing, follow_roots, follow_roots_on};
+pub use gait::{Outset, Stride, Treads, facing, follow_roots, follow_roots_on};
 pub use library::{Ladder, Library};
 pub use limp::{Sway, Tumble, Tumbling};
 pub use motion::Motion;

@@ -145,7 +145,9 @@ impl Library {
     pub(crate) fn rotations(&self, clip: usize, phase: f32) -> impl Fn(usize) -> Quat {
         let (keys, joints) = (&self.splines[clip], self.performer().skeleton.joints.len());
         let (before, after, part) = locate(keys.len() / joints, phase);
-        move |joint| squad(keys[before * joints + joint], keys[after * joints + joint], part)
+        let [before, after] = [before, after].map(|key| &keys[key * joints..][..joints]);
+        #[inline(always)]
+        move |joint| squad(before[joint], after[joint], part)
     }
 }
 

@@ -3,7 +3,7 @@
 use bytemuck::{Pod, Zeroable};
 use glam::{IVec2, Vec2, Vec3Swizzles};
 
-use crate::curve::{greater, lerp, lesser, within};
+use crate::curve::{greater, lerp, lesser, smoothstep, within};
 use crate::gait::{facing, foot_phase, to_own, to_world};
 use crate::mannequin::outwards;
 use crate::sample::{CYCLE, METRE, RADIAN, RUNG, whole_small};
@@ -62,6 +62,25 @@ impl Motion {
         }
     }
 
+    /// The velocity that its legs expect, which are playing clips of some `speed`. A root can be
+    /// stopped or knocked aside within a step, and a swinging foot that followed that would snap. The
+    /// blend cannot, so by how far that lags the foot carries on, and lands as a brake.
+    #[inline]
+    fn impetus(&self, ladder: &Ladder, now: &Sample, speed: f32) -> Vec2 {
+        let ahead = facing(now.heading);
+        let own = to_own(ahead, self.velocity);
+        let suited = ladder.tread(ladder.rung_for(own.y.max(0.0))).speed;
+        let lag = speed - suited;
+        let checked = (lag - knob!("DEAD", 0.2)).max(0.0);
+        let spurred = (lag + knob!("DEAD", 0.2)).min(0.0);
+        let thrown = checked.min(1.0);
+        let running = smoothstep((speed - knob!("RUN0", 1.3)) / 1.2);
+        let forward = own.y - own.y.min(0.0) * thrown
+            + knob!("KF", 0.8) * checked
+            + knob!("KS", 0.4) * spurred;
+        to_world(ahead, Vec2::new(own.x * (1.0 - knob!("KL", 0.5) * running), forward))
+    }
+
     /// Where a foot will next land if the agent carries on as it is, or has landed `cycles_ago`.
     #[inline]
     pub(crate) fn landing(
@@ -117,7 +136,7 @@ impl Landing {
         let (lower, weight) = ladder.split(now.rung as f32 / RUNG as f32);
         let (slower, faster) = (&ladder.rungs[lower].1, &ladder.rungs[lower + 1].1);
         Self {
-            velocity: motion.velocity,
+            velocity: motion.impetus(ladder, now, lerp(slower.speed, faster.speed, weight)),
             turn_rate: motion.turn_rate,
             cadence: motion.cadence,
             metre: METRE * motion.scale.length,

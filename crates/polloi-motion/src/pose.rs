@@ -226,7 +226,7 @@ impl<T: Track + ?Sized> Walk<'_, T> {
         let enclosure = walls.and_then(|walls| Enclosure::new(walls, origin.xz(), ahead, size));
         legs::part(&mut feet);
         if let Some(enclosure) = &enclosure {
-            enclosure.fit_legs(&self.library.sole, &mut hips, &mut feet, stir);
+            enclosure.fit_legs(&self.library.sole, &mut hips, &mut feet, [stir, blend.rung]);
         }
         legs::fit(character, &mut hips, &mut feet, stir);
         let (hips, planted) = if moment.has_action() {

@@ -257,7 +257,17 @@ impl Ground {
         if self.endless {
             return Some(0.0);
         }
-        self.heights(at).min_by(|&a, &b| cost(a).total_cmp(&cost(b)))
+        // Posing asks this a dozen times for each pose, and the search costs more than the answer.
+        if let ([(map, false)], []) = (&self.maps[..], &self.triangles[..]) {
+            return map.height(at).map(|(height, _)| height);
+        }
+        let mut best = None;
+        self.heights(at).for_each(|height| {
+            if best.is_none_or(|best| cost(height) < cost(best)) {
+                best = Some(height);
+            }
+        });
+        best
     }
 
     /// The height of every surface straight above or below a point.
@@ -308,7 +318,8 @@ fn index(triangles: &[[Vec3; 3]]) -> Grid {
 pub(crate) fn height_in(triangle: &[Vec3; 3], at: Vec3) -> Option<f32> {
     let [a, b, c] = triangle.map(|corner| corner.xz().as_dvec2() - at.xz().as_dvec2());
     let weights = glam::DVec3::new(b.perp_dot(c), c.perp_dot(a), a.perp_dot(b));
-    let weights = weights / weights.element_sum();
-    let heights = Vec3::from(triangle.map(|corner| corner.y)).as_dvec3();
-    (weights.min_element() > -1e-6).then(|| weights.dot(heights) as f32)
+    let sum = weights.element_sum();
+    // Most triangles that are tried are missed, and those need no division.
+    let is_within = (weights * sum).min_element() > -1e-6 * sum * sum;
+    is_within.then(|| (weights / sum).dot(Vec3::from(triangle.map(|corner| corner.y)).as_dvec3()) as f32)
 }

@@ -1,6 +1,6 @@
 //! Where the ground rises by a step: kerbs and stairs.
 
-use glam::{Vec3, Vec3Swizzles};
+use glam::{Vec2, Vec3, Vec3Swizzles};
 
 use crate::grid::Grid;
 
@@ -8,6 +8,9 @@ use crate::grid::Grid;
 const REACH: f32 = 1.6;
 /// How near to two steps, in metres, a walker is on stairs.
 const FLIGHT: f32 = 0.5;
+/// The shortest and the longest treads that take a step each, in metres.
+const SHORTEST_TREAD: f32 = 0.18;
+const LONGEST_TREAD: f32 = 0.65;
 /// The least rise that is a step, in metres.
 pub(crate) const LEAST_RISE: f32 = 0.04;
 
@@ -42,6 +45,25 @@ impl Steps {
         heights
             .next()
             .is_some_and(|first| heights.any(|own| (own - first).abs() > 2.0 * LEAST_RISE))
+    }
+
+    /// For one who goes a unit way from a point: the metres to the next edge of a flight, and from
+    /// that edge to its neighbour. A single kerb is no flight.
+    pub fn flight(&self, at: Vec3, way: Vec2) -> Option<[f32; 2]> {
+        let crossed = self.grid.near(at.xz()).iter().filter_map(|&index| {
+            let [from, to] = self.edges[index as usize].map(|end| end - at);
+            let [one, other] = [from, to].map(|end| way.perp_dot(end.xz()));
+            (one * other <= 0.0 && one != other).then(|| {
+                let point = from.lerp(to, one / (one - other));
+                (point.xz().dot(way), point.y)
+            })
+        });
+        let crossed = crossed.filter(|&(far, rise)| far.abs() < REACH && rise.abs() < FLIGHT + far.abs());
+        let (ahead, rise) =
+            crossed.clone().filter(|own| own.0 > 0.0).min_by(|a, b| a.0.total_cmp(&b.0))?;
+        let others = crossed.filter(|own| (own.1 - rise).abs() > 2.0 * LEAST_RISE);
+        let going = others.map(|own| (own.0 - ahead).abs()).reduce(f32::min)?;
+        (SHORTEST_TREAD..LONGEST_TREAD).contains(&going).then_some([ahead, going])
     }
 
     /// The height of each that is within `reach` in plan, and as much above or below.

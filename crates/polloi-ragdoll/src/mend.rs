@@ -102,6 +102,11 @@ fn keep_out(body: &mut Body, before: Place, scenery: &Scenery) {
             let Some(by) = bones(body).find_map(back) else { break };
             shift(body, by);
         }
+        for _ in 0..if body.build.is_doll() { 3 } else { 0 } {
+            let sunk = skin(body).filter_map(back).max_by(|a, b| a.length().total_cmp(&b.length()));
+            let Some(by) = sunk.filter(|by| by.length() > SINKING + 0.002) else { break };
+            shift(body, by - by.normalize() * SINKING);
+        }
         // A doll that is caught in a corner stays on its side, whatever a limb does.
         shift(body, back((path.0, body.pose[0].point(centre))).unwrap_or_default());
     }
@@ -129,6 +134,15 @@ fn bones(body: &Body) -> impl Iterator<Item = (Vec3, Vec3)> {
     body.build.parts.iter().enumerate().flat_map(move |(index, part)| {
         let [near, far] = body.links[index].ends.map(|end| body.pose[index].point(end));
         [(centre(part.parent.unwrap_or(0)), near), (near, far)]
+    })
+}
+
+/// Lines from the middle of each part to its surface. A light foot under the whole body's weight
+/// sinks further in a step than contacts bring it back.
+fn skin(body: &Body) -> impl Iterator<Item = (Vec3, Vec3)> {
+    let parts = body.build.parts.iter().zip(&body.pose).zip(&body.links);
+    parts.flat_map(|((part, &place), link)| {
+        part.solid.extremes(place).map(move |point| (place.point(link.centre), point))
     })
 }
 

@@ -202,6 +202,18 @@ impl Solid {
         self.shape.as_support_map().map_or(place.position.y, point)
     }
 
+    /// The points of it that are first to meet something, at a place: a box's corners, or else its
+    /// lowest.
+    pub(crate) fn extremes(&self, place: Place) -> impl Iterator<Item = Vec3> {
+        let (pose, half) = (self.pose(place), self.shape.as_cuboid().map(|own| own.half_extents));
+        let corners = half.into_iter().flat_map(move |half| {
+            let sign = |corner: usize, axis: usize| (corner >> axis & 1) as f32 * 2.0 - 1.0;
+            (0..8).map(move |corner| pose * (half * Vec3::from([0, 1, 2].map(|axis| sign(corner, axis)))))
+        });
+        let rounded = self.shape.as_support_map().filter(|_| half.is_none());
+        corners.chain(rounded.map(|map| map.support_point(&pose, Vec3::NEG_Y)))
+    }
+
     /// Its centre of mass.
     pub(crate) fn centre(&self) -> Vec3 {
         self.offset.point(self.shape.mass_properties(1.0).local_com)

@@ -1,7 +1,7 @@
 //! The walls, steps and standing shapes that a pose must keep out of.
 
-use glam::{Vec2, Vec3, Vec3Swizzles};
-use polloi_motion::{Nearby, Walls};
+use glam::{IVec3, Vec2, Vec3, Vec3Swizzles};
+use polloi_motion::{METRE, Nearby, Treads, Walls};
 use polloi_nav::{Footprint, Ground, RectangleIndex, Volume};
 
 use crate::Shot;
@@ -46,6 +46,13 @@ impl Fixtures {
         let barriers = Barriers { ground, root, shapes };
         pose(Nearby { step, walls: (!is_open).then_some(&barriers) })
     }
+}
+
+/// The flight of stairs that a root is on, or about to be, after a step between two places.
+pub fn treads_met(ground: &Ground, from: IVec3, to: IVec3) -> Option<Treads> {
+    let way = (to - from).xz().as_vec2().try_normalize()?;
+    let [ahead, going] = ground.steps().flight(to.as_vec3() / METRE, way)?;
+    Some(Treads { ahead, going })
 }
 
 impl Walls for Barriers<'_> {

@@ -33,7 +33,7 @@ mod space;
 mod traffic;
 
 pub use amendment::{Amendment, Mould, is_in_the_world};
-pub use barriers::Fixtures;
+pub use barriers::{Fixtures, treads_met};
 pub use behaviour::{Behaviour, BrainText, Role};
 pub use camera::{Camera, FILM_WIDTH, View};
 pub use cast::{Aspect, Part, Retouch};

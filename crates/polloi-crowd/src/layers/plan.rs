@@ -6,8 +6,9 @@ use std::sync::{Arc, OnceLock};
 
 use polloi_cache::{BLOCK, Cache, Stretch};
 use polloi_job::Result;
-use polloi_motion::{Act, Carry, Library, Sample, Walker};
+use polloi_motion::{Act, Carry, Library, Sample, Treads, Walker};
 use polloi_nav::Ground;
+use polloi_shot::treads_met;
 
 use super::acting::{Swap, Watch};
 use super::footage::{Course, Footage};
@@ -49,6 +50,17 @@ pub(super) struct Body {
     pub flies: bool,
     /// Seconds between steps.
     pub step: f32,
+}
+
+impl Body {
+    /// Any stairs that it is on at each of its samples. Empty where the ground has none.
+    fn stairs(&self, samples: &[Sample]) -> Vec<Option<Treads>> {
+        if self.ground.steps().is_empty() {
+            return Vec::new();
+        }
+        let met = |step: &[Sample]| treads_met(&self.ground, step[0].root, step[1].root);
+        std::iter::once(None).chain(samples.windows(2).map(met)).collect()
+    }
 }
 
 #[derive(Clone)]
@@ -181,7 +193,8 @@ fn footage(plans: &[&Plan], steps: &Range<usize>) -> Result<Vec<Arc<Footage>>> {
             let from = own.stale?;
             own.ease_into_falls(from, body.step);
             let (samples, acts) = (&mut own.track.samples[..], &own.track.acts[..]);
-            Some(Walker { library: &body.library, style, size, flies, samples, acts, from })
+            let stairs = if flies { Vec::new() } else { body.stairs(samples) };
+            Some(Walker { library: &body.library, style, size, flies, samples, acts, from, stairs })
         });
         Walker::walk_again(&mut Vec::from_iter(walkers), step);
         for (own, &at) in made.into_iter().map(Arc::new).zip(group) {

@@ -5,6 +5,7 @@ mod batch;
 mod heading;
 mod moved;
 mod pace;
+mod treads;
 
 use bytemuck::Zeroable;
 use fearless_simd::{Level, dispatch};
@@ -15,6 +16,7 @@ pub use self::heading::facing;
 pub(crate) use self::heading::{to_own, to_world};
 pub(crate) use self::pace::Bracket;
 use self::pace::cadence;
+pub use self::treads::{Outset, Treads};
 use crate::curve::{greater, within};
 use crate::legged::Legged;
 use crate::library::Ladder;

@@ -3,11 +3,18 @@
 use glam::{Quat, Vec2, Vec3, Vec3Swizzles};
 
 use crate::database::ClipId;
-use crate::{Act, Library, Placed, Pose};
+use crate::{Act, Library, Placed, Pose, Walls};
 
 /// How far in front of the first part its front is marked, in lengths of a leg. It counts for so
 /// much that one who lies face down never gets a clip that starts face up.
 const FRONT: f32 = 1.0;
+
+/// The poses of a get-up that are kept clear of walls, and the room that its joints need, in lengths
+/// of a leg.
+const GLIMPSES: u8 = 12;
+const ROOM: f32 = 0.17;
+/// The furthest that a get-up is moved from the body for that, likewise.
+const FURTHEST: f32 = 0.9;
 
 /// How one who lies gets up.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -37,6 +44,33 @@ impl Library {
         let fits = clips.filter(|own| own.1.action == "get_up").filter_map(|own| fit(Some(own.0)));
         let best = fits.min_by(|a, b| a.1.total_cmp(&b.1)).or_else(|| fit(None));
         best.map(|best| best.0).unwrap_or_default()
+    }
+
+    /// The same get-up, moved until none of it is in a wall. The body slides there as it fades in.
+    pub fn get_up_among(&self, get_up: GetUp, size: f32, walls: &dyn Walls) -> GetUp {
+        let (character, turn) = (self.character(), Quat::from_rotation_y(get_up.heading));
+        let Some(clip) = get_up.clip else { return get_up };
+        let mut points = Vec::new();
+        for part in (0..=GLIMPSES).map(|own| f32::from(own) / f32::from(GLIMPSES)) {
+            let Some(pose) = self.clip_pose(ClipId::Action(clip), part) else { return get_up };
+            let places = Pose { size, ..pose }.in_the_world(&character.skeleton);
+            let travel = character.actions[clip].travelled(part * character.actions[clip].duration);
+            let position = Vec3::new(travel.x, 0.0, travel.y) * self.scale(size);
+            let root = Placed { position, rotation: Quat::from_rotation_y(travel.z) };
+            points.extend(self.physique().parts.iter().flat_map(|own| {
+                let (place, far) = (root.then(places[own.joint]), own.solid.centre() * 2.0 * size);
+                [place.position, place.point(far)].map(|point| (turn * point).xz())
+            }));
+        }
+        let (leg, mut shift) = (character.leg_length() * size, Vec2::ZERO);
+        // A corner takes several goes.
+        for _ in 0..4 {
+            let gaps = points.iter().filter_map(|&own| walls.clearance(get_up.position + shift + own));
+            let nearest = gaps.min_by(|a, b| a.1.total_cmp(&b.1));
+            let Some((away, gap)) = nearest.filter(|own| own.1 < 0.95 * ROOM * leg) else { break };
+            shift = (shift + away * (ROOM * leg - gap)).clamp_length_max(FURTHEST * leg);
+        }
+        GetUp { position: get_up.position + shift, ..get_up }
     }
 
     /// Replaces all that plays with one clip, at its first frame and with no fade.

@@ -8,6 +8,10 @@ use polloi_steer::Walker;
 use super::{Behaviour, flag, mark};
 use crate::simulation::metres;
 
+/// Seconds in which one who gets up claims the room that it will stand in, so that whoever was
+/// stepping over it has made way by then.
+const CLAIMING: f32 = 1.5;
+
 /// How far physics has an agent. One who lies does so between two `ends`, seen from above.
 #[derive(Clone, Copy)]
 pub(crate) enum Limpness {
@@ -67,7 +71,12 @@ impl Behaviour<'_> {
         }
         conduct.put(flag::FALLEN, ends.is_some());
         let stands = ends.is_none() && sample.state() != State::Absent;
-        walker.radius = if stands { radius } else { 0.0 };
+        let grown = walker.radius + radius * self.shot.timing.step as f32 / CLAIMING;
+        walker.radius = match limpness {
+            Limpness::Rising { .. } => grown.min(radius),
+            _ if stands => radius,
+            _ => 0.0,
+        };
         if let Some(ends) = ends {
             conduct.lying = ends;
             self.fallen.add(agent, ends, height, radius);

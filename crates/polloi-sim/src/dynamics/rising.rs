@@ -84,6 +84,12 @@ impl Aim {
         self.get_up = get_up.map(|own| (own.clip, own.heading));
         let Some(height) = scene.ground.below(hips + Vec3::Y * (0.1 * size)) else { return };
         let under = hips.with_y(height);
+        let get_up = get_up.map(|own| {
+            scene.fixtures.around(scene.ground, under, |nearby| {
+                let among = |walls| scene.library(agent).get_up_among(own, size, walls);
+                nearby.walls.map_or(own, among)
+            })
+        });
         let walls = scene.walls.near::<MOST_WALLS>(under);
         let walls = Vec::from_iter(walls.map(|(towards, distance)| Wall { towards, distance }));
         let offset = get_up.map_or(self.velocity * step, |own| own.position - hips.xz());

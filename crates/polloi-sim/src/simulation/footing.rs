@@ -1,7 +1,8 @@
 //! The stages that hold agents to what legs can do.
 
 use glam::Vec3Swizzles;
-use polloi_motion::{State, facing};
+use polloi_motion::{Outset, State, facing};
+use polloi_shot::treads_met;
 use rayon::prelude::*;
 
 use super::{Simulation, TASK, metres};
@@ -10,6 +11,9 @@ use super::{Simulation, TASK, metres};
 const PACE_ON_STAIRS: f32 = 0.5;
 /// Seconds before the first step at which it begins to slow.
 const APPROACH: f32 = 0.5;
+/// The most treads that one passes in a second, from so many metres before the first.
+const TREADS_A_SECOND: f32 = 2.4;
+const FIRST_STEP: f32 = 0.6;
 /// In metres a second: the least that is a run, the most that a runner goes before it has turned to
 /// its way, and how much more once it has.
 const RUN: f32 = 2.0;
@@ -22,19 +26,49 @@ const BRAKING: f32 = 2.0;
 const SHORT: f32 = 0.2;
 
 impl Simulation<'_> {
-    /// Each who is on stairs, or about to be, slows down.
-    pub fn climb(&mut self) {
-        let steps = self.ground.steps();
+    /// Each who is on stairs, or about to be, slows down. It gives those who are near any.
+    pub fn climb(&mut self) -> Vec<(usize, Outset)> {
+        let (steps, step) = (self.ground.steps(), self.shot.timing.step as f32);
         if steps.is_empty() {
-            return;
+            return Vec::new();
         }
-        let state = (&mut self.walkers, &self.samples).into_par_iter().with_min_len(TASK);
-        state.filter(|(_, sample)| sample.state() != State::Absent).for_each(|(walker, sample)| {
+        let state = (&mut self.walkers, &self.samples, &self.motions).into_par_iter();
+        let near = state.enumerate().with_min_len(TASK).filter_map(|(agent, (walker, sample, motion))| {
+            if sample.state() == State::Absent || !self.shot.walks(agent) {
+                return None;
+            }
             let (at, ahead) = (metres(sample.root), (walker.velocity * APPROACH).extend(0.0).xzy());
             if steps.are_stairs(at) || steps.are_stairs(at + ahead) {
                 walker.speed *= PACE_ON_STAIRS;
             }
+            let (way, speed) = walker.velocity.normalize_and_length();
+            let flight = |lead: f32| {
+                let [edge, going] = steps.flight(at + ahead * lead, way)?;
+                Some([edge + speed * APPROACH * lead, going])
+            };
+            let flight = (speed > 0.0).then(|| flight(0.0).or_else(|| flight(1.0)))??;
+            let (room, pace) = ((flight[0] - polloi_motion::knob!("STEP", FIRST_STEP)).max(0.0), polloi_motion::knob!("TPS", TREADS_A_SECOND) * flight[1]);
+            let most = (pace * pace + 2.0 * BRAKING * room).sqrt();
+            walker.speed = walker.speed.min(most);
+            walker.top_speed = walker.top_speed.min(most.max(speed - 1.5 * BRAKING * step));
+            Some((agent, Outset { sample: *sample, motion: *motion }))
         });
+        near.collect()
+    }
+
+    /// Each of those who are near stairs suits the stride that it has just taken to the treads.
+    pub fn tread(&mut self, near: &[(usize, Outset)]) {
+        let met = |(agent, outset): &(usize, Outset)| {
+            treads_met(&self.ground, outset.sample.root, self.samples[*agent].root)
+        };
+        let met: Vec<_> = near.par_iter().with_min_len(TASK).map(met).collect();
+        for (&(agent, ref outset), treads) in near.iter().zip(met) {
+            let (Some(treads), traits) = (treads, self.traits[agent]) else { continue };
+            let playback = self.behaviour.as_ref().map_or(1.0, |own| own.acts[agent].playback());
+            let ladder = self.libraries[traits.character as usize].ladder(traits.style);
+            let gait = (&mut self.samples[agent], &mut self.motions[agent]);
+            ladder.tread_stairs(outset, treads, self.shot.timing.step as f32 * playback, gait);
+        }
     }
 
     /// Each who runs gathers speed as legs can, only the way that it faces, and brakes for walls.

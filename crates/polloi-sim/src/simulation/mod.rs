@@ -233,7 +233,7 @@ impl<'a> Simulation<'a> {
         self.heed();
         self.carry();
         self.give_way();
-        self.climb();
+        let climbers = self.climb();
         self.keep_footing();
         self.avoid();
         self.spread();
@@ -241,6 +241,7 @@ impl<'a> Simulation<'a> {
         self.advance();
         self.drag_roots();
         self.act();
+        self.tread(&climbers);
         self.replay(self.now + 1)?;
         self.collide();
         self.settle()?;

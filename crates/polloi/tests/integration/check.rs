@@ -3,7 +3,7 @@
 use glam::{Vec3, Vec3Swizzles, vec3};
 use polloi::{CheckOptions, Crowd, Fault, FaultKind, Job, Silent};
 use polloi_cache::{Cache, Step, Writer};
-use polloi_motion::{METRE, Sample, Track};
+use polloi_motion::{METRE, Sample, State, Track};
 
 use crate::stage::{Stage, WALKER, table};
 use crate::trial::{always, rule, within};
@@ -47,7 +47,7 @@ pub fn shift(stage: &Stage, by: impl Fn(usize, usize) -> Vec3) {
     });
 }
 
-fn faults(stage: &Stage, limits: &[(&str, f64)]) -> Vec<Fault> {
+pub fn faults(stage: &Stage, limits: &[(&str, f64)]) -> Vec<Fault> {
     let (mut options, job) = (CheckOptions::default(), &mut Job::new(None, Silent).unwrap());
     options.limits = limits.iter().map(|&(name, value)| (name.into(), value)).collect();
     let report = Crowd::open(&stage.path("crowd.polloi")).unwrap().check(&options, job).unwrap();
@@ -105,6 +105,25 @@ fn a_jump_pops_at_any_frame_rate_unless_it_is_a_cut() {
     simulate(&stage, 1, ONE, "brain = \"a.brain\"\n[[spot]]\nname = \"a\"\nat = [3, 0, 0]");
     within!(stage.tracks()[&20][&0].at.x, 2.9..3.1, ());
     assert_eq!(faults(&stage, &[]), []);
+}
+
+#[test]
+fn only_an_animal_that_runs_is_allowed_a_greater_pop() {
+    let stage = Stage::new();
+    for (body, is_animal) in [("", false), ("movement = \"flock\"", true)] {
+        simulate(&stage, 1, ONE, body);
+        let first = Cache::open(&stage.path("crowd.polloi")).unwrap().read(&[0], 0..1).unwrap();
+        for state in [State::Walk, State::Run] {
+            forge(&stage, |_, _, own| *own = Sample { state: state as i32, ..first[0].sample(0) });
+            shift(&stage, |frame, _| Vec3::X * if frame > 12 { 0.3 } else { 0.0 });
+            let pops = |impact| {
+                let all = faults(&stage, &[("impact", impact)]);
+                all.iter().filter(|own| own.kind == FaultKind::Pop).count()
+            };
+            let is_allowed = is_animal && state == State::Run;
+            assert_eq!([pops(1.2), pops(2.0)], [1, usize::from(!is_allowed)], "{body} {state:?}");
+        }
+    }
 }
 
 #[test]

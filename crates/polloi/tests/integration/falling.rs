@@ -184,6 +184,17 @@ fn a_thrown_body_stops_at_the_edge_of_the_ground_and_knocks_over_whom_it_meets()
 }
 
 #[test]
+fn those_thrown_at_a_wall_land_on_the_floor_and_get_up_clear_of_the_wall() {
+    let (stage, mut rest) = (Stage::new(), ram(5.0, 8).replace("[0.8,", "[20,"));
+    rest += "[[ground]]\npolygon = [[-11, -3], [11, -3], [11, 1.1], [-11, 2.3]]\n";
+    let people = "x,y,z,heading\n-7,0,0,0\n-2,0,0,180\n3,0,0,90\n7,0,0,200\n";
+    for film in films(&stage, &shot(&stage, 7, RAGDOLL, people, &rest)) {
+        assert!(film.fell() && film.end().y > UP, "{}", film.end());
+    }
+    assert_eq!(crate::check::faults(&stage, &[]), []);
+}
+
+#[test]
 fn one_thrown_off_a_balcony_gets_up_on_the_floor_below() {
     let stage = Stage::new();
     let storeys = "[[ground]]\npolygon = [[-2, -2], [2, -2], [2, 0.6], [-2, 0.6]]\n\

@@ -1,9 +1,11 @@
 //! Walking on sets: stairs, and the limits of what is walkable.
 
+use std::collections::BTreeSet;
+
 use glam::DVec3;
 
 use crate::stage::{Stage, WALKER};
-use crate::trial::{greatest, least};
+use crate::trial::{greatest, least, within};
 
 const RISE: f64 = 0.17;
 const GOING: f64 = 0.28;
@@ -66,6 +68,23 @@ fn feet_land_on_the_treads_of_stairs_and_the_hips_glide() {
         let jolts = hips.windows(3).map(|own| (own[0] + own[2] - 2.0 * own[1]).length() * 3600.0);
         let jolt = greatest(jolts);
         assert!(jolt < 80.0, "the hips pop at {jolt} m/s²");
+    }
+}
+
+#[test]
+fn a_walker_of_any_speed_takes_one_tread_at_a_step_and_does_not_crouch() {
+    let stage = Stage::new();
+    stage.write("set.obj", stairs());
+    let (foot, top) = ([-3.0, 0.0, 0.0], [6.0, TOP, 0.0]);
+    for (speed, ends) in [(1.0, [top, foot]), (1.8, [top, foot]), (3.0, [top, foot]), (1.6, [foot, top])] {
+        stage.simulate(&shot("", ends).replace("1.3", &speed.to_string()).replace("60\nframes = [1, 720]", "24\nframes = [1, 240]"));
+        let [hips, feet @ ..] = joints(&stage, ["Hips", "LeftToeBase", "RightToeBase"]);
+        let is_down = |pair: &&[DVec3]| pair[0].distance(pair[1]) < 1e-3;
+        let prints = feet.iter().flat_map(|foot| foot.windows(2).filter(is_down));
+        let trodden = BTreeSet::from_iter(prints.map(|pair| (pair[0].y / RISE).round() as usize));
+        assert_eq!(trodden, BTreeSet::from_iter(0..=TREADS), "at {speed} m/s");
+        let slope = |at: &DVec3| (RISE * (at.x / GOING + 0.5)).clamp(0.0, TOP);
+        within!(least(hips.iter().map(|at| at.y - slope(at))), 0.78.., speed);
     }
 }
 

@@ -19,6 +19,7 @@ mod falling;
 mod flocks;
 mod flow_fields;
 mod following;
+mod footing;
 mod forms;
 mod free_shapes;
 mod generated;

@@ -5,6 +5,7 @@ mod pairing;
 mod playing;
 mod pursuit;
 mod walking;
+mod winding;
 
 use glam::{Vec2, Vec3Swizzles};
 use polloi_brain::{Body, Gait, Intent, NOBODY};
@@ -13,6 +14,7 @@ use polloi_shot::Agent;
 use polloi_steer::Walker;
 
 pub(super) use playing::SLIDE;
+pub(super) use winding::Winding;
 
 use super::{Behaviour, Conduct, Scene, mark};
 use crate::errand::{Errand, Target};
@@ -159,6 +161,7 @@ impl Behaviour<'_> {
                 if assailant != NOBODY {
                     driver.square_up(scene, assailant, catching_up);
                 }
+                driver.unwind();
                 let is_still = walker.speed == 0.0 && walker.velocity.length() < STILL;
                 if avoids && (!is_still || (number as i64 + scene.now) % GLANCE == 0) {
                     let patience = PATIENCE[usize::from(conduct.opponent == NOBODY)];
