@@ -5,7 +5,6 @@ use std::path::{Component, Path, PathBuf};
 use polloi_job::{Error, Output, Place, Result, create_parent};
 use polloi_motion::Character;
 use polloi_shot::{Approved, Replay, Shot};
-use xxhash_rust::xxh3::xxh3_64;
 
 use crate::Cache;
 use crate::format::{decode, encode};
@@ -14,7 +13,7 @@ use crate::format::{decode, encode};
 pub fn approved(path: &Path) -> Result<Approved> {
     let cache = Cache::open(path)?;
     let path = path.canonicalize().map_err(|cause| Error::reading(path, &cause))?;
-    Ok(Approved { path, hash: xxh3_64(cache.bytes()), shot: cache.shot().clone(), stored })
+    Ok(Approved { path, hash: cache.scan(|_| Ok(()))?, shot: cache.shot().clone(), stored })
 }
 
 fn stored(character: &Character) -> Option<Character> {
@@ -24,6 +23,12 @@ fn stored(character: &Character) -> Option<Character> {
 }
 
 impl Cache {
+    /// Gives all of the file to `take` a piece at a time, and returns its hash.
+    fn scan(&self, take: impl FnMut(&[u8]) -> Result<()>) -> Result<u64> {
+        let hash = self.source.scan(0..self.source.length(), take)?;
+        self.source.check_unchanged().map(|()| hash)
+    }
+
     /// Opens the cache that a shot replays, if it is still the same.
     pub fn replayed(replay: &Replay) -> Result<Self> {
         let place = Place::file(&replay.path);
@@ -32,7 +37,7 @@ impl Cache {
             return Err(error.help("put it back: two such caches must be moved together"));
         }
         let cache = Self::open(&replay.path)?;
-        if xxh3_64(cache.bytes()) != replay.hash {
+        if cache.scan(|_| Ok(()))? != replay.hash {
             let error = place.error("the cache that some agents replay from has changed");
             return Err(error.help("put the earlier one back, or simulate the shot again"));
         }
@@ -58,7 +63,9 @@ pub fn replay_from(destination: &Path, replay: &Replay) -> Result<Replay> {
     if destination.canonicalize().is_ok_and(|own| own == path) {
         path.set_extension(format!("approved-{:08x}.polloi", replay.hash >> 32));
         if Cache::replayed(&Replay { path: path.clone(), ..replay.clone() }).is_err() {
-            Output::save(&path, Cache::replayed(replay)?.bytes())?;
+            let (original, mut copy) = (Cache::replayed(replay)?, Output::create(&path)?);
+            original.scan(|piece| copy.append(piece))?;
+            copy.finish()?;
         }
     }
     Ok(Replay { file: way(&folder, &path), path, ..replay.clone() })

@@ -1,142 +1,139 @@
-//! A memory-mapped cache: its shot, and where its chunks and their streams are.
+//! An open cache: its shot, and where its records are.
 
 use std::borrow::Cow;
-use std::collections::{BTreeMap, VecDeque};
-use std::fs::File;
+use std::collections::VecDeque;
 use std::ops::Range;
 use std::path::Path;
-use std::sync::{Arc, OnceLock};
+use std::sync::Arc;
 
-use memmap2::Mmap;
 use parking_lot::Mutex;
-use polloi_job::{Error, Place, Result};
+use polloi_job::{Place, Result};
 use polloi_shot::{Amendment, Shot};
+use xxhash_rust::xxh3::xxh3_64_with_seed;
 
 use crate::channel::BLOCK;
-use crate::conduct::{ACT, VARIABLES, channel_names};
+use crate::chunk::Chunk;
 use crate::format::{
-    AMENDMENTS, CHUNK, Contents, END, HEADER, LOG, Record, SIGNATURE, VERSION, decode, read_header,
+    AMENDMENTS, CHUNK, END, HEADER, LOG, PREAMBLE, SIGNATURE, VERSION, decode, read_header,
 };
 use crate::log::Changes;
 use crate::reader::Decoded;
-use crate::tumbles;
+use crate::source::{Entry, Extent, Source};
 
-/// An open cache.
+/// The most steps that a chunk may say it has.
+const MOST_STEPS: usize = 4096;
+
+/// An open cache. What it gives is of the file as it was opened, or else an error.
 pub struct Cache {
-    place: Place,
-    bytes: Mmap,
+    pub(crate) source: Source,
     engine: String,
     /// With its amendments.
     shot: Shot,
-    is_amended: bool,
+    /// Without them, if it has any.
+    outset: Option<Shot>,
     /// How many agents it began with, and the first step at which any joined.
-    joined: (usize, i64),
-    has_changes: bool,
+    pub(crate) joined: (usize, i64),
+    logs: Vec<Extent>,
     chunks: Vec<Chunk>,
+    digest: u64,
     pub(crate) recent: Mutex<VecDeque<Kept>>,
 }
 
 /// A decoded block, under its chunk's first step and its own number.
 type Kept = ((usize, usize), Arc<Decoded>);
 
-pub(crate) struct Chunk {
-    /// Where its record starts in the file.
-    offset: usize,
-    pub steps: Range<usize>,
-    /// Where each known channel's stream is for each block, once the checksum has passed. Those of
-    /// [`tumbles::NAMES`] are last.
-    streams: OnceLock<Option<Vec<Vec<Range<usize>>>>>,
+/// The first record, the engine's version and the shot.
+pub(crate) fn header(source: &Source) -> Result<(Entry, String, Shot)> {
+    let start = source.read(0..PREAMBLE.min(source.length()))?;
+    let Some(&version) = start.strip_prefix(SIGNATURE).and_then(|rest| rest.first_chunk()) else {
+        let error = source.place.error("this is not a Polloi cache");
+        return Err(error.help("make one with `polloi simulate SHOT -o CACHE`"));
+    };
+    let version = u32::from_le_bytes(version);
+    if version != VERSION {
+        let message =
+            format!("the cache has format {version}, and this Polloi reads format {VERSION}");
+        return Err(source.place.error(message).help("use a newer Polloi"));
+    }
+    let entry = source.entry(PREAMBLE)?;
+    let body = source.checked(&entry.body)?.filter(|_| entry.tag == *HEADER);
+    let read = body.and_then(|body| read_header(&body)).filter(|(_, shot)| shot.is_sound());
+    let (engine, shot) = read.ok_or_else(|| source.damaged("its shot fails its check"))?;
+    Ok((entry, engine, shot))
 }
 
-#[expect(unsafe_code, reason = "memory mapping")]
-pub(crate) fn map(file: &File) -> std::io::Result<Mmap> {
-    // SAFETY: Polloi never changes a finished cache in place, but renames a new file over it, and
-    // an unfinished one is mapped only by the run that holds its lock.
-    unsafe { Mmap::map(file) }
-}
-
-fn damaged(place: &Place, how: &str) -> Error {
-    place
-        .error(format!("the cache is damaged: {how}"))
-        .help("copy it again, or simulate the shot again")
+/// The steps that a chunk says it has, before its checksum is checked.
+fn steps_of(source: &Source, chunk: &Entry) -> Result<Option<Range<usize>>> {
+    let Range { start, end } = chunk.body.bytes;
+    let opening = source.read(start..end.min(start + 2 * (1 + size_of::<u64>() as u64)))?;
+    let numbers = decode::<(usize, usize)>(&opening).map(|own| own.0);
+    let numbers = numbers.filter(|(_, count)| (1..=MOST_STEPS).contains(count));
+    Ok(numbers.map(|(first, count)| first..first.saturating_add(count)))
 }
 
 impl Cache {
     /// Opens a cache. A chunk's checksum is checked when the chunk is first read.
     pub fn open(path: &Path) -> Result<Self> {
-        let place = Place::file(path);
-        let bytes =
-            File::open(path).and_then(|file| map(&file)).map_err(|e| Error::reading(path, &e))?;
-        let Some((version, mut rest)) =
-            bytes.strip_prefix(SIGNATURE).and_then(|rest| rest.split_first_chunk())
-        else {
-            return Err(place
-                .error("this is not a Polloi cache")
-                .help("make one with `polloi simulate SHOT -o CACHE`"));
-        };
-        let version = u32::from_le_bytes(*version);
-        if version != VERSION {
-            let message =
-                format!("the cache has format {version}, and this Polloi reads format {VERSION}");
-            return Err(place.error(message).help("use a newer Polloi"));
-        }
-        let cut_short = || damaged(&place, "it is cut short");
-        let header = Some(Record::take(&mut rest).ok_or_else(cut_short)?)
-            .filter(|r| r.tag == HEADER && r.is_whole());
-        let header =
-            header.and_then(|record| read_header(record.body)).filter(|(_, shot)| shot.is_sound());
-        let (engine, mut shot) =
-            header.ok_or_else(|| damaged(&place, "its shot fails its check"))?;
+        let source = Source::open(path)?;
+        let (header, engine, mut shot) = header(&source)?;
         crate::approved::locate(&mut shot, path);
+        let mut cache = Self {
+            source,
+            engine,
+            joined: (shot.agents.len(), i64::MAX),
+            shot,
+            outset: None,
+            logs: Vec::new(),
+            chunks: Vec::new(),
+            digest: header.body.hash,
+            recent: Mutex::default(),
+        };
+        cache.list_records(header.bytes().end)?;
+        // Otherwise its records might be of two files.
+        cache.source.check_unchanged().map(|()| cache)
+    }
 
-        let (mut chunks, mut steps) = (Vec::new(), 0);
-        let (mut joined, mut is_amended, mut has_changes) =
-            ((shot.agents.len(), i64::MAX), false, false);
-        let out_of_order = || damaged(&place, "its steps do not add up");
+    fn list_records(&mut self, mut offset: u64) -> Result<()> {
         loop {
-            let offset = bytes.len() - rest.len();
-            let record = Record::take(&mut rest).ok_or_else(cut_short)?;
-            if record.tag == CHUNK {
-                let ((first, count), _): ((usize, usize), _) =
-                    decode(record.body).ok_or_else(out_of_order)?;
-                if first != steps || !(1..=4096).contains(&count) {
-                    return Err(out_of_order());
-                }
-                steps += count;
-                chunks.push(Chunk { offset, steps: first..steps, streams: OnceLock::new() });
-            } else if record.tag == LOG {
-                has_changes = true;
-            } else if record.tag == AMENDMENTS {
-                let all: Option<(Vec<(i64, Amendment)>, _)> =
-                    record.is_whole().then(|| decode(record.body)).flatten();
-                let amend = |(step, own): &(i64, Amendment)| {
-                    if matches!(own, Amendment::Join { .. }) {
-                        joined.1 = joined.1.min(*step);
+            let entry = self.source.entry(offset)?;
+            offset = entry.bytes().end;
+            self.digest = xxh3_64_with_seed(&entry.body.hash.to_le_bytes(), self.digest);
+            let done = self.chunks.last().map_or(0, |last| last.steps.end);
+            match &entry.tag {
+                CHUNK => match steps_of(&self.source, &entry)? {
+                    Some(steps) if steps.start == done => {
+                        self.chunks.push(Chunk::new(entry, steps))
                     }
-                    shot.amend(*step, own)
-                };
-                is_amended = all.is_some_and(|(all, _)| all.iter().all(amend));
-                if !is_amended {
-                    return Err(damaged(&place, "what was added to its shot fails its check"));
-                }
-            } else if record.tag == END {
-                if !record.is_whole() || steps != shot.timing.steps() {
-                    return Err(out_of_order());
-                }
-                break;
+                    _ => break,
+                },
+                LOG => self.logs.push(entry.body),
+                AMENDMENTS => self.amend(&entry.body)?,
+                END => match self.source.checked(&entry.body)? {
+                    Some(_) if done == self.shot.timing.steps() => return Ok(()),
+                    _ => break,
+                },
+                // No tag is zeros, and a copy that was cut off may end in gigabytes of them.
+                [0, 0, 0, 0] => break,
+                _ => {}
             }
         }
-        Ok(Self {
-            place,
-            bytes,
-            engine,
-            shot,
-            is_amended,
-            joined,
-            has_changes,
-            chunks,
-            recent: Mutex::default(),
-        })
+        Err(self.source.damaged("its steps do not add up"))
+    }
+
+    fn amend(&mut self, body: &Extent) -> Result<()> {
+        let all: Option<Vec<(i64, Amendment)>> =
+            self.source.checked(body)?.and_then(|bytes| Some(decode(&bytes)?.0));
+        self.outset.get_or_insert_with(|| self.shot.clone());
+        let amend = |(step, own): &(i64, Amendment)| {
+            if matches!(own, Amendment::Join { .. }) {
+                self.joined.1 = self.joined.1.min(*step);
+            }
+            self.shot.amend(*step, own)
+        };
+        if all.is_some_and(|all| all.iter().all(amend)) {
+            return Ok(());
+        }
+        Err(self.source.damaged("what was added to its shot fails its check"))
     }
 
     /// The shot that was simulated, with the agents who were added and the shapes as they were moved.
@@ -146,25 +143,17 @@ impl Cache {
 
     /// The shot as it began.
     pub fn outset(&self) -> Cow<'_, Shot> {
-        let header = || read_header(Record::take(&mut self.records())?.body);
-        let begun = self.is_amended.then(header).flatten();
-        begun.map_or(Cow::Borrowed(&self.shot), |(_, shot)| {
-            Cow::Owned(Shot { replay: self.shot.replay.clone(), ..shot })
-        })
+        Cow::Borrowed(self.outset.as_ref().unwrap_or(&self.shot))
     }
 
     /// Whether a program changed anything between steps.
     pub fn has_changes(&self) -> bool {
-        self.has_changes
+        !self.logs.is_empty()
     }
 
     /// Those changes.
     pub fn changes(&self) -> Changes<'_> {
-        Changes::among(if self.has_changes { self.records() } else { &[] })
-    }
-
-    fn records(&self) -> &[u8] {
-        &self.bytes[SIGNATURE.len() + size_of_val(&VERSION)..]
+        Changes::of(self.logs.iter().map(|own| self.source.checked(own).ok().flatten()))
     }
 
     /// How many agents a chunk codes for a block. Once any have joined, every block is coded as full.
@@ -182,31 +171,30 @@ impl Cache {
 
     /// The file, for errors about it.
     pub fn place(&self) -> &Place {
-        &self.place
+        &self.source.place
     }
 
     /// The file's length.
     pub fn byte_count(&self) -> usize {
-        self.bytes.len()
+        self.source.length() as usize
     }
 
-    /// A hash of the whole file.
+    /// A hash of the checksums of all its records.
     pub fn digest(&self) -> u64 {
-        xxhash_rust::xxh3::xxh3_64(&self.bytes)
+        self.digest
     }
 
     /// Checks every chunk's checksum.
     pub fn verify(&self) -> Result<()> {
-        self.chunks.iter().try_for_each(|chunk| self.streams(chunk).map(drop))
+        self.chunks.iter().try_for_each(|chunk| self.layout(chunk).map(drop))
     }
 
     /// The [`crate::state_hash`] after each step that ends a chunk and has one, in order.
     pub fn state_hashes(&self) -> impl Iterator<Item = Result<(usize, u64)>> {
-        let hashes = self.chunks.iter().map(|chunk| {
-            let (contents, _) = self.contents(chunk).ok_or_else(|| self.damaged_chunk(chunk))?;
-            Ok((chunk.steps.end - 1, contents.state_hash))
-        });
-        let was_ended_early = |step: usize| self.is_amended && step + 1 < self.shot.timing.steps();
+        let hash = |chunk: &Chunk| Ok((chunk.steps.end - 1, self.layout(chunk)?.state_hash));
+        let was_ended_early =
+            |step: usize| self.outset.is_some() && step + 1 < self.shot.timing.steps();
+        let hashes = self.chunks.iter().map(hash);
         hashes.filter(move |own| !matches!(*own, Ok((step, 0)) if was_ended_early(step)))
     }
 
@@ -219,59 +207,5 @@ impl Cache {
     /// The chunk that holds a step, which must exist.
     pub(crate) fn chunk_at(&self, step: usize) -> &Chunk {
         &self.chunks[self.chunks.partition_point(|chunk| chunk.steps.end <= step)]
-    }
-
-    pub(crate) fn bytes(&self) -> &[u8] {
-        &self.bytes
-    }
-
-    pub(crate) fn contents(&self, chunk: &Chunk) -> Option<(Contents, &[u8])> {
-        decode(Record::take(&mut &self.bytes[chunk.offset..]).filter(Record::is_whole)?.body)
-    }
-
-    pub(crate) fn streams<'a>(&self, chunk: &'a Chunk) -> Result<&'a [Vec<Range<usize>>]> {
-        let locate = || {
-            let ((contents, mut rest), mut found) = (self.contents(chunk)?, BTreeMap::new());
-            for (name, lengths) in contents.channels {
-                let next = |length| {
-                    let start =
-                        rest.split_off(..length)?.as_ptr().addr() - self.bytes.as_ptr().addr();
-                    Some(start..start + length)
-                };
-                found.insert(name, lengths.into_iter().map(next).collect::<Option<Vec<_>>>()?);
-            }
-            let blocks = self.shot.agents.len().div_ceil(BLOCK);
-            // Blocks that nobody had yet joined are left out, as acts are before the first cut.
-            let least = self.joined.0.div_ceil(BLOCK);
-            let mut take = |name: &str, may_lack: bool, [least, most]: [usize; 2]| {
-                let mut streams =
-                    found.remove(name).or_else(|| may_lack.then(|| vec![0..0; most]))?;
-                (least..=most).contains(&streams.len()).then_some(())?;
-                streams.resize(most, 0..0);
-                Some(streams)
-            };
-            let mut all = Vec::new();
-            for (at, name) in channel_names(&self.shot).iter().enumerate() {
-                let may_lack = self.shot.has_cuts && (ACT..VARIABLES).contains(&at);
-                all.push(take(name, may_lack, [least, blocks])?);
-            }
-            for (name, counts) in tumbles::NAMES.into_iter().zip([[least, blocks], [1, 1]]) {
-                all.push(take(name, true, counts)?);
-            }
-            Some(all)
-        };
-        chunk.streams.get_or_init(locate).as_deref().ok_or_else(|| self.damaged_chunk(chunk))
-    }
-
-    pub(crate) fn damaged_chunk(&self, chunk: &Chunk) -> Error {
-        let timing = &self.shot.timing;
-        let frame = |step: usize| {
-            (timing.first + (step as f64 * timing.step * timing.fps) as i32).min(timing.last)
-        };
-        let (from, to) = (frame(chunk.steps.start), frame(chunk.steps.end));
-        damaged(
-            &self.place,
-            &format!("frames {from} to {to}, at byte {}, fail their check", chunk.offset),
-        )
     }
 }

@@ -1,7 +1,7 @@
 //! Plays one block of agents, holding only the steps that a pose needs.
 //!
 //! Going on to the next step decodes that step alone. A jump decodes from the start of its chunk,
-//! and keeps nothing on the way, so a cursor's size does not depend on the chunk's.
+//! and keeps nothing on the way but the block's coded streams.
 
 use std::ops::Range;
 
@@ -50,14 +50,14 @@ pub struct Cursor {
 }
 
 /// How far one channel has been read.
-#[derive(Clone, Default)]
+#[derive(Default)]
 struct Place {
     /// The steps that are in the samples. The next to be decoded is the one after them.
     held: Range<usize>,
-    /// The bytes of its stream that are left, in the file.
-    unread: Range<usize>,
-    /// Whether that stream is empty.
-    is_blank: bool,
+    /// Its stream in the chunk of the last of those steps.
+    stream: Vec<u8>,
+    /// How many of its bytes have been decoded.
+    used: usize,
 }
 
 /// One agent's samples at the steps that a cursor holds.
@@ -160,7 +160,9 @@ impl Cursor {
         if let Some((channel, place, _)) = self.last_tilts.as_deref_mut() {
             let (channel, place) = (*channel, std::mem::take(place));
             let place = self.advance(cache, channel, place, &steps)?;
-            self.last_tilts.iter_mut().for_each(|own| own.1 = place.clone());
+            if let Some(own) = &mut self.last_tilts {
+                own.1 = place;
+            }
         }
         let (channel, place) = (self.last_tumbles.0, std::mem::take(&mut self.last_tumbles.1));
         self.last_tumbles.1 = self.advance(cache, channel, place, &steps)?;
@@ -171,7 +173,7 @@ impl Cursor {
         &mut self,
         cache: &Cache,
         channel: usize,
-        Place { mut held, mut unread, mut is_blank }: Place,
+        Place { mut held, mut stream, mut used }: Place,
         steps: &Range<usize>,
     ) -> Result<Place> {
         let opening = cache.chunk_at(steps.start).steps.start;
@@ -181,22 +183,26 @@ impl Cursor {
         for step in held.end..steps.end {
             let chunk = cache.chunk_at(step);
             if step == chunk.steps.start {
-                unread = cache.streams(chunk)?[channel][self.agents.start / BLOCK].clone();
-                is_blank = unread.is_empty();
+                let extent = &cache.layout(chunk)?.streams[channel][self.agents.start / BLOCK];
+                (stream, used) = (cache.stream(chunk, extent)?, 0);
             }
-            let (mut stream, nth) = (&cache.bytes()[unread.clone()], step - chunk.steps.start);
+            let (mut rest, nth) = (&stream[used..], step - chunk.steps.start);
             let mut blank = BLANK;
             let count = cache.coded(chunk, self.agents.start / BLOCK);
-            self.read(channel, if is_blank { &mut blank } else { &mut stream }, [nth, count])
-                .filter(|()| step + 1 < chunk.steps.end || stream.is_empty())
-                .ok_or_else(|| cache.damaged_chunk(chunk))?;
-            unread.start = unread.end - stream.len();
+            self.read(
+                channel,
+                if stream.is_empty() { &mut blank } else { &mut rest },
+                [nth, count],
+            )
+            .filter(|()| step + 1 < chunk.steps.end || rest.is_empty())
+            .ok_or_else(|| cache.damaged_chunk(chunk))?;
+            used = stream.len() - rest.len();
             if step >= steps.start {
                 self.keep(channel, step % HELD);
             }
             held = steps.start..step + 1;
         }
-        Ok(Place { held, unread, is_blank })
+        Ok(Place { held, stream, used })
     }
 
     /// Decodes a channel's next step, which is the `nth` of a chunk that codes `count` agents.

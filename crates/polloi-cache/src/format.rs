@@ -12,6 +12,8 @@ use xxhash_rust::xxh3::{Xxh3Default, xxh3_64, xxh3_64_with_seed};
 /// The version of the format that this build writes.
 pub const VERSION: u32 = 1;
 pub(crate) const SIGNATURE: &[u8; 8] = b"\x89POLLOI\n";
+/// The bytes of the signature and the version.
+pub(crate) const PREAMBLE: u64 = 12;
 pub(crate) const HEADER: &[u8; 4] = b"SHOT";
 pub(crate) const CHUNK: &[u8; 4] = b"STEP";
 pub(crate) const LOG: &[u8; 4] = b"EDIT";
@@ -41,9 +43,15 @@ pub(crate) fn encode(value: &impl Serialize) -> Vec<u8> {
 
 /// A value, and the bytes after it.
 pub(crate) fn decode<T: DeserializeOwned>(bytes: &[u8]) -> Option<(T, &[u8])> {
-    let configuration = bincode::config::standard().with_limit::<{ 1 << 31 }>();
-    let (value, length) = bincode::serde::decode_from_slice(bytes, configuration).ok()?;
-    Some((value, &bytes[length..]))
+    // Room for a text is taken before it is read, so a small input must not claim a vast one. The
+    // limit counts a number as eight bytes, however few it has.
+    const SMALL: usize = 1 << 26;
+    let standard = bincode::config::standard();
+    let decoded = match bytes.len() <= SMALL / 8 {
+        true => bincode::serde::decode_from_slice(bytes, standard.with_limit::<SMALL>()),
+        false => bincode::serde::decode_from_slice(bytes, standard.with_limit::<{ 1 << 31 }>()),
+    };
+    decoded.ok().map(|(value, length)| (value, &bytes[length..]))
 }
 
 /// A record within a file.

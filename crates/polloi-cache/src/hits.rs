@@ -80,20 +80,14 @@ impl Cache {
     pub fn hits(&self) -> Result<Vec<(usize, Hit)>> {
         let mut all = Vec::new();
         for chunk in self.chunks_over(&(0..usize::MAX)) {
-            let read = || {
-                let (contents, mut rest) = self.contents(chunk)?;
-                for (name, lengths) in contents.channels {
-                    if name == NAME {
-                        return Some(decode(rest.get(..*lengths.first()?)?)?.0);
-                    }
-                    lengths.iter().try_for_each(|&length| rest.split_off(..length).map(drop))?;
-                }
-                Some(Vec::new())
-            };
+            let stream = self.stream(chunk, &self.layout(chunk)?.hits)?;
+            if stream.is_empty() {
+                continue;
+            }
             let is_sound = |(step, hit): &(usize, Hit)| {
                 chunk.steps.contains(step) && hit.is_sound(self.shot())
             };
-            let hits: Option<Vec<(usize, Hit)>> = read();
+            let hits: Option<Vec<(usize, Hit)>> = decode(&stream).map(|own| own.0);
             let hits = hits.filter(|hits| hits.iter().all(is_sound));
             all.extend(hits.ok_or_else(|| self.damaged_chunk(chunk))?);
         }

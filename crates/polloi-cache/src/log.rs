@@ -115,36 +115,44 @@ impl Encoder {
 
 /// Each change among some records, after the step at which it was made. `None` is damage.
 pub struct Changes<'a> {
-    records: &'a [u8],
-    body: &'a [u8],
+    bodies: Box<dyn Iterator<Item = Option<Vec<u8>>> + Send + 'a>,
+    body: Vec<u8>,
+    /// How many of its bytes have been decoded.
+    used: usize,
     earlier: Earlier,
+}
+
+fn runs(body: &mut &[u8], count: usize) -> Option<Vec<i32>> {
+    // Each run takes a byte at least, which bounds what a damaged count can ask for.
+    let mut numbers = (count.div_ceil(GROUP) <= body.len()).then(|| vec![0; count])?;
+    numbers.chunks_mut(GROUP).try_for_each(|run| unpack(body, run))?;
+    Some(numbers)
 }
 
 impl<'a> Changes<'a> {
     /// Those of records that lie end to end.
-    pub fn among(records: &'a [u8]) -> Self {
-        Self { records, body: &[], earlier: Earlier::default() }
+    pub fn among(mut records: &'a [u8]) -> Self {
+        let logs = std::iter::from_fn(move || Record::take(&mut records));
+        let logs = logs.filter(|record| record.tag == LOG);
+        Self::of(logs.map(|record| record.is_whole().then(|| record.body.to_vec())))
     }
 
-    fn runs(&mut self, count: usize) -> Option<Vec<i32>> {
-        let mut numbers = vec![0; count];
-        numbers.chunks_mut(GROUP).try_for_each(|run| unpack(&mut self.body, run))?;
-        Some(numbers)
+    pub(crate) fn of(bodies: impl Iterator<Item = Option<Vec<u8>>> + Send + 'a) -> Self {
+        Self { bodies: Box::new(bodies), body: Vec::new(), used: 0, earlier: Earlier::default() }
     }
 
     fn take(&mut self) -> Option<(i64, Change)> {
-        let (step, mut change);
-        ((step, change), self.body) = decode(self.body)?;
+        let ((step, mut change), mut body) = decode(&self.body[self.used..])?;
         if let Change::Set { setting, agents, numbers } = &mut change {
             let count: usize;
-            (count, self.body) = decode(self.body).filter(|own| own.0 <= MOST_AGENTS)?;
+            (count, body) = decode(body).filter(|own| own.0 <= MOST_AGENTS)?;
             let mut last = u32::MAX;
-            agents.extend(self.runs(count)?.into_iter().map(|gap| {
+            agents.extend(runs(&mut body, count)?.into_iter().map(|gap| {
                 last = last.wrapping_add(1).wrapping_add(gap as u32);
                 last
             }));
             let width = setting.width();
-            *numbers = self.runs(count * width)?;
+            *numbers = runs(&mut body, count * width)?;
             let earlier = self.earlier.of(*setting, numbers.len());
             for at in 0..numbers.len() {
                 let beside = || at.checked_sub(width).map_or(0, |at| numbers[at]);
@@ -153,6 +161,7 @@ impl<'a> Changes<'a> {
             }
             earlier.clone_from(numbers);
         }
+        self.used = self.body.len() - body.len();
         Some((step, change))
     }
 }
@@ -161,18 +170,13 @@ impl Iterator for Changes<'_> {
     type Item = Option<(i64, Change)>;
 
     fn next(&mut self) -> Option<Self::Item> {
-        while self.body.is_empty() {
-            let record = Record::take(&mut self.records)?;
-            if record.tag == LOG {
-                if !record.is_whole() {
-                    return Some(None);
-                }
-                (self.body, self.earlier) = (record.body, Earlier::default());
-            }
+        while self.used == self.body.len() {
+            let Some(body) = self.bodies.next()? else { return Some(None) };
+            (self.body, self.used, self.earlier) = (body, 0, Earlier::default());
         }
         let change = self.take();
         if change.is_none() {
-            self.body = &[];
+            self.used = self.body.len();
         }
         Some(change)
     }

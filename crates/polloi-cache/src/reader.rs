@@ -6,8 +6,8 @@ use std::sync::Arc;
 use polloi_job::Result;
 use polloi_motion::{Act, Sample, Tilt, Tumble};
 
-use crate::cache::Chunk;
 use crate::channel::{BLOCK, CHANNELS};
+use crate::chunk::Chunk;
 use crate::column::Column;
 use crate::conduct::{ACT, Acts, BRAIN_STATE, VARIABLES, tilt_channel};
 use crate::tilts::Tilts;
@@ -78,9 +78,9 @@ impl Cache {
     pub fn free(&self, steps: Range<usize>) -> Result<Vec<Arc<Vec<Tumble>>>> {
         let (mut found, shapes) = (Vec::new(), 0..self.shot().shapes.len());
         for chunk in self.chunks_over(&steps) {
-            let streams = self.streams(chunk)?;
-            let stream = &self.bytes()[streams[streams.len() - 1][0].clone()];
-            let all = Tumbles::decode(stream, chunk.steps.len(), &shapes);
+            let streams = &self.layout(chunk)?.streams;
+            let stream = self.stream(chunk, &streams[streams.len() - 1][0])?;
+            let all = Tumbles::decode(&stream, chunk.steps.len(), &shapes);
             let mut all = all.ok_or_else(|| self.damaged_chunk(chunk))?;
             all.resize(chunk.steps.len(), Tumbles::default());
             let wanted = chunk.steps.clone().zip(all).filter(|(step, _)| steps.contains(step));
@@ -130,7 +130,8 @@ impl Cache {
             let (damaged, mut first) = (|| self.damaged_chunk(chunk), 0);
             for together in agents.chunk_by(|a, b| a / BLOCK == b / BLOCK) {
                 let (block, mut column) = (together[0] / BLOCK, Column::default());
-                let mut stream = &self.bytes()[self.streams(chunk)?[channel][block].clone()];
+                let mut stream =
+                    &self.stream(chunk, &self.layout(chunk)?.streams[channel][block])?[..];
                 let is_blank = stream.is_empty();
                 for step in chunk.steps.start..chunk.steps.end.min(steps.end) {
                     if !is_blank {
@@ -155,25 +156,25 @@ impl Cache {
         if let Some((_, decoded)) = self.recent.lock().iter().find(|(own, _)| *own == key) {
             return Ok(decoded.clone());
         }
-        let (agents, streams) = (self.coded(chunk, block), self.streams(chunk)?);
-        let stream = |channel: usize| &self.bytes()[streams[channel][block].clone()];
+        let (agents, streams) = (self.coded(chunk, block), &self.layout(chunk)?.streams);
+        let stream = |channel: usize| self.stream(chunk, &streams[channel][block]);
         let damaged = || self.damaged_chunk(chunk);
         let mut samples = vec![Sample::default(); agents * chunk.steps.len()];
         for (index, channel) in CHANNELS.iter().enumerate() {
-            channel.decode(stream(index), agents, &mut samples).ok_or_else(damaged)?;
+            channel.decode(&stream(index)?, agents, &mut samples).ok_or_else(damaged)?;
         }
         let mut acts = Vec::new();
         if self.shot().has_acts() {
             acts.resize(samples.len(), Act::default());
-            Acts::decode(stream(ACT), agents, &mut acts).ok_or_else(damaged)?;
+            Acts::decode(&stream(ACT)?, agents, &mut acts).ok_or_else(damaged)?;
         }
         let mut tilts = Vec::new();
         if let Some(channel) = tilt_channel(self.shot()) {
             tilts.resize(samples.len(), Tilt::default());
-            Tilts::decode(stream(channel), agents, &mut tilts).ok_or_else(damaged)?;
+            Tilts::decode(&stream(channel)?, agents, &mut tilts).ok_or_else(damaged)?;
         }
         let owners = block * BLOCK..block * BLOCK + agents;
-        let tumbles = Tumbles::decode(stream(streams.len() - 2), chunk.steps.len(), &owners);
+        let tumbles = Tumbles::decode(&stream(streams.len() - 2)?, chunk.steps.len(), &owners);
         let tumbles = tumbles.ok_or_else(damaged)?;
         let (decoded, mut recent) =
             (Arc::new(Decoded { samples, acts, tilts, tumbles }), self.recent.lock());

@@ -1,16 +1,16 @@
 //! What a shot with Python needs: to be handed to the `polloi` package, and to be resumed only with
 //! the script that it was begun with.
 
-use std::fs::File;
 use std::path::Path;
 
 use polloi_job::{Error, Place, Result};
 use polloi_shot::Shot;
 
-use crate::cache::map;
+use crate::cache::header;
 use crate::format::{
     ENGINE, HEADER, Record, SIGNATURE, VERSION, decode, encode, opening, read_header,
 };
+use crate::source::Source;
 
 /// The first record. Its body is the same in every version: the engine's version, the format's,
 /// and the script's path.
@@ -55,9 +55,9 @@ fn opened(bytes: &[u8]) -> Option<Shot> {
 }
 
 /// Refuses to resume an unfinished cache that was begun with another script.
-pub(crate) fn check_script(unfinished: &File, shot: &Shot, destination: &Path) -> Result<()> {
+pub(crate) fn check_script(unfinished: &Source, shot: &Shot, destination: &Path) -> Result<()> {
     let Some(script) = &shot.script else { return Ok(()) };
-    match map(unfinished).ok().and_then(|bytes| opened(&bytes)?.script) {
+    match header(unfinished).ok().and_then(|(.., shot)| shot.script) {
         Some(before) if before.text != script.text => {
             let message = format!("cannot resume: {} has changed since the run began", script.name);
             let error = Place::file(destination).error(message);

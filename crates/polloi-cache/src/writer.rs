@@ -1,7 +1,7 @@
 //! Writes a cache as the simulation goes, beside any earlier one, and replaces that at the end.
 
-use std::fs::{File, TryLockError};
-use std::io::{BufWriter, Seek, SeekFrom, Write};
+use std::fs::File;
+use std::io::{BufWriter, Seek, Write};
 use std::path::{Path, PathBuf};
 use std::thread::JoinHandle;
 
@@ -11,14 +11,14 @@ use polloi_shot::{Amendment, Shot};
 use rayon::prelude::*;
 
 use crate::block::Block;
-use crate::cache::map;
 use crate::channel::BLOCK;
 use crate::checkpoint::Checkpoint;
 use crate::conduct::{Step, channel_names};
-use crate::format::{AMENDMENTS, CHUNK, Contents, END, LOG, Record, encode, opening, state_hash};
+use crate::format::{AMENDMENTS, CHUNK, Contents, END, LOG, Record, encode, state_hash};
 use crate::hits::{self, Hit};
 use crate::log::{self, Change};
 use crate::tumbles;
+use crate::unfinished::{self, Resumed};
 
 /// Steps in a chunk.
 const CHUNK_STEPS: usize = 25;
@@ -48,36 +48,8 @@ pub struct Writer {
     steps_a_checkpoint: usize,
     /// Sends finished chunks to the disk while the next are simulated, so that the end is quick.
     syncing: Option<JoinHandle<std::io::Result<()>>>,
-}
-
-/// Where an interrupted run had got to.
-pub struct Resumed {
-    /// The steps that are already in the cache.
-    pub steps: usize,
-    /// The simulation's state after the last of them.
-    pub state: Vec<u8>,
-    /// What a script saved there.
-    pub script: Option<Vec<u8>>,
-    /// The records of its changes, for [`crate::Changes::among`].
-    pub log: Vec<u8>,
-}
-
-fn unfinished(destination: &Path) -> PathBuf {
-    destination.with_added_extension("partial")
-}
-
-fn checkpoint(destination: &Path) -> PathBuf {
-    destination.with_added_extension("checkpoint")
-}
-
-/// Deletes what an interrupted run left for resuming, unless a run is still going.
-pub fn discard_unfinished(destination: &Path) {
-    let path = unfinished(destination);
-    let file = File::options().write(true).open(&path);
-    if file.as_ref().is_ok_and(|file| file.try_lock().is_ok()) {
-        Checkpoint::remove(&checkpoint(destination));
-        let _ = std::fs::remove_file(path);
-    }
+    /// Why a chunk could not be written. The file has a gap there, and must never be finished.
+    failure: Option<Error>,
 }
 
 impl Writer {
@@ -91,34 +63,7 @@ impl Writer {
         crate::destination::check(destination)?;
         create_parent(destination)?;
         let failed = |cause: std::io::Error| Error::writing(destination, &cause);
-        let options = File::options().read(true).write(true).create(true).truncate(false).clone();
-        let mut file = options.open(unfinished(destination)).map_err(failed)?;
-        // Some network file systems have no locks, and that must not stop a farm.
-        if let Err(TryLockError::WouldBlock) = file.try_lock() {
-            return Err(Error::new(format!("another run is writing {}", destination.display()))
-                .help("wait for it, or write to another file"));
-        }
-        let opening = opening(shot);
-        let saved = resume.then(|| Checkpoint::load(&checkpoint(destination))).flatten();
-        if saved.is_some() {
-            crate::scripted::check_script(&file, shot, destination)?;
-        }
-        let saved =
-            saved.and_then(|(at, state)| Some((log_up_to(&file, &opening, &at)?, at, state)));
-        if saved.is_none() {
-            Checkpoint::remove(&checkpoint(destination));
-        }
-        let length = saved.as_ref().map_or(0, |(_, at, _)| at.length);
-        file.set_len(length).and_then(|()| file.seek(SeekFrom::End(0))).map_err(failed)?;
-        if saved.is_none() {
-            file.write_all(&opening).map_err(failed)?;
-        }
-        let resumed = saved.map(|(log, at, state)| Resumed {
-            steps: at.steps,
-            state,
-            script: at.script,
-            log,
-        });
+        let (file, resumed) = unfinished::begin(destination, shot, resume)?;
         let steps = resumed.as_ref().map_or(0, |resumed| resumed.steps);
         let chunks = (CHECKPOINT_SECONDS / (CHUNK_STEPS as f64 * shot.timing.step) + 1e-6) as usize;
         let writer = Self {
@@ -138,6 +83,7 @@ impl Writer {
             total: shot.timing.steps(),
             steps_a_checkpoint: chunks.max(1) * CHUNK_STEPS,
             syncing: None,
+            failure: None,
         };
         Ok((writer, resumed))
     }
@@ -165,8 +111,7 @@ impl Writer {
         let joins = matches!(amendment, Amendment::Join { .. });
         if (joins && !self.has_joiners) || *amendment == Amendment::Cuts {
             if self.steps > self.written {
-                self.write_chunk(None)
-                    .map_err(|cause| Error::writing(&self.destination, &cause))?;
+                self.end_chunk(None)?;
             }
             (self.channels, self.has_joiners) = (channel_names(shot), self.has_joiners || joins);
             self.blocks.iter_mut().for_each(|block| block.refit(shot, self.has_joiners));
@@ -204,13 +149,24 @@ impl Writer {
         let ends_chunk = self.wants_state();
         self.steps += 1;
         if ends_chunk {
-            self.write_chunk(Some(state))
-                .map_err(|cause| Error::writing(&self.destination, &cause))?;
+            self.end_chunk(Some(state))?;
         }
         Ok(())
     }
 
     /// There is no `state` for a chunk that is ended early, as its last step is gone.
+    fn end_chunk(&mut self, state: Option<&[&[u8]]>) -> Result<()> {
+        self.check()?;
+        let written = self.write_chunk(state);
+        self.failure = written.err().map(|cause| Error::writing(&self.destination, &cause));
+        self.check()
+    }
+
+    /// Fails if any chunk could not be written.
+    pub fn check(&self) -> Result<()> {
+        self.failure.clone().map_or(Ok(()), Err)
+    }
+
     fn write_chunk(&mut self, state: Option<&[&[u8]]>) -> std::io::Result<()> {
         let log = std::mem::take(&mut self.log).bytes;
         if !log.is_empty() {
@@ -241,8 +197,9 @@ impl Writer {
         if let Some(state) = state.filter(|_| is_due) {
             // Asking for the position flushes the chunk first.
             let length = self.file.stream_position()?;
-            Checkpoint { steps: self.steps, length, script: self.script.take() }
-                .save(&checkpoint(&self.destination), state)?;
+            let parts = state.iter().map(|part| part.len()).collect();
+            Checkpoint { steps: self.steps, length, script: self.script.take(), parts }
+                .save(&unfinished::checkpoint(&self.destination), state)?;
         }
         if self.steps < self.total && self.syncing.as_ref().is_none_or(JoinHandle::is_finished) {
             self.await_sync()?;
@@ -258,6 +215,7 @@ impl Writer {
 
     /// Ends the file and puts it in its destination's place.
     pub fn finish(mut self) -> Result<()> {
+        self.check()?;
         let amendments = (!self.amendments.is_empty()).then(|| encode(&self.amendments));
         (amendments.iter())
             .try_for_each(|body| Record::write(&mut self.file, AMENDMENTS, &[body]))
@@ -265,10 +223,8 @@ impl Writer {
             .and_then(|()| self.file.flush())
             .and_then(|()| self.await_sync())
             .and_then(|()| self.file.get_ref().sync_data())
-            .and_then(|()| std::fs::rename(unfinished(&self.destination), &self.destination))
             .map_err(|cause| Error::writing(&self.destination, &cause))?;
-        Checkpoint::remove(&checkpoint(&self.destination));
-        Ok(())
+        unfinished::end(self.file.get_ref(), &self.destination)
     }
 }
 
@@ -276,18 +232,6 @@ impl Drop for Writer {
     fn drop(&mut self) {
         // The thread holds the file's lock, and must not outlive a plug-in that is unloaded.
         let _ = self.await_sync();
+        unfinished::abandon(self.file.get_ref(), &self.destination);
     }
-}
-
-/// The unfinished file's records of changes, if it is of this shot and whole up to the checkpoint.
-fn log_up_to(file: &File, opening: &[u8], checkpoint: &Checkpoint) -> Option<Vec<u8>> {
-    let (bytes, mut log) = (map(file).ok()?, Vec::new());
-    let mut records = bytes.get(..checkpoint.length as usize)?.strip_prefix(opening)?;
-    while !records.is_empty() {
-        let record = Record::take(&mut records).filter(Record::is_whole)?;
-        if record.tag == LOG {
-            Record::write(&mut log, LOG, &[record.body]).ok()?;
-        }
-    }
-    Some(log)
 }

@@ -74,6 +74,8 @@ pub struct Findings {
     pub faults: Vec<Fault>,
     /// For each of [`Kind::ALL`]. They count those that were left out of `faults` too.
     pub tallies: [Tally; Kind::ALL.len()],
+    /// Whether nobody was in any of the frames.
+    pub saw_nobody: bool,
 }
 
 impl Kind {
@@ -163,6 +165,9 @@ impl Findings {
         let (Tally { found, failing }, frames) = (self.total(), &check.frames);
         let (first, last, pixels) = (frames.start(), frames.end(), check.limits.pixels);
         let faults = match found {
+            0 if self.saw_nobody => {
+                return format!("Nobody is in frames {first}-{last}, so nothing was checked.");
+            }
             0 => return format!("No faults in frames {first}-{last}."),
             1 => "1 fault".into(),
             _ => format!("{found} faults"),

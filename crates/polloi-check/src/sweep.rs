@@ -71,7 +71,7 @@ pub fn check(crowd: &Crowd, check: &Check, job: &mut Job) -> Result<Findings> {
     let scene = Scene { crowd, limits, fps, subjects: subjects.collect(), solids };
     let company = job.run(|| Company::new(shot, limits));
     let mut watches: Vec<Watch> = scene.subjects.iter().copied().map(Watch::new).collect();
-    let mut ledger = Ledger::new(limits, fps, check.most);
+    let (mut ledger, mut saw_nobody) = (Ledger::new(limits, fps, check.most), true);
 
     let (length, total) =
         (((fps / 2.0).round() as usize).clamp(1, LONGEST_WINDOW), check.frames.clone().count());
@@ -81,20 +81,25 @@ pub fn check(crowd: &Crowd, check: &Check, job: &mut Job) -> Result<Findings> {
             |frame: i32| (frame, Screens::new(&check.cameras, shot.timing.seconds(frame.into())));
         let window = Vec::from_iter((first..=*check.frames.end()).take(length).map(screens));
         ledger.close_before(first.saturating_sub((HINDSIGHT * fps) as i32));
-        let faults = job.run(|| look(&scene, &company, &mut watches, &window))?;
+        let (faults, is_empty) = job.run(|| look(&scene, &company, &mut watches, &window))?;
+        saw_nobody &= is_empty;
         faults.into_iter().flatten().for_each(|fault| ledger.add(fault));
     }
     job.progress("checking", total, total)?;
-    Ok(ledger.finish())
+    if saw_nobody {
+        let warning = crowd.cache().place().error("there is nobody to check");
+        job.warn(&warning.help("see that the frames are right, and that no layer hides everybody"));
+    }
+    Ok(Findings { saw_nobody, ..ledger.finish() })
 }
 
-/// All that is wrong in a window. Sightings of one fault are in order of time.
+/// All that is wrong in a window, and whether it is empty. Sightings of one fault are in order of time.
 fn look(
     scene: &Scene,
     company: &Company,
     watches: &mut [Watch],
     window: &[(i32, Screens)],
-) -> Result<Vec<Vec<Fault>>> {
+) -> Result<(Vec<Vec<Fault>>, bool)> {
     let blocks = watches.par_chunks_mut(BLOCK).map(|watches| {
         let agents: Vec<usize> = watches.iter().map(|watch| watch.subject.agent).collect();
         let actors = scene.crowd.actors(&agents, window[0].0..=window[window.len() - 1].0)?;
@@ -117,8 +122,9 @@ fn look(
         (*frame, window.len() as i32),
         screens,
     ));
+    let is_empty = seen.iter().flat_map(|own| &own.stands).all(Vec::is_empty);
     faults.extend(seen.into_iter().map(|own| own.faults));
-    Ok(faults)
+    Ok((faults, is_empty))
 }
 
 fn follow(

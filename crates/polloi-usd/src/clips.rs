@@ -83,6 +83,7 @@ impl Clips<'_> {
         let records = Records::of(&mut unfinished, &self.file(PLAN))?;
         (0..self.starts.len()).try_for_each(|index| self.clip(index, &plan, &records, job))?;
         drop((records, unfinished));
+        self.check_clips()?;
         self.finish(&plan, job)?;
         Ok(plan.agent_count())
     }

@@ -27,7 +27,7 @@ use std::path::Path;
 
 use polloi_crowd::{BLOCK, Bake, Baker, Crowd, Take};
 use polloi_io::look::{self, Rebinding};
-use polloi_job::{Job, Result};
+use polloi_job::{Claim, Job, Result};
 use polloi_motion::keys::Reach;
 use polloi_shot::Shot;
 use rayon::prelude::*;
@@ -75,6 +75,9 @@ pub fn export(
     let reaches = shot.characters.iter().map(Reach::new).collect();
     let frames = bake.selection.frames.clone().into_inner().into();
     let export = Export { crowd, shot, bake, baker, options, frames, reaches, look, variables };
+    // What puts a stage in use clears other versions away, and another run's must not be among them.
+    let is_last = matches!(options.part, None | Some(UsdPart::Top));
+    let _claim = is_last.then(|| Claim::new(path)).transpose()?;
     if options.deform {
         return deformed::write(&export, path, job);
     }

@@ -25,9 +25,7 @@ impl Crowd {
         polloi_io::cast::check_destination(path)?;
         let polloi_crowd::Cast { parts, before, after, moments } =
             polloi_crowd::cast(&self.0, job)?;
-        // Those whom layers add are in no shot that could name the file.
-        let simulated = &parts[..self.0.cache().shot().agents.len()];
-        polloi_io::cast::write(self.0.shot(), simulated, path)?;
+        polloi_io::cast::write(self.0.shot(), &parts, path)?;
         Ok(LookAlikes { before, after, moments })
     }
 }

@@ -32,7 +32,7 @@ const NEAR_GAIT: u8 = 32;
 
 /// A part for every agent, and how well they hide twins.
 pub struct Cast {
-    /// For each agent.
+    /// For each agent of the cache. Those whom layers add are in no shot that could be cast.
     pub parts: Vec<Part>,
     /// The look-alike pairs close together on screen, summed over the moments, in the cache.
     pub before: u64,
@@ -48,18 +48,25 @@ struct Deal<'a> {
     appearances: Appearances,
     /// For each agent, the one whose look it has.
     looks: Vec<usize>,
+    /// For each agent, itself, or the original that it is dressed as.
+    models: &'a [usize],
 }
 
 /// Casts a crowd for all its cameras.
 pub fn cast(crowd: &Crowd, job: &mut Job) -> Result<Cast> {
     let (shot, company) = (crowd.shot(), Company::new(crowd, job)?);
     let agents = || 0..shot.agents.len();
-    let deal = |appearances| Deal { company: &company, appearances, looks: agents().collect() };
+    let (own, simulated) = (Vec::from_iter(agents().map(|it| shot.part(it))), crowd.cache().shot());
+    let model = |agent: usize| crowd.original(agent).filter(|&it| own[it] == own[agent]);
+    let models = &Vec::from_iter(agents().map(|agent| model(agent).unwrap_or(agent)));
+    let deal =
+        |appearances| Deal { company: &company, appearances, looks: agents().collect(), models };
     let before = deal(job.run(|| Appearances::new(shot, |agent| shot.look(agent)))).pairs();
-    let own: Vec<Part> = agents().map(|agent| shot.part(agent)).collect();
     let mut deal =
         deal(job.run(|| Appearances::new(shot, |agent| shot.look_in(agent, &own[agent]))));
-    let groups = groups(shot, &company);
+    // What a layer dresses or adds will look the same under any cast, so it is not dealt out.
+    let is_free = |&agent: &usize| crowd.shot.is_none() || own[agent] == simulated.part(agent);
+    let groups = groups(shot, &company, (0..simulated.agents.len()).filter(is_free));
     let tries = (EFFORT / company.size().max(1)).clamp(4, TRIES);
     for pass in 0..PASSES {
         job.progress("casting", pass, PASSES)?;
@@ -73,14 +80,15 @@ pub fn cast(crowd: &Crowd, job: &mut Job) -> Result<Cast> {
     };
     let mut parts: Vec<Part> = agents().map(part).collect();
     deal.break_step(&mut parts);
+    parts.truncate(simulated.agents.len());
     Ok(Cast { parts, before, after: deal.pairs(), moments: company.moments })
 }
 
 /// Those who may swap looks: of one character and one placement colour. Those who are never beside
 /// anybody stay out, or the common looks would all be dealt to them.
-fn groups(shot: &Shot, company: &Company) -> Vec<Vec<usize>> {
+fn groups(shot: &Shot, company: &Company, free: impl Iterator<Item = usize>) -> Vec<Vec<usize>> {
     let mut groups: BTreeMap<_, Vec<usize>> = BTreeMap::new();
-    for agent in (0..shot.agents.len()).filter(|&agent| !company.of[agent].is_empty()) {
+    for agent in free.filter(|&agent| !company.of[agent].is_empty()) {
         let color = shot.placement_of(agent).color.map(|own| own.to_array().map(f32::to_bits));
         groups.entry((shot.character_of(agent), color)).or_default().push(agent);
     }
@@ -88,8 +96,12 @@ fn groups(shot: &Shot, company: &Company) -> Vec<Vec<usize>> {
 }
 
 impl Deal<'_> {
+    fn look(&self, agent: usize) -> usize {
+        self.looks[self.models[agent]]
+    }
+
     fn difference(&self, agent: usize, other: u32) -> f32 {
-        self.appearances.difference(self.looks[agent], self.looks[other as usize], SIMILAR)
+        self.appearances.difference(self.look(agent), self.look(other as usize), SIMILAR)
     }
 
     /// The measure.
@@ -109,7 +121,7 @@ impl Deal<'_> {
         for other in &self.company.of[agent] {
             let difference = self.appearances.difference(
                 self.looks[agent],
-                self.looks[other.agent as usize],
+                self.look(other.agent as usize),
                 ALIKE,
             );
             if difference < ALIKE {

@@ -1,7 +1,7 @@
 //! Whom an edit is for.
 
 use glam::{DVec2, Vec3Swizzles};
-use polloi_job::{Job, Result, one_of};
+use polloi_job::{Job, Place, Result, one_of};
 use polloi_motion::{Root, State};
 use polloi_shot::settings::{Span, Who};
 use polloi_shot::{Purpose, Random, Shot};
@@ -47,6 +47,9 @@ impl Crowd {
                 }
             }
         }
+        if !self.meets_shot(who.when, 0.0, who.source.of("when"), job) {
+            return Ok(Vec::new());
+        }
         if who.share < 1.0 {
             agents.retain(|&it| self.draws(it, who.seed, "share").between(0.0, 1.0) < who.share);
         }
@@ -68,6 +71,29 @@ impl Crowd {
         Ok(agents)
     }
 
+    /// Whether any of an edit's frames, or of the `margin` on each side, is in the shot. If none is,
+    /// it warns: a layer may outlive the range that it was written for.
+    pub(super) fn meets_shot(
+        &self,
+        frames: Option<Span>,
+        margin: f64,
+        place: &Place,
+        job: &mut Job,
+    ) -> bool {
+        let (start, end) = self.shot().timing.frames().into_inner();
+        let is_outside = |&Span(first, last): &Span| {
+            (last + margin).round() < start.into() || (first - margin).round() > end.into()
+        };
+        let Some(Span(first, last)) = frames.filter(is_outside) else { return true };
+        let frames = match first == last {
+            true => format!("frame {first} is"),
+            false => format!("frames {first} to {last} are"),
+        };
+        let error = place.error(format!("{frames} not in the shot, so this edit changes nothing"));
+        job.warn(&error.help(format!("give frames from {start} to {end}, as the cache has them")));
+        false
+    }
+
     /// An agent's random numbers for one thing that layers draw. They go by its identity alone, and
     /// so outlast a new seed.
     pub(super) fn draws(&self, agent: usize, seed: u64, thing: &str) -> Random {
@@ -80,7 +106,8 @@ impl Crowd {
     fn passing(&self, agents: &[usize], who: &Who) -> Result<Vec<usize>> {
         let (timing, origin) = (self.shot().timing, self.shot().origin.xz());
         let Span(first, last) = who.when.unwrap_or(Span(f64::MIN, f64::MAX));
-        let [first, last] = [first, last].map(|at| (at as i32).clamp(timing.first, timing.last));
+        let [first, last] =
+            [first, last].map(|at| (at.round() as i32).clamp(timing.first, timing.last));
         let frames = (first..last).step_by(((timing.fps * timing.step) as usize).max(1));
         let frames = frames.chain([last]).map(f64::from);
         let actors = self.actors(agents, first..=last)?;

@@ -25,6 +25,7 @@ const MOMENTS: usize = 12;
 
 impl Crowd {
     pub(super) fn hide_chosen(&mut self, own: &HideSettings, job: &mut Job) -> Result<()> {
+        self.meets_shot(own.frames, 0.0, own.source.of("frames"), job);
         for agent in self.choose(&own.who(), job)? {
             self.hide(agent, own.frames.map(|own| own.0..=own.1));
         }
@@ -34,8 +35,6 @@ impl Crowd {
     /// Hides an agent on some frames, or on all.
     pub fn hide(&mut self, agent: usize, frames: Option<RangeInclusive<f64>>) {
         let timing = self.shot().timing;
-        let [first, last] = [timing.first, timing.last].map(f64::from);
-        let frames = frames.filter(|own| *own.start() > first || *own.end() < last);
         let frames = frames.map(|own| [own.start() - 0.5, own.end() + 0.5]);
         let seconds = frames.map_or([f64::MIN, f64::MAX], |own| own.map(|at| timing.seconds(at)));
         self.replan(agent, |plan| plan.hidden.push(seconds));
@@ -86,6 +85,9 @@ impl Crowd {
         let (read, limits) = (context.read_ground, shot.navigation.limits);
         let mut surfaces =
             read(context.path, &own.ground, context.space, shot.origin, context.job)?;
+        if agents.is_empty() {
+            return Ok(());
+        }
         let ground = Arc::new(Ground::new(&surfaces, limits));
         self.ground = if agents.len() == shot.agents.len() {
             ground.clone()

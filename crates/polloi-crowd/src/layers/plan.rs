@@ -210,8 +210,23 @@ fn footage(plans: &[&Plan], steps: &Range<usize>) -> Result<Vec<Arc<Footage>>> {
 impl Crowd {
     /// Whether layers hide an agent for the whole shot.
     pub fn is_hidden(&self, agent: usize) -> bool {
+        let timing = &self.shot().timing;
+        self.is_hidden_over(agent, [0.0, timing.seconds(timing.last.into())])
+    }
+
+    /// Whether one edit hides an agent from one second of the shot to another.
+    pub(super) fn is_hidden_over(&self, agent: usize, [start, end]: [f64; 2]) -> bool {
+        let covers = |&[from, until]: &[f64; 2]| from <= start && end <= until;
         self.shot().is_left_out(agent)
-            || self.plans.of(agent).is_some_and(|plan| plan.hides(f64::MIN))
+            || self.plans.of(agent).is_some_and(|plan| plan.hidden.iter().any(covers))
+    }
+
+    /// The agent of this crowd's own cache whom an agent is, or is a copy of.
+    pub(crate) fn original(&self, agent: usize) -> Option<usize> {
+        let Some((cache, number)) = self.plans.of(agent).map(|plan| &plan.source) else {
+            return Some(agent);
+        };
+        Arc::ptr_eq(cache, &self.cache).then_some(*number)
     }
 
     /// Whether an agent's track is other than the cache's own with its number.

@@ -147,6 +147,7 @@ impl<'a> Stepper<'a> {
 
     fn record(&mut self, script: Option<Vec<u8>>) -> Result<()> {
         self.failure.clone().map_or(Ok(()), Err)?;
+        self.writer.as_ref().map_or(Ok(()), Writer::check)?;
         let now = self.now();
         let Some(writer) = self.writer.as_mut().filter(|own| own.awaits(now)) else {
             return Ok(());

@@ -170,7 +170,8 @@ fn export(arguments: Export, job: &mut Job) -> Result<()> {
 fn cast(crowd: Crowd, output: &Path, cameras: Vec<PathBuf>, job: &mut Job) -> Result<()> {
     let crowd = crowd.framed(&Framing { cameras, ..Framing::default() }, job)?;
     let pairs = crowd.cast(output, job)?;
-    say(format_args!("Wrote {}: {}.", output.display(), agents(crowd.agent_count())));
+    let count = crowd.0.cache().shot().agents.len();
+    say(format_args!("Wrote {}: {}.", output.display(), agents(count)));
     say(format_args!(
         "Look-alike pairs close together on screen, over {} moments: {} before, {} after.",
         pairs.moments, pairs.before, pairs.after

@@ -3,12 +3,12 @@
 use std::ops::ControlFlow;
 use std::path::Path;
 
-use polloi::{Crowd, Job, Observer, Shot, SimulateOptions};
+use polloi::{Job, Observer, Shot, SimulateOptions};
 
 use crate::stage::{Stage, WALKER, area};
 
 /// Six hundred who meet between walls, some of whom leave.
-fn busy_shot(frames: u32) -> String {
+pub fn busy_shot(frames: u32) -> String {
     let set = "[[ground]]\npolygon = [[-1, -1], [45, -1], [45, 11], [-1, 11]]\n\
         [[spot]]\nname = \"exit\"\nat = [20, 0, 5]\nremove = true\n";
     let crowds = [
@@ -123,13 +123,6 @@ fn resuming_starts_again_when_what_was_saved_cannot_be_trusted() {
 }
 
 #[test]
-fn two_runs_to_one_path_do_not_mix() {
-    let stage = Stage::new();
-    stage.write("shot.toml", busy_shot(100));
-    interrupt(&stage, 10, || assert!(stage.remarks(RESUME, 1).contains("another run is writing")));
-}
-
-#[test]
 fn damage_anywhere_is_named_and_nothing_is_written() {
     let stage = Stage::new();
     stage.simulate(&busy_shot(120));
@@ -163,17 +156,6 @@ fn any_frames_and_agents_read_alone_as_they_do_together() {
     let part = String::from_utf8(stage.read("part.csv")).unwrap();
     assert!(part.lines().count() > 10);
     assert!(part.lines().skip(1).eq(all.lines().skip(1).filter(wanted)));
-}
-
-#[test]
-fn an_open_cache_outlives_its_replacement() {
-    let stage = Stage::new();
-    stage.simulate(&busy_shot(100));
-    std::fs::copy(stage.path("crowd.polloi"), stage.path("copy.polloi")).unwrap();
-    let [open, copy] =
-        ["crowd.polloi", "copy.polloi"].map(|name| Crowd::open(&stage.path(name)).unwrap());
-    stage.simulate("frames = [1, 1]");
-    assert_eq!(open.joints(7, 90.5).unwrap(), copy.joints(7, 90.5).unwrap());
 }
 
 #[test]

@@ -12,7 +12,7 @@ const AGAIN: &str = "replay = \"approved.polloi\"\nresimulate = [\"extra\"]\n";
 
 /// `extra` comes first, so that its count and its place change the others' numbers and the origin.
 /// They have brains, are thrown, come in, leave, sit and swim.
-fn pageant(top: &str, count: usize, x: i32, brain: &str) -> String {
+pub fn pageant(top: &str, count: usize, x: i32, brain: &str) -> String {
     let extra = area("extra", count, x, "goal_offset = [0, 0, -12]");
     format!(
         r#"{top}frames = [1, 170]
@@ -139,6 +139,38 @@ fn those_who_replay_are_the_same_whatever_else_changes() {
     assert!(
         stage.run("explain crowd.polloi --agent guards/1 --frame 9").contains("approved.polloi")
     );
+}
+
+#[test]
+fn a_layer_does_to_those_who_replay_what_it_did_when_they_were_simulated() {
+    let stage = Stage::new();
+    approve(&stage, &pageant("", 5, 0, "Glad"));
+    stage.simulate(&pageant(&format!("seed = 9\n{AGAIN}"), 30, 1, "Merry"));
+    stage.write(
+        "layer.toml",
+        "retime = [{ placement = 'guards', share = 0.6, delay = [3, 9] }]\n\
+         scale = [{ placement = 'door', by = [0.8, 1.2] }]\n\
+         action = [{ agents = ['fans/0'], to = 'cheer', frames = [20, 60] }]\n\
+         move = [{ placement = 'school', by = [0, 1, 0] }]\n\
+         hide = [{ agents = ['guards/2'] }, { placement = 'guards', state = 'Glad', frames = [1, 9] }]",
+    );
+    let films = |cache: &str, layers: &[std::path::PathBuf]| {
+        let job = &mut Job::new(Some(1), Silent).unwrap();
+        let crowd = Crowd::open_with_layers(&stage.path(cache), layers, job).unwrap();
+        let names = (0..6).map(|at| format!("guards/{at}"));
+        let names = names.chain(["fans/0", "school/1", "door/0"].map(String::from));
+        Vec::from_iter(names.map(|name| {
+            let joints = |frame| crowd.joints(crowd.agent(&name).unwrap(), frame).unwrap();
+            let points =
+                |frame| Vec::from_iter(joints(frame).iter().flatten().map(|it| it.position));
+            [5.0, 30.5, 55.0, 150.0].map(points)
+        }))
+    };
+    let layer = [stage.path("layer.toml")];
+    let edited = films("crowd.polloi", &layer);
+    assert!(edited == films("approved.polloi", &layer));
+    let plain = films("crowd.polloi", &[]);
+    assert!(edited.iter().zip(&plain).all(|(edited, plain)| edited != plain));
 }
 
 /// `extra` walks through a crowd that was simulated without it, and counts whom it meets.

@@ -39,6 +39,20 @@ impl Stage {
         std::fs::read(self.path(name)).unwrap()
     }
 
+    /// Every file at any depth, hidden ones too, with its bytes.
+    pub fn files(&self) -> BTreeMap<PathBuf, Vec<u8>> {
+        let (mut files, mut paths) = (BTreeMap::new(), vec![self.0.path().to_owned()]);
+        while let Some(path) = paths.pop() {
+            if path.is_dir() {
+                paths.extend(path.read_dir().unwrap().map(|entry| entry.unwrap().path()));
+            } else {
+                let name = path.strip_prefix(self.0.path()).unwrap().to_owned();
+                files.insert(name, std::fs::read(path).unwrap());
+            }
+        }
+        files
+    }
+
     /// The command with these arguments, split at spaces.
     pub fn command(&self, arguments: &str) -> Command {
         let mut command = Command::new(env!("CARGO_BIN_EXE_polloi"));

@@ -88,6 +88,27 @@ fn in_step(crowd: &Crowd) -> usize {
 }
 
 #[test]
+fn a_cast_through_layers_counts_copies_as_they_will_look() {
+    let stage = Stage::new();
+    let shot = format!("frames = [1, 12]\n{WALKER}{}{CAMERA}", area("plain", 100, 0, ""));
+    stage.simulate(&shot);
+    stage.write(
+        "layer.toml",
+        "duplicate = [{ name = 'same', by = [10, 0, 0], same_looks = true }, \
+         { name = 'other', placement = 'plain', share = 0.5, by = [0.4, 0, 0] }]\n\
+         looks = [{ agents = ['0-9'], colors = { shirt = '#010203' } }]",
+    );
+    let arguments = "cast.csv --layer layer.toml";
+    assert!(stage.run(&format!("cast crowd.polloi -o {arguments}")).contains(": 100 agents."));
+    let [random, promised] = cast(&stage, arguments);
+    stage.simulate(&format!("cast = \"cast.csv\"\n{shot}"));
+    let rows = String::from_utf8(stage.read("cast.csv")).unwrap();
+    assert!(rows.lines().skip(11).all(|row| !row.contains("#010203")));
+    assert!(promised < random);
+    assert_eq!(cast(&stage, arguments)[0], promised);
+}
+
+#[test]
 fn a_cast_leaves_a_fifth_of_the_twins_and_keeps_the_proportions() {
     let (stage, goal) = (Stage::new(), "goal_offset = [0, 0, 30]");
     let crowds = area("plain", 100, 0, goal)

@@ -132,7 +132,8 @@ impl Crowd {
 
     fn chosen_group(&self, who: &Who, job: &mut Job) -> Result<Group> {
         let mut agents = self.choose(who, job)?;
-        agents.retain(|&agent| !self.is_hidden(agent));
+        // One who is hidden only to the end so far will be seen in what is added.
+        agents.retain(|&agent| !self.is_hidden_over(agent, [0.0, f64::MAX]));
         self.group(&agents, 0, job)
     }
 

@@ -2,6 +2,7 @@
 
 mod files;
 mod kinds;
+mod misses;
 
 use glam::DVec3;
 use polloi_crowd::{Actor, Crowd, Cursor, Detail};
