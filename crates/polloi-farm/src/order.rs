@@ -3,7 +3,7 @@
 use std::ops::RangeInclusive;
 use std::path::{Path, PathBuf};
 
-use polloi_io::settings::beside;
+use polloi_io::paths::find;
 use polloi_job::{Error, Job, Output, Place, Result, Silent, one_of};
 use polloi_shot::Shot;
 use serde::{Deserialize, Serialize};
@@ -78,7 +78,7 @@ impl Order {
             return Err(again(format!("the job is for Polloi {}, not {VERSION}", order.polloi)));
         }
         order.options.check().map_err(|error| error.at(&Place::file(&file)))?;
-        order.files().for_each(|path| *path = beside(&file, &path.to_string_lossy()));
+        order.files().for_each(|path| *path = find(&file, &path.to_string_lossy()));
         Ok(order)
     }
 

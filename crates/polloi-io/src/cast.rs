@@ -2,12 +2,13 @@
 
 use std::path::Path;
 
-use csv::{ReaderBuilder, StringRecord, Writer};
+use csv::Writer;
 use polloi_job::{Error, Output, Place, Result};
 use polloi_motion::Wardrobe;
 use polloi_shot::{Aspect, CastTable, Part, Shot};
 
-const SEPARATORS: [char; 4] = [',', ';', '\t', '|'];
+use crate::records::{self, SEPARATORS};
+
 /// A spreadsheet takes a cell that starts with one of these for a formula, unless `'` comes first.
 const FORMULAS: [char; 6] = ['=', '+', '-', '@', '\'', ' '];
 
@@ -18,32 +19,27 @@ pub fn read(path: &Path) -> Result<CastTable> {
         let error = place.line(1).error("the file has no header with the column `identity`");
         return Err(error.help("name a file that `polloi cast` wrote"));
     };
-    let mut builder = ReaderBuilder::new();
-    builder.delimiter(separator as u8).has_headers(false).flexible(true);
-    let mut reader = builder.from_reader(&text.as_bytes()[start..]);
-    let (mut record, mut rows) = (StringRecord::new(), Vec::<(usize, Vec<String>)>::new());
-    let (mut line, mut counted) = (1, 0);
-    while reader.read_record(&mut record).map_err(|fault| place.error(fault.to_string()))? {
-        // The reader's own count leaves out empty lines, so count to the record's last character.
-        let last = start + reader.position().byte() as usize - 1;
-        line += text.as_bytes()[counted..last].iter().filter(|&&byte| byte == b'\n').count();
-        counted = last;
+    let mut rows = Vec::<(usize, Vec<String>)>::new();
+    let first = 1 + text[..start].matches('\n').count();
+    records::each((&text[start..], first), separator, &place, |line, record| {
         let cells: Vec<String> = record.iter().map(|cell| plain(cell).into()).collect();
         let is_filled = cells.iter().any(|cell| !cell.is_empty());
         if is_filled && rows.first().is_none_or(|header| header.1 != cells) {
             rows.push((line, cells));
         }
-    }
+        Ok(())
+    })?;
     Ok(CastTable { place, rows })
 }
 
 /// Where the header starts, and its separator.
-fn header(text: &str) -> Option<(usize, char)> {
+fn header(text: &str) -> Option<(usize, u8)> {
     let mut start = 0;
     text.split_inclusive('\n').find_map(|line| {
         start += line.len();
-        let has_it = |separator: &char| {
-            line.split(*separator).any(|cell| plain(cell).eq_ignore_ascii_case("identity"))
+        let has_it = |&separator: &u8| {
+            line.split(char::from(separator))
+                .any(|cell| plain(cell).eq_ignore_ascii_case("identity"))
         };
         Some((start - line.len(), SEPARATORS.into_iter().find(has_it)?))
     })
@@ -51,7 +47,8 @@ fn header(text: &str) -> Option<(usize, char)> {
 
 fn plain(cell: &str) -> &str {
     let cell = cell.trim();
-    let cell = cell.strip_prefix('"').and_then(|own| own.strip_suffix('"')).unwrap_or(cell);
+    let cell =
+        cell.strip_prefix(['"', '“']).and_then(|own| own.strip_suffix(['"', '”'])).unwrap_or(cell);
     cell.strip_prefix('\'').unwrap_or(cell)
 }
 

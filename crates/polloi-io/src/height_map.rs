@@ -4,7 +4,7 @@ use std::io::Cursor;
 use std::path::Path;
 
 use png::{BitDepth, Decoder, Transformations};
-use polloi_job::{Error, Place, Result};
+use polloi_job::{Place, Result};
 use polloi_shot::Picture;
 
 /// The most pixels along either side.
@@ -12,7 +12,7 @@ const LARGEST: u32 = 8193;
 
 /// Reads a PNG of any depth. A colour picture gives the mean of red, green and blue.
 pub fn read(path: &Path) -> Result<Picture> {
-    let bytes = std::fs::read(path).map_err(|cause| Error::reading(path, &cause))?;
+    let bytes = crate::file::read_plain(path)?;
     let file = Place::file(path);
     let unreadable = |cause| {
         file.error(format!("the height map is not a whole PNG: {cause}"))

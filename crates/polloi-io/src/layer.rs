@@ -17,7 +17,7 @@ use crate::shot::Files;
 pub fn is_layer(table: &Value) -> bool {
     let others = [ShotSettings::section(), CharacterSettings::section()];
     let is_own = |name: &str| others.iter().flat_map(|own| &own.settings).all(|it| it.name != name);
-    EDIT_KINDS.iter().chain(&["mute"]).any(|name| table.get(name).is_some() && is_own(name))
+    EDIT_KINDS.iter().chain(&["mute"]).any(|name| crate::settings::has(table, name) && is_own(name))
 }
 
 /// Reads a layer. Its settings are checked when it is applied.
@@ -55,7 +55,7 @@ pub fn check(layer: &Layer, job: &mut Job) -> Result<()> {
 
 /// A crowd with these layers, in place of any that it has: see [`Crowd::with_layers`].
 pub fn apply(crowd: &Crowd, layers: &[Layer], job: &mut Job) -> Result<Crowd> {
-    crowd.with_layers(layers, ground, crate::settings::beside, job)
+    crowd.with_layers(layers, ground, crate::paths::find, job)
 }
 
 fn ground(

@@ -9,7 +9,7 @@ use polloi_shot::settings::{Movement, ShotSettings, Value};
 use polloi_shot::{Assets, CastTable, Faces, Picture, Shot, Table, resolve};
 
 use crate::assignment::Assignment;
-use crate::settings::beside;
+use crate::paths::{find, is_foreign};
 use crate::{character, height_map, obj, settings, table, text};
 
 /// Reads and resolves a shot. `seed` overrides the file's.
@@ -84,44 +84,48 @@ impl<'a, 'b> Files<'a, 'b> {
 
 impl Assets for Files<'_, '_> {
     fn mesh(&mut self, name: &str) -> Result<Faces> {
-        obj::read(&beside(self.shot, name))
+        obj::read(&find(self.shot, name))
     }
 
     fn height_map(&mut self, name: &str) -> Result<Picture> {
-        height_map::read(&beside(self.shot, name))
+        height_map::read(&find(self.shot, name))
     }
 
     fn table(&mut self, name: &str) -> Result<Table> {
         match self.tables.iter().find(|(own, _)| own == name) {
             Some((_, table)) => Ok(table.clone()),
-            None => table::read(&beside(self.shot, name), self.job),
+            None => table::read(&find(self.shot, name), self.job),
         }
     }
 
     fn character(&mut self, name: &str) -> Result<Character> {
-        character::read(&beside(self.shot, name), self.job).map(|(character, _)| character)
+        character::read(&find(self.shot, name), self.job).map(|(character, _)| character)
     }
 
     fn brain(&mut self, name: &str) -> Result<(Place, String)> {
-        let path = beside(self.shot, name);
-        if !path.exists() {
+        let path = find(self.shot, name);
+        if !path.exists() && !is_foreign(name) {
             return Err(no_such_brain(name, &path));
         }
-        Ok((Place::file(&path), text::read(&path)?))
+        let (place, text) = (Place::file(&path), text::read(&path)?);
+        if text.trim().is_empty() {
+            self.job.warn(&place.error("the brain is empty").help("save or copy it again"));
+        }
+        Ok((place, text))
     }
 
     fn script(&mut self, name: &str) -> Result<(PathBuf, String)> {
-        let path = beside(self.shot, name);
+        let path = find(self.shot, name);
         let text = text::read(&path)?;
         Ok((std::path::absolute(&path).unwrap_or(path), text))
     }
 
     fn cast(&mut self, name: &str) -> Result<CastTable> {
-        crate::cast::read(&beside(self.shot, name))
+        crate::cast::read(&find(self.shot, name))
     }
 
     fn approved(&mut self, name: &str) -> Result<polloi_shot::Approved> {
-        polloi_cache::approved(&beside(self.shot, name))
+        polloi_cache::approved(&find(self.shot, name))
     }
 
     fn warn(&mut self, warning: Error) {

@@ -1,21 +1,21 @@
 //! A table of starts, as scripts and spreadsheets save it.
 
+use std::borrow::Cow;
 use std::path::Path;
 
-use csv::{ReaderBuilder, StringRecord};
 use glam::DVec3;
 use polloi_job::{Job, Place, Result, nearest};
 use polloi_shot::{Row, Table};
 
+use crate::records::{self, QUOTES, SEPARATORS};
+use crate::text::{self, TITLE_LINES, excerpt};
+
 const COLUMNS: [&str; 9] =
     ["x", "y", "z", "heading", "speed", "radius", "goal_x", "goal_y", "goal_z"];
-const SEPARATORS: [u8; 4] = [b',', b';', b'\t', b'|'];
-/// Lines that may come before the header.
-const TITLE_LINES: usize = 50;
 
 /// Reads a table with the columns `x,y,z` and any of the others.
 pub fn read(path: &Path, job: &mut Job) -> Result<Table> {
-    parse(&crate::text::read(path)?, Place::file(path), job)
+    parse(&text::read(path)?, Place::file(path), job)
 }
 
 /// The same from a table's text.
@@ -26,67 +26,59 @@ pub fn parse(text: &str, file: Place, job: &mut Job) -> Result<Table> {
             .help("start it with the line `x,y,z`")
     })?;
     let columns = header.columns(&file.line(header.line), job)?;
-    let body = &text[header.end..];
-    let mut reader = reader(header.separator).from_reader(body.as_bytes());
-    let (mut record, mut rows) = (StringRecord::new(), Vec::new());
-    let (mut line, mut counted) = (header.line + 1, 0);
-    let mut decimals = Decimals::default();
-    while reader.read_record(&mut record).map_err(|fault| file.error(fault.to_string()))? {
-        // The reader's own count leaves out empty lines, so count to the record's last character.
-        let last = reader.position().byte() as usize - 1;
-        line += body.as_bytes()[counted..last].iter().filter(|&&byte| byte == b'\n').count();
-        counted = last;
+    let body = header.tidied(&text[header.end..]);
+    let (mut rows, mut decimals) = (Vec::new(), Decimals::default());
+    records::each((&body, header.line + 1), header.separator, &file, |line, record| {
         let filled = |cell: &&str| !cell.trim().is_empty();
-        let Some(first) = record.iter().find(filled) else { continue };
+        let Some(first) = record.iter().find(filled) else { return Ok(()) };
         // A spreadsheet's `#REF!` is no comment, nor is a label such as `# 1` with numbers beside it.
         let is_comment = first.starts_with("# ")
-            && !record.iter().any(|cell| cell.trim().replace(',', ".").parse::<f64>().is_ok());
+            && !record.iter().any(|cell| text::number::<f64>(cell.trim()).is_some());
         let repeats_header = first.contains(char::is_alphabetic)
             && record.iter().map(name).eq(header.names.iter().cloned());
         if is_comment || repeats_header {
-            continue;
+            return Ok(());
         }
-        if record.iter().skip(header.names.len()).any(|cell| filled(&cell)) {
-            let message = format!(
-                "this row has {} cells, and the header has {}",
-                record.len(),
-                header.names.len()
-            );
-            return Err(file
-                .line(line)
-                .error(message)
-                .help("with decimal commas, separate the cells with `;`"));
+        let width = header.names.len();
+        let help = match header.separator {
+            b' ' => (record.len() != width).then_some("with empty cells, separate them with `,`"),
+            _ => (record.iter().skip(width).find(filled))
+                .map(|_| "with decimal commas, separate the cells with `;`"),
+        };
+        if let Some(help) = help {
+            let message =
+                format!("this row has {} cells, and the header has {width}", record.len());
+            return Err(file.line(line).error(message).help(help));
         }
         let mut numbers = [None; COLUMNS.len()];
         for ((number, column), name) in numbers.iter_mut().zip(columns).zip(COLUMNS) {
-            if let Some(cell) = column.and_then(|column| record.get(column)).filter(filled) {
-                *number = Some(decimals.parse(cell.trim(), header.separator).map_err(|help| {
-                    file.line(line)
-                        .error(format!(
-                            "`{name}` is `{}`, which is not a clear number",
-                            cell.trim()
-                        ))
-                        .help(help)
-                })?);
+            let cell = column.and_then(|column| record.get(column)).unwrap_or_default();
+            let cell = cell.trim().trim_matches(QUOTES);
+            if !cell.is_empty() {
+                *number = Some(
+                    decimals
+                        .parse(cell, name, line)
+                        .map_err(|help| file.line(line).error(unclear(name, cell)).help(help))?,
+                );
             }
         }
         rows.push(row(numbers, line).map_err(|name| {
             file.line(line).error(format!("`{name}` is empty")).help("fill it in")
         })?);
-    }
+        Ok(())
+    })?;
+    decimals.finish(header.separator, &file, job)?;
     Ok(Table { place: file, rows })
 }
 
-fn reader(separator: u8) -> ReaderBuilder {
-    let mut builder = ReaderBuilder::new();
-    builder.delimiter(separator).has_headers(false).flexible(true);
-    builder
+fn unclear(column: &str, cell: &str) -> String {
+    format!("`{column}` is `{}`, which is not a clear number", excerpt(cell))
 }
 
 /// A column's name as it is matched: `Goal X` is `goal_x`.
 fn name(cell: &str) -> String {
     cell.trim()
-        .trim_matches(['"', '\'', '#', ' '])
+        .trim_matches(|letter| QUOTES.contains(&letter) || "# ".contains(letter))
         .to_lowercase()
         .replace([' ', '\u{a0}', '-', '.'], "_")
 }
@@ -116,19 +108,36 @@ struct Header {
 }
 
 impl Header {
+    /// Spaces part cells only where nothing else does, as a title may have the words of a header.
     fn find(text: &str) -> Option<Self> {
+        Self::find_with(text, &SEPARATORS).or_else(|| Self::find_with(text, b" "))
+    }
+
+    fn find_with(text: &str, separators: &[u8]) -> Option<Self> {
         let mut end = 0;
         text.split_inclusive('\n').zip(1..).take(TITLE_LINES).find_map(|(text, line)| {
             end += text.len();
-            SEPARATORS.into_iter().find_map(|separator| {
-                let cells =
-                    reader(separator).from_reader(text.as_bytes()).into_records().next()?.ok()?;
-                let names: Vec<String> = cells.iter().map(name).collect();
-                let has_a_position =
-                    COLUMNS[..3].iter().all(|axis| names.iter().any(|name| name == axis));
-                has_a_position.then_some(Self { line, end, separator, names })
+            separators.iter().find_map(|&separator| {
+                let mut header = Self { line, end, separator, names: Vec::new() };
+                let cells = header.tidied(text.trim_start_matches('#'));
+                let read =
+                    records::each((&cells, line), separator, &Place::named(""), |_, cells| {
+                        header.names = cells.iter().map(name).collect();
+                        Ok(())
+                    });
+                let has = |axis: &&str| header.names.iter().any(|name| name == axis);
+                (read.is_ok() && COLUMNS[..3].iter().all(has)).then_some(header)
             })
         })
+    }
+
+    /// Lines with one separator between cells. Where spaces part them, comments are emptied too.
+    fn tidied<'a>(&self, lines: &'a str) -> Cow<'a, str> {
+        let tidy = |line: &str| match line.starts_with("# ") {
+            true => "\n".into(),
+            false => Vec::from_iter(line.split_whitespace()).join(" ") + "\n",
+        };
+        if self.separator == b' ' { lines.lines().map(tidy).collect() } else { lines.into() }
     }
 
     /// Where each known column is. A slip in a name is an error, and any other column is ignored.
@@ -148,11 +157,11 @@ impl Header {
                 }
             } else if let Some(meant) = nearest(name, &missing) {
                 let help = format!("did you mean `{meant}`? If not, give it a name less like that");
-                return Err(place.error(format!("`{name}` is not a column")).help(help));
+                return Err(place.error(format!("`{}` is not a column", excerpt(name))).help(help));
             } else {
                 job.warn(
                     &place
-                        .error(format!("the column `{name}` is ignored"))
+                        .error(format!("the column `{}` is ignored", excerpt(name)))
                         .help(format!("the columns read are `{}`", COLUMNS.join(","))),
                 );
             }
@@ -161,30 +170,57 @@ impl Header {
     }
 }
 
-/// The decimal mark that the table has used so far. One that uses both may be grouping thousands.
+/// What the table's numbers so far say of its decimal mark.
 #[derive(Default)]
-struct Decimals(Option<u8>);
+struct Decimals {
+    /// One that uses both may be grouping thousands.
+    mark: Option<char>,
+    /// Whether a number has it where no thousands could end.
+    is_certain: bool,
+    /// The line of the first number that reads either way, and what an error would say of it.
+    doubt: Option<(usize, String)>,
+}
 
 impl Decimals {
-    fn parse(&mut self, cell: &str, separator: u8) -> std::result::Result<f64, &'static str> {
-        let mark = cell.bytes().find(|byte| b".,".contains(byte));
-        if mark.is_some_and(|mark| *self.0.get_or_insert(mark) != mark) {
-            return Err("use one decimal mark throughout, and no thousands separators");
+    fn parse(
+        &mut self,
+        cell: &str,
+        column: &str,
+        line: usize,
+    ) -> std::result::Result<f64, &'static str> {
+        if let Some(mark) = cell.chars().find(|letter| ".,".contains(*letter)) {
+            if *self.mark.get_or_insert(mark) != mark {
+                return Err("use one decimal mark throughout, and no thousands separators");
+            }
+            self.is_certain = self.is_certain || !may_be_thousands(cell, mark);
+            self.doubt.get_or_insert_with(|| (line, unclear(column, cell)));
         }
-        if separator == b','
-            && mark == Some(b',')
-            && cell.rsplit_once(',').is_some_and(|(_, after)| after.len() == 3)
-        {
-            return Err(
-                "its comma may mark decimals or thousands: use a decimal point, and no separators",
-            );
-        }
-        let number = cell
-            .parse::<f64>()
-            .or_else(|_| cell.replace(',', ".").replace('\u{2212}', "-").parse());
-        number
-            .ok()
-            .filter(|number| number.is_finite())
-            .ok_or("write a plain number, with no unit or thousands separator")
+        let number = text::number(cell).filter(|number: &f64| number.is_finite());
+        number.ok_or("write a plain number, with no unit or thousands separator")
     }
+
+    /// Spreadsheets part cells with `;` where a comma marks decimals, and scripts may do so anywhere.
+    fn finish(self, separator: u8, file: &Place, job: &mut Job) -> Result<()> {
+        let Some((line, message)) = self.doubt.filter(|_| !self.is_certain) else { return Ok(()) };
+        let doubt = |help: &str| file.line(line).error(message).help(help);
+        match (self.mark == Some(','), separator == b';') {
+            (true, false) => Err(doubt(
+                "its comma may mark decimals or thousands: use a decimal point, and no separators",
+            )),
+            (false, true) => {
+                job.warn(&doubt(
+                    "its point is taken for decimals: take it out if it marks thousands",
+                ));
+                Ok(())
+            }
+            _ => Ok(()),
+        }
+    }
+}
+
+fn may_be_thousands(cell: &str, mark: char) -> bool {
+    let digits = cell.trim_start_matches(['-', '+', '\u{2212}']);
+    digits.split_once(mark).is_some_and(|(before, after)| {
+        (1..=3).contains(&before.len()) && !before.starts_with('0') && after.len() == 3
+    })
 }

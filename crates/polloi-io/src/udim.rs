@@ -7,7 +7,7 @@ use polloi_job::{Error, Place};
 use polloi_motion::model::{Model, Texture};
 use polloi_motion::udim::{FIRST_TILE, UDIM, tile_at};
 
-use crate::model::parts::bytes;
+use crate::file::read_plain;
 
 /// Where `<UDIM>` is in a name, in any case.
 pub fn token(name: &str) -> Option<Range<usize>> {
@@ -58,7 +58,7 @@ pub(crate) fn read_around(path: &Path) -> Option<Texture> {
 }
 
 fn gather(path: &Path, files: Vec<(u32, PathBuf)>) -> Option<Texture> {
-    let tiles = files.iter().filter_map(|(tile, file)| Some((*tile, bytes(file).ok()?)));
+    let tiles = files.iter().filter_map(|(tile, file)| Some((*tile, read_plain(file).ok()?)));
     let name = path.file_name()?.to_string_lossy().into_owned();
     Some(Texture::tiled(name, &Vec::from_iter(tiles))).filter(Texture::is_tiled)
 }

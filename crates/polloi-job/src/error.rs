@@ -145,9 +145,11 @@ impl std::error::Error for Error {}
 
 /// The known word that `word` is most likely a slip for.
 pub fn nearest<'a>(word: &str, known: &[&'a str]) -> Option<&'a str> {
-    let word = word.to_lowercase();
+    // Comparing takes time and memory as the product of the lengths.
+    let start = |text: &str| text.chars().take(100).collect::<String>().to_lowercase();
+    let word = start(word);
     let likeness = |other: &str| {
-        let other = other.to_lowercase();
+        let other = start(other);
         let shortened = word.len().min(other.len()) > 2
             && (other.starts_with(&word) || word.starts_with(&other));
         strsim::normalized_damerau_levenshtein(&word, &other) + if shortened { 0.3 } else { 0.0 }

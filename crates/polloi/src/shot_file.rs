@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use polloi_io::settings::beside;
+use polloi_io::paths::find;
 use polloi_job::{Error, Job, Output, Place, Result};
 use polloi_shot::settings::{Data, ShotSettings, Value as Written};
 
@@ -102,7 +102,7 @@ impl ShotFile {
             if points.iter().any(|own| own.name == name) {
                 return name.into();
             }
-            let file = absolute(beside(self.home(), name));
+            let file = absolute(find(self.home(), name));
             file.strip_prefix(&folder).unwrap_or(&file).to_string_lossy().into_owned()
         });
         if let Data::Table(entries) = &mut written.data {

@@ -9,11 +9,12 @@ use polloi_job::{Error, Job, Place, Result};
 use polloi_motion::model::{Model, Node, Take, Transform};
 
 pub use self::export::export;
-use crate::model::parts::{EXPORT_AGAIN, MOST_TRANSFORMS};
+use crate::model::parts::{self, Budget, EXPORT_AGAIN};
+use crate::text::{self, TITLE_LINES, excerpt};
 
 /// The joints, and one take named after the file. End sites are not joints, and are left out.
 pub(crate) fn read(path: &Path, job: &mut Job) -> Result<Model> {
-    let (mut model, warnings) = parse(&crate::text::read(path)?, &Place::file(path))?;
+    let (mut model, warnings) = parse(&text::read(path)?, &Place::file(path))?;
     warnings.iter().for_each(|warning| job.warn(warning));
     model.takes[0].name = path.file_stem().unwrap_or_default().to_string_lossy().into();
     Ok(model)
@@ -42,7 +43,7 @@ impl<'a> Words<'a> {
     }
 
     fn unexpected(&self, word: &str, expected: &str) -> Error {
-        let word: String = word.chars().take(40).flat_map(char::escape_debug).collect();
+        let word = excerpt(word);
         self.error(format!("expected {expected}, but found `{word}`"))
             .help("check that this is a BVH file, and mend the line or export it again")
     }
@@ -77,7 +78,7 @@ impl<'a> Words<'a> {
 
     fn value<T: std::str::FromStr>(&mut self, expected: &str, fits: fn(&T) -> bool) -> Result<T> {
         let word = self.next(expected)?;
-        word.parse().ok().filter(fits).ok_or_else(|| self.unexpected(word, expected))
+        text::number(word).filter(fits).ok_or_else(|| self.unexpected(word, expected))
     }
 
     fn offset(&mut self) -> Result<Vec3> {
@@ -106,7 +107,11 @@ impl<'a> Words<'a> {
 
 fn parse(text: &str, file: &Place) -> Result<(Model, Vec<Error>)> {
     let mut words = Words { lines: text.lines(), rest: "", line: 0, file };
+    let mut lines = text.lines().take(TITLE_LINES);
+    words.line = lines.position(|own| own.trim().eq_ignore_ascii_case("HIERARCHY")).unwrap_or(0);
+    words.lines.by_ref().take(words.line).for_each(drop);
     let (nodes, channels) = hierarchy(&mut words)?;
+    parts::check_hierarchy(&nodes).map_err(|error| error.at(file))?;
     words.expect(&["Frames", ":"])?;
     let stated: usize = words.value("the number of frames", |_| true)?;
     let stated_at = file.line(words.line);
@@ -115,16 +120,15 @@ fn parse(text: &str, file: &Place) -> Result<(Model, Vec<Error>)> {
         (1e-4..=10.0).contains(time)
     })?;
 
-    let (mut locals, mut found, mut last_line) = (Vec::new(), 0_usize, words.line);
+    let (mut locals, mut last_line) = (Vec::new(), words.line);
     let rows = (words.line + 1..).zip(words.lines).filter(|(_, row)| !row.trim().is_empty());
+    let found = Budget::default().take("MOTION", rows.clone().count() as f64, nodes.len());
+    let found = found.map_err(|error| error.at(&stated_at))?;
     for (line, row) in rows {
         let start = locals.len();
-        if start + nodes.len() > MOST_TRANSFORMS {
-            return Err(file.line(line).error("the capture is too long").help("export part of it"));
-        }
         locals.extend(nodes.iter().map(|node| node.rest));
         frame(row, &channels, &mut locals[start..], &file.line(line))?;
-        (found, last_line) = (found + 1, line);
+        last_line = line;
     }
 
     let count = format!("the file says that it has {stated} frames, but has {found}");
@@ -143,7 +147,7 @@ fn parse(text: &str, file: &Place) -> Result<(Model, Vec<Error>)> {
     Ok((Model { nodes, takes, ..Model::default() }, warning.into_iter().collect()))
 }
 
-/// Reads up to and including `MOTION`.
+/// Reads up to and including `MOTION`, or until there are too many joints.
 fn hierarchy(words: &mut Words) -> Result<(Vec<Node>, Vec<Channel>)> {
     let (mut joints, mut channels, mut open) = (Vec::new(), Vec::new(), Vec::<usize>::new());
     words.expect(&["HIERARCHY"])?;
@@ -155,6 +159,7 @@ fn hierarchy(words: &mut Words) -> Result<(Vec<Node>, Vec<Channel>)> {
         };
         let word = words.next(expected)?;
         match (word.to_ascii_uppercase().as_str(), open.last().copied()) {
+            _ if joints.len() > parts::MOST_NODES => return Ok((joints, channels)),
             ("ROOT", parent @ None) | ("JOINT", parent @ Some(_)) => {
                 open.push(joints.len());
                 let name = words.name()?.into();
@@ -188,9 +193,13 @@ fn frame(row: &str, channels: &[Channel], locals: &mut [Transform], place: &Plac
             .help(format!("if the file is cut short, {EXPORT_AGAIN}; otherwise mend the line")));
     }
     for (column, (word, channel)) in row.split_whitespace().zip(channels).enumerate() {
-        let Some(value) = word.parse().ok().filter(|value: &f32| value.is_finite()) else {
+        let Some(value) = text::number(word).filter(|value: &f32| value.is_finite()) else {
             return Err(place
-                .error(format!("`{word}` in column {} is not a finite number", column + 1))
+                .error(format!(
+                    "`{}` in column {} is not a finite number",
+                    excerpt(word),
+                    column + 1
+                ))
                 .help("fill the gap in the capture, or copy the value from the line above"));
         };
         let local = &mut locals[channel.joint];
@@ -278,9 +287,12 @@ Frame Time: .04
     }
 
     #[test]
-    fn deep_nesting_needs_no_stack() {
-        let (open, close) = ("JOINT a {\n".repeat(100_000), "}\n".repeat(100_000));
-        let text = ARM.replace("    OFFSET 0 2 0\n", &format!("{open}{close}"));
-        assert_eq!(check(&text).unwrap().0.at_rest().len(), 100_002);
+    fn the_deepest_hierarchy_is_read_and_one_more_is_refused() {
+        let nested = |depth: usize| {
+            let (open, close) = ("JOINT a {\n".repeat(depth - 2), "}\n".repeat(depth - 2));
+            check(&ARM.replace("    OFFSET 0 2 0\n", &format!("{open}{close}")))
+        };
+        assert_eq!(nested(parts::DEEPEST).unwrap().0.at_rest().len(), parts::DEEPEST);
+        assert!(nested(parts::DEEPEST + 1).unwrap_err().to_string().contains("limit of 1000"));
     }
 }

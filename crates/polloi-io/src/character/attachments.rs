@@ -8,7 +8,7 @@ use polloi_motion::capture::Fault;
 use polloi_motion::{Chain, Character, Skeleton};
 use polloi_shot::settings::{ChainSettings, CharacterSettings, PropSettings};
 
-use crate::{model, settings};
+use crate::{model, paths};
 
 /// The rig's name for each HumanIK joint that it has.
 type JointMap = [(String, String)];
@@ -69,7 +69,7 @@ fn prop(
     let find = |name| joint(name, &character.skeleton, own.source.of("joint"));
     let mapped = map.iter().find(|pair| pair.0 == *holder);
     let holder = find(holder).or_else(|error| mapped.map_or(Err(error), |pair| find(&pair.1)))?;
-    let model = model::read(&settings::beside(path, file), job).map_err(|error| error.at(place))?;
+    let model = model::read(&paths::find(path, file), job).map_err(|error| error.at(place))?;
     let [x, y, z] = own.rotate.unwrap_or_default().map(|degrees| degrees.to_radians() as f32);
     let upright = Quat::from_rotation_arc(model.up.unwrap_or(Vec3::Y), Vec3::Y);
     let placed = Affine3::from_scale_rotation_translation(

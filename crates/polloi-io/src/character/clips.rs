@@ -16,7 +16,8 @@ use polloi_shot::settings::{CharacterSettings, ClipSettings};
 
 use super::entries::{Entries, Said, word};
 use super::{Found, blame, is_model};
-use crate::{model, settings};
+use crate::file::unreadable;
+use crate::{model, paths};
 
 /// A character's clips so far.
 pub(super) struct Gathering {
@@ -87,11 +88,11 @@ impl Gathering {
                 is_cautious: false,
             };
             let first = self.actions.len();
-            self.path(&settings::beside(path, &clip.file), &request, job)?;
+            self.path(&paths::find(path, &clip.file), &request, job)?;
             super::playing::apply(clip, &mut self.actions[first..], &self.rigged.character)?;
         }
         if let Some(clips) = &own.clips {
-            self.path(&settings::beside(path, clips), &sweep("clips"), job)?;
+            self.path(&paths::find(path, clips), &sweep("clips"), job)?;
         }
         if let Some(file) = self.rig_file.clone().filter(|_| plays_those) {
             self.file(&file, &Request { is_cautious: true, ..sweep("rig") }, job)?;
@@ -103,7 +104,7 @@ impl Gathering {
 
     fn path(&mut self, path: &Path, request: &Request, job: &mut Job) -> Result<()> {
         let before = self.clips.len() + self.actions.len();
-        let about = path.metadata().map_err(|cause| Error::reading(path, &cause).at(request.place));
+        let about = path.metadata().map_err(|cause| unreadable(path, &cause).at(request.place));
         if about?.is_dir() {
             for file in models_under(path).map_err(|error| error.at(request.place))? {
                 if let Err(error) =

@@ -18,7 +18,7 @@ use polloi_shot::Space;
 use polloi_shot::settings::{CharacterSettings, Data, RiderSettings, Value};
 
 use self::clips::Gathering;
-use crate::{model, settings};
+use crate::{model, paths, settings};
 
 /// What was found in a character's files. Each list matches the start of the character's own.
 #[derive(Default)]
@@ -39,7 +39,7 @@ pub fn is_character(table: &Value) -> bool {
     let mut own = section.settings.iter().map(|setting| setting.name);
     let shot = polloi_shot::settings::ShotSettings::section();
     own.any(|name| {
-        table.get(name).is_some() && shot.settings.iter().all(|other| other.name != name)
+        settings::has(table, name) && shot.settings.iter().all(|other| other.name != name)
     })
 }
 
@@ -97,7 +97,7 @@ fn uniform(path: &Path, own: &CharacterSettings, job: &mut Job) -> Result<(Chara
         }
         return Gathering::new(Rigged::mannequin(), None).all(path, own, false, job);
     };
-    let (file, place) = (settings::beside(path, rig), own.source.of("rig"));
+    let (file, place) = (paths::find(path, rig), own.source.of("rig"));
     let placed = |error: Error| if is_model(path) { error } else { error.at(place) };
     let model = model::read(&file, job).map_err(placed)?;
     let overrides = RigOverrides {
@@ -124,7 +124,7 @@ fn seat(path: &Path, own: &RiderSettings, mount: &mut Character, job: &mut Job) 
     let rider = match &own.character {
         None => mannequin::character(),
         Some(name) => {
-            let (file, place) = (settings::beside(path, name), own.source.of("character"));
+            let (file, place) = (paths::find(path, name), own.source.of("character"));
             let settings = settings_of(&file).map_err(|error| error.at(place))?;
             if settings.rider.is_some() {
                 return Err(place.error("this rider has a rider of its own").help("name a biped"));

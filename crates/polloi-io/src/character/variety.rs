@@ -13,7 +13,7 @@ use polloi_shot::settings::{
 
 use super::blame;
 use crate::model;
-use crate::settings::beside;
+use crate::paths::find;
 
 pub(super) fn apply(
     path: &Path,
@@ -22,7 +22,7 @@ pub(super) fn apply(
     job: &mut Job,
 ) -> Result<()> {
     for name in &own.wardrobe {
-        let (file, place) = (beside(path, name), own.source.of("wardrobe"));
+        let (file, place) = (find(path, name), own.source.of("wardrobe"));
         let model = model::read(&file, job).map_err(|error| error.at(place))?;
         for warning in
             add_garments(character, &model).map_err(|fault| blame(fault, &file, place))?
@@ -168,7 +168,7 @@ fn vary(path: &Path, wardrobe: &mut Wardrobe, own: &MaterialSettings, job: &mut 
         let place = option.source.of("file");
         let texture = match &option.file {
             Some(name) => wardrobe
-                .add_texture(&picture(&beside(path, name), job).map_err(|error| error.at(place))?),
+                .add_texture(&picture(&find(path, name), job).map_err(|error| error.at(place))?),
             None => {
                 wardrobe.materials[index].textures.first().map(|own| own.0).ok_or_else(|| {
                     place
@@ -204,7 +204,7 @@ fn picture(file: &Path, job: &mut Job) -> Result<Texture> {
         return crate::udim::read(file)
             .ok_or(none.help("`<UDIM>` stands for 1001, 1002 and so on"));
     }
-    let bytes = std::fs::read(file).map_err(|cause| Error::reading(file, &cause))?;
+    let bytes = crate::file::read_plain(file)?;
     if bytes.is_empty() {
         return Err(Place::file(file).error("the file is empty").help("save or copy it again"));
     }

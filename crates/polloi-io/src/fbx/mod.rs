@@ -14,15 +14,16 @@ use ufbx::{CoordinateAxis, ErrorType, FileFormat, LoadOpts, Scene, SceneRoot};
 
 use self::nodes::Tree;
 use crate::model::parts::{self, Budget, EXPORT_AGAIN};
+use crate::{file, obj, paths, text};
 
 /// The most bytes that ufbx may allocate, for its work and again for its result.
 const MOST_MEMORY: usize = 1 << 31;
 
 pub fn read(path: &Path, warnings: &mut Vec<Error>) -> Result<Model> {
     let options = LoadOpts { file_format: FileFormat::Fbx, ..LoadOpts::default() };
-    let mut bytes = parts::bytes(path)?;
+    let mut bytes = file::read_plain(path)?;
     if !bytes.starts_with(b"Kaydara FBX Binary") {
-        bytes = crate::text::decode(&bytes).into_bytes();
+        bytes = text::decode(&bytes).into_bytes();
     }
     let scene = load(&bytes, options, path)?;
     if is_cut_short(&bytes, &scene) {
@@ -42,30 +43,46 @@ pub fn read(path: &Path, warnings: &mut Vec<Error>) -> Result<Model> {
 }
 
 pub fn read_obj(path: &Path, warnings: &mut Vec<Error>) -> Result<Model> {
+    let text = text::read(path)?;
     // This names the line of a fault, which ufbx does not.
-    crate::obj::read(path)?;
-    let text = crate::text::read(path)?;
-    let named = text.lines().find_map(|line| line.trim().strip_prefix("mtllib"));
-    let beside = named.map(|name| path.with_file_name(parts::file_name(name.trim())));
-    let mut libraries = beside.into_iter().chain([path.with_extension("mtl")]);
-    let library = libraries.find_map(|own| parts::bytes(&own).ok()).unwrap_or_default();
+    obj::parse(&text, &Place::file(path))?;
+    let text = obj::standard(&text);
+    let named = text.lines().find_map(|line| line.strip_prefix("mtllib"));
+    let named = named.map(|name| name.trim().trim_matches('"'));
+    let beside = named.into_iter().filter(|name| !parts::is_remote(name));
+    let beside = beside.chain(named.map(parts::file_name)).map(|name| paths::find(path, name));
+    let mut libraries = beside.chain([path.with_extension("mtl")]);
+    let library = libraries.find_map(|own| file::read_plain(&own).ok()).unwrap_or_default();
     if let Some(name) = named.filter(|_| library.is_empty()) {
-        let missing = format!("cannot find `{}`, so the materials are grey", name.trim());
+        let missing = format!("cannot find `{name}`, so the materials are grey");
         warnings.push(Place::file(path).error(missing).help("put it beside this file"));
     }
     let options = LoadOpts {
         file_format: FileFormat::Obj,
-        obj_mtl_data: library.into(),
+        obj_mtl_data: standard_library(&text::decode(&library)).into_bytes().into(),
         ..LoadOpts::default()
     };
     let scene = load(text.as_bytes(), options, path)?;
     convert(&scene, path, warnings)
 }
 
+/// The statements of a `.mtl` file that are read, as the format spells them.
+fn standard_library(text: &str) -> String {
+    let standard = |line: &str| {
+        let (keyword, rest) = line.trim().split_once(char::is_whitespace)?;
+        let mut known = ["newmtl", "Kd", "map_Kd"].into_iter();
+        Some(match known.find(|own| own.eq_ignore_ascii_case(keyword))? {
+            "Kd" => format!("Kd {}\n", rest.replace(',', ".")),
+            keyword => format!("{keyword} {}\n", rest.trim().trim_matches('"')),
+        })
+    };
+    text.lines().filter_map(standard).collect()
+}
+
 fn load(bytes: &[u8], mut options: LoadOpts, path: &Path) -> Result<SceneRoot> {
     options.temp_allocator.memory_limit = MOST_MEMORY;
     options.result_allocator.memory_limit = MOST_MEMORY;
-    options.node_depth_limit = 1000;
+    options.node_depth_limit = parts::DEEPEST as u32;
     options.index_error_handling = ufbx::IndexErrorHandling::AbortLoading;
     options.use_blender_pbr_material = true;
     ufbx::load_memory(bytes, options).map_err(|cause| {
@@ -76,6 +93,7 @@ fn load(bytes: &[u8], mut options: LoadOpts, path: &Path) -> Result<SceneRoot> {
             ErrorType::MemoryLimit => {
                 ("the file needs more than 2 GB to read".into(), "export less in each file")
             }
+            ErrorType::NodeDepthLimit => (parts::too_deep(), parts::FLATTEN),
             _ => (
                 format!(
                     "the file is damaged, or is not what its suffix says: {}",
@@ -100,6 +118,7 @@ fn convert(scene: &Scene, path: &Path, warnings: &mut Vec<Error>) -> Result<Mode
     let placed = |error: Error| error.at(&Place::file(path));
     let (tree, mut budget) = (Tree::new(scene), Budget::default());
     let mut model = Model { nodes: tree.nodes(), ..Model::default() };
+    parts::check_hierarchy(&model.nodes).map_err(placed)?;
     model.paints = meshes::paints(scene, path, warnings);
     meshes::add(&mut model, &tree, &mut budget).map_err(placed)?;
     warnings.extend(meshes::unplayed(&model, &tree, path));

@@ -7,7 +7,7 @@ use polloi_job::{Error, Output, Result};
 use polloi_motion::model::Transform;
 use serde_json::{Value, json};
 
-use crate::model::parts::MOST_BYTES;
+use crate::file::MOST_BYTES;
 use crate::writing::push_text;
 
 /// The `target` of a buffer view.

@@ -1,6 +1,7 @@
 //! A glTF file's bytes: its container, its URIs, and the numbers behind its accessors.
 
 use std::borrow::Cow;
+use std::cell::Cell;
 use std::path::Path;
 
 use base64::Engine;
@@ -10,11 +11,16 @@ use polloi_job::{Error, Result};
 use super::document::Document;
 use super::{corrupt, item};
 use crate::model::parts::{self, MOST_TRANSFORMS};
+use crate::{file, paths};
+
+/// The most bytes of buffers, pictures and numbers that a file may unpack to. A small one can name
+/// the same data any number of times.
+const MOST_UNPACKED: u64 = 1 << 32;
 
 /// The JSON of a file, and the binary chunk if it is a GLB that has one.
 pub fn chunks(file: &[u8]) -> Result<(&[u8], Option<&[u8]>)> {
     if !file.starts_with(b"glTF") {
-        return Ok((file.strip_prefix(b"\xef\xbb\xbf").unwrap_or(file), None));
+        return Ok((file, None));
     }
     let word = |at: usize| Some(u32::from_le_bytes(*file.get(at..)?.first_chunk()?) as usize);
     let chunk = |at: usize| {
@@ -56,11 +62,11 @@ pub fn path_of(uri: &str) -> String {
 pub struct Buffers<'a> {
     pub document: &'a Document,
     buffers: Vec<Cow<'a, [u8]>>,
+    unpacked: Cell<u64>,
 }
 
 impl<'a> Buffers<'a> {
     pub fn load(document: &'a Document, binary: Option<&'a [u8]>, path: &Path) -> Result<Self> {
-        let folder = path.parent().unwrap_or(Path::new(""));
         let external = |uri: &str| {
             let written = path_of(uri);
             if parts::is_remote(&written) {
@@ -70,15 +76,33 @@ impl<'a> Buffers<'a> {
                 .help("put it beside this file and name it by a relative path, or export a .glb"));
             }
             let others = [uri, parts::file_name(&written)];
-            parts::bytes(&folder.join(&written)).or_else(|error| {
-                others.iter().find_map(|other| parts::bytes(&folder.join(other)).ok()).ok_or(error)
-            })
+            let read = |name: &str| file::read_plain(&paths::find(path, name));
+            read(&written)
+                .or_else(|error| others.iter().find_map(|own| read(own).ok()).ok_or(error))
         };
-        let buffers = document.buffers.iter().map(|buffer| match &buffer.uri {
-            Some(uri) => inline(uri).unwrap_or_else(|| external(uri)).map(Cow::from),
-            None => Ok(binary.unwrap_or_default().into()),
-        });
-        Ok(Self { document, buffers: buffers.collect::<Result<_>>()? })
+        let mut all = Self { document, buffers: Vec::new(), unpacked: Cell::new(0) };
+        for buffer in &document.buffers {
+            let bytes = match &buffer.uri {
+                Some(uri) => Cow::from(inline(uri).unwrap_or_else(|| external(uri))?),
+                None => binary.unwrap_or_default().into(),
+            };
+            all.unpack(bytes.len())?;
+            all.buffers.push(bytes);
+        }
+        Ok(all)
+    }
+
+    /// Counts bytes against the limit.
+    pub fn unpack(&self, bytes: usize) -> Result<()> {
+        self.unpacked.set(self.unpacked.get() + bytes as u64);
+        if self.unpacked.get() <= MOST_UNPACKED {
+            return Ok(());
+        }
+        let limit = format!("the limit of {} MB", MOST_UNPACKED >> 20);
+        Err(Error::new(format!(
+            "the file's buffers, pictures and keys unpack to more than {limit}"
+        ))
+        .help("export less in each file"))
     }
 
     pub fn view(&self, index: usize) -> Result<&[u8]> {
@@ -112,6 +136,7 @@ impl<'a> Buffers<'a> {
         if accessor.count.max(sparse_count) > MOST_TRANSFORMS / width {
             return Err(fault(&format!("has more than the limit of {MOST_TRANSFORMS} numbers")));
         }
+        self.unpack(accessor.count * width * size_of::<f32>())?;
         let read = |view: usize, offset: usize, kind: u32, count: usize, width: usize| {
             let (size, number) =
                 component(kind).ok_or_else(|| fault("has no known component type"))?;

@@ -27,6 +27,8 @@ pub fn paints(buffers: &Buffers, path: &Path, warnings: &mut Vec<Error>) -> Resu
                 if item(&pictures, image, "image")?.is_none() {
                     pictures[image] = Some(picture(image, buffers, path, warnings)?);
                 }
+                buffers
+                    .unpack(pictures[image].as_ref().map_or(0, |own: &Texture| own.bytes.len()))?;
                 texture.clone_from(&pictures[image]);
             } else {
                 let unread =

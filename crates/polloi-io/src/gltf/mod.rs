@@ -29,7 +29,7 @@ const HARMLESS: [&str; 6] = [
 ];
 
 pub fn read(path: &Path, warnings: &mut Vec<Error>) -> Result<Model> {
-    let bytes = parts::bytes(path)?;
+    let bytes = crate::file::read_plain(path)?;
     parse(&bytes, path, warnings).map_err(|error| error.at(&Place::file(path)))
 }
 
@@ -49,8 +49,7 @@ fn name_or(name: Option<&String>, kind: &str, index: usize) -> String {
 
 fn parse(bytes: &[u8], path: &Path, warnings: &mut Vec<Error>) -> Result<Model> {
     let (json, binary) = buffers::chunks(bytes)?;
-    let json = String::from_utf8_lossy(json);
-    let document: Document = serde_json::from_str(json.trim_end_matches('\0'))
+    let document: Document = serde_json::from_str(&crate::text::decode(json))
         .map_err(|cause| Error::new(format!("this is not glTF 2.0: {cause}")).help(EXPORT_AGAIN))?;
     if !document.asset.version.starts_with('2') {
         return Err(
@@ -66,6 +65,7 @@ fn parse(bytes: &[u8], path: &Path, warnings: &mut Vec<Error>) -> Result<Model> 
     }
     let buffers = Buffers::load(&document, binary, path)?;
     let (nodes, places) = nodes(&document)?;
+    parts::check_hierarchy(&nodes)?;
     let paints = meshes::paints(&buffers, path, warnings)?;
     let mut model =
         Model { nodes, paints, metres: Some(1.0), up: Some(Vec3::Y), ..Model::default() };

@@ -1,5 +1,7 @@
 //! glTF's step, linear and cubic keys, sampled evenly.
 
+use std::collections::BTreeSet;
+
 use glam::{Vec4, Vec4Swizzles};
 use polloi_job::Result;
 use polloi_motion::model::{Node, Take, Transform};
@@ -95,7 +97,8 @@ pub fn sample(
     budget: &mut Budget,
 ) -> Result<Option<Take>> {
     let (mut targets, mut curves) = (Vec::new(), Vec::new());
-    for channel in &animation.channels {
+    let mut moved = BTreeSet::new();
+    for channel in animation.channels.iter().rev() {
         let set: fn(&mut Transform, Vec4) = match channel.target.path.as_str() {
             "translation" => |local, value| local.translation = value.xyz(),
             "rotation" => |local, value| local.rotation = rotation(value),
@@ -104,6 +107,10 @@ pub fn sample(
         };
         let Some(node) = channel.target.node else { continue };
         let sampler = item(&animation.samplers, channel.sampler, "sampler")?;
+        // Of two channels with one target, only the last has any effect.
+        if !moved.insert((node, &channel.target.path)) {
+            continue;
+        }
         targets.push((*item(places, node, "node")?, set));
         curves.push(Curve::read(sampler, channel.target.path == "rotation", buffers, &name)?);
     }

@@ -9,10 +9,10 @@ use polloi_job::{Error, Place, Result, one_of};
 use polloi_shot::Shot;
 use polloi_shot::settings::{Data, Value};
 
-use crate::model::parts::{bytes, is_remote};
-use crate::settings::{self, beside};
-use crate::udim;
+use crate::model::parts::is_remote;
+use crate::paths::{beside, find};
 use crate::writing::identifiers;
+use crate::{file, settings, udim};
 use outline::Outline;
 
 /// A look file, checked against a shot.
@@ -120,7 +120,7 @@ fn library_of(path: &Path, table: &Value) -> Result<PathBuf> {
         return Err(value.place.error(format!("a look has no `{key}`")).help(one_of(key, &KEYS)));
     }
     match table.get("library").map(|own| &own.data) {
-        Some(Data::Text(name)) => Ok(beside(path, name)),
+        Some(Data::Text(name)) => Ok(find(path, name)),
         _ => Err(Place::file(path)
             .error("this look names no USD file")
             .help("start it with `library = \"materials.usd\"`")),
@@ -186,7 +186,7 @@ struct Survey {
 impl Survey {
     /// `is_own` is whether the layer's prims are at the library's paths.
     fn visit(&mut self, path: &Path, is_own: bool) -> Result<()> {
-        let (bytes, file) = (bytes(path)?, Place::file(path));
+        let (bytes, file) = (file::read_plain(path)?, Place::file(path));
         if bytes.starts_with(b"PXR-USDC") || bytes.starts_with(b"PK") {
             self.has_binary |= is_own;
             return Ok(());

@@ -82,7 +82,10 @@ impl Outline {
                     let prim = declared.take_if(|own| first == '{' && own.1 == open.len());
                     open.push(prim.map_or_else(within, |own| own.0));
                 }
-                '{' | '(' | '[' => return Err(broken(line)),
+                '{' | '(' | '[' => {
+                    let message = format!("brackets are nested deeper than the limit of {DEEPEST}");
+                    return Err(file.line(line).error(message).help("close them, or flatten it"));
+                }
                 '}' | ')' | ']' => drop(open.pop().ok_or_else(|| broken(line))?),
                 '=' if words[1] != "subLayers" => words = ["", ""],
                 _ if is_word(first) => {

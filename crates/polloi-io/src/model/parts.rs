@@ -5,15 +5,39 @@ use std::path::Path;
 
 use glam::{DAffine3, Vec3};
 use polloi_job::{Error, Place, Result};
-use polloi_motion::model::{Paint, Texture, Transform};
+use polloi_motion::model::{Node, Paint, Texture, Transform};
+
+use crate::file;
+use crate::paths::in_any_case;
 
 pub const EXPORT_AGAIN: &str = "export or copy the file again";
-/// The largest file that is read, in bytes.
-pub const MOST_BYTES: u64 = 1 << 31;
 /// The most transforms in all the takes of a file: 1.3 GB.
 pub const MOST_TRANSFORMS: usize = 1 << 25;
 /// The most triangles, and the most points, in all the meshes of a file.
 pub const MOST_TRIANGLES: usize = 1 << 23;
+/// The most nodes in a file.
+pub const MOST_NODES: usize = 100_000;
+/// The most nodes in a chain of parents.
+pub const DEEPEST: usize = 1000;
+pub const FLATTEN: &str = "export only the rig, with fewer levels";
+
+pub fn too_deep() -> String {
+    format!("the hierarchy is deeper than the limit of {DEEPEST}")
+}
+
+/// Refuses too many nodes, or too many levels. Each comes after its parent.
+pub fn check_hierarchy(nodes: &[Node]) -> Result<()> {
+    if nodes.len() > MOST_NODES {
+        let message = format!("the file has more than the limit of {MOST_NODES} nodes");
+        return Err(Error::new(message).help("export only the rig"));
+    }
+    let mut depths = Vec::with_capacity(nodes.len());
+    nodes.iter().for_each(|node| depths.push(1 + node.parent.map_or(0, |parent| depths[parent])));
+    if depths.into_iter().any(|depth: usize| depth > DEEPEST) {
+        return Err(Error::new(too_deep()).help(FLATTEN));
+    }
+    Ok(())
+}
 
 /// How much of a file's allowance is used. A small file can ask for any number of frames, or for
 /// any number of copies of a mesh.
@@ -45,21 +69,6 @@ impl Budget {
         Err(Error::new(format!("the mesh `{name}` takes the file over {limit}"))
             .help("export a lighter version for crowds"))
     }
-}
-
-/// A whole file. A device or a pipe, which a path inside a file could name, might never end.
-pub fn bytes(path: &Path) -> Result<Vec<u8>> {
-    let failed = |cause| Error::reading(path, &cause);
-    let about = std::fs::metadata(path).map_err(failed)?;
-    if !about.is_file() || about.len() > MOST_BYTES {
-        return Err(failed(std::io::Error::other("it is not a plain file of up to 2 GB")));
-    }
-    let bytes = std::fs::read(path).map_err(failed)?;
-    if bytes.starts_with(b"version https://git-lfs") {
-        let error = Place::file(path).error("this is a Git LFS pointer, and not the file itself");
-        return Err(error.help("run `git lfs pull`"));
-    }
-    Ok(bytes)
 }
 
 /// The names, with `_2`, `_3` and so on after any that is already taken.
@@ -132,12 +141,12 @@ pub fn texture(model: &Path, written: &[&str], warnings: &mut Vec<Error>) -> Tex
     let usual = ["", "textures", "Textures", "sourceimages", "../textures", "../sourceimages"];
     let usual = usual.iter().map(|own| folder.join(own)).chain([model.with_extension("fbm")]);
     let mapped = written.iter().filter_map(|path| crate::path_map::mapped(path));
-    let mut paths = mapped.chain(exact).chain(usual.map(|own| own.join(name)));
+    let paths = mapped.chain(exact).chain(usual.map(|own| own.join(name)));
     let read = |path: std::path::PathBuf| {
         let set = crate::udim::read(&path).or_else(|| crate::udim::read_around(&path));
-        set.map(|set| set.bytes).or_else(|| bytes(&path).ok())
+        set.map(|set| set.bytes).or_else(|| file::read_plain(&path).ok())
     };
-    let bytes = paths.find_map(read).unwrap_or_else(|| {
+    let bytes = paths.map(in_any_case).find_map(read).unwrap_or_else(|| {
         let missing =
             format!("cannot find the texture `{first}`, so its material is a plain colour");
         warnings.push(Place::file(model).error(missing).help("put the picture beside this file"));

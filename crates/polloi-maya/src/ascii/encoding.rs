@@ -3,11 +3,14 @@
 use std::path::Path;
 
 use encoding_rs::{Encoding, UTF_16BE, UTF_16LE, WINDOWS_1252};
-use polloi_job::{Error, Place, Result};
+use polloi_job::{Place, Result};
+
+/// Scenes hold all their geometry, and so are larger than any other file.
+const MOST_BYTES: u64 = 1 << 33;
 
 /// Decodes before anything is parsed, since a Japanese letter can end in the byte of a backslash.
 pub(super) fn read(path: &Path) -> Result<String> {
-    let bytes = std::fs::read(path).map_err(|cause| Error::reading(path, &cause))?;
+    let bytes = polloi_io::file::read(path, MOST_BYTES)?;
     if bytes.starts_with(b"FOR4") || bytes.starts_with(b"FOR8") {
         return Err(Place::file(path)
             .error("this is a Maya binary scene, which only Maya can read")

@@ -19,7 +19,7 @@ pub(super) const WORLD: Id = 0;
 pub(super) const TIME: Id = 1;
 
 /// Instances of instances multiply, so a few lines can describe more paths than fit in memory.
-const MOST_PATH_STEPS: usize = 20_000_000;
+pub(super) const MOST_PATH_STEPS: usize = 20_000_000;
 
 pub(super) const SAVE_OR_EXPORT: &str =
     "save the scene with the Polloi plug-in loaded, or export a shot file";

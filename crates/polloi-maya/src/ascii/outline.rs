@@ -6,7 +6,7 @@ use glam::DVec3;
 use polloi_job::Result;
 
 use super::SavedScene;
-use super::graph::Id;
+use super::graph::{Id, MOST_PATH_STEPS};
 use super::schema::is_joint;
 use super::transform::Placer;
 
@@ -50,9 +50,16 @@ impl SavedScene {
     pub fn joints(&self, frame: f64) -> Result<Vec<Joint>> {
         let (graph, frames) = (&self.graph, [frame]);
         let is_joint = |&node: &Id| is_joint(&graph.nodes[node].kind);
-        let mut paths = Vec::new();
+        let (mut paths, mut steps) = (Vec::new(), 0);
         for node in (0..graph.nodes.len()).filter(is_joint) {
-            paths.extend(graph.instances(node)?);
+            let own = graph.instances(node)?;
+            steps += own.iter().map(Vec::len).sum::<usize>();
+            if steps > MOST_PATH_STEPS {
+                let limit = format!("the limit of {MOST_PATH_STEPS} steps");
+                let error = graph.place.error(format!("the paths of the joints pass {limit}"));
+                return Err(error.help("save fewer joints in one scene"));
+            }
+            paths.extend(own);
         }
         let names = self.shortest_names(&paths)?;
         let mut placer = Placer::new(graph, &frames);

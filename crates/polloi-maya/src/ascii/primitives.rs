@@ -11,8 +11,9 @@ use super::schema::{plain, triple};
 use crate::attribute::Kind::{Angle, Flag, Length, Number, Whole};
 use crate::scene::Nurbs;
 
-/// More than this in one primitive is a damaged number.
-const MOST_FACES: f64 = 2e7;
+/// More than these in one primitive is a damaged number.
+const MOST_FACES: f64 = 4e6;
+const MOST_SECTIONS: f64 = 1e4;
 
 /// The turns that take Y to Z, and Y to X.
 const Y_TO_Z: DMat3 = DMat3::from_cols(DVec3::X, DVec3::Z, DVec3::NEG_Y);
@@ -91,8 +92,10 @@ impl Graph {
             return Err(self.only_maya(node, "has its `first` point changed"));
         }
         let sections = self.value(node, &plain("sections", "s", Whole, 8.0), frame)?;
-        if !(4.0..=MOST_FACES).contains(&sections) {
-            return Err(self.only_maya(node, &format!("has {sections} sections")));
+        if !(4.0..=MOST_SECTIONS).contains(&sections) {
+            let cause =
+                format!("has {sections} sections, and the limits are 4 and {MOST_SECTIONS}");
+            return Err(self.only_maya(node, &cause));
         }
         let (right, top) = match self.direction(node, ("normal", "nr", DVec3::Z), frame)? {
             DVec3::X => (DVec3::NEG_Z, DVec3::Y),
@@ -132,7 +135,8 @@ impl Graph {
         if counts.min_element() < 1.0
             || counts.dot(DVec3::new(counts.y, counts.z, counts.x)) > MOST_FACES
         {
-            return Err(self.only_maya(node, &format!("has {counts} subdivisions")));
+            let cause = format!("has {counts} subdivisions, and the limit is {MOST_FACES} faces");
+            return Err(self.only_maya(node, &cause));
         }
         Ok((size, counts.to_array().map(|count| count as u32)))
     }

@@ -4,7 +4,7 @@ use std::collections::HashSet;
 use std::path::PathBuf;
 
 use polloi_crowd::{Bake, Crowd, Selection};
-use polloi_io::settings::beside;
+use polloi_io::paths::beside;
 use polloi_job::{Error, Place, Result};
 
 use super::framing::{self, Use};

@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use polloi_io::settings::beside;
+use polloi_io::paths::beside;
 use polloi_io::shot_text::quoted;
 use polloi_io::writing::identifiers;
 use polloi_job::{Error, Output, Result};

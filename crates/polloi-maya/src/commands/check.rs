@@ -2,7 +2,7 @@
 
 use polloi_check::{Check, Fault, LimitSettings};
 use polloi_crowd::Selection;
-use polloi_io::settings::beside;
+use polloi_io::paths::find;
 use polloi_job::Result;
 use polloi_shot::{Space, Units};
 
@@ -37,7 +37,7 @@ pub(super) fn run(call: &mut Call) -> Result<Reply> {
     check.frames = Selection::new(&crowd, Some(&[]), frames)?.frames;
     check.most = call.count("most", 1)?.unwrap_or(check.most);
     if let Some(name) = call.text("limits").filter(|name| !name.is_empty()) {
-        let table = polloi_io::settings::read(&beside(&scene_file(&setup), name))?;
+        let table = polloi_io::settings::read(&find(&scene_file(&setup), name))?;
         check.limits = LimitSettings::from_table(&table, Space::default())?;
     }
     let up = setup.up.unwrap_or(shot.space.up);

@@ -1,7 +1,7 @@
 //! `polloiFarm`.
 
 use polloi_farm::{FarmOptions, Order, Quality, Wedge};
-use polloi_io::settings::beside;
+use polloi_io::paths::beside;
 use polloi_job::{Error, Job, Result};
 
 use super::Takes::{Boolean, Number, Text, Whole};

@@ -1,6 +1,6 @@
 //! `polloiContactSheet`.
 
-use polloi_io::settings::beside;
+use polloi_io::paths::find;
 use polloi_job::{Error, Result};
 use polloi_motion::mannequin;
 use polloi_preview::SheetOptions;
@@ -25,7 +25,7 @@ pub(super) fn run(call: &mut Call) -> Result<Reply> {
     let scene = scene_file(&call.scene.setup()?);
     let character = match name.as_str() {
         "" => mannequin::character(),
-        name => polloi_io::character::read(&beside(&scene, name), call.job)?.0,
+        name => polloi_io::character::read(&find(&scene, name), call.job)?.0,
     };
     let options = SheetOptions { clips: call.text("clips").map(String::from), size: None };
     polloi_preview::write_character(character, &options, &file, call.job)?;

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use polloi_io::settings::beside;
+use polloi_io::paths::beside;
 use polloi_job::{Error, Place, Result};
 
 use super::connect::attach;

@@ -10,7 +10,7 @@ mod placement;
 use std::path::{Path, PathBuf};
 
 use glam::{DVec2, DVec3, Vec3};
-use polloi_io::settings::beside;
+use polloi_io::paths::find;
 use polloi_io::shot::Files;
 use polloi_job::{Job, Place, Result};
 use polloi_shot::settings::{AgentTypeSettings, GroundSettings, ShotSettings};
@@ -112,7 +112,7 @@ impl Import {
 
     /// What the scene is to call a file that the shot names.
     fn path(&self, name: &str) -> String {
-        let path = beside(&self.file, name);
+        let path = find(&self.file, name);
         let path = std::path::absolute(&path).unwrap_or(path);
         if self.is_beside { name.into() } else { path.to_string_lossy().into() }
     }

@@ -1,7 +1,7 @@
 //! A `[[placement]]` or an `[[emitter]]` as a node, with the curve or mesh that it stands on.
 
 use glam::{DQuat, DVec3};
-use polloi_io::settings::beside;
+use polloi_io::paths::find;
 use polloi_job::{Job, Result};
 use polloi_shot::Up;
 use polloi_shot::settings::{EmitterSettings, PlacementSettings};
@@ -131,7 +131,7 @@ impl Maker<'_> {
         job: &mut Job,
     ) -> Result<()> {
         let (mesh, origin) =
-            (polloi_io::obj::read(&beside(&self.import.file, file))?, self.import.shot.origin);
+            (polloi_io::obj::read(&find(&self.import.file, file))?, self.import.shot.origin);
         if !mesh.paint.is_empty() {
             let warning = own.source.of("mesh").error("this mesh comes in without its paint");
             job.warn(

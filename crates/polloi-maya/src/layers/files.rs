@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use polloi_crowd::Layer;
-use polloi_io::settings::beside;
+use polloi_io::paths::find;
 use polloi_io::writing::identifiers;
 use polloi_job::{Error, Job, Output, Result};
 use polloi_shot::settings::{Data, Value};
@@ -81,7 +81,7 @@ fn make_absolute(value: &mut Value, file: &Path) {
             for (key, value) in entries {
                 match &mut value.data {
                     Data::Text(name) if FILES.contains(&key.as_str()) => {
-                        let path = beside(file, name);
+                        let path = find(file, name);
                         *name = std::path::absolute(&path).unwrap_or(path).to_string_lossy().into();
                     }
                     // Its keys are a character's own names.

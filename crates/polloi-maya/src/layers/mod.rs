@@ -173,10 +173,8 @@ fn space_of(cache: &Node) -> Result<Space> {
     match solver::of(cache)? {
         Some(solver) => solver::space(&solver),
         None => {
-            let file = polloi_io::settings::beside(
-                &scene_file(&cache.scene.setup()?),
-                &cache.text("file")?,
-            );
+            let file =
+                polloi_io::paths::beside(&scene_file(&cache.scene.setup()?), &cache.text("file")?);
             Ok(polloi_cache::Cache::open(&file)?.shot().space)
         }
     }

@@ -44,7 +44,7 @@ pub(crate) fn for_shot(
 ) -> Result<Camera> {
     let timing = shot.timing.starting_at(first);
     let ruler = Ruler { space: Space { units: Units::Metres, up }, frame: None };
-    let table = settings(scene, path, ruler, &samples::frames(timing))?;
+    let table = settings(scene, path, ruler, &samples::frames(timing)?)?;
     let own = CameraSettings::from_table(&table, ruler.space)?;
     polloi_shot::resolve_camera(&own, ruler.space, timing, shot.origin)
 }

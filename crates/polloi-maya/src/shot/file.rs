@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use polloi_io::settings::beside;
+use polloi_io::paths::find;
 use polloi_io::writing::{identifiers, push_text};
 use polloi_job::{Output, Result};
 use polloi_shot::settings::{Data, Value};
@@ -30,7 +30,7 @@ impl Reading {
         let rename = |name: &str| match held.iter().position(|(node, ..)| *node == name) {
             Some(at) => file(at),
             None => {
-                let own = beside(&self.scene_file, name);
+                let own = find(&self.scene_file, name);
                 let own = std::path::absolute(&own).unwrap_or(own);
                 own.strip_prefix(&folder).unwrap_or(&own).to_string_lossy().into_owned()
             }

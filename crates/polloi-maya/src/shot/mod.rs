@@ -85,9 +85,8 @@ impl Reading {
         top.put_numbers("format", &[polloi_shot::settings::SHOT_FORMAT as f64]);
         top.put_numbers("fps", &[rounded(setup.fps, 6)]);
         top.copy(&["frames", "seed", "step", "preroll", "units", "up"])?;
-        let frames = samples::frames(polloi_shot::resolve_timing(&ShotSettings::read(
-            &top.clone().finish(),
-        )?)?);
+        let timing = polloi_shot::resolve_timing(&ShotSettings::read(&top.clone().finish())?)?;
+        let frames = samples::frames(timing).map_err(|own| own.at(&solver.place_of("frames")))?;
 
         top.copy(&LIMITS)?;
         top.copy(&["cast", "script", "on_start", "on_step", "on_end"])?;

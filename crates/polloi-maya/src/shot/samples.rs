@@ -1,7 +1,7 @@
 //! Whatever moves, sampled through the shot and thinned to the keys of a shot file.
 
 use glam::DVec3;
-use polloi_job::Place;
+use polloi_job::{Error, Place, Result};
 use polloi_shot::Timing;
 use polloi_shot::settings::{Data, Value};
 
@@ -9,15 +9,21 @@ use super::entries::{numbers, rounded};
 
 /// Samples are at most this many seconds apart.
 const SUB_STEP: f64 = 1.0 / 60.0;
+/// Each takes a matrix for every parent of whatever is sampled.
+const MOST_SAMPLES: usize = 1_000_000;
 
 /// The frames to sample: every whole frame that the simulation reaches, and sub-steps between.
-pub(super) fn frames(timing: Timing) -> Vec<f64> {
+pub(super) fn frames(timing: Timing) -> Result<Vec<f64>> {
     let parts = (1.0 / (timing.fps * SUB_STEP) - 1e-9).ceil().max(1.0);
     let frames = |steps: f64| (steps * timing.step * timing.fps - 1e-9).ceil();
     let first = f64::from(timing.first) - frames(timing.preroll.into());
     let last = f64::from(timing.first) + frames((timing.steps() - 1) as f64);
     let count = ((last - first) * parts) as usize;
-    (0..=count).map(|part| rounded(first + part as f64 / parts, 6)).collect()
+    if count >= MOST_SAMPLES {
+        let message = format!("`frames` needs more than the limit of {MOST_SAMPLES} samples");
+        return Err(Error::new(message).help("shorten the shot, or write it as a shot file"));
+    }
+    Ok((0..=count).map(|part| rounded(first + part as f64 / parts, 6)).collect())
 }
 
 /// The samples of one setting.
@@ -129,7 +135,7 @@ mod tests {
     fn samples_cover_the_preroll_and_the_last_step_at_sixty_a_second_or_more() {
         for fps in [12.0, 23.976, 24.0, 25.0, 60.0, 120.0] {
             let timing = Timing { fps, first: 1001, last: 1050, step: 0.1, preroll: 7 };
-            let frames = frames(timing);
+            let frames = frames(timing).unwrap();
             assert!(timing.seconds(frames[0]) <= -0.7);
             assert!(timing.seconds(frames[frames.len() - 1]) >= (timing.steps() - 1) as f64 * 0.1);
             assert!(frames.windows(2).all(|two| (two[1] - two[0]) / fps <= SUB_STEP + 1e-6));

@@ -27,7 +27,7 @@ impl Stamp {
     pub fn of(node: &Node, attribute: &str, setup: &Setup) -> Result<Option<Self>> {
         let name = node.text(attribute)?;
         Ok((!name.is_empty()).then(|| {
-            let path = polloi_io::settings::beside(&scene_file(setup), &name);
+            let path = polloi_io::paths::beside(&scene_file(setup), &name);
             Self {
                 state: path.metadata().ok().map(|file| (file.len(), file.modified().ok())),
                 path,

@@ -5,7 +5,7 @@ use polloi_job::Result;
 
 use super::curve::Curve;
 use super::{Assets, Faces, Table};
-use crate::settings::{Formation, PlacementSettings, ShotSettings};
+use crate::settings::{Formation, MOST_AGENTS, PlacementSettings, ShotSettings};
 
 /// Where a placement's agents start.
 pub(super) enum Layout {
@@ -20,8 +20,29 @@ pub(super) enum Layout {
     Volume,
 }
 
+impl Layout {
+    /// How many agents its placement has.
+    pub fn count(&self, own: &PlacementSettings) -> usize {
+        match self {
+            Self::Table(table) => table.rows.len(),
+            _ => own.count.unwrap_or(0),
+        }
+    }
+}
+
+/// Each placement's. A shot with too many agents is refused here, before any of them is placed.
 pub(super) fn read(settings: &ShotSettings, assets: &mut dyn Assets) -> Result<Vec<Layout>> {
-    settings.placement.iter().map(|own| layout(own, settings, assets)).collect()
+    let mut count = 0;
+    let counted = |own: &PlacementSettings| {
+        let layout = layout(own, settings, assets)?;
+        count += layout.count(own);
+        if count > MOST_AGENTS {
+            let message = format!("the shot's `count` of agents passes {MOST_AGENTS} here");
+            return Err(own.source.of("count").error(message).help("split the shot"));
+        }
+        Ok(layout)
+    };
+    settings.placement.iter().map(counted).collect()
 }
 
 fn layout(own: &PlacementSettings, shot: &ShotSettings, assets: &mut dyn Assets) -> Result<Layout> {

@@ -14,6 +14,8 @@ use crate::{Attribute, Bound, Keyed, Label, Labels, Shot, Timing, Way};
 
 /// The most points in the curve of a road or a path.
 const MOST_POINTS: usize = 100_000;
+/// The most of those times its keys, as the whole curve is checked on each.
+const MOST_KEYED_POINTS: usize = 100_000_000;
 
 /// The label of each of a kind's sections.
 macro_rules! labels {
@@ -163,8 +165,16 @@ pub(super) fn check_curve(
     }
     let crate::Transform { at, rotate, scale, .. } = transform;
     let moves = [at, rotate, scale].into_iter().flat_map(|keyed| &keyed.0).map(|key| key.0);
+    let mut times = Vec::from_iter(curve.0.iter().map(|key| key.0).chain(moves));
+    times.sort_by(f64::total_cmp);
+    times.dedup();
+    if times.len() * curve.0[0].1.len() > MOST_KEYED_POINTS {
+        let limit = format!("the limit of {MOST_KEYED_POINTS}");
+        let error = place.error(format!("the points of `{name}` times its keys pass {limit}"));
+        return Err(error.help("use fewer of either"));
+    }
     let mut has_length = false;
-    for time in curve.0.iter().map(|key| key.0).chain(moves) {
+    for time in times {
         let points = transform.points(curve, time);
         points.iter().try_for_each(|&point| within_reach(point, place))?;
         has_length |= points.iter().any(|&point| ((point - points[0]) * axes).length() > 1e-3);

@@ -14,7 +14,7 @@ use super::stage::Terrain;
 use super::starts::put_on_ground;
 use super::traffic::{Destination, destination};
 use super::{Assets, distinct, look_up, over_the_world, within_reach};
-use crate::settings::{MOST_AGENTS, ShotSettings};
+use crate::settings::ShotSettings;
 use crate::{
     Agent, Goal, Parties, Placement, Purpose, Random, Shape, Spot, Timing, Traffic, Troop,
 };
@@ -132,17 +132,7 @@ impl Set<'_> {
             let (key, color) =
                 (self.kept.key(self.settings.seed, &name), own.color.map(|color| color.0));
             let placement = Placement { name, agent_type, seats: own.seats, first, key, color };
-            first += match layout {
-                Layout::Table(table) => table.rows.len(),
-                _ => own.count.unwrap_or(0),
-            };
-            if first > MOST_AGENTS {
-                return Err(own
-                    .source
-                    .of("count")
-                    .error(format!("the shot's `count` of agents passes {MOST_AGENTS} here"))
-                    .help("split the shot"));
-            }
+            first += layout.count(own);
             let kind = &self.settings.agent_type[agent_type];
             let (starts, overrides, companies) = Default::default();
             let mut group =

@@ -149,6 +149,23 @@ impl Region {
         Ok(Self::facets(facets))
     }
 
+    /// No fewer than the discs that fit with their centres in it: as in the closest packing, and
+    /// more along its edges.
+    pub fn room(&self, radius: f64) -> usize {
+        let of = |area: f64, perimeter: f64| {
+            area / (12.0_f64.sqrt() * radius * radius) + perimeter / (4.0 * radius) + 1.0
+        };
+        let size = self.bounds.1 - self.bounds.0;
+        let of_facet = |facet: &Facet| {
+            let [a, b, c] = facet.corners;
+            of(facet.normal().y.abs() / 2.0, a.distance(b) + b.distance(c) + c.distance(a))
+        };
+        match &self.cover {
+            Cover::Outline(..) => of(size.element_product(), 2.0 * size.element_sum()) as usize,
+            Cover::Facets(facets, _) => facets.iter().map(of_facet).sum::<f64>() as usize,
+        }
+    }
+
     /// A random point, unless the throw misses.
     pub fn throw(&self, random: &mut Random) -> Option<Site> {
         match &self.cover {

@@ -17,6 +17,8 @@ const ELBOW_ROOM: f64 = 0.35;
 /// Metres of height that are kept clear of shapes. Characters are not read to place agents.
 const STATURE: f32 = 1.8;
 const THROWS: usize = 400;
+/// An area with room for more than this is slow to fill, and so is first weighed against its count.
+const MANY: usize = 100_000;
 /// Rows are this much looser than touching, to allow for rounding.
 const SLACK: f64 = 1.001;
 
@@ -133,6 +135,12 @@ impl<'a> Floor<'a> {
 
     /// Each area's starts.
     pub fn scatter(&self, areas: &[Area]) -> Result<Vec<Vec<Site>>, Overfull> {
+        for (index, area) in areas.iter().enumerate() {
+            let room = area.region.room(area.radius);
+            if room > MANY && area.count > room {
+                return Err(Overfull(index, room));
+            }
+        }
         let mut starts = vec![Vec::new(); areas.len()];
         let mut waiting: Vec<usize> = (0..areas.len()).collect();
         while let Some(first) = waiting.pop() {

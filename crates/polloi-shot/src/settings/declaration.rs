@@ -278,6 +278,8 @@ macro_rules! section {
         }
 
         impl super::Field for $section {
+            const MOST: usize = 100_000;
+
             fn kind() -> super::Kind {
                 super::Kind::Section(Self::section)
             }

@@ -8,6 +8,9 @@ use crate::{Space, Units};
 
 /// The type of a setting.
 pub trait Field: Sized {
+    /// The most of these in one list.
+    const MOST: usize = 1_000_000;
+
     /// What it holds.
     fn kind() -> Kind;
 
@@ -125,14 +128,6 @@ field!(
     },
     |own| own.to_string()
 );
-field!(
-    DVec2,
-    "`[x, z]` (`[x, y]` if Z is up)",
-    |value, setting, space| {
-        Ok(axes(space).plane_point_in(DVec2::from_array(several(value, setting, space)?)))
-    },
-    |own| own.to_string()
-);
 field!(Color, "`[red, green, blue]`", |value, setting, space| {
     Ok(Self(DVec3::from_array(several(value, setting, space)?).as_vec3()))
 });
@@ -154,6 +149,23 @@ field!(
     },
     |own| if own.0 == own.1 { own.0.to_string() } else { format!("[{}, {}]", own.0, own.1) }
 );
+
+/// A corner of an outline, which takes time as the square of their number to fill.
+impl Field for DVec2 {
+    const MOST: usize = 100_000;
+
+    fn kind() -> Kind {
+        Kind::Plain("`[x, z]` (`[x, y]` if Z is up)")
+    }
+
+    fn read(value: &Value, setting: &Setting, space: Space) -> Result<Self> {
+        Ok(axes(space).plane_point_in(Self::from_array(several(value, setting, space)?)))
+    }
+
+    fn show(&self) -> Option<String> {
+        Some(self.to_string())
+    }
+}
 
 /// Names that stand for other names.
 #[derive(Clone, Debug, Default)]
@@ -249,6 +261,11 @@ impl<T: Field> Field for Vec<T> {
 
     fn read(value: &Value, setting: &Setting, space: Space) -> Result<Self> {
         match (&value.data, T::kind()) {
+            (Data::List(items), _) if items.len() > T::MOST => {
+                let (name, most) = (setting.name, T::MOST);
+                let message = format!("`{name}` has {} items, and the most is {most}", items.len());
+                Err(value.place.error(message).help("use fewer"))
+            }
             (Data::List(items), _) => {
                 items.iter().map(|item| T::read(item, setting, space)).collect()
             }

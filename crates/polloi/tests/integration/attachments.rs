@@ -21,7 +21,7 @@ scale = 0.4
 "#;
 
 /// A cloth 0.9 m long, which stands out behind the top of a pole on four joints.
-fn flag() -> Model {
+pub fn flag() -> Model {
     let place = |joint: usize| Vec3::new(0.0, 1.0, -0.3 * joint as f32);
     let node = |joint: usize| Node {
         name: format!("rig:cloth{joint}"),

@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use polloi_brain::{Preset, Severity, parse, preset};
-use polloi_io::settings::beside;
+use polloi_io::paths::find;
 use polloi_job::{Place, Result};
 
 use crate::node::{Node, leaf};
@@ -52,7 +52,7 @@ impl<'a> Origin<'a> {
             Self::None | Self::TakenAway(_) => Ok(String::new()),
             Self::Preset(_, preset) => Ok(plain(preset.text)),
             Self::Rules(_, rules) => Ok(plain(rules)),
-            Self::File(node, name) => read_file(&beside(&scene_file(&node.scene.setup()?), name))
+            Self::File(node, name) => read_file(&find(&scene_file(&node.scene.setup()?), name))
                 .map_err(|error| error.at(&node.place_of("brain"))),
         }
     }

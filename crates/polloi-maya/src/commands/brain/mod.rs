@@ -15,7 +15,7 @@ mod writing;
 use std::path::PathBuf;
 
 use polloi_brain::{PRESETS, SENTENCES};
-use polloi_io::settings::beside;
+use polloi_io::paths::beside;
 use polloi_job::{Error, Output, Result, one_of};
 
 use super::{Call, Reply};

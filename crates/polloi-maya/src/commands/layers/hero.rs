@@ -1,7 +1,7 @@
 //! `polloiHero`.
 
 use polloi_crowd::{Bake, Selection};
-use polloi_io::settings::beside;
+use polloi_io::paths::beside;
 use polloi_job::Result;
 
 use super::{AGENTS, apply, chosen, new_layer, open, store};

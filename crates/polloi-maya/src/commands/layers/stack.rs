@@ -1,6 +1,6 @@
 //! `polloiLayer`.
 
-use polloi_io::settings::beside;
+use polloi_io::paths::beside;
 use polloi_job::{Error, Job, Result};
 
 use super::{apply, new_layer, only, target, warn_of_bake};
