@@ -1,6 +1,7 @@
 """What the preset picker, the rule window and Explain call, on the stand-in for Maya."""
 
 import re
+from dataclasses import astuple
 from pathlib import Path
 
 import polloi.maya as crowd
@@ -34,7 +35,7 @@ def attributes(cmds, node):
 def test_every_preset_can_be_chosen_and_has_numbers_to_set(walker):
     for name, summary in crowd.presets().items():
         crowd.choose_brain(walker, name.upper())
-        assert crowd.brain(walker)[:3] == ("preset", name, None)
+        assert astuple(crowd.brain(walker))[:3] == ("preset", name, None)
         assert summary in crowd.brain("north").text
         settings = crowd.brain_settings(walker)
         assert settings and all(own.help and own.value == own.default for own in settings.values())
@@ -43,14 +44,14 @@ def test_every_preset_can_be_chosen_and_has_numbers_to_set(walker):
 def test_settings_are_in_the_solvers_units_and_are_inherited(cmds, walker):
     crowd.set_rules(walker, GUARD)
     one = crowd.create_override(agents="north/1")
-    assert crowd.brain(one) == ("rules", "", "walker", GUARD)
+    assert astuple(crowd.brain(one)) == ("rules", "", "walker", GUARD)
     assert crowd.brain_settings(one) == {
-        "reach": ((200, 200), (200, 200), "How near."),
-        "wait": ((0.5, 0.5), (0.5, 0.5), ""),
+        "reach": crowd.Setting((200, 200), (200, 200), "How near."),
+        "wait": crowd.Setting((0.5, 0.5), (0.5, 0.5), ""),
     }
     crowd.set_variable("north", "reach", 50)
     crowd.set_variable(one, "REACH", (-1, 2.5))
-    assert crowd.brain_settings(one)["reach"][:2] == ((-1, 2.5), (50, 50))
+    assert astuple(crowd.brain_settings(one)["reach"])[:2] == ((-1, 2.5), (50, 50))
     crowd.set_variable(one, "reach", None)
     assert crowd.brain_settings(one)["reach"].value == (50, 50)
     cmds.undo()
@@ -81,9 +82,9 @@ def test_another_brain_drops_the_variables_that_would_stop_the_shot(cmds, walker
 def test_a_placement_can_go_without_its_types_brain(walker):
     crowd.choose_brain(walker, "wander")
     crowd.choose_brain("north", "none")
-    assert crowd.brain("north") == ("none", "none", None, "") and crowd.problems() == []
+    assert astuple(crowd.brain("north")) == ("none", "none", None, "") and crowd.problems() == []
     crowd.choose_brain("north", None)
-    assert crowd.brain("north")[:3] == ("preset", "wander", "walker")
+    assert astuple(crowd.brain("north"))[:3] == ("preset", "wander", "walker")
 
 
 def test_rules_with_errors_are_kept_and_lose_no_variables(cmds, walker):
@@ -173,7 +174,9 @@ def test_a_file_is_saved_loaded_and_chosen_as_text(cmds, walker, tmp_path):
     file.write_bytes(text.replace("\n", "\r\n").encode("utf-16"))
     assert cmds.polloiBrain(load=file.name) == text
     crowd.choose_brain(walker, file.name)
-    assert crowd.brain(walker) == ("file", file.name, None, text) and crowd.problems() == []
+    assert (
+        astuple(crowd.brain(walker)) == ("file", file.name, None, text) and crowd.problems() == []
+    )
     file.unlink()
     assert "cannot be read" in cmds.polloiBrain(walker, source=True)[3]
     crowd.choose_brain(walker, None)

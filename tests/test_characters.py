@@ -138,7 +138,7 @@ def test_a_bake_goes_onto_referenced_rigs_and_comes_off_again(cmds, host, heroes
     before = set(cmds.ls())
 
     for pixels, metres in (1, 0.01), (0, 2e-4):
-        crowd.bake(rig=heroes.folder / "rig.ma", lod_pixels=pixels)
+        crowd.bake(rig_file=heroes.folder / "rig.ma", lod_pixels=pixels)
         expect_posed(cmds, heroes, "agent1_rig:", metres)
     assert np.allclose(cmds.exactWorldBoundingBox("agent1_rig:skinShape"), box, atol=9)
     assert not host.record().warnings[1:]
@@ -150,7 +150,7 @@ def test_a_bake_onto_rigs_is_undone_and_its_references_go_when_maya_is_idle(cmds
     show(cmds, heroes)
     crowd.bake(agents=[1], bodies=False)
     before = set(cmds.ls())
-    crowd.bake(rig=heroes.folder / "rig.ma", lod_pixels=0)
+    crowd.bake(rig_file=heroes.folder / "rig.ma", lod_pixels=0)
     cmds.undo()
     cmds.redo()
     host.idle()
@@ -160,7 +160,7 @@ def test_a_bake_onto_rigs_is_undone_and_its_references_go_when_maya_is_idle(cmds
     assert set(cmds.ls()) == before
     expect_posed(cmds, heroes, "agent1_", 0.02)
 
-    crowd.bake(rig=heroes.folder / "rig.ma")
+    crowd.bake(rig_file=heroes.folder / "rig.ma")
     cmds.undo()
     cmds.file(rename=str(heroes.folder / "saved.ma"))
     cmds.file(save=True)
@@ -208,5 +208,5 @@ def test_a_joint_that_cannot_be_keyed_is_named(cmds, heroes, change, message):
     show(cmds, heroes)
     before = set(cmds.ls())
     with pytest.raises(RuntimeError, match=message):
-        crowd.bake(rig=rig)
+        crowd.bake(rig_file=rig)
     assert set(cmds.ls()) == before

@@ -79,7 +79,7 @@ def test_layers_are_ordered_muted_and_removed_in_single_undo_steps(cmds, cache):
         step()
         places.append(place)
         assert hips(0) == pytest.approx(place, abs=0.1)
-    assert crowd.layers() == [(turn.layer, True, "turn")]
+    assert crowd.layers() == [crowd.Layer(turn.layer, True, "turn")]
     for place in reversed(places[:-1]):
         cmds.undo()
         assert hips(0) == pytest.approx(place, abs=0.1)
@@ -123,7 +123,7 @@ def test_each_kind_of_edit_as_the_window_gives_it_reaches_the_farm(cmds, cache, 
     crowd.mute_layer(crowd.edit("hide").layer)
     save(cmds)
     edited = table(tmp_path)
-    assert edited != plain and crowd.cache_info().agents == 14
+    assert edited != plain and crowd.cache_info().agent_count == 14
     assert farm_table(tmp_path, tmp_path / "scene.ma") == edited
     assert farm_table(tmp_path, *crowd.write_layers("else/where")) == edited
 
@@ -214,7 +214,7 @@ def test_a_layer_file_is_followed_and_never_changed(cmds, cache, tmp_path):
 def test_going_to_a_fault_leaves_the_shots_camera_alone(cmds, host, cache, tmp_path):
     crowd.edit("duplicate", agents=[0], name="twin", by=(5, 0, 0))
     crowd.connect("persp")
-    fault = next(own for own in crowd.check(page="faults.html") if own.kind == "overlap")
+    fault = next(own for own in crowd.check(file="faults.html") if own.kind == "overlap")
     assert fault.agents == [0, 6] and "north/0" in (tmp_path / "faults.html").read_text()
     before = cmds.getAttr("persp.translate")
     crowd.go_to(fault)

@@ -20,7 +20,7 @@ def test_keywords_replay_some_and_leave_some_out(tmp_path, is_saved):
         shot.save(tmp_path / "shot.toml")
         shot = tmp_path / "shot.toml"
     first = polloi.simulate(shot, tmp_path / "first.polloi")
-    wishes = {"seed": 2, "replay": first.path, "resimulate": "again"}
+    wishes = {"seed": 2, "replay": first.file, "resimulate": "again"}
     second = polloi.simulate(shot, tmp_path / "second.polloi", **wishes)
     assert_array_equal(first.poses("kept").positions, second.poses("kept").positions)
     assert not np.array_equal(first.tracks("again").positions, second.tracks("again").positions)

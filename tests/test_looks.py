@@ -258,10 +258,10 @@ def test_python_and_maya_export_what_the_command_does(tmp_path, cmds):
     simulated(tmp_path, ARMY.replace("[1, 12]", "[1, 48]").replace("count = 150", "count = 2"))
     changed, crowd = tmp_path / "own.toml", polloi.Crowd(tmp_path / "crowd.polloi")
     changed.write_text('[[choice]]\nname = "luck"\noption = [{ name = "some" }]')
-    exported(tmp_path, "--agents 0 --frames 1-1 --deform --pre-roll 1 --character own.toml")
+    exported(tmp_path, "--agents 0 --frames 1-1 --deform --ease-frames 1 --character own.toml")
     rows = table(tmp_path, "export", "--events")
     polloi.maya.create_cache(file=tmp_path / "crowd.polloi")
-    wishes = {"agents": [0], "frames": (1, 1), "deform": True, "pre_roll": 1}
+    wishes = {"agents": [0], "frames": (1, 1), "deform": True, "ease_frames": 1}
     crowd.with_character(changed).export(tmp_path / "python.usda", **wishes)
     polloi.maya.export(tmp_path / "maya.usda", character=changed, **wishes)
     polloi.maya.export(tmp_path / "maya.csv", events=True)
@@ -276,7 +276,7 @@ def test_python_and_maya_export_what_the_command_does(tmp_path, cmds):
 def test_deformed_meshes_are_the_skin_and_ease_in_from_the_bind_pose(army):
     flags = "--agents 0 --frames 5-8 --sub-frames 4"
     skinned = exported(army, f"{flags} --lod-pixels 0", name="skinned.usda")
-    stage = exported(army, f"{flags} --deform --pre-roll 12", name="cloth.usda")
+    stage = exported(army, f"{flags} --deform --ease-frames 12", name="cloth.usda")
     assert stage.stage.GetStartTimeCode() == -7 and not stage.complaints()
     meshes = [UsdGeom.Mesh(own) for own in stage.prim("agent0").GetChildren()]
     times = np.arange(-7, 8.1, 0.25)

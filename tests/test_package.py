@@ -90,7 +90,7 @@ def test_a_cache_goes_where_it_was_named_though_a_script_changes_the_folder(tmp_
     Path("away").mkdir()
     Path("game.py").write_text("import os\ndef leave(): os.chdir('away')")
     crowd = polloi.simulate(hall(script="game.py", on_start="leave"), "a.polloi")
-    assert crowd.path == tmp_path / "a.polloi" and os.listdir() == []
+    assert crowd.file == tmp_path / "a.polloi" and os.listdir() == []
 
 
 def test_a_name_means_all_of_its_agents_and_an_empty_list_means_nobody():
@@ -320,3 +320,16 @@ def test_a_crowd_takes_layers_and_warns_of_those_who_are_gone():
     old, new = (crowd.tracks(frames=5) for crowd in (polloi.Crowd("hall.polloi"), edited))
     assert_allclose(new.positions[0, 0] - old.positions[0, 0], (1, 0, 0), atol=1e-4)
     assert new.present[:, 0].tolist() == [True, False, True, True]
+
+
+def test_shots_are_equal_if_they_would_be_written_alike():
+    assert hall() == hall() == hall(frames=[1.0, 48]) == copy.deepcopy(hall())
+    assert hall() != hall(seed=2) and hall() != "hall" and polloi.Road() != polloi.Path()
+    moved = hall()
+    moved.placement[0].points = STARTS + 1
+    assert moved != hall() and moved.ground == hall().ground
+    moved.placement[0].points = "people.csv"
+    moved.save("moved.toml")
+    assert polloi.Shot.load("moved.toml") == moved
+    broken = hall(seed=object())
+    assert broken == broken and broken != hall()

@@ -3,6 +3,7 @@
 import inspect
 import math
 import re
+from dataclasses import astuple
 from pathlib import Path
 
 import polloi.maya as crowd
@@ -30,7 +31,7 @@ def test_the_example_in_the_manual_bakes_a_walking_crowd(cmds):
     assert len(example.splitlines()) <= 10
     exec(example, {})
     assert crowd.problems() == []
-    assert crowd.cache_info()[1:] == (200, (1, 72), [])
+    assert astuple(crowd.cache_info())[1:] == (200, (1, 72), [])
     assert len(cmds.ls(type="skinCluster")) == 10
     assert crowd.joints(0, 72)["Hips"][2] > crowd.joints(0, 1)["Hips"][2] + 200
 
@@ -141,7 +142,7 @@ def test_one_of_several_solvers_or_caches_must_be_named(cmds):
         assert crowd.nodes("placement", solver=solver) == [placement]
         caches.append(crowd.simulate(solver=solver))
     assert crowd.nodes("solver") == solvers and crowd.nodes("cache") == caches
-    assert [crowd.cache_info(cache).agents for cache in caches] == [1, 2]
+    assert [crowd.cache_info(cache).agent_count for cache in caches] == [1, 2]
     cmds.select(solvers[0], caches[0])
     for call in crowd.simulate, crowd.create_spot, crowd.problems:
         with pytest.raises(RuntimeError, match=r"several solvers \(day, night\).*`solver=`"):
@@ -221,7 +222,7 @@ def test_connecting_picking_exporting_and_playing_a_cache(cmds, tmp_path):
     with pytest.raises(ValueError, match="no agent -1"):
         crowd.pick([-1])
     again = crowd.create_cache(file=tmp_path / "crowd.polloi", picked="4", skinned=3)
-    assert crowd.cache_info(again) == (tmp_path / "crowd.polloi", 12, (1, 48), [4])
+    assert astuple(crowd.cache_info(again)) == (tmp_path / "crowd.polloi", 12, (1, 48), [4])
     assert crowd.identity(4, cache=again) == "west/4"
 
 

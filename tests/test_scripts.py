@@ -139,7 +139,7 @@ def test_only_simulating_runs_a_script_and_explain_shows_what_it_returned(tmp_pa
     shot = stage(tmp_path, last=24)
     crowd = polloi.simulate(shot, tmp_path / "crowd.polloi")
     (tmp_path / "ran").unlink()
-    for file in (shot, crowd.path):
+    for file in (shot, crowd.file):
         polloi.info(file)
         polloi.lint(file)
     polloi.Shot.load(shot).save(tmp_path / "again.toml")
@@ -197,7 +197,7 @@ def test_maya_runs_a_script_only_to_simulate_and_gets_the_bytes_of_the_command(
     assert not (folder / "ran").exists()
 
     maya_crowd.simulate("maya.polloi", threads=1)
-    assert (folder / "ran").exists() and maya_crowd.cache_info().agents == 6
+    assert (folder / "ran").exists() and maya_crowd.cache_info().agent_count == 6
     assert "python:luck()" in maya_crowd.explain(4, 10)
     polloi.simulate(folder / "scene.ma", folder / "farm.polloi")
     assert (folder / "maya.polloi").read_bytes() == (folder / "farm.polloi").read_bytes()

@@ -36,8 +36,8 @@ class Crowd:
     threads may share a crowd.
     """
 
-    path: Path
-    """Its file."""
+    file: Path
+    """Its cache."""
     agent_count: int
     """How many agents it has. They are numbered from 0."""
     frames: tuple[int, int]
@@ -53,12 +53,12 @@ class Crowd:
         job = Job(threads)
         self._threads = job.threads
         self._crowd = native.Crowd.open(cache, _arguments.files(layers), job)
-        self.path = Path(cache).absolute()
+        self.file = Path(cache).absolute()
         self.agent_count, self.frames, self.fps, self.variables = self._crowd.facts()
 
     def __repr__(self) -> str:
         first, last = self.frames
-        return f"<Crowd {self.path.name}: {self.agent_count} agents over frames {first}-{last}>"
+        return f"<Crowd {self.file.name}: {self.agent_count} agents over frames {first}-{last}>"
 
     def _repr_png_(self) -> bytes:
         import tempfile
@@ -195,7 +195,7 @@ class Crowd:
         part: str | tuple[int, int] | None = None,
         look: File | None = None,
         deform: bool = False,
-        pre_roll: int = 24,
+        ease_frames: int = 24,
         progress: Progress = False,
     ) -> int:
         """Writes `.ma`, `.usda`, `.glb`, `.bvh`, `.csv` or `.txt`, and returns how many agents.
@@ -213,7 +213,7 @@ class Crowd:
         part: One task's share of USD: "plan", the clips that start in (first, last), or "top".
         look: A USD file of materials, or a `.toml` table into one, for USD to bind.
         deform: Whether USD has deformed meshes with velocities, and no skeletons.
-        pre_roll: The frames in which those ease from the bind pose into the first.
+        ease_frames: The frames in which those ease from the bind pose into the first.
         """
         if not (part is None or isinstance(part, str)):
             part = "-".join(str(_arguments.frame(end)) for end in _arguments.ends(part))
@@ -233,7 +233,7 @@ class Crowd:
             "part": part,
             "look": look,
             "deform": bool(deform),
-            "pre_roll": _arguments.whole("pre_roll", pre_roll),
+            "ease_frames": _arguments.whole("ease_frames", ease_frames),
         }
         return self._crowd.export(file, wishes, self._job(progress))
 

@@ -21,12 +21,13 @@ if TYPE_CHECKING:
     from . import _polloi
 
 
-@dataclasses.dataclass(kw_only=True, slots=True, repr=False)
+@dataclasses.dataclass(kw_only=True, slots=True, repr=False, eq=False)
 class Shot(_ShotSettings):
     """A shot as it is written, with the names of the shot file. A setting that is None is left out.
 
     Each heading such as `[[agent_type]]` is a list of a class such as `AgentType`. Nothing is
-    checked until the shot is saved or simulated.
+    checked until the shot is saved or simulated. Shots are equal if their settings would be written
+    alike, wherever their `file` is.
     """
 
     file: Path | None = dataclasses.field(default=None, compare=False)

@@ -9,6 +9,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from typing import TYPE_CHECKING, Any, TypeAlias
 
 from ._arguments import fault
+from ._error import Error
 
 if TYPE_CHECKING:
     from numpy.typing import ArrayLike, NDArray
@@ -45,6 +46,19 @@ def is_empty_list(value: object) -> bool:
 def describe(settings: Any) -> str:
     pairs = (f"{name}={value!r}" for name, value in given(settings).items())
     return f"{type(settings).__name__}({', '.join(pairs)})"
+
+
+def equal(settings: Any, other: object) -> Any:
+    """Compares as written, so that a tuple, a list and an array of the same numbers are alike."""
+    if type(other) is not type(settings):
+        return NotImplemented
+    if settings is other:
+        return True
+    try:
+        return plain(settings, "") == plain(other, "")
+    except Error:
+        # What cannot be written is equal only to itself.
+        return False
 
 
 def plain(value: Any, name: str, depth: int = 0) -> Any:

@@ -19,24 +19,24 @@ static void check(PolloiStatus status) {
     }
 }
 
-static void let_in(PolloiWorld world) {
-    PolloiPoint path[ROOM];
+static void let_in(PolloiSimulation simulation) {
+    PolloiPoint route[ROOM];
     size_t agent, corners;
-    check(polloi_agent_add(world, "walker", gate, &agent));
-    check(polloi_agent_set(world, agent, "speed", 1.2 + 0.03 * (double)agent));
-    check(polloi_agent_plan_path(world, agent, door, path, ROOM, &corners));
-    printf("agent %zu has a path of %zu corners\n", agent, corners);
+    check(polloi_agent_add(simulation, "walker", gate, &agent));
+    check(polloi_agent_set(simulation, agent, "speed", 1.2 + 0.03 * (double)agent));
+    check(polloi_agent_plan_route(simulation, agent, door, route, ROOM, &corners));
+    printf("agent %zu has a route of %zu corners\n", agent, corners);
 }
 
 /* Returns how many it took out. One who is already out is at NaN, which is near nothing. */
-static int let_out(PolloiWorld world) {
+static int let_out(PolloiSimulation simulation) {
     PolloiPoint points[WALKERS];
     size_t count;
     int arrived = 0;
-    check(polloi_world_positions(world, points, WALKERS, &count));
+    check(polloi_simulation_positions(simulation, points, WALKERS, &count));
     for (size_t agent = 0; agent < count; agent++) {
         if (hypot(points[agent].at[0] - door[0], points[agent].at[2] - door[2]) < 1) {
-            check(polloi_agent_remove(world, agent));
+            check(polloi_agent_remove(simulation, agent));
             arrived++;
         }
     }
@@ -44,17 +44,17 @@ static int let_out(PolloiWorld world) {
 }
 
 static void simulate(const char *set, const char *cache) {
-    PolloiWorld world;
+    PolloiSimulation simulation;
     bool has_more = true;
     int arrived = 0;
-    check(polloi_world_from_set(set, 35, cache, 0, &world));
+    check(polloi_simulation_from_mesh(set, 35, cache, 0, &simulation));
     for (int step = 0; has_more; step++) {
-        if (step % STEPS_A_SECOND == 0 && step < WALKERS * STEPS_A_SECOND) let_in(world);
-        check(polloi_world_step(world, &has_more));
-        arrived += let_out(world);
+        if (step % STEPS_A_SECOND == 0 && step < WALKERS * STEPS_A_SECOND) let_in(simulation);
+        check(polloi_simulation_step(simulation, &has_more));
+        arrived += let_out(simulation);
     }
-    check(polloi_world_finish(world));
-    check(polloi_world_close(world));
+    check(polloi_simulation_finish(simulation));
+    check(polloi_simulation_close(simulation));
     printf("%s%d of %d arrived\n", polloi_last_warnings(), arrived, WALKERS);
 }
 

@@ -38,13 +38,13 @@ typedef int32_t PolloiStatus;
 /* An array has too little room. `count` is set to what it needs, and nothing else is done. */
 #define POLLOI_TOO_SMALL 4
 
-/* Polloi has a bug. The world or the crowd can only be closed. */
+/* Polloi has a bug. The simulation or the crowd can only be closed. */
 #define POLLOI_PANIC 5
 
 /* The message of this thread's last error, or "". It lasts until the thread's next error. */
 const char *polloi_last_error(void);
 
-/* The warnings from when this thread last made or finished a world, or "". They last until it
+/* The warnings from when this thread last made or finished a simulation, or "". They last until it
  * next does. */
 const char *polloi_last_warnings(void);
 
@@ -52,10 +52,10 @@ const char *polloi_last_warnings(void);
 const char *polloi_version(void);
 
 /* A shot that is being simulated. */
-typedef struct PolloiWorld {
-    /* Means nothing outside the library. 0 is no world. */
+typedef struct PolloiSimulation {
+    /* Means nothing outside the library. 0 is no simulation. */
     uint64_t handle;
-} PolloiWorld;
+} PolloiSimulation;
 
 /* A point, in the shot's units and axes. */
 typedef struct PolloiPoint {
@@ -63,51 +63,51 @@ typedef struct PolloiPoint {
     double at[3];
 } PolloiPoint;
 
-/* Makes a world from a shot file or a Maya ASCII scene, at its first frame. Every step is written
+/* Makes a simulation from a shot file or a Maya ASCII scene, at its first frame. Every step is written
  * to `cache`, unless that is null. With 0 `threads` it uses every core. */
-PolloiStatus polloi_world_open(
+PolloiStatus polloi_simulation_open(
     const char *shot,
     const char *cache,
     size_t threads,
-    PolloiWorld *world);
+    PolloiSimulation *simulation);
 
 /* The same from a set alone: a mesh file in metres with Y up. The shot lasts so many `seconds` at
  * 24 frames a second, has nobody in it, and has the agent type "walker". */
-PolloiStatus polloi_world_from_set(
+PolloiStatus polloi_simulation_from_mesh(
     const char *mesh,
     double seconds,
     const char *cache,
     size_t threads,
-    PolloiWorld *world);
+    PolloiSimulation *simulation);
 
-/* Takes one step, and says whether the shot has more. A world with a cache stops at its end, and
+/* Takes one step, and says whether the shot has more. A simulation with a cache stops at its end, and
  * one with none can go on. */
-PolloiStatus polloi_world_step(PolloiWorld world, bool *has_more);
+PolloiStatus polloi_simulation_step(PolloiSimulation simulation, bool *has_more);
 
 /* The frame of this step, which may be between two. */
-PolloiStatus polloi_world_frame(PolloiWorld world, double *frame);
+PolloiStatus polloi_simulation_frame(PolloiSimulation simulation, double *frame);
 
 /* Where everybody is, in the order of their numbers. One who is not in the shot is at NaN. */
-PolloiStatus polloi_world_positions(
-    PolloiWorld world,
+PolloiStatus polloi_simulation_positions(
+    PolloiSimulation simulation,
     PolloiPoint *points,
     size_t capacity,
     size_t *count);
 
 /* Moves a shape over the coming step: its centre to `at`, and its turns to `rotate`, in degrees.
  * Either may be null, and is then left as it is. */
-PolloiStatus polloi_world_move_shape(
-    PolloiWorld world,
+PolloiStatus polloi_simulation_move_shape(
+    PolloiSimulation simulation,
     const char *name,
     const double at[3],
     const double rotate[3]);
 
-/* Simulates what is left of the shot, and puts the cache in its place. The world can still be
+/* Simulates what is left of the shot, and puts the cache in its place. The simulation can still be
  * read, and must still be closed. */
-PolloiStatus polloi_world_finish(PolloiWorld world);
+PolloiStatus polloi_simulation_finish(PolloiSimulation simulation);
 
-/* Frees a world and ends its threads. If it was not finished, an earlier cache is as it was. */
-PolloiStatus polloi_world_close(PolloiWorld world);
+/* Frees a simulation and ends its threads. If it was not finished, an earlier cache is as it was. */
+PolloiStatus polloi_simulation_close(PolloiSimulation simulation);
 
 /* One joint of a posed agent, in the shot's units and axes. */
 typedef struct PolloiJoint {
@@ -120,38 +120,38 @@ typedef struct PolloiJoint {
 /* Adds an agent with the settings of the placement or the agent type that `like` names, on the
  * nearest ground straight above or below a point. Its number is never given to another. */
 PolloiStatus polloi_agent_add(
-    PolloiWorld world,
+    PolloiSimulation simulation,
     const char *like,
     const double position[3],
     size_t *agent);
 
 /* Takes an agent out of the shot for good. */
-PolloiStatus polloi_agent_remove(PolloiWorld world, size_t agent);
+PolloiStatus polloi_agent_remove(PolloiSimulation simulation, size_t agent);
 
 /* Reads an agent's "speed", "radius" or "heading", or one of its brain's variables. */
 PolloiStatus polloi_agent_get(
-    PolloiWorld world,
+    PolloiSimulation simulation,
     size_t agent,
     const char *parameter,
     double *value);
 
 /* Sets one of those. */
 PolloiStatus polloi_agent_set(
-    PolloiWorld world,
+    PolloiSimulation simulation,
     size_t agent,
     const char *parameter,
     double value);
 
 /* Puts an agent elsewhere. That is a cut: nothing is interpolated across it. */
-PolloiStatus polloi_agent_set_position(PolloiWorld world, size_t agent, const double position[3]);
+PolloiStatus polloi_agent_set_position(PolloiSimulation simulation, size_t agent, const double position[3]);
 
 /* Sends an agent to a point, by the way that it finds. */
-PolloiStatus polloi_agent_set_goal(PolloiWorld world, size_t agent, const double goal[3]);
+PolloiStatus polloi_agent_set_goal(PolloiSimulation simulation, size_t agent, const double goal[3]);
 
-/* Gives the corners of the shortest path for an agent's radius, from where it is to a goal, and
- * sends it to that goal. Where there is no path, `count` is 0 and its goal stays as it was. */
-PolloiStatus polloi_agent_plan_path(
-    PolloiWorld world,
+/* Gives the corners of the route for an agent's radius, from where it is to a goal, and
+ * sends it to that goal. Where there is no route, `count` is 0 and its goal stays as it was. */
+PolloiStatus polloi_agent_plan_route(
+    PolloiSimulation simulation,
     size_t agent,
     const double goal[3],
     PolloiPoint *points,
@@ -160,7 +160,7 @@ PolloiStatus polloi_agent_plan_path(
 
 /* An agent's joints now, parents first. */
 PolloiStatus polloi_agent_pose(
-    PolloiWorld world,
+    PolloiSimulation simulation,
     size_t agent,
     PolloiJoint *joints,
     size_t capacity,
@@ -168,7 +168,7 @@ PolloiStatus polloi_agent_pose(
 
 /* The name of one of those joints. `count` includes the zero that ends it. */
 PolloiStatus polloi_agent_joint_name(
-    PolloiWorld world,
+    PolloiSimulation simulation,
     size_t agent,
     size_t joint,
     char *name,

@@ -9,7 +9,7 @@ use crate::agent::PolloiJoint;
 use crate::handles::Handles;
 use crate::outcome::{Outcome, PolloiStatus, guard};
 use crate::pointers::{Array, Out, Text};
-use crate::world::PolloiPoint;
+use crate::simulation::PolloiPoint;
 
 static CROWDS: Handles<Arc<Crowd>> = Handles::new("crowd");
 

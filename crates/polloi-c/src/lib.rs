@@ -10,4 +10,4 @@ mod crowd;
 mod handles;
 mod outcome;
 mod pointers;
-mod world;
+mod simulation;

@@ -20,7 +20,7 @@ pub const POLLOI_NULL_POINTER: PolloiStatus = 2;
 pub const POLLOI_STALE_HANDLE: PolloiStatus = 3;
 /// An array has too little room. `count` is set to what it needs, and nothing else is done.
 pub const POLLOI_TOO_SMALL: PolloiStatus = 4;
-/// Polloi has a bug. The world or the crowd can only be closed.
+/// Polloi has a bug. The simulation or the crowd can only be closed.
 pub const POLLOI_PANIC: PolloiStatus = 5;
 
 pub(crate) struct Fault(pub PolloiStatus, pub String);
@@ -85,8 +85,8 @@ pub extern "C" fn polloi_last_error() -> *const c_char {
     ERROR.try_with(|error| error.borrow().as_ptr()).unwrap_or(c"".as_ptr())
 }
 
-/// The warnings from when this thread last made or finished a world, or "". They last until it
-/// next does.
+/// The warnings from when this thread last made or finished a simulation, or "". They last until
+/// it next does.
 #[unsafe(no_mangle)]
 pub extern "C" fn polloi_last_warnings() -> *const c_char {
     WARNINGS.try_with(|warnings| warnings.borrow().as_ptr()).unwrap_or(c"".as_ptr())

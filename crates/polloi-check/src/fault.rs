@@ -80,7 +80,7 @@ pub struct Findings {
 
 impl Kind {
     /// Every kind.
-    pub const ALL: [Self; 8] = [
+    pub const ALL: &[Self] = &[
         Self::Slide,
         Self::Pop,
         Self::Overlap,

@@ -14,6 +14,7 @@ const CHUNKS: RangeInclusive<u32> = 1..=100_000;
 
 /// How finely Cycles renders.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
 #[non_exhaustive]
 pub struct Quality {
     /// The width and height in pixels. `None` is the camera's.
@@ -40,7 +41,7 @@ impl Quality {
 
 /// What a farm is to make of a shot. Those that an export also has mean the same.
 #[derive(Clone, Debug, Serialize, Deserialize)]
-#[serde(deny_unknown_fields)]
+#[serde(default, deny_unknown_fields)]
 #[non_exhaustive]
 pub struct FarmOptions {
     /// The solver to simulate, in a scene that has several.

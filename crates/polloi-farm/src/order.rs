@@ -12,6 +12,8 @@ use crate::{FarmOptions, Wedge, template};
 
 const FILE: &str = "polloi-job.json";
 const TEMPLATE: &str = "template.json";
+/// The version of that file.
+const FORMAT: u64 = 1;
 const VERSION: &str = env!("CARGO_PKG_VERSION");
 
 /// Reads one wedge of an order's shot, and checks any cameras and layers.
@@ -21,7 +23,8 @@ pub type Reader<'a> = &'a dyn Fn(&Order, &Wedge, &mut Job) -> Result<Shot>;
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Order {
-    /// The version that wrote it.
+    format: u64,
+    /// The version of Polloi that wrote it.
     polloi: String,
     /// A shot file or a Maya ASCII scene.
     pub shot: PathBuf,
@@ -47,7 +50,7 @@ impl Order {
             return Err(Error::new(message).help("write to another folder"));
         }
         let (polloi, options) = (VERSION.into(), options.clone());
-        let mut order = Self { polloi, shot: shot.into(), options, chunks: [0; 2] };
+        let mut order = Self { format: FORMAT, polloi, shot: shot.into(), options, chunks: [0; 2] };
         let wedges = Wedge::all(&order.options)?;
         order.chunks = order.survey(&wedges, read, job)?;
 
@@ -68,16 +71,24 @@ impl Order {
     }
 
     /// Reads the order in a job's folder, with its paths as they are on this machine.
-    pub fn read(folder: &Path) -> Result<Self> {
+    pub fn read(folder: &Path, job: &mut Job) -> Result<Self> {
         let file = folder.join(FILE);
-        let again = |message: String| Place::file(&file).error(message).help("write the job again");
-        let mut order: Self = serde_json::from_str(&polloi_io::text::read(&file)?)
-            .map_err(|fault| again(format!("this is not a job of Polloi {VERSION}: {fault}")))?;
-        // Parts from two versions would not fit together.
-        if order.polloi != VERSION {
-            return Err(again(format!("the job is for Polloi {}, not {VERSION}", order.polloi)));
+        let place = Place::file(&file);
+        let damaged = |fault: serde_json::Error| {
+            place.error(format!("this is not a job of Polloi: {fault}")).help("write the job again")
+        };
+        let written: serde_json::Value = polloi_io::text::read(&file)?.parse().map_err(damaged)?;
+        if let Some(later) = written["format"].as_u64().filter(|&own| own > FORMAT) {
+            let message = format!("`format` is {later}, and this Polloi reads format {FORMAT}");
+            return Err(place.error(message).help("use a newer Polloi"));
         }
-        order.options.check().map_err(|error| error.at(&Place::file(&file)))?;
+        let mut order = Self::deserialize(written).map_err(damaged)?;
+        if order.polloi != VERSION {
+            // The stage's folder is named by a hash of the version, so two versions' parts never mix.
+            let message = format!("the job is from Polloi {}, and this is {VERSION}", order.polloi);
+            job.warn(&place.error(message).help("run all of its tasks with one version"));
+        }
+        order.options.check().map_err(|error| error.at(&place))?;
         order.files().for_each(|path| *path = find(&file, &path.to_string_lossy()));
         Ok(order)
     }

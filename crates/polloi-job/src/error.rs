@@ -69,7 +69,6 @@ const QUOTED: usize = 100;
 
 impl Error {
     /// An error with no place or fix yet.
-    #[doc(hidden)]
     pub fn new(message: impl Into<String>) -> Self {
         let (places, others) = (Vec::new(), Vec::new());
         Self { message: message.into(), places, help: None, quote: None, others }
@@ -83,7 +82,6 @@ impl Error {
     }
 
     /// Says how to mend it.
-    #[doc(hidden)]
     pub fn help(mut self, help: impl Into<String>) -> Self {
         self.help = Some(help.into());
         self

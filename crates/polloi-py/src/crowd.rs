@@ -45,7 +45,7 @@ struct Export {
     part: Option<String>,
     look: Option<PathBuf>,
     deform: bool,
-    pre_roll: u32,
+    ease_frames: u32,
 }
 
 #[derive(FromPyObject)]
@@ -230,7 +230,7 @@ impl Crowd {
         (options.lod_pixels, options.bodies) = (wishes.lod_pixels, wishes.bodies);
         (options.joints, options.variables) = (wishes.joints, wishes.variables);
         (options.events, options.usd.look) = (wishes.events, wishes.look);
-        (options.usd.deform, options.usd.pre_roll) = (wishes.deform, wishes.pre_roll);
+        (options.usd.deform, options.usd.ease_frames) = (wishes.deform, wishes.ease_frames);
         (options.usd.clip_frames, options.usd.sub_frames) = (wishes.clip_frames, wishes.sub_frames);
         (options.usd.instancing, options.usd.cull) = (wishes.instancing, wishes.cull);
         job.run(python, |job| {
@@ -253,7 +253,7 @@ impl Crowd {
         [options.map, options.routes, options.regions] = wishes.show;
         options.storey = wishes.storey;
         options.viewpoint = match wishes.follow {
-            Some(agent) => Viewpoint::Follow { agent, degrees: wishes.angle },
+            Some(agent) => Viewpoint::Follow { agent, angle: wishes.angle },
             None if wishes.top => Viewpoint::Top,
             None => Viewpoint::Camera,
         };

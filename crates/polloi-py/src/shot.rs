@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use numpy::{IntoPyArray, PyArray1};
 use polloi::{Route, RouteQuery, Settings, ShotFile, SimulateOptions, Value};
 use pyo3::IntoPyObjectExt;
+use pyo3::exceptions::PyTypeError;
 use pyo3::prelude::*;
 use pyo3::types::{PyBool, PyDict, PyList, PyString};
 
@@ -146,5 +147,6 @@ fn object(python: Python, value: &Value) -> PyResult<Py<PyAny>> {
             }
             entries.into_py_any(python)
         }
+        other => Err(PyTypeError::new_err(format!("Python has no type for {other:?}"))),
     }
 }

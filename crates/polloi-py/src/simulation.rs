@@ -84,7 +84,7 @@ impl Simulation {
     }
 
     fn variables(&self, python: Python) -> PyResult<Vec<String>> {
-        released(python, || Ok(self.0.variable_names()))
+        released(python, || Ok(self.0.variables()))
     }
 
     /// `what` is the name of a method, or else `variable` followed by a space and a variable's name.
@@ -152,12 +152,12 @@ impl Simulation {
             own
         };
         let agents: Vec<NewAgent> = agents.into_iter().map(agent).collect();
-        released(python, || Ok(self.0.add(like, &agents)?.start))
+        released(python, || Ok(self.0.add_agents(like, &agents)?.start))
     }
 
     fn remove(&self, python: Python, agents: PyReadonlyArray1<usize>) -> PyResult<()> {
         let agents = agents.as_slice()?.to_vec();
-        released(python, || self.0.remove(&agents))
+        released(python, || self.0.remove_agents(&agents))
     }
 
     fn move_shape(

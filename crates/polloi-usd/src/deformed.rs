@@ -17,14 +17,14 @@ use crate::{Export, set, stage};
 
 /// Frames to each side of a sample between which its velocities are measured.
 const NEAR: f64 = 0.02;
-/// Seconds of its first motion, run backwards, that a pre-roll comes in by.
+/// Seconds of its first motion, run backwards, that a mesh eases in by.
 const RUN_UP: f64 = 0.1;
 /// The most points, summed over the samples, that are in memory at once.
 const POINTS: usize = 1 << 18;
 /// The most in a file, where each takes about 50 bytes.
 const MOST_POINTS: usize = 1_000_000_000;
 
-/// One agent, with its pre-roll.
+/// One agent, with the frames in which it eases in.
 struct Performance<'a> {
     actor: &'a Actor<'a>,
     rest: Vec<Vec3>,
@@ -36,7 +36,7 @@ struct Performance<'a> {
 /// Writes a stage as one file, and returns how many agents it has.
 pub fn write(export: &Export, path: &Path, job: &mut Job) -> Result<usize> {
     let (shot, agents, [first, last]) = (export.shot, &export.bake.selection.agents, export.frames);
-    let (start, rate) = (first - export.options.pre_roll as i32, export.options.sub_frames);
+    let (start, rate) = (first - export.options.ease_frames as i32, export.options.sub_frames);
     let ticks = 0..=last.abs_diff(start) * rate;
     let times =
         Vec::from_iter(ticks.map(|tick| f64::from(start) + f64::from(tick) / f64::from(rate)));
@@ -227,7 +227,7 @@ impl Performance<'_> {
         moves.map(|(before, after)| (after - before) * self.fps / (to - from).max(NEAR)).collect()
     }
 
-    /// A pre-roll leaves the bind pose at rest, and reaches the first frame at that frame's speed.
+    /// A mesh leaves the bind pose at rest, and reaches the first frame at that frame's speed.
     fn pose(&self, frame: f64) -> Pose {
         let [start, first, _] = self.frames;
         if frame >= first {

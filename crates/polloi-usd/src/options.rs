@@ -8,8 +8,8 @@ use polloi_job::{Error, Result};
 
 /// The frames in a value clip, unless another number is asked for.
 pub const CLIP_FRAMES: u32 = 48;
-const PRE_ROLL: u32 = 24;
-const MOST_PRE_ROLL: u32 = 10_000;
+const EASE_FRAMES: u32 = 24;
+const MOST_EASE_FRAMES: u32 = 10_000;
 const MOST_SUB_FRAMES: u32 = 16;
 
 /// How a USD stage is written.
@@ -32,7 +32,7 @@ pub struct UsdOptions {
     /// Whether agents are deformed meshes with velocities, and have no skeletons.
     pub deform: bool,
     /// The frames in which deformed meshes ease from the bind pose into the first.
-    pub pre_roll: u32,
+    pub ease_frames: u32,
     /// Those that instancers have even if they change. An export's own take their place.
     #[doc(hidden)]
     pub variables: Vec<String>,
@@ -60,7 +60,7 @@ impl Default for UsdOptions {
             part: None,
             look: None,
             deform: false,
-            pre_roll: PRE_ROLL,
+            ease_frames: EASE_FRAMES,
             variables: Vec::new(),
         }
     }
@@ -69,10 +69,10 @@ impl Default for UsdOptions {
 impl UsdOptions {
     pub(crate) fn check_looks(&self, has_bodies: bool) -> Result<()> {
         let is_split = self.part.is_some() || self.clip_frames > Some(0) || self.cull.is_some();
-        let (message, help) = if self.pre_roll > MOST_PRE_ROLL {
-            (format!("a pre-roll cannot have {} frames", self.pre_roll), "use up to 10000")
-        } else if self.pre_roll != PRE_ROLL && !self.deform {
-            ("only deformed meshes have a pre-roll".into(), "ask for those with `--deform`")
+        let (message, help) = if self.ease_frames > MOST_EASE_FRAMES {
+            (format!("easing in cannot take {} frames", self.ease_frames), "use up to 10000")
+        } else if self.ease_frames != EASE_FRAMES && !self.deform {
+            ("only deformed meshes ease in".into(), "ask for those with `--deform`")
         } else if self.deform && is_split {
             (
                 "deformed meshes are one file, with no clips, parts or culling".into(),

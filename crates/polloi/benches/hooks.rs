@@ -28,7 +28,7 @@ const HOOKS: [(&str, Hook); 6] = [
     }),
     ("positions to a variable", |own| {
         let heat = Vec::from_iter(own.positions(None)?.into_iter().map(|at| at[0]));
-        if own.variable_names().is_empty() { Ok(()) } else { own.set_variable("heat", None, &heat) }
+        if own.variables().is_empty() { Ok(()) } else { own.set_variable("heat", None, &heat) }
     }),
     ("positions to goals", |own| {
         let mut points = own.positions(None)?;

@@ -103,8 +103,8 @@ pub enum Viewpoint {
     Follow {
         /// Its number.
         agent: usize,
-        /// 0 sees its front, and 90 its left side.
-        degrees: f64,
+        /// In degrees: 0 sees its front, and 90 its left side.
+        angle: f64,
     },
 }
 
@@ -283,8 +283,8 @@ impl Crowd {
         let viewpoint = match options.viewpoint {
             Viewpoint::Camera => polloi_preview::Viewpoint::Camera,
             Viewpoint::Top => polloi_preview::Viewpoint::Top,
-            Viewpoint::Follow { agent, degrees } => {
-                polloi_preview::Viewpoint::Follow { agent, degrees }
+            Viewpoint::Follow { agent, angle } => {
+                polloi_preview::Viewpoint::Follow { agent, degrees: angle }
             }
         };
         let options = polloi_preview::Options {

@@ -64,7 +64,7 @@ pub use polloi_usd::{UsdOptions, UsdPart};
 pub use render::RenderOptions;
 pub use route::{Route, RouteQuery};
 pub use settings::{Settings, Value};
-pub use sheet::{SheetOptions, contact_sheet, has_contact_sheet};
+pub use sheet::{SheetOptions, contact_sheet};
 pub use shot::{ReadOptions, Shot, SimulateOptions, instruction_sets, map_paths};
 pub use shot_file::ShotFile;
 pub use simulation::{Call, Script, Simulation};

@@ -13,18 +13,18 @@ use crate::Shot;
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct RouteQuery {
-    /// The start. It goes to the nearest ground straight above or below it.
-    pub from: [f64; 3],
-    /// The goal, likewise.
-    pub to: [f64; 3],
+    /// It goes to the nearest ground straight above or below it.
+    pub start: [f64; 3],
+    /// Likewise.
+    pub goal: [f64; 3],
     /// What the route keeps from walls, which may be 0. `None` is the first agent's radius.
     pub radius: Option<f64>,
 }
 
 impl RouteQuery {
     /// For the radius of the shot's first agent.
-    pub fn new(from: [f64; 3], to: [f64; 3]) -> Self {
-        Self { from, to, radius: None }
+    pub fn new(start: [f64; 3], goal: [f64; 3]) -> Self {
+        Self { start, goal, radius: None }
     }
 }
 
@@ -63,7 +63,7 @@ impl Shot {
 
 pub(crate) fn trips(queries: &[RouteQuery]) -> Vec<Trip> {
     let trips = queries.iter().enumerate().map(|(index, query)| {
-        let ends = [query.from, query.to].map(DVec3::from);
+        let ends = [query.start, query.goal].map(DVec3::from);
         Trip { ends, radius: query.radius, source: Place::named(&format!("query {index}")) }
     });
     trips.collect()

@@ -5,6 +5,7 @@ use polloi_shot::settings::{Data, Value as Written};
 
 /// What a setting is given. Numbers, flags, text, arrays and [`Settings`] convert into it.
 #[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
 pub enum Value {
     /// Whole or not.
     Number(f64),

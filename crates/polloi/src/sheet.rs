@@ -16,7 +16,7 @@ pub struct SheetOptions {
 }
 
 /// Whether [`contact_sheet`] takes a file, going by its suffix.
-pub fn has_contact_sheet(file: &Path) -> bool {
+pub(crate) fn has_contact_sheet(file: &Path) -> bool {
     let suffix = file.extension().unwrap_or_default().to_string_lossy().to_lowercase();
     suffix == "toml" || polloi_io::model::SUFFIXES.contains(&suffix.as_str())
 }

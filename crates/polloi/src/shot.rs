@@ -86,17 +86,6 @@ impl Shot {
         Self::read_with(path, &ReadOptions { seed, ..ReadOptions::default() }, job)
     }
 
-    /// Reads the shot of the solver with this name in a Maya ASCII scene.
-    pub fn read_solver(
-        path: &Path,
-        solver: &str,
-        seed: Option<u64>,
-        job: &mut Job,
-    ) -> Result<Self> {
-        let options = ReadOptions { solver: Some(solver.into()), seed, set: Vec::new() };
-        Self::read_with(path, &options, job)
-    }
-
     /// Reads a shot file or a Maya ASCII scene, with some settings changed.
     pub fn read_with(path: &Path, options: &ReadOptions, job: &mut Job) -> Result<Self> {
         let changes = options.set.iter().map(|own| Assignment::parse(own));

@@ -27,7 +27,9 @@ const USAGE: &str = "usage: cargo xtask TASK
   book           build the manual in target/book, with mdBook
   gallery        draw the pictures of docs/gallery.md, or those of the examples named
   licences       check the dependencies' licences, and write LICENSE-THIRD-PARTY
-  generate       rewrite the references, snapshots, Python keywords and editor templates";
+  generate       rewrite the references, Python keywords and editor templates, and pin new names
+  fixtures       write the caches of crates/polloi/tests/fixtures that are missing
+                 `fixtures --overwrite` writes them all, which is only for an unreleased format";
 
 fn main() -> ExitCode {
     let outcome = match std::env::args().nth(1).as_deref() {
@@ -41,9 +43,8 @@ fn main() -> ExitCode {
         Some("book-pages") => book::preprocess(),
         Some("gallery") => gallery::draw(&Vec::from_iter(std::env::args().skip(2))),
         Some("licences") => licences::write_notices(),
-        Some("generate") => {
-            run(cargo("test --workspace --test integration generated").env("POLLOI_GENERATE", "1"))
-        }
+        Some("generate") => generate(),
+        Some("fixtures") => fixtures(std::env::args().nth(2).as_deref() == Some("--overwrite")),
         _ => {
             eprintln!("{USAGE}");
             return ExitCode::from(2);
@@ -52,6 +53,19 @@ fn main() -> ExitCode {
     outcome
         .inspect_err(|error| eprintln!("error: {error}"))
         .map_or(ExitCode::FAILURE, |()| ExitCode::SUCCESS)
+}
+
+fn generate() -> Result<()> {
+    // The C header is generated before it is pinned.
+    for tests in ["generated::", "pinned::"] {
+        run(cargo("test --workspace --test integration").arg(tests).env("POLLOI_GENERATE", "1"))?;
+    }
+    run(program(python()?, "-m pytest -q tests/test_pinned.py").env("POLLOI_GENERATE", "1"))
+}
+
+fn fixtures(overwrite: bool) -> Result<()> {
+    let mut command = cargo("test --workspace --test integration stored::writing -- --ignored");
+    run(command.env("POLLOI_FIXTURES", if overwrite { "all" } else { "missing" }))
 }
 
 fn validate() -> Result<()> {

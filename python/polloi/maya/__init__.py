@@ -7,7 +7,7 @@ loaded when it is first needed; `import_keys` and `import_stage` do without it.
 
 from ._brains import (
     Brain,
-    Fault,
+    RuleFault,
     Setting,
     brain,
     brain_settings,
@@ -38,7 +38,7 @@ from ._commands import (
     version,
 )
 from ._farm import farm
-from ._faults import ShotFault, check, go_to
+from ._faults import Fault, check, go_to
 from ._importing import import_keys, import_stage
 from ._layers import (
     Edit,
@@ -86,8 +86,8 @@ __all__ = [
     "Fault",
     "Layer",
     "Route",
+    "RuleFault",
     "Setting",
-    "ShotFault",
     "Take",
     "add_clip",
     "add_layer",

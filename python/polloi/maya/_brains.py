@@ -2,13 +2,14 @@
 
 import os
 from collections.abc import Sequence
-from typing import NamedTuple
+from dataclasses import dataclass
 
 from ._scene import call, chosen, transform_of
 from ._values import File, rows
 
 
-class Brain(NamedTuple):
+@dataclass(frozen=True)
+class Brain:
     """A node's brain, and where it is."""
 
     #: `none`, `preset`, `file` or `rules`.
@@ -19,7 +20,8 @@ class Brain(NamedTuple):
     text: str
 
 
-class Setting(NamedTuple):
+@dataclass(frozen=True)
+class Setting:
     """One of a brain's settings. Its numbers are ranges, in the solver's `units`."""
 
     value: tuple[float, float]
@@ -27,7 +29,8 @@ class Setting(NamedTuple):
     help: str
 
 
-class Fault(NamedTuple):
+@dataclass(frozen=True)
+class RuleFault:
     """A fault in the words `text[start:end]`. Lines and columns count from 1."""
 
     severity: str
@@ -90,14 +93,14 @@ def set_variable(node: str, name: str, value: float | Sequence[float] | None) ->
     call("polloiBrain", node, setting=f"{name} = {written}")
 
 
-def check_rules(text: str | None = None, *, node: str | None = None) -> list[Fault]:
+def check_rules(text: str | None = None, *, node: str | None = None) -> list[RuleFault]:
     """The faults of a text, or else of a node's brain. With a node, names are looked up in its
     shot."""
     if text is None and node is None:
         raise TypeError("give `text`, `node` or both")
     faults = table(8, *([] if node is None else [node]), check=True, text=text)
     return [
-        Fault(severity, int(line), int(column), int(start), int(end), message, fix)
+        RuleFault(severity, int(line), int(column), int(start), int(end), message, fix)
         for severity, line, column, start, end, message, fix, _ in faults
     ]
 

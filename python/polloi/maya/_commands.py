@@ -2,19 +2,21 @@
 
 import os
 from collections.abc import Sequence
+from dataclasses import dataclass
 from pathlib import Path
-from typing import Literal, NamedTuple
+from typing import Literal
 
 from ._nodes import NODE_TYPES, Layout, NodeType
 from ._scene import call, chosen, shortest, transform_of
 from ._values import Agents, File, Point, agents_text, points
 
 
-class CacheInfo(NamedTuple):
+@dataclass(frozen=True)
+class CacheInfo:
     """What a cache node shows."""
 
     file: Path
-    agents: int
+    agent_count: int
     frames: tuple[int, int]
     picked: list[int]
 
@@ -59,7 +61,7 @@ def bake(
     lod_pixels: float | None = None,
     bodies: bool = True,
     keep: bool = False,
-    rig: File | None = None,
+    rig_file: File | None = None,
     cache: str | None = None,
 ) -> str:
     """Bakes to joints, skins and curves, in place of the cache's last bake. Returns their group.
@@ -74,11 +76,11 @@ def bake(
     lod_pixels: The most that a joint may be off on screen: 1 by default, and 0 for every key.
     bodies: Whether to add skinned bodies.
     keep: Whether to leave the last bake in the scene, as plain nodes.
-    rig: A scene to reference for each agent, whose joints take the keys.
+    rig_file: A scene to reference for each agent, whose joints take the keys.
     """
     flags = choice(agents, picked, nearest, frames, camera, lod_pixels, bodies)
     flags.update(handles=handles, frameOffset=frame_offset)
-    flags["rigFile"] = None if rig is None else os.fspath(rig)
+    flags["rigFile"] = None if rig_file is None else os.fspath(rig_file)
     return shortest(call("polloiBake", keep=keep or None, cache=chosen("cache", cache), **flags))
 
 
@@ -122,7 +124,7 @@ def export(
     cull: float | None = None,
     look: File | None = None,
     deform: bool = False,
-    pre_roll: int | None = None,
+    ease_frames: int | None = None,
     character: File | None = None,
     solver: str | None = None,
     cache: str | None = None,
@@ -130,14 +132,14 @@ def export(
     """Writes a solver's shot (`.toml`), or a cache as `.ma`, `.usda`, `.csv`, `.txt`, `.png`,
     `.gif` or `.mp4`. `variables` adds columns to a `.csv`, and `events` makes it a table of
     footfalls, blows and falls. `clip_frames`, `sub_frames`, `instancing` and `cull` are for USD,
-    as are `look`, `deform` and `pre_roll`. `character` is a changed one, as `[WHO=]FILE`.
+    as are `look`, `deform` and `ease_frames`. `character` is a changed one, as `[WHO=]FILE`.
     The other keywords are those of `bake`. Returns the file."""
     flags = choice(agents, picked, nearest, frames, camera, lod_pixels, bodies)
     flags.update(handles=handles, frameOffset=frame_offset)
     flags["variables"] = (variables if isinstance(variables, str) else ",".join(variables)) or None
     flags["events"] = events or None
     flags.update(clipFrames=clip_frames, subFrames=sub_frames, cull=cull)
-    flags.update(deform=deform or None, preRoll=pre_roll)
+    flags.update(deform=deform or None, easeFrames=ease_frames)
     flags.update(look=look and os.fspath(look), character=character and os.fspath(character))
     flags["instancing"] = None if instancing else False
     if Path(file).suffix.lower() == ".toml":
@@ -233,7 +235,7 @@ def cache_info(cache: str | None = None) -> CacheInfo:
     first, last = call("polloiQuery", frames=True, cache=cache)
     return CacheInfo(
         file=Path(call("polloiQuery", file=True, cache=cache)),
-        agents=call("polloiQuery", agentCount=True, cache=cache),
+        agent_count=call("polloiQuery", agentCount=True, cache=cache),
         frames=(first, last),
         picked=list(call("polloiQuery", picked=True, cache=cache) or []),
     )

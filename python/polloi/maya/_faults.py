@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Sequence
-from typing import NamedTuple
+from dataclasses import dataclass
 
 from maya import cmds
 
@@ -11,17 +11,18 @@ from ._scene import call, chosen
 from ._values import File, Point, rows
 
 
-class ShotFault(NamedTuple):
-    """One thing that is wrong with an agent or a pair. `frame` is its worst, and `pixels` and `at`
-    are of that frame."""
+@dataclass(frozen=True)
+class Fault:
+    """One thing that is wrong with an agent or a pair. `frame` is its worst, and `pixels` and
+    `position` are of that frame."""
 
     kind: str
     agents: list[int]
     frames: tuple[int, int]
     frame: int
     pixels: float
-    at: Point
-    text: str
+    position: Point
+    message: str
 
 
 def check(
@@ -30,16 +31,16 @@ def check(
     camera: str | None = None,
     limits: File | None = None,
     most: int | None = None,
-    page: File | None = None,
+    file: File | None = None,
     cache: str | None = None,
-) -> list[ShotFault]:
+) -> list[Fault]:
     """Finds the faults of a cache with its layers, largest on screen first.
 
     frames: The first and last frames.
     camera: With none, the solver's, or else the cache's own.
     limits: A TOML file of limits.
     most: How many of the largest to return.
-    page: An `.html` file to write, with pictures.
+    file: An `.html` page to write, with pictures.
     """
     cells = call(
         "polloiCheck",
@@ -47,11 +48,11 @@ def check(
         camera=camera,
         limits=None if limits is None else os.fspath(limits),
         most=most,
-        file=None if page is None else os.fspath(page),
+        file=None if file is None else os.fspath(file),
         cache=chosen("cache", cache),
     )
     return [
-        ShotFault(
+        Fault(
             kind,
             [int(agent) for agent in agents.replace("-", ",").split(",")],
             (int(first), int(last)),
@@ -64,7 +65,7 @@ def check(
     ]
 
 
-def go_to(fault: ShotFault, *, camera: str | None = "persp", cache: str | None = None) -> None:
+def go_to(fault: Fault, *, camera: str | None = "persp", cache: str | None = None) -> None:
     """Goes to a fault's worst frame, picks its agents, and moves `camera` to see them."""
     shape = call("polloiQuery", cacheShape=True, cache=chosen("cache", cache))
     # The cache's time may be offset from the scene's.

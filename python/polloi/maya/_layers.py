@@ -3,9 +3,10 @@
 import json
 import os
 from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
 from numbers import Integral, Real
 from pathlib import Path
-from typing import NamedTuple, TypeAlias
+from typing import TypeAlias
 
 from ._scene import call, chosen, shortest, transform_of
 from ._values import File, rows
@@ -13,7 +14,8 @@ from ._values import File, rows
 Named: TypeAlias = str | Iterable[int | str]
 
 
-class Layer(NamedTuple):
+@dataclass(frozen=True)
+class Layer:
     """One of a cache's layers."""
 
     node: str
@@ -21,7 +23,8 @@ class Layer(NamedTuple):
     summary: str
 
 
-class Edit(NamedTuple):
+@dataclass(frozen=True)
+class Edit:
     """One edit of a layer. `number` counts from 0 among that layer's edits of its `kind`."""
 
     layer: str
@@ -108,8 +111,9 @@ def edits(layer: str) -> list[Edit]:
 
 def change_edit(edit: Edit, /, **settings: object) -> None:
     """Changes some of an edit's settings, such as `mute`. `None` leaves one out."""
-    layer, kind, number = edit
-    call("polloiEdit", layer=layer, type=kind, index=number, settings=lines(settings))
+    call(
+        "polloiEdit", layer=edit.layer, type=edit.kind, index=edit.number, settings=lines(settings)
+    )
 
 
 def remove_edit(edit: Edit) -> None:
@@ -149,17 +153,17 @@ def pin(
 def promote(
     agents: int | Named | None = None,
     *,
-    rig: File | None = None,
+    rig_file: File | None = None,
     lod_pixels: float | None = None,
     cache: str | None = None,
 ) -> tuple[str, str]:
     """Makes keyed hero rigs of `agents`, or else of the picked, and hides them in the crowd.
-    Returns their group, and the layer that hides them. `rig` is a scene to reference for each.
+    Returns their group, and the layer that hides them. `rig_file` is referenced for each.
     Every frame has a key, unless `lod_pixels` is given."""
     group, layer = call(
         "polloiHero",
         agents=named([agents] if isinstance(agents, int) else agents),
-        rigFile=None if rig is None else os.fspath(rig),
+        rigFile=None if rig_file is None else os.fspath(rig_file),
         lodPixels=lod_pixels,
         cache=chosen("cache", cache),
     )

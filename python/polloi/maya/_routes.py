@@ -1,13 +1,14 @@
 """Routes over the ground."""
 
 from collections.abc import Sequence
-from typing import NamedTuple
+from dataclasses import dataclass
 
 from ._scene import call, chosen
 from ._values import Point, points
 
 
-class Route(NamedTuple):
+@dataclass(frozen=True)
+class Route:
     """A path on the ground, in world space and the scene's units."""
 
     points: list[Point]

@@ -1,13 +1,14 @@
 """A solver's numbered simulations."""
 
+from dataclasses import dataclass
 from pathlib import Path
-from typing import NamedTuple
 
 from ._scene import call, chosen
 from ._values import rows
 
 
-class Take(NamedTuple):
+@dataclass(frozen=True)
+class Take:
     """One simulation. Its `state` is `shown`, `kept` or `missing`."""
 
     number: int

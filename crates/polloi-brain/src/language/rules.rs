@@ -11,6 +11,8 @@ use crate::tree::{
     Action, Brain, Condition, Measure, Name, Output, Person, Range, Rule, Span, State, Value,
 };
 
+/// The version of the language.
+const FORMAT: f64 = 1.0;
 /// Words that start a line and end the rule before it.
 const OPENERS: &str = "rule|state|remember|setting|share|sense|use|when|if";
 const ENTRY: &str = "on entry|enter|entering";
@@ -27,6 +29,11 @@ impl Parser<'_> {
                 self.line("", |own| own.declare_variable(scope, &mut brain.variables));
             } else if self.eat("sense") {
                 self.line("", |own| own.declare_sense(&mut brain.senses));
+            } else if self.eat("format =?") {
+                if self.line("", Self::format).is_none() {
+                    // What a later format adds would be taken for slips.
+                    break;
+                }
             } else if self.eat("use") {
                 self.line("", Self::used);
             } else if self.eat("state") {
@@ -57,6 +64,22 @@ impl Parser<'_> {
         }
         brain.flying = std::mem::take(&mut self.flying);
         brain
+    }
+
+    fn format(&mut self) -> Parse<()> {
+        match self.peek(0).class {
+            Class::Number(FORMAT) => self.at += 1,
+            Class::Number(later) if later > FORMAT => {
+                let message = format!("`format` is {later}, and this Polloi reads format {FORMAT}");
+                return Err(Diagnostic::error(
+                    self.span_of(self.at),
+                    message,
+                    "use a newer Polloi",
+                ));
+            }
+            _ => return Err(self.unexpected("the number of a format", "write `format 1`")),
+        }
+        Ok(())
     }
 
     fn entry(&mut self, first: usize, state: Option<&mut State>) {

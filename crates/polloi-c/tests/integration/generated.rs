@@ -5,7 +5,7 @@ use std::path::Path;
 /// In the order in which C must see their types.
 const SOURCES: [&str; 4] = [
     include_str!("../../src/outcome.rs"),
-    include_str!("../../src/world.rs"),
+    include_str!("../../src/simulation.rs"),
     include_str!("../../src/agent.rs"),
     include_str!("../../src/crowd.rs"),
 ];

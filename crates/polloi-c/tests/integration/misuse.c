@@ -17,39 +17,43 @@ static void expect(PolloiStatus got, PolloiStatus wanted, const char *words, int
 #define WORKS(call) FAILS(call, POLLOI_OK, "")
 #define HOLDS(claim) WORKS((claim) ? POLLOI_OK : -1)
 
-static void misuse(PolloiWorld world) {
+static void misuse(PolloiSimulation simulation) {
     const double here[3] = {1, 0, 1}, nowhere[3] = {NAN, 0, 0};
     PolloiPoint points[20];
     size_t count = 0, agent = 0;
     double value = 0;
     char name[5];
 
-    FAILS(polloi_world_step(world, NULL), POLLOI_NULL_POINTER, "`has_more`");
-    FAILS(polloi_agent_add(world, "walker", here, NULL), POLLOI_NULL_POINTER, "`agent`");
-    FAILS(polloi_agent_add(world, NULL, here, &agent), POLLOI_NULL_POINTER, "`like`");
-    FAILS(polloi_agent_add(world, "\xff", here, &agent), POLLOI_FAILED, "UTF-8");
-    FAILS(polloi_agent_add(world, "walker", nowhere, &agent), POLLOI_FAILED, "not finite");
-    FAILS(polloi_agent_set_goal(world, 0, NULL), POLLOI_NULL_POINTER, "`goal`");
-    FAILS(polloi_agent_remove(world, SIZE_MAX), POLLOI_FAILED, "there is no agent");
-    FAILS(polloi_agent_set(world, 0, "speed", -1), POLLOI_FAILED, "out of range");
-    FAILS(polloi_agent_set(world, 0, "enregy", 1), POLLOI_FAILED, "did you mean `energy`");
-    FAILS(polloi_world_move_shape(world, "ball", nowhere, NULL), POLLOI_FAILED, "not finite");
-    FAILS(polloi_agent_plan_path(world, 0, here, points, 1, &count), POLLOI_TOO_SMALL, "room for 1");
-    FAILS(polloi_world_positions(world, NULL, 20, &count), POLLOI_NULL_POINTER, "`points`");
-    FAILS(polloi_world_positions(world, NULL, 0, &count), POLLOI_TOO_SMALL, "needs 20");
+    FAILS(polloi_simulation_step(simulation, NULL), POLLOI_NULL_POINTER, "`has_more`");
+    FAILS(polloi_agent_add(simulation, "walker", here, NULL), POLLOI_NULL_POINTER, "`agent`");
+    FAILS(polloi_agent_add(simulation, NULL, here, &agent), POLLOI_NULL_POINTER, "`like`");
+    FAILS(polloi_agent_add(simulation, "\xff", here, &agent), POLLOI_FAILED, "UTF-8");
+    FAILS(polloi_agent_add(simulation, "walker", nowhere, &agent), POLLOI_FAILED, "not finite");
+    FAILS(polloi_agent_set_goal(simulation, 0, NULL), POLLOI_NULL_POINTER, "`goal`");
+    FAILS(polloi_agent_remove(simulation, SIZE_MAX), POLLOI_FAILED, "there is no agent");
+    FAILS(polloi_agent_set(simulation, 0, "speed", -1), POLLOI_FAILED, "out of range");
+    FAILS(polloi_agent_set(simulation, 0, "enregy", 1), POLLOI_FAILED, "did you mean `energy`");
+    FAILS(polloi_simulation_move_shape(simulation, "ball", nowhere, NULL), POLLOI_FAILED,
+          "not finite");
+    FAILS(polloi_agent_plan_route(simulation, 0, here, points, 1, &count), POLLOI_TOO_SMALL,
+          "room for 1");
+    FAILS(polloi_simulation_positions(simulation, NULL, 20, &count), POLLOI_NULL_POINTER,
+          "`points`");
+    FAILS(polloi_simulation_positions(simulation, NULL, 0, &count), POLLOI_TOO_SMALL, "needs 20");
     HOLDS(count == 20);
-    FAILS(polloi_agent_joint_name(world, 0, 0, name, 4, &count), POLLOI_TOO_SMALL, "needs 5");
-    FAILS(polloi_agent_joint_name(world, 0, 999, name, 5, &count), POLLOI_FAILED, "no joint 999");
+    FAILS(polloi_agent_joint_name(simulation, 0, 0, name, 4, &count), POLLOI_TOO_SMALL, "needs 5");
+    FAILS(polloi_agent_joint_name(simulation, 0, 999, name, 5, &count), POLLOI_FAILED,
+          "no joint 999");
 
     /* Writing back what was read is no change. */
-    WORKS(polloi_world_positions(world, points, 20, &count));
-    WORKS(polloi_agent_set_position(world, 3, points[3].at));
-    WORKS(polloi_agent_get(world, 3, "heading", &value));
-    WORKS(polloi_agent_set(world, 3, "heading", value));
+    WORKS(polloi_simulation_positions(simulation, points, 20, &count));
+    WORKS(polloi_agent_set_position(simulation, 3, points[3].at));
+    WORKS(polloi_agent_get(simulation, 3, "heading", &value));
+    WORKS(polloi_agent_set(simulation, 3, "heading", value));
 }
 
 int main(void) {
-    PolloiWorld world = {0}, second = {0};
+    PolloiSimulation simulation = {0}, second = {0};
     PolloiCrowd crowd = {0};
     PolloiJoint live[64], kept[64];
     size_t count = 0;
@@ -57,31 +61,33 @@ int main(void) {
     double frame = 0;
 
     HOLDS(strcmp(polloi_version(), POLLOI_VERSION) == 0);
-    FAILS(polloi_world_step(world, &has_more), POLLOI_STALE_HANDLE, "never opened");
-    FAILS(polloi_world_open("none.toml", NULL, 1, &world), POLLOI_FAILED, "none.toml");
-    FAILS(polloi_world_open("shot.toml", NULL, SIZE_MAX, &world), POLLOI_FAILED, "`threads`");
-    FAILS(polloi_world_from_set("a.obj", NAN, NULL, 1, &world), POLLOI_FAILED, "`seconds`");
+    FAILS(polloi_simulation_step(simulation, &has_more), POLLOI_STALE_HANDLE, "never opened");
+    FAILS(polloi_simulation_open("none.toml", NULL, 1, &simulation), POLLOI_FAILED, "none.toml");
+    FAILS(polloi_simulation_open("shot.toml", NULL, SIZE_MAX, &simulation), POLLOI_FAILED,
+          "`threads`");
+    FAILS(polloi_simulation_from_mesh("a.obj", NAN, NULL, 1, &simulation), POLLOI_FAILED,
+          "`seconds`");
     FAILS(polloi_crowd_open("shot.toml", &crowd), POLLOI_FAILED, "not a Polloi cache");
 
-    WORKS(polloi_world_open("shot.toml", "stepped.polloi", 2, &world));
+    WORKS(polloi_simulation_open("shot.toml", "stepped.polloi", 2, &simulation));
     while (has_more) {
-        misuse(world);
-        WORKS(polloi_world_frame(world, &frame));
-        if (frame == 49) WORKS(polloi_agent_pose(world, 7, live, 64, &count));
-        WORKS(polloi_world_step(world, &has_more));
+        misuse(simulation);
+        WORKS(polloi_simulation_frame(simulation, &frame));
+        if (frame == 49) WORKS(polloi_agent_pose(simulation, 7, live, 64, &count));
+        WORKS(polloi_simulation_step(simulation, &has_more));
     }
-    WORKS(polloi_world_finish(world));
-    FAILS(polloi_agent_remove(world, 0), POLLOI_FAILED, "it is finished");
-    WORKS(polloi_world_close(world));
+    WORKS(polloi_simulation_finish(simulation));
+    FAILS(polloi_agent_remove(simulation, 0), POLLOI_FAILED, "it is finished");
+    WORKS(polloi_simulation_close(simulation));
 
-    WORKS(polloi_world_open("shot.toml", NULL, 1, &second));
-    FAILS(polloi_world_frame(world, &frame), POLLOI_STALE_HANDLE, "closed");
-    FAILS(polloi_world_close(world), POLLOI_STALE_HANDLE, "closed");
+    WORKS(polloi_simulation_open("shot.toml", NULL, 1, &second));
+    FAILS(polloi_simulation_frame(simulation, &frame), POLLOI_STALE_HANDLE, "closed");
+    FAILS(polloi_simulation_close(simulation), POLLOI_STALE_HANDLE, "closed");
     crowd.handle = second.handle;
     FAILS(polloi_crowd_close(crowd), POLLOI_STALE_HANDLE, "this crowd");
     WORKS(polloi_agent_remove(second, 2));
     FAILS(polloi_agent_get(second, 2, "speed", &frame), POLLOI_FAILED, "not in the shot");
-    WORKS(polloi_world_close(second));
+    WORKS(polloi_simulation_close(second));
 
     WORKS(polloi_crowd_open("stepped.polloi", &crowd));
     FAILS(polloi_crowd_pose(crowd, 20, 49, kept, 64, &count), POLLOI_FAILED, "agent 20");

@@ -7,13 +7,16 @@ use std::path::{Path, PathBuf};
 
 use polloi_job::{Error, Place, Result, one_of};
 use polloi_shot::Shot;
-use polloi_shot::settings::{Data, Value};
+use polloi_shot::settings::{Data, Value, check_format};
 
 use crate::model::parts::is_remote;
 use crate::paths::{beside, find};
 use crate::writing::identifiers;
 use crate::{file, settings, udim};
 use outline::Outline;
+
+/// The version of a `.toml` look.
+const FORMAT: f64 = 1.0;
 
 /// A look file, checked against a shot.
 #[derive(Clone, Debug, PartialEq)]
@@ -114,7 +117,14 @@ fn entries<'a>(table: &'a Value, name: &str) -> Result<&'a [(String, Value)]> {
 }
 
 fn library_of(path: &Path, table: &Value) -> Result<PathBuf> {
-    const KEYS: [&str; 2] = ["library", "materials"];
+    const KEYS: [&str; 3] = ["format", "library", "materials"];
+    check_format(table, FORMAT)?;
+    if let Some(own) = table.get("format").filter(|own| !matches!(own.data, Data::Number(FORMAT))) {
+        return Err(own
+            .place
+            .error("this is not the number of a format")
+            .help("write `format = 1`"));
+    }
     if let Some((key, value)) = entries(table, "look")?.iter().find(|own| !KEYS.contains(&&*own.0))
     {
         return Err(value.place.error(format!("a look has no `{key}`")).help(one_of(key, &KEYS)));

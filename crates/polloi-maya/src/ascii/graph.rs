@@ -40,6 +40,8 @@ pub(super) struct Graph {
     pub samples: Option<usize>,
     /// Whether those samples no longer go with the file.
     pub stale: bool,
+    /// The version of the plug-in that saved it.
+    pub plugin: Option<String>,
 }
 
 #[derive(Default)]

@@ -38,6 +38,13 @@ use self::transform::Placer;
 use crate::attribute::{Attribute, Kind};
 use crate::scene::{Nurbs, Scene, Setup, Source};
 
+const VERSION: &str = env!("CARGO_PKG_VERSION");
+
+/// The first two numbers of a version. The third never adds a node or an attribute.
+fn release(version: &str) -> Vec<u32> {
+    version.split('.').take(2).map_while(|own| own.parse().ok()).collect()
+}
+
 /// A `.ma` file. Where Maya has a current frame, it has the one that it was saved on.
 pub struct SavedScene {
     path: PathBuf,
@@ -52,6 +59,12 @@ impl SavedScene {
         let mut scene = Self::without_samples(path)?;
         scene.samples = Samples::read(&mut scene.graph, path, &mut scene.warnings);
         let graph = &scene.graph;
+        if let Some(theirs) = graph.plugin.as_ref().filter(|own| release(own) > release(VERSION)) {
+            let message = format!(
+                "the scene is from Polloi {theirs}, and whatever that adds to {VERSION} is left out"
+            );
+            scene.warnings.push(graph.place.error(message).help("use a newer Polloi"));
+        }
         let mut loaded = graph.references.iter().filter(|reference| reference.loaded);
         if let Some(first) = loaded.next().filter(|_| scene.samples.is_none() || graph.stale) {
             let files = match loaded.count() {

@@ -30,7 +30,7 @@ const CACHE_FLAGS: [&str; 13] = [
 ];
 
 const USD_FLAGS: [&str; 7] =
-    ["clipFrames", "subFrames", "instancing", "cull", "look", "deform", "preRoll"];
+    ["clipFrames", "subFrames", "instancing", "cull", "look", "deform", "easeFrames"];
 
 pub(super) fn export(call: &mut Call) -> Result<Reply> {
     let file = call.needed_file()?;
@@ -120,7 +120,7 @@ fn usd_options(call: &Call) -> Result<UsdOptions> {
     options.instancing = call.numbers("instancing") != Some([0.0]);
     options.cull = call.numbers("cull").map(|[margin]| margin);
     options.look = call.text("look").map(|file| Ok(folder(call)?.join(file))).transpose()?;
-    options.pre_roll = count("preRoll", 0)?.unwrap_or(options.pre_roll);
+    options.ease_frames = count("easeFrames", 0)?.unwrap_or(options.ease_frames);
     (options.deform, options.variables) = (call.has("deform"), variables(call));
     Ok(options)
 }

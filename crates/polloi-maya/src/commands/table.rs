@@ -204,7 +204,7 @@ pub const COMMANDS: &[Command] = &[
             ),
             flag("look", "lk", &[Text], "A USD file of materials, or a table into one, to bind."),
             flag("deform", "def", &[], "In USD, deformed meshes with velocities."),
-            flag("preRoll", "pr", &[Whole], "Frames in which those ease from the bind pose."),
+            flag("easeFrames", "ef", &[Whole], "Frames in which those ease from the bind pose."),
             flag("character", "chr", &[Text], "A changed character, as `[WHO=]FILE`."),
             SOLVER,
             CACHE,

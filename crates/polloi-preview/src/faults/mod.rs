@@ -82,7 +82,8 @@ fn opening(crowd: &Crowd, check: &Check, findings: &Findings, drawn: usize) -> S
     let (class, verdict) =
         if total.failing > 0 { ("fails", "Fails") } else { ("passes", "Passes") };
     let (name, summary) = (text(&crowd.cache().place().to_string()), findings.verdict(check));
-    let row = |cell: &dyn Fn(Kind) -> String| Kind::ALL.map(cell).concat();
+    let row =
+        |cell: &dyn Fn(Kind) -> String| String::from_iter(Kind::ALL.iter().copied().map(cell));
     let tally = |kind: Kind| findings.tallies[kind as usize];
     let kinds = row(&|kind| format!("<th>{}", kind.name()));
     let found = row(&|kind| format!("<td>{}", tally(kind).found));

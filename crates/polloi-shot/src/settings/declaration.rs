@@ -153,6 +153,18 @@ impl Kind {
     }
 }
 
+/// Refuses a file of a later format. This goes before any other check, since what that format adds
+/// would be taken for slips.
+pub fn check_format(table: &Value, latest: f64) -> Result<()> {
+    match table.get("format") {
+        Some(Value { data: Data::Number(format), place }) if *format > latest => {
+            let message = format!("`format` is {format}, and this Polloi reads format {latest}");
+            Err(place.error(message).help("use a newer Polloi"))
+        }
+        _ => Ok(()),
+    }
+}
+
 impl Section {
     /// The setting with this name, which must be declared.
     pub fn setting(&self, name: &str) -> &Setting {
@@ -160,8 +172,15 @@ impl Section {
         self.settings.iter().find(|setting| setting.name == name).expect("the setting is declared")
     }
 
+    /// Refuses a file that is later than the range of this section's `format`, if it has one.
+    pub(super) fn check_format(&self, table: &Value) -> Result<()> {
+        let range = self.settings.iter().find(|own| own.name == "format").and_then(|own| own.range);
+        range.map_or(Ok(()), |(_, latest)| check_format(table, latest))
+    }
+
     /// Checks that a value is a table of this section's keys only.
     pub(super) fn source(&self, value: &Value) -> Result<Source> {
+        self.check_format(value)?;
         let Data::Table(entries) = &value.data else {
             let message =
                 format!("expected a `{}` table, and found {}", self.title, value.describe());

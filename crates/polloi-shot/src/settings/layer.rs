@@ -98,7 +98,7 @@ section! {
     /// The settings at the top of a layer file. Its edits are made in this order.
     LayerSettings "layer" {
         /// The version of the layer file.
-        format: usize = 1, "fmt".range(1.0, 1e6);
+        format: usize = 1, "fmt".range(1.0, LAYER_FORMAT as f64);
         /// Whether the whole layer is left out.
         mute: bool = false, "mut";
         /// The unit of its lengths. With none, the shot's.
@@ -256,13 +256,7 @@ impl LayerSettings {
     /// Checks a whole layer, and converts it. Also gives its units and up axis, which are those of
     /// `shot` unless it names its own.
     pub fn read(table: &Value, shot: Space) -> Result<(Self, Space)> {
-        if let Some(Value { data: Data::Number(format), place }) = table.get("format")
-            && *format > LAYER_FORMAT as f64
-        {
-            let message =
-                format!("`format` is {format}, and this Polloi reads format {LAYER_FORMAT}");
-            return Err(place.error(message).help("use a newer Polloi"));
-        }
+        Self::section().check_format(table)?;
         let section = Self::section();
         let units = section.read(table, "units", Some(shot.units), shot)?;
         let space = Space { units, up: section.read(table, "up", Some(shot.up), shot)? };

@@ -5,6 +5,8 @@ use super::declaration::section;
 section! {
     /// What `polloi check` lets pass. They are in metres, whatever the shot's units are.
     LimitSettings "Limits of a check" {
+        /// The version of the file of limits.
+        format: usize = 1, "fmt".range(1.0, 1.0);
         /// A fault that is larger on screen than this many pixels fails the check.
         pixels: f64 = 1.0, "pix".range(0.0, 1e6);
         /// Metres a second that the stillest foot may average over a second.

@@ -26,7 +26,7 @@ pub use agents::*;
 pub use attachments::{ChainSettings, PropSettings};
 pub use body::{BodySettings, PartSettings};
 pub use character::{CharacterSettings, ClipSettings, ClipUnits, RiderSettings};
-pub use declaration::{Kind, Section, Setting, Source, Unit};
+pub use declaration::{Kind, Section, Setting, Source, Unit, check_format};
 pub use emitter::EmitterSettings;
 pub use field::{AgentName, Color, Cost, Costs, Field, Names, Span, Variable, Variables};
 pub use fields::{FieldKind, FieldSettings};

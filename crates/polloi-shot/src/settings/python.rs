@@ -29,11 +29,12 @@ fn add_class(section: &Section, text: &mut String) {
         return;
     }
     section.settings.iter().filter_map(inner).for_each(|own| add_class(&own, text));
-    *text +=
-        &format!("\n\n@dataclasses.dataclass(kw_only=True, slots=True, repr=False)\n{heading}");
+    *text += &format!(
+        "\n\n@dataclasses.dataclass(kw_only=True, slots=True, repr=False, eq=False)\n{heading}"
+    );
     *text += &docstring(section.help);
     text.extend(section.settings.iter().map(attribute));
-    *text += "\n    __repr__ = _values.describe\n";
+    *text += "\n    __repr__ = _values.describe\n    __eq__ = _values.equal\n";
 }
 
 fn inner(setting: &Setting) -> Option<Section> {

@@ -32,7 +32,7 @@ section! {
     /// The settings at the top of a shot file.
     ShotSettings "shot" {
         /// The version of the shot file.
-        format: usize = 1, "fmt".range(1.0, 1e6);
+        format: usize = 1, "fmt".range(1.0, SHOT_FORMAT as f64);
         /// Frames a second.
         fps: f64 = 24.0, "fps".range(1.0, 1000.0);
         /// The first and last frames.
@@ -163,13 +163,7 @@ impl super::Field for Key {
 impl ShotSettings {
     /// Checks a whole shot, and converts it from the units and up axis that it names.
     pub fn read(table: &Value) -> Result<Self> {
-        if let Some(Value { data: Data::Number(format), place }) = table.get("format")
-            && *format > SHOT_FORMAT as f64
-        {
-            let message =
-                format!("`format` is {format}, and this Polloi reads format {SHOT_FORMAT}");
-            return Err(place.error(message).help("use a newer Polloi"));
-        }
+        Self::section().check_format(table)?;
         let (section, plain) = (Self::section(), Space::default());
         let units = section.read(table, "units", Some(plain.units), plain)?;
         Self::from_table(

@@ -105,7 +105,8 @@ impl Report {
     /// The report as a JSON object.
     pub fn to_json(&self) -> String {
         let tally = |own: Tally| json!({ "found": own.found, "failing": own.failing });
-        let kinds = FaultKind::ALL.map(|kind| (kind.name().to_owned(), tally(self.tally(kind))));
+        let kinds =
+            FaultKind::ALL.iter().map(|&kind| (kind.name().to_owned(), tally(self.tally(kind))));
         let limits = self.check.limits.all().map(|(name, value)| (name.to_owned(), json!(value)));
         let report = json!({
             "passes": self.passes(),
@@ -152,7 +153,7 @@ impl fmt::Display for Report {
         if self.total().found > 0 {
             writeln!(out, "\n  kind       found  failing")?;
         }
-        for kind in FaultKind::ALL.into_iter().filter(|&kind| self.tally(kind).found > 0) {
+        for kind in FaultKind::ALL.iter().copied().filter(|&kind| self.tally(kind).found > 0) {
             let Tally { found, failing, .. } = self.tally(kind);
             writeln!(out, "  {:<7} {found:>8} {failing:>8}", kind.name())?;
         }

@@ -150,6 +150,13 @@ pub enum Command {
         #[command(flatten)]
         layers: Layers,
     },
+    /// Print a script with which a shell completes commands and flags
+    #[command(after_help = "Example:\n  source <(polloi completions bash)")]
+    Completions {
+        /// The shell
+        #[arg(ignore_case = true)]
+        shell: clap_complete::Shell,
+    },
 }
 
 #[derive(Args)]

@@ -23,11 +23,16 @@ use crate::{
     SimulateOptions, Viewpoint,
 };
 use arguments::{Arguments, Command, Export, Part, Preview, Simulate};
-use clap::Parser;
+use clap::{CommandFactory, Parser};
 use terminal::{Terminal, remark, say};
 
 /// What simulates a shot: [`Shot::simulate`], or the wheel's own, which can run scripts.
 pub type Simulator<'a> = &'a dyn Fn(&Shot, &Path, &SimulateOptions, &mut Job) -> Result<()>;
+
+/// Every command and flag.
+pub fn grammar() -> clap::Command {
+    Arguments::command()
+}
 
 /// Obeys a command line, of which the first word is the program, and returns the exit status.
 pub fn main(words: impl IntoIterator<Item = OsString>, simulator: Simulator) -> u8 {
@@ -96,6 +101,12 @@ fn obey(command: Command, simulator: Simulator, job: &mut Job) -> Result<()> {
                 false => drop(layers.open(&file, job)?.info(None)?),
             }
             say(format_args!("{}: no errors", file.display()));
+        }
+        Command::Completions { shell } => {
+            // Written straight to a pipe that has closed, the generator would panic.
+            let mut script = Vec::new();
+            clap_complete::generate(shell, &mut grammar(), "polloi", &mut script);
+            say(String::from_utf8_lossy(&script).trim_end());
         }
     }
     Ok(())
@@ -185,14 +196,14 @@ fn preview(arguments: Preview, job: &mut Job) -> Result<()> {
     let [map, routes, regions] =
         [Part::Map, Part::Routes, Part::Regions].map(|part| arguments.show.contains(&part));
     let viewpoint = match arguments.follow {
-        Some(agent) => Viewpoint::Follow { agent, degrees: arguments.angle },
+        Some(agent) => Viewpoint::Follow { agent, angle: arguments.angle },
         None if arguments.top => Viewpoint::Top,
         None => Viewpoint::Camera,
     };
     let (size, storey) = (arguments.size, arguments.storey);
     let (framing, mut files) = (&arguments.framing, vec![arguments.output.clone()]);
     let mut options = PreviewOptions { viewpoint, frames, size, map, routes, regions, storey };
-    if crate::has_contact_sheet(&arguments.file) {
+    if crate::sheet::has_contact_sheet(&arguments.file) {
         let shows = !arguments.show.is_empty()
             || options.storey.is_some()
             || !framing.cameras.is_empty()

@@ -34,7 +34,7 @@ pub struct TaskArguments {
 impl TaskArguments {
     pub fn obey(self, simulator: Simulator, job: &mut Job) -> Result<()> {
         let Self { step, folder, output, wedge, frame } = self;
-        let outcome = Order::read(&folder).and_then(|order| {
+        let outcome = Order::read(&folder, job).and_then(|order| {
             let (wedge, frame) =
                 (order.wedge(wedge.as_deref())?, frame.filter(|_| step.is_chunked()));
             Task { order, wedge, step, frame, output }.run(simulator, job)

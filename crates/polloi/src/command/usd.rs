@@ -29,8 +29,8 @@ pub struct Usd {
     #[arg(long)]
     pub deform: bool,
     /// The frames in which those ease from the bind pose into the first
-    #[arg(long, value_name = "N", default_value_t = UsdOptions::default().pre_roll, requires = "deform")]
-    pub pre_roll: u32,
+    #[arg(long, value_name = "N", default_value_t = UsdOptions::default().ease_frames, requires = "deform")]
+    pub ease_frames: u32,
 }
 
 impl Usd {
@@ -39,7 +39,7 @@ impl Usd {
         (options.clip_frames, options.sub_frames) = (self.clip_frames, self.sub_frames);
         (options.instancing, options.cull) = (!self.no_instancing, self.cull);
         (options.part, options.look) = (self.part.clone(), self.look.clone());
-        (options.deform, options.pre_roll) = (self.deform, self.pre_roll);
+        (options.deform, options.ease_frames) = (self.deform, self.ease_frames);
         options
     }
 

@@ -1,7 +1,7 @@
 //! Reading and changing a simulation between its steps.
 
 use polloi_job::Result;
-use polloi_sim::{NewAgent, Quantity};
+use polloi_sim::{JointPose, NewAgent, Quantity};
 
 use crate::route::{routes_in, trips};
 use crate::{Route, RouteQuery, Simulation};
@@ -73,7 +73,7 @@ impl Simulation {
         self.write(|own| own.set_numbers(Quantity::Radius, agents, radii))
     }
 
-    /// One of [`Self::variable_names`], named in any case.
+    /// One of [`Self::variables`], named in any case.
     pub fn variable(&self, name: &str, agents: Option<&[usize]>) -> Result<Vec<f64>> {
         self.read(|own| own.numbers(Quantity::Variable(own.variable_named(name)?), agents))
     }
@@ -93,12 +93,12 @@ impl Simulation {
     /// Brings agents into the shot, and gives their numbers, which nobody has had before.
     ///
     /// `like` names a placement or an agent type, whose settings they take.
-    pub fn add(&self, like: &str, agents: &[NewAgent]) -> Result<std::ops::Range<usize>> {
+    pub fn add_agents(&self, like: &str, agents: &[NewAgent]) -> Result<std::ops::Range<usize>> {
         self.write_on_the_pool(|own| own.add(like, agents))
     }
 
     /// Takes agents out of the shot for good.
-    pub fn remove(&self, agents: &[usize]) -> Result<()> {
+    pub fn remove_agents(&self, agents: &[usize]) -> Result<()> {
         self.write(|own| own.remove(agents))
     }
 
@@ -127,7 +127,7 @@ impl Simulation {
     }
 
     /// Each one's joints now, in that order. With `None`, one who is not in the shot has none.
-    pub fn poses(&self, agents: Option<&[usize]>) -> Result<Vec<Vec<polloi_sim::JointPose>>> {
+    pub fn poses(&self, agents: Option<&[usize]>) -> Result<Vec<Vec<JointPose>>> {
         self.read(|own| self.0.pool.run(|| own.poses(agents)))
     }
 }

@@ -34,12 +34,12 @@ const MOST_STEPS: i64 = 1_000_000;
 /// let cache = Some("plaza.polloi".as_ref());
 /// let simulation = Simulation::new(&shot, cache, &SimulateOptions::default(), None, job)?;
 ///
-/// let stranger = simulation.add("walker", &[NewAgent::at([2.0, 0.0, 5.0])])?.start;
+/// let stranger = simulation.add_agents("walker", &[NewAgent::at([2.0, 0.0, 5.0])])?.start;
 /// while simulation.step()? && simulation.frame() < 100.0 {
 ///     let leader = simulation.positions(Some(&[0]))?;
 ///     simulation.set_goals(Some(&[stranger]), &leader)?;
 /// }
-/// simulation.remove(&[stranger])?;
+/// simulation.remove_agents(&[stranger])?;
 /// simulation.finish(job)
 /// # }
 /// ```
@@ -202,7 +202,7 @@ impl Simulation {
     }
 
     /// The variables of the shot's brains.
-    pub fn variable_names(&self) -> Vec<String> {
+    pub fn variables(&self) -> Vec<String> {
         self.lock().stepper.shot().behaviour.variables.clone()
     }
 

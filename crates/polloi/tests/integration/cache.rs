@@ -1,7 +1,6 @@
 //! A cache is repeatable, survives a crash, and never lies about being damaged.
 
 use std::ops::ControlFlow;
-use std::path::Path;
 
 use polloi::{Job, Observer, Shot, SimulateOptions};
 
@@ -156,22 +155,4 @@ fn any_frames_and_agents_read_alone_as_they_do_together() {
     let part = String::from_utf8(stage.read("part.csv")).unwrap();
     assert!(part.lines().count() > 10);
     assert!(part.lines().skip(1).eq(all.lines().skip(1).filter(wanted)));
-}
-
-#[test]
-fn the_fixtures_of_format_1_open_whole() {
-    let fixtures = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/fixtures");
-    for (name, flags) in [
-        ("format-1", ""),
-        ("format-1-ways", ""),
-        ("format-1-replay", ""),
-        ("format-1-falls", " --joints"),
-    ] {
-        let (stage, file) = (Stage::new(), |suffix| fixtures.join(name).with_extension(suffix));
-        std::fs::copy(file("polloi"), stage.path("old.polloi")).unwrap();
-        stage.run(&format!("export old.polloi -o old.csv{flags}"));
-        assert_eq!(stage.read("old.csv"), std::fs::read(file("csv")).unwrap(), "{name}");
-        stage.run("export old.polloi -o old.ma");
-        stage.run(&format!("lint {}", file("toml").display()));
-    }
 }

@@ -118,3 +118,26 @@ fn bad_usage_exits_2_and_bad_input_exits_1() {
     }
     assert_eq!(std::fs::read_dir(stage.path("")).unwrap().count(), 2, "a refusal leaves nothing");
 }
+
+#[test]
+fn completions_are_written_for_each_shell_and_work_in_bash() {
+    let stage = Stage::new();
+    for shell in ["zsh", "fish", "PowerShell", "elvish"] {
+        let script = stage.run(&format!("completions {shell}"));
+        assert!(script.contains("simulate") && script.contains("lod-pixels"), "{shell}");
+    }
+    assert!(stage.remarks("completions dos", 2).contains("bash"));
+    if !cfg!(target_os = "linux") {
+        return;
+    }
+    stage.write("polloi.bash", stage.run("completions bash"));
+    let complete = r#"source ./polloi.bash; COMP_WORDS=(polloi "$@"); COMP_CWORD=$#
+        _polloi polloi "${COMP_WORDS[-1]}" "${COMP_WORDS[-2]}"; echo "${COMPREPLY[@]}""#;
+    for (typed, offered) in
+        [("ex", "export explain"), ("export --lod", "--lod-pixels"), ("plot d", "density")]
+    {
+        let mut bash = std::process::Command::new("bash");
+        bash.args(["-c", complete, "bash"]).args(typed.split(' ')).current_dir(stage.path(""));
+        assert_eq!(String::from_utf8(bash.output().unwrap().stdout).unwrap().trim(), offered);
+    }
+}

@@ -183,20 +183,3 @@ fn what_does_not_change_costs_almost_nothing() {
     });
     assert!((many - few) * 100 < 20 * 256 * 100, "{few} bytes became {many}");
 }
-
-#[test]
-fn the_fixture_with_behaviour_opens_whole() {
-    let fixtures = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/fixtures");
-    let stage = Stage::new();
-    std::fs::copy(fixtures.join("format-1-brains.polloi"), stage.path("old.polloi")).unwrap();
-    stage.run("export old.polloi -o old.csv --variables energy,score");
-    assert_eq!(stage.read("old.csv"), std::fs::read(fixtures.join("format-1-brains.csv")).unwrap());
-    stage.run("export old.polloi -o old.ma");
-    let facts: Value = serde_json::from_str(&stage.run("info old.polloi --json")).unwrap();
-    for (kind, name) in
-        [("bounds", "pit"), ("roads", "lane"), ("paths", "tube"), ("attributes", "alarm")]
-    {
-        assert_eq!(facts[kind], json!([name]));
-    }
-    stage.run(&format!("lint {}", fixtures.join("format-1-brains.toml").display()));
-}

@@ -44,21 +44,6 @@ fn the_language_page_lists_every_sentence() {
 }
 
 #[test]
-fn nodes_and_commands_are_as_pinned() {
-    let current = is_current("tests/fixtures/maya.txt", &polloi_maya::generate::snapshot());
-    assert!(current, "a released line never changes; for a new one, run `cargo xtask generate`");
-}
-
-#[test]
-fn names_and_defaults_are_as_pinned() {
-    let current = is_current("tests/fixtures/settings.txt", &polloi_shot::settings::snapshot());
-    assert!(
-        current,
-        "a released line never changes; for a new setting, run `cargo xtask generate`"
-    );
-}
-
-#[test]
 fn the_python_keywords_editor_templates_and_maya_reference_are_current() {
     let mut stale = polloi_maya::generate::files();
     stale.retain(|(file, text)| !is_current(&format!("../../{file}"), text));

@@ -246,7 +246,7 @@ fn a_program_cannot_move_one_who_replays() {
         Simulation::new(&shot, Some(&cache), &SimulateOptions::default(), None, job).unwrap();
     simulation.step().unwrap();
     simulation.set_positions(Some(&[0, 1]), &[[30.0, 0.0, 0.0], [40.0, 0.0, 0.0]]).unwrap();
-    simulation.remove(&[2]).unwrap();
+    simulation.remove_agents(&[2]).unwrap();
     simulation.finish(job).unwrap();
     same_but_for_extra(&stage.path("approved.polloi"), &cache);
     assert!(stage.tracks()[&4][&0].at.x > 29.0);

@@ -39,7 +39,7 @@ fn write_back(own: &Simulation) {
     own.set_goals(None, &own.goals(None).unwrap()).unwrap();
     own.set_speeds(None, &own.speeds(None).unwrap()).unwrap();
     own.set_radii(None, &own.radii(None).unwrap()).unwrap();
-    for name in own.variable_names() {
+    for name in own.variables() {
         own.set_variable(&name, None, &own.variable(&name, None).unwrap()).unwrap();
     }
     own.poses(None).unwrap();
@@ -102,9 +102,9 @@ fn added_agents_reach_every_output_and_no_number_is_reused() {
         let mut agent = NewAgent::at([f64::from(frame) * 2.0, 0.0, 0.0]);
         agent.goal = Some([f64::from(frame) * 2.0, 0.0, 100.0]);
         let like = if frame < 40 { "runner" } else { "all" };
-        assert_eq!(simulation.add(like, &[agent]).unwrap(), number..number + 1);
+        assert_eq!(simulation.add_agents(like, &[agent]).unwrap(), number..number + 1);
         if frame == 33 {
-            simulation.remove(&[number - 1, 7]).unwrap();
+            simulation.remove_agents(&[number - 1, 7]).unwrap();
         }
         seen.push((frame, simulation.positions(None).unwrap()));
     }
@@ -150,7 +150,7 @@ fn one_who_is_added_to_an_empty_set_has_its_brain_and_finds_its_way() {
     for rules in ["", rules] {
         let simulation = start(&stage, &timed(400, &format!("{ROOM}{WALKER}speed = 2\n{rules}")));
         step_to(&simulation, 3);
-        simulation.add("walker", &[NewAgent::at([15.0, 0.0, 5.0])]).unwrap();
+        simulation.add_agents("walker", &[NewAgent::at([15.0, 0.0, 5.0])]).unwrap();
         step_to(&simulation, 10);
         simulation.send(None, Some("door")).unwrap();
         let route = simulation.routes(&[RouteQuery::new([15.0, 0.0, 5.0], [38.0, 0.0, 5.0])]);
@@ -232,7 +232,7 @@ fn bad_values_are_errors_that_change_nothing() {
     let run = |meddle: &dyn Fn(&Simulation)| {
         let simulation = start(&stage, &shot);
         step_to(&simulation, 5);
-        simulation.remove(&[3]).unwrap();
+        simulation.remove_agents(&[3]).unwrap();
         meddle(&simulation);
         simulation.finish(&mut job()).unwrap();
         assert!(simulation.step().unwrap_err().to_string().contains("it is finished"));
@@ -254,11 +254,14 @@ fn bad_values_are_errors_that_change_nothing() {
             (own.set_variable("energy", two, &[1.0, 1e300]), "not finite"),
             (own.set_variable("enregy", two, &[1.0]), "did you mean `energy`"),
             (own.set_speeds(Some(&[0, 3]), &[2.0]), "agent 3 (`all/3`) is not in the shot"),
-            (own.remove(&[0, usize::MAX]), "there is no agent"),
+            (own.remove_agents(&[0, usize::MAX]), "there is no agent"),
             (own.positions(Some(&[3])).map(drop), "left or been removed"),
             (own.send(two, Some("dor")), "did you mean `door`"),
-            (own.add("walker", &[NewAgent::at(good), slow]).map(drop), "speed -1.0 of agent 5"),
-            (own.add("waker", &[NewAgent::at(good)]).map(drop), "did you mean `walker`"),
+            (
+                own.add_agents("walker", &[NewAgent::at(good), slow]).map(drop),
+                "speed -1.0 of agent 5",
+            ),
+            (own.add_agents("waker", &[NewAgent::at(good)]).map(drop), "did you mean `walker`"),
             (own.move_shape("cart", Some(good), Some(nan)), "`rotate`"),
             (own.move_shape("car", Some(good), None), "did you mean `cart`"),
         ] {

@@ -39,11 +39,11 @@ impl Script for Meddler {
             3 => own.set_radii(one, &[0.2 + 0.004 * count]),
             4 => own.send(one, self.steps.is_multiple_of(2).then_some("door")),
             5 => own.remove(chosen),
-            6 if !own.variable_names().is_empty() => own.set_variable("energy", one, &[0.0]),
+            6 if !own.variables().is_empty() => own.set_variable("energy", one, &[0.0]),
             7 => {
                 let mut agents = [1.0, 2.0, 3.0, 4.0].map(|z| NewAgent::at([14.0, 0.0, 3.0 * z]));
                 agents[0].spot = Some("door".into());
-                own.add(if self.steps.is_multiple_of(2) { "walker" } else { "all" }, &agents)
+                own.add_agents(if self.steps.is_multiple_of(2) { "walker" } else { "all" }, &agents)
                     .map(drop)
             }
             _ => Ok(()),

@@ -32,7 +32,7 @@ def a_bake_goes_onto_referenced_rigs_and_is_removed(folder: Path) -> None:
     rig = crowd.export(folder / "rig.ma", agents=[0], bodies=False)
     rig.write_text(rig.read_text(encoding="utf-8").replace("agent0_", ""), encoding="utf-8")
     before = {node for node in all_nodes() if "agent" in node}
-    crowd.bake(agents=[AGENT], rig=rig, lod_pixels=0)
+    crowd.bake(agents=[AGENT], rig_file=rig, lod_pixels=0)
     cmds.undo()
     expect(not cmds.objExists(f"agent{AGENT}"), "undo left the bake in the scene")
     cmds.redo()

@@ -32,7 +32,7 @@ def an_earlier_take_is_brought_back(folder: Path) -> None:
     crowd.show_take(1)
     listed = [(take.number, take.state, take.note) for take in crowd.takes()]
     expect_equal(listed, [(1, "shown", "approved"), (2, "kept", "")], "the takes")
-    expect_equal(crowd.cache_info().agents, AGENTS, "the agents")
+    expect_equal(crowd.cache_info().agent_count, AGENTS, "the agents")
 
 
 def a_dragged_pin_is_followed_undone_and_saved(folder: Path) -> None:

@@ -73,7 +73,7 @@ def expect_read_from_the_file(folder: Path, what: str) -> None:
     same_without_maya(folder)
     facts = json.loads(_program.run("info", folder / "scene.ma", "--json"))
     expect(not facts["stored_samples"], f"the scene needed stored samples: {what} are misread")
-    expect_equal(crowd.cache_info().agents, AGENTS + len(ENDS), "the agents")
+    expect_equal(crowd.cache_info().agent_count, AGENTS + len(ENDS), "the agents")
     for agent in range(AGENTS + len(ENDS)):
         if crowd.identity(agent).startswith("row/"):
             x, _, z = crowd.joints(agent, FRAMES[0])["Hips"]
@@ -120,7 +120,7 @@ def awkward_paths_stay_text(folder: Path) -> None:
     crowd.simulate(awkward / f"{name}.polloi")
     info = crowd.cache_info()
     expect(info.file.samefile(awkward / f"{name}.polloi"), f"the cache is {info.file}")
-    expect_equal(info.agents, AGENTS + 2, "the agents")
+    expect_equal(info.agent_count, AGENTS + 2, "the agents")
     expect(crowd.export(awkward / f"{name}.usda", nearest=1).exists(), "no layer was written")
     same_without_maya(folder)
 

@@ -69,7 +69,7 @@ def keyed_rates_are_saved_in_metres_with_z_up(folder: Path) -> None:
     )
     key(door, "rate", {FRAMES[0]: 0, FRAMES[1]: 6})
     same_without_maya(folder)
-    emitted = crowd.cache_info().agents - AGENTS
+    emitted = crowd.cache_info().agent_count - AGENTS
     expect(5 <= emitted <= 7, f"a rate that rises to 6 over 2 seconds gave {emitted} agents")
     expect_equal(crowd.identity(AGENTS), "stream/0", "the first who is emitted")
     expect_equal(crowd.joints(AGENTS, FRAMES[0]), {}, "its joints before it comes in")

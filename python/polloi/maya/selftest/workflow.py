@@ -98,7 +98,7 @@ def each_call_is_one_undo_step(folder: Path) -> None:
     for name, state in zip(steps, states[1:], strict=True):
         cmds.redo()
         expect_nodes(state, f"after redoing {name}")
-    expect_equal(crowd.cache_info().agents, AGENTS + 2, "the agents after redo")
+    expect_equal(crowd.cache_info().agent_count, AGENTS + 2, "the agents after redo")
 
 
 def undoing_a_simulation_shows_the_earlier_cache(folder: Path) -> None:
@@ -107,7 +107,7 @@ def undoing_a_simulation_shows_the_earlier_cache(folder: Path) -> None:
     earlier = crowd.cache_info()
     crowd.create_placement(count=2, at=(0, 0, -900))
     crowd.simulate()
-    expect_equal(crowd.cache_info().agents, AGENTS + 2, "the agents")
+    expect_equal(crowd.cache_info().agent_count, AGENTS + 2, "the agents")
     cmds.undo()
     expect_equal(crowd.cache_info(), earlier, "the cache after undo")
 
