@@ -162,6 +162,79 @@ def test_parts_written_apart_are_the_bytes_of_one_export(army, tmp_path):
     assert [own.name for own in (tmp_path / "farm").iterdir()] == ["a.usda"]
 
 
+def test_a_part_in_which_no_clip_starts_says_so_and_writes_nothing(army, tmp_path):
+    command = [os.environ["POLLOI"], "export", army.cache, "-o", tmp_path / "a.usda"]
+    options = "--clip-frames", "20", "--part", "122-140"
+    done = subprocess.run([*command, *options], capture_output=True, text=True, check=True)
+    assert "frames 122-140 are in the clip that starts on 121" in done.stderr
+    assert done.stdout.startswith("Wrote nothing")
+    assert not any(tmp_path.iterdir())
+
+
+def test_deformed_meshes_take_the_place_of_clips(army, tmp_path):
+    export = "export", army.cache, "-o", tmp_path / "a.usda", "--agents", 0, "--frames", "101-102"
+    shots.polloi(*export, *CLIPS)
+    assert (tmp_path / "a_usd").is_dir()
+    shots.polloi(*export, "--deform", "--pre-roll", 0)
+    assert [own.name for own in tmp_path.iterdir()] == ["a.usda"]
+
+
+LAYER = """format = 1
+[[duplicate]]
+agents = ["2-5"]
+by = [3000, 0, 0]
+[[retime]]
+agents = ["6-9", "30-39"]
+delay = 9
+[[scale]]
+agents = [10, 40]
+by = 1.5
+[[move]]
+agents = [11]
+by = [0, -11000, -700]
+[[joint]]
+agents = [41]
+name = "LeftArm"
+rotate = [0, 0, 70]
+[[looks]]
+agents = [42]
+colors = { shirt = "#00ff00" }
+[[hide]]
+agents = [12]
+[[hide]]
+agents = [13]
+frames = [120, 130]
+"""
+
+
+def test_far_agents_are_as_their_layers_have_them(army):
+    (army.folder / "edits.toml").write_text(LAYER)
+    layered = "--layer", army.folder / "edits.toml"
+    paths = army.folder / "layered.usda", army.folder / "layered_exactly.usda"
+    count = len(polloi.Crowd(army.cache).agents())
+    edited = [2, 6, 10, 11, 13, 30, 40, 41, 42, count]
+    shots.polloi("export", army.cache, "-o", paths[0], *layered, *LOOSE, *CLIPS)
+    only = "--agents", ",".join(map(str, edited))
+    shots.polloi("export", army.cache, "-o", paths[1], *layered, *EXACT, *only)
+    (stage, exact), frames = map(Stage, paths), np.arange(101, 160.1, 0.75)
+
+    # The one who was moved up to the camera now needs a skeleton.
+    assert set(edited) - stage.instanced.keys() == {11} and stage.prim("agent11")
+    assert 12 not in stage.instanced and not stage.prim("agent12")
+    assert stage.visible(13, np.array([119, 125, 131])).tolist() == [True, False, True]
+    for agent in edited:
+        seen = exact.visible(agent, frames)
+        assert np.array_equal(stage.visible(agent, frames), seen)
+        joints = exact.prim(f"agent{agent}/skeleton").GetAttribute("joints").Get()
+        names = [path.split("/")[-1] for path in joints]
+        wanted, found = (own.joints(agent, names, frames[seen]) for own in (exact, stage))
+        assert 0 < exact.pixels_apart(frames[seen], wanted, found, shots.WIDTH).max() <= BOUND
+        assert stage.overhang(agent, frames[seen][-1]) < 1e-5
+    instancer, place = stage.instanced[42]
+    red, green, blue = instancer.GetAttribute("primvars:displayColor").Get()[place]
+    assert green > 0.5 and red == blue == 0
+
+
 def test_python_takes_the_commands_options(army, tmp_path):
     flags = "--agents", "0-1", "--sub-frames", 2, "--cull", 50, "--no-instancing", *CLIPS
     shots.polloi("export", army.cache, "-o", tmp_path / "command/a.usda", *flags)

@@ -29,8 +29,9 @@ struct Clips<'a> {
     starts: Vec<i32>,
 }
 
-/// Writes the part that the options ask for, and returns how many agents the stage has.
-pub fn write(export: &Export, length: u32, top: &Path, job: &mut Job) -> Result<usize> {
+/// Writes the part that the options ask for, and returns how many agents the stage has, unless
+/// that part is empty.
+pub fn write(export: &Export, length: u32, top: &Path, job: &mut Job) -> Result<Option<usize>> {
     create_parent(top)?;
     let ([first, last], origin) = (export.frames, export.shot.timing.first);
     let later = (first + 1..last).filter(|frame| frame.abs_diff(origin).is_multiple_of(length));
@@ -43,7 +44,7 @@ pub fn write(export: &Export, length: u32, top: &Path, job: &mut Job) -> Result<
         if written.is_err() && is_new {
             clips.folder.abandon(version);
         }
-        return written;
+        return written.map(Some);
     };
     clips.write_part(part, job)
 }
@@ -88,7 +89,7 @@ impl Clips<'_> {
         Ok(plan.agent_count())
     }
 
-    fn write_part(&self, part: &UsdPart, job: &mut Job) -> Result<usize> {
+    fn write_part(&self, part: &UsdPart, job: &mut Job) -> Result<Option<usize>> {
         let [first, last] = self.export.frames;
         match part {
             UsdPart::Top => self.check_clips()?,
@@ -96,6 +97,12 @@ impl Clips<'_> {
                 let message =
                     format!("frames {}-{} are not exported", frames.start(), frames.end());
                 return Err(Error::new(message).help(format!("the export has {first}-{last}")));
+            }
+            UsdPart::Clips(frames) if !self.starts.iter().any(|start| frames.contains(start)) => {
+                let (from, to) = frames.clone().into_inner();
+                let start = self.starts.iter().rfind(|&&start| start < from).unwrap_or(&first);
+                job.note(&format!("frames {from}-{to} are in the clip that starts on {start}"));
+                return Ok(None);
             }
             _ => {}
         }
@@ -119,7 +126,7 @@ impl Clips<'_> {
         if *part == UsdPart::Top {
             self.finish(&plan, job)?;
         }
-        Ok(plan.agent_count())
+        Ok(Some(plan.agent_count()))
     }
 
     fn check_clips(&self) -> Result<()> {

@@ -55,14 +55,15 @@ struct Export<'a> {
     variables: BTreeSet<usize>,
 }
 
-/// Bakes a crowd to a `.usda` file, and returns how many agents the stage has.
+/// Bakes a crowd to a `.usda` file, and returns how many agents the stage has. A part in whose
+/// frames no clip starts writes nothing, and returns `None`.
 pub fn export(
     crowd: &Crowd,
     bake: &Bake,
     options: &UsdOptions,
     path: &Path,
     job: &mut Job,
-) -> Result<usize> {
+) -> Result<Option<usize>> {
     options.check()?;
     options.check_looks(bake.bodies)?;
     if bake.bodies {
@@ -78,16 +79,17 @@ pub fn export(
     // What puts a stage in use clears other versions away, and another run's must not be among them.
     let is_last = matches!(options.part, None | Some(UsdPart::Top));
     let _claim = is_last.then(|| Claim::new(path)).transpose()?;
-    if options.deform {
-        return deformed::write(&export, path, job);
-    }
     let count = bake.selection.frames.clone().count();
     let is_large = count > CLIP_FRAMES as usize && count * bake.selection.agents.len() > ONE_FILE;
     let usual = if is_large || options.part.is_some() { CLIP_FRAMES } else { 0 };
-    match options.clip_frames.unwrap_or(usual) {
-        0 => stage::write_whole(&export, path, job),
-        length => clips::write(&export, length, path, job),
-    }
+    let agents = match options.clip_frames.unwrap_or(usual) {
+        _ if options.deform => deformed::write(&export, path, job)?,
+        0 => stage::write_whole(&export, path, job)?,
+        length => return clips::write(&export, length, path, job),
+    };
+    // One file has taken the place of any stage that had clips.
+    folder::Folder::beside(path).clear(None, job);
+    Ok(Some(agents))
 }
 
 impl Export<'_> {

@@ -9,7 +9,6 @@ use polloi_io::writing::shape_names;
 use polloi_job::{Job, Output, Result};
 
 use crate::far::{self, instancer};
-use crate::folder::Folder;
 use crate::layer::{Layer, emit};
 use crate::materials::Materials;
 use crate::plan::{Plan, Records};
@@ -19,9 +18,7 @@ use crate::{Export, character, near, set};
 
 /// Writes a stage as one file, and returns how many agents it has.
 pub fn write_whole(export: &Export, path: &Path, job: &mut Job) -> Result<usize> {
-    let plan = write(export, path, None, &mut Output::create(path)?, job)?;
-    Folder::beside(path).clear(None, job);
-    Ok(plan.agent_count())
+    Ok(write(export, path, None, &mut Output::create(path)?, job)?.agent_count())
 }
 
 /// Plans the stage and writes its prims, with the instances' records going to `records`.

@@ -76,6 +76,8 @@ pub struct Exported {
     pub agents: usize,
     /// For Maya keys, how many there are at each distance from the camera.
     pub keys: Vec<KeyBand>,
+    /// False for a part of a USD stage in whose frames no clip starts.
+    pub(crate) is_written: bool,
 }
 
 /// The keys of the agents whose nearest approach to the camera is in one range.
@@ -239,7 +241,8 @@ impl Crowd {
         if let Some(count) = options.nearest {
             job.run(|| selection.keep_nearest(&self.0, count, self.0.cameras()))?;
         }
-        let mut exported = Exported { agents: selection.agents.len(), keys: Vec::new() };
+        let mut exported =
+            Exported { agents: selection.agents.len(), keys: Vec::new(), is_written: true };
         let bake = Bake { selection, lod_pixels: options.lod_pixels, bodies: options.bodies };
         match suffix.as_str() {
             "ma" => {
@@ -255,7 +258,8 @@ impl Crowd {
             "usda" => {
                 let mut usd = options.usd.clone();
                 usd.variables.clone_from(&options.variables);
-                exported.agents = polloi_usd::export(&self.0, &bake, &usd, path, job)?;
+                let agents = polloi_usd::export(&self.0, &bake, &usd, path, job)?;
+                (exported.agents, exported.is_written) = (agents.unwrap_or(0), agents.is_some());
             }
             "glb" => polloi_io::glb::export(&self.0, &bake, path, job)?,
             "bvh" => polloi_io::bvh::export(&self.0, &bake.selection, path, job)?,

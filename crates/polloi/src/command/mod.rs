@@ -163,6 +163,10 @@ fn export(arguments: Export, job: &mut Job) -> Result<()> {
     };
     let exported = crowd.export(&arguments.output, &options, job)?;
     let (part, file) = (arguments.usd.written(), arguments.output.display());
+    if !exported.is_written {
+        say(format_args!("Wrote nothing: no clip of {file} starts in those frames."));
+        return Ok(());
+    }
     say(format_args!("Wrote {part}{file}: {}.", agents(exported.agents)));
     if !exported.keys.is_empty() {
         say("  metres from camera   agents   keys each");
