@@ -39,10 +39,20 @@ pub fn write(
     let encoder = gif::Encoder::new(output.stream(), width, height, &palette.colors);
     let mut encoder = encoder.map_err(failed)?;
     encoder.set_repeat(gif::Repeat::Infinite).map_err(failed)?;
-    for (index, &(frame, delay)) in shown.iter().enumerate() {
-        let buffer = palette.indices(&job.run(|| scene.draw(frame))?).into();
-        let image = gif::Frame { width, height, delay, buffer, ..gif::Frame::default() };
-        encoder.write_frame(&image).map_err(failed)?;
+    let mut picture = Some(job.run(|| scene.draw(shown[0].0))?);
+    for (index, &(_, delay)) in shown.iter().enumerate() {
+        let drawn = picture.expect("each frame is drawn before its turn");
+        let compress = || {
+            let buffer = palette.indices(&drawn).into();
+            let mut image = gif::Frame { width, height, delay, buffer, ..gif::Frame::default() };
+            image.make_lzw_pre_encoded();
+            image
+        };
+        // One thread compresses a frame while the others draw the next.
+        let draw = || shown.get(index + 1).map(|own| scene.draw(own.0)).transpose();
+        let (image, next) = job.run(|| rayon::join(compress, draw));
+        encoder.write_lzw_pre_encoded_frame(&image).map_err(failed)?;
+        picture = next?;
         job.progress("drawing", index + 1, shown.len())?;
     }
     encoder.into_inner().map_err(failed)?;
@@ -76,13 +86,17 @@ impl Palette {
     }
 
     fn indices(&self, picture: &Picture) -> Vec<u8> {
-        let width = picture.size[0] as usize;
-        let index = |(at, pixel): (usize, &[u8; 3])| {
-            let nudge = (DITHER[at / width % 4][at % width % 4] / 2) as i8 - 4;
-            let levels = pixel.map(|level| usize::from(level.saturating_add_signed(nudge) / 4));
-            self.nearest[levels[0] << 12 | levels[1] << 6 | levels[2]]
-        };
-        picture.pixels.iter().enumerate().map(index).collect()
+        let mut indices = Vec::with_capacity(picture.pixels.len());
+        for (row, dither) in
+            picture.pixels.chunks(picture.size[0] as usize).zip(DITHER.iter().cycle())
+        {
+            indices.extend(row.iter().enumerate().map(|(column, pixel)| {
+                let nudge = (dither[column % 4] / 2) as i8 - 4;
+                let levels = pixel.map(|level| usize::from(level.saturating_add_signed(nudge) / 4));
+                self.nearest[levels[0] << 12 | levels[1] << 6 | levels[2]]
+            }));
+        }
+        indices
     }
 }
 

@@ -17,8 +17,9 @@ const BOUND: Vec3 = vec3(0.8, 0.05, 0.45);
 const FIELD: Vec3 = vec3(0.9, 0.35, 0.0);
 
 /// What the ground is painted with. Each covers those before it.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Paint {
+    #[default]
     Bare,
     RoadEdge,
     Road,
@@ -51,6 +52,7 @@ pub struct Guides {
 
 impl Paint {
     /// The colour of ground that has it. Some of the ground's pattern shows through.
+    #[inline]
     #[inline]
     pub fn over(self, ground: Vec3) -> Vec3 {
         match self {

@@ -26,6 +26,7 @@ mod raster;
 mod scene;
 mod shapes;
 mod sheet;
+mod sieve;
 mod terrain;
 
 use std::ops::RangeInclusive;

@@ -1,9 +1,7 @@
 //! The sun, the sky and the haze. Colours are linear RGB.
 
-use glam::{Vec3, Vec3Swizzles, vec3};
+use glam::{Vec3, vec3};
 use polloi_shot::View;
-
-use crate::pattern::noise;
 
 const SUN: Vec3 = vec3(1.22, 1.08, 0.88);
 const FROM_SKY: Vec3 = vec3(0.36, 0.43, 0.55);
@@ -49,13 +47,10 @@ impl Light {
         (clear, HORIZON * (1.0 - clear))
     }
 
-    /// The sky in a direction.
-    pub fn sky(&self, direction: Vec3) -> Vec3 {
-        let rise = direction.y.max(0.0);
+    /// The sky in a direction that rises so much, with so much [`crate::pattern::cloud`].
+    #[inline]
+    pub fn sky(&self, rise: f32, cloud: f32) -> Vec3 {
         let clear = HORIZON.lerp(ZENITH, 1.3 * rise / (rise + 0.3));
-        let at = (direction.xz() / (rise + 0.12)).as_dvec2();
-        let octaves = [(0.9, 0.55), (2.3, 0.27), (5.9, 0.13), (14.0, 0.06)];
-        let cloud: f32 = octaves.iter().map(|&(scale, weight)| noise(at * scale) * weight).sum();
         let cover = (cloud * 1.7 + 0.2).clamp(0.0, 1.0) * (rise * 14.0).min(1.0);
         clear.lerp(CLOUD, cover * cover * (3.0 - 2.0 * cover) * 0.9)
     }

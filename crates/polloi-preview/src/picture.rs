@@ -27,7 +27,7 @@ pub struct Picture {
 /// The pixel for a linear colour.
 #[inline]
 pub fn encode(color: Vec3) -> Pixel {
-    let level = |light: f32| (light.sqrt() * LEVELS as f32) as usize;
+    let level = |light: f32| usize::from((light.sqrt() * LEVELS as f32) as u16);
     color.to_array().map(|light| GAMMA[level(light).min(LEVELS - 1)])
 }
 
@@ -54,6 +54,8 @@ impl Picture {
     pub fn write_png(&self, stream: impl Write) -> std::result::Result<(), png::EncodingError> {
         let mut encoder = png::Encoder::new(stream, self.size[0], self.size[1]);
         encoder.set_color(png::ColorType::Rgb);
+        // The default takes several times as long, and gains little on a picture of a crowd.
+        encoder.set_deflate_compression(png::DeflateCompression::Level(2));
         let mut writer = encoder.write_header()?;
         writer.write_image_data(self.pixels.as_flattened())?;
         writer.finish()

@@ -1,5 +1,6 @@
 //! Which samples a triangle covers. Two that share an edge leave no gap and cover no sample twice.
 
+use std::hint::select_unpredictable;
 use std::ops::Range;
 
 use glam::{DVec2, DVec3, DVec4, Vec3, Vec3Swizzles};
@@ -54,6 +55,16 @@ impl Window {
         }
     }
 
+    /// The first column and row at or past a projected point that is in front of the eye, as a
+    /// triangle with that corner has them, and the reciprocal of its depth.
+    #[inline]
+    pub fn first_past(&self, point: Vec3) -> ([i32; 2], f32) {
+        let nearness = f64::from(point.z).recip();
+        let place = point.xy().as_dvec2() * nearness;
+        let first = [first_from(place.x, &(0..self.width)), first_from(place.y, &self.rows)];
+        (first, nearness as f32)
+    }
+
     /// In double precision, since a clipped corner can be millions of samples off the grid.
     #[inline]
     fn fill(&self, corners: [(DVec3, Vec3); 3], visit: &mut impl FnMut(usize, f32, Vec3)) {
@@ -69,30 +80,27 @@ impl Window {
         }
         let [(top, at_top), (middle, at_middle), (bottom, at_bottom)] = corners;
         let rows = covered(top.y, bottom.y, &self.rows);
-        let (left, right) = (top.x.min(middle.x).min(bottom.x), top.x.max(middle.x).max(bottom.x));
-        // Most triangles of a distant crowd fall between the samples.
-        if rows.is_empty() || covered(left, right, &(0..self.width)).is_empty() {
-            return;
-        }
         let (short, long) = (middle - top, bottom - top);
         let area = short.perp_dot(long);
-        if area == 0.0 {
+        if rows.is_empty() || area == 0.0 {
             return;
         }
-        let (by_short, by_long) = ((at_middle - at_top) / area, (at_bottom - at_top) / area);
+        let by_area = area.recip();
+        let (by_short, by_long) = ((at_middle - at_top) * by_area, (at_bottom - at_top) * by_area);
         let across = by_short * long.y - by_long * short.y;
         let down = by_long * short.x - by_short * long.x;
         for row in rows {
-            let y = row as f64 + 0.5;
+            let y = f64::from(row as i32) + 0.5;
             let cross =
                 |from: DVec2, to: DVec2| from.x + (to.x - from.x) * (y - from.y) / (to.y - from.y);
             let one = cross(top, bottom);
-            let other = if y < middle.y { cross(top, middle) } else { cross(middle, bottom) };
-            for column in covered(one.min(other), one.max(other), &(0..self.width)) {
-                let here = at_top + across * (column as f64 + 0.5 - top.x) + down * (y - top.y);
-                let here = here.as_vec4();
-                let index = (row - self.rows.start) * self.width + column;
-                visit(index, here.w, here.truncate() * here.w.recip());
+            let (from, to) = select_unpredictable(y < middle.y, (top, middle), (middle, bottom));
+            let [one, other] = [one, cross(from, to)].map(|x| first_from(x, &(0..self.width)));
+            let (start, first) =
+                (at_top + down * (y - top.y), (row - self.rows.start) * self.width);
+            for column in one.min(other)..one.max(other) {
+                let here = (start + across * (f64::from(column) + 0.5 - top.x)).as_vec4();
+                visit(first + column as usize, here.w, here.truncate() * here.w.recip());
             }
         }
     }
@@ -107,13 +115,21 @@ pub fn faces_eye([a, b, c]: [Vec3; 3]) -> bool {
 /// The samples of `within` whose centres are at or past `from` and before `to`.
 #[inline]
 fn covered(from: f64, to: f64, within: &Range<usize>) -> Range<usize> {
-    // `ceil` is a library call on the baseline instruction set.
-    let first_from = |edge: f64| {
-        let edge = (edge - 0.5).max(within.start as f64).min(within.end as f64);
-        let whole = edge as i32;
-        whole as usize + usize::from(f64::from(whole) < edge)
-    };
-    first_from(from)..first_from(to)
+    first_from(from, within) as usize..first_from(to, within) as usize
+}
+
+/// The first sample whose centre is at or past an edge, kept within a range or at its end.
+#[inline]
+fn first_from(edge: f64, within: &Range<usize>) -> i32 {
+    /// Adding this leaves the nearest whole number in the low bits. `ceil` is a library call on the
+    /// baseline instruction set.
+    const WHOLE: f64 = (1_u64 << 52) as f64;
+    let (edge, start, end) =
+        (edge - 0.5, f64::from(within.start as i32), f64::from(within.end as i32));
+    let edge = if edge > start { edge } else { start };
+    let edge = if edge < end { edge } else { end };
+    let nearest = (edge + WHOLE).to_bits() as i32;
+    nearest + i32::from(f64::from(nearest) < edge)
 }
 
 #[cfg(test)]

@@ -88,9 +88,11 @@ impl<'a> Scene<'a> {
             faces[index].iter().chain(&shapes[index]).for_each(|face| band.ground(face));
             patches[index].iter().for_each(|patch| band.paint(patch));
             shape_shadows[index].iter().for_each(|shadow| band.shape_shadow(shadow));
-            shadows[index].iter().for_each(|figure| band.shadow(figure));
             wires[index].iter().for_each(|wire| band.wire(wire));
-            bodies[index].iter().for_each(|figure| band.body(figure));
+            let mut nearest = bodies[index].clone();
+            nearest.sort_by_key(|figure| figure.foot.length_squared().to_bits());
+            nearest.iter().for_each(|figure| band.body(figure));
+            shadows[index].iter().for_each(|figure| band.shadow(figure));
             if setup.markers {
                 bodies[index].iter().for_each(|figure| band.marker(figure));
             }

@@ -88,6 +88,12 @@ impl Face {
 
 /// Fills `normals` with the mean, by area, of the triangles round each point.
 pub fn smooth_normals(points: &[Vec3], triangles: &[[u32; 3]], normals: &mut Vec<Vec3>) {
+    summed_normals(points, triangles, normals);
+    normals.iter_mut().for_each(|normal| *normal = normal.normalize_or(Vec3::Y));
+}
+
+/// The same directions, at any length.
+pub fn summed_normals(points: &[Vec3], triangles: &[[u32; 3]], normals: &mut Vec<Vec3>) {
     normals.clear();
     normals.resize(points.len(), Vec3::ZERO);
     for triangle in triangles {
@@ -95,7 +101,6 @@ pub fn smooth_normals(points: &[Vec3], triangles: &[[u32; 3]], normals: &mut Vec
         let normal = (b - a).cross(c - a);
         triangle.iter().for_each(|&at| normals[at as usize] += normal);
     }
-    normals.iter_mut().for_each(|normal| *normal = normal.normalize_or(Vec3::Y));
 }
 
 /// The edges of one triangle only, matched by position, since a mesh may repeat its points. The

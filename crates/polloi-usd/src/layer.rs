@@ -3,7 +3,7 @@
 use glam::{DQuat, DVec3, Vec3};
 use polloi_shot::Shot;
 
-use polloi_io::writing::{push_number, push_numbers};
+use polloi_io::writing::{push_number, push_numbers, push_terse};
 
 /// Text under construction, with lengths in the shot's units.
 pub(super) struct Layer {
@@ -33,9 +33,9 @@ pub fn quoted(text: &str) -> String {
     format!("\"{}\"", String::from_iter(escaped))
 }
 
-/// Ten to this power.
+/// Ten to this power, which is at most six.
 pub fn power(decimals: usize) -> f64 {
-    10_u64.pow(decimals as u32) as f64
+    [1.0, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6][decimals]
 }
 
 /// The fewest decimals whose last is at most `step`, or else `most`.
@@ -44,7 +44,9 @@ pub fn decimals(step: f64, most: usize) -> usize {
 }
 
 pub fn round(value: f64, decimals: usize) -> f64 {
-    (value * power(decimals)).round() / power(decimals)
+    // `f64::round` is a library call on the baseline instruction set.
+    let scaled = value * power(decimals);
+    ((scaled.abs() + 0.5_f64.next_down()) as i64 as f64).copysign(scaled) / power(decimals)
 }
 
 impl Layer {
@@ -67,13 +69,7 @@ impl Layer {
     pub fn terse(&mut self, values: &[f64], decimals: usize) {
         for (index, &value) in values.iter().enumerate() {
             self.text.push(if index == 0 { '(' } else { ',' });
-            let start = self.text.len();
-            self.number(value, decimals);
-            match self.text.as_bytes()[start..] {
-                [b'0', b'.', ..] => drop(self.text.remove(start)),
-                [b'-', b'0', b'.', ..] => drop(self.text.remove(start + 1)),
-                _ => {}
-            }
+            push_terse(&mut self.text, value, decimals);
         }
         self.text.push(')');
     }
@@ -163,6 +159,15 @@ impl Layer {
             write(self, value);
         }
         self.text.push_str("}\n");
+    }
+
+    /// An agent's visibility, given where its presence changes, unless it is always there.
+    pub fn visibility(&mut self, presence: &[(i32, bool)]) {
+        if presence.iter().any(|change| !change.1) {
+            self.samples("\t\ttoken visibility", presence, |layer, &is_present| {
+                layer.text += if is_present { "\"inherited\"" } else { "\"invisible\"" };
+            });
+        }
     }
 
     /// The box round some points, with a margin in metres.

@@ -1,7 +1,7 @@
 //! A pose with only the digits that its bound needs.
 
 use glam::{DVec3, Quat, Vec3};
-use polloi_motion::keys::position;
+use polloi_motion::keys::{Blend, LANES, Placer, position};
 use polloi_motion::{Pose, Skeleton};
 
 use crate::Export;
@@ -9,6 +9,8 @@ use crate::layer::{Layer, decimals, round};
 
 /// The most decimals of a quaternion, and of degrees.
 const FINEST: [usize; 2] = [6, 3];
+/// The metres under which rounding is not checked.
+const FINEST_STEP: f32 = 1e-6;
 /// The part of a budget that is measured. The rest is for quaternions not quite of unit length,
 /// which USD does not normalise.
 const MEASURED: f32 = 0.75;
@@ -27,20 +29,33 @@ pub struct Rounded {
 impl Rounded {
     /// Rounds a pose as coarsely as moves no joint or tip by more than `budget` metres.
     pub fn new(export: &Export, character: usize, pose: &Pose, budget: f32) -> Self {
-        let points = |own| export.baker.layout(character).points(own, pose.root.position);
-        let (mut step, mut exact) = (budget / 2.0, None);
-        loop {
-            let rounded = Self::in_steps(export, character, pose, step);
-            if step < 1e-6 {
-                return rounded;
+        Self::all(export, character, &[(pose, budget)]).remove(0)
+    }
+
+    /// The same for many poses, each with its budget, which is quicker.
+    pub fn all(export: &Export, character: usize, poses: &[(&Pose, f32)]) -> Vec<Self> {
+        let in_steps = |at: usize, step: f32| Self::in_steps(export, character, poses[at].0, step);
+        let mut untried = Vec::from_iter(poses.iter().map(|own| own.1 / 2.0).enumerate());
+        let mut all = Vec::from_iter(untried.iter().map(|&(at, step)| in_steps(at, step)));
+        let mut placer = Placer::new(export.baker.layout(character));
+        while !untried.is_empty() {
+            untried.retain(|own| own.1 >= FINEST_STEP);
+            for some in std::mem::take(&mut untried).chunks(LANES / 2) {
+                let pairs = some.iter().flat_map(|&(at, _)| {
+                    let exact = poses[at].0;
+                    [exact, &all[at].pose].map(|own| Blend::of(own, exact.root.position))
+                });
+                placer.place(&Vec::from_iter(pairs));
+                for (pair, &(at, step)) in some.iter().enumerate() {
+                    let mut points = placer.points(2 * pair).zip(placer.points(2 * pair + 1));
+                    if points.any(|(exact, found)| exact.distance(found) > MEASURED * poses[at].1) {
+                        all[at] = in_steps(at, step / 2.5);
+                        untried.push((at, step / 2.5));
+                    }
+                }
             }
-            let found = export.baker.layout(character).points(&rounded.pose, pose.root.position);
-            let mut pairs = std::iter::zip(&*exact.get_or_insert_with(|| points(pose)), found);
-            if pairs.all(|(exact, found)| exact.distance(found) <= MEASURED * budget) {
-                return rounded;
-            }
-            step /= 2.5;
         }
+        all
     }
 
     /// The last digit of each number moves what is below it by about `step` metres at most.

@@ -6,12 +6,28 @@ use glam::{Mat3, Vec3};
 
 use super::{Kind, Layout};
 
+/// Runs `work`, which must inline, with the widest vectors that this machine has. The compiler
+/// neither fuses nor reorders arithmetic, so the results are the same with any.
+#[inline(always)]
+pub(super) fn widely<T>(work: impl FnOnce() -> T) -> T {
+    #[cfg(target_arch = "x86_64")]
+    {
+        use fearless_simd::{Level, Simd};
+        if let Some(simd) = Level::new().as_avx512() {
+            return simd.vectorize(work);
+        } else if let Some(simd) = Level::new().as_avx2() {
+            return simd.vectorize(work);
+        }
+    }
+    work()
+}
+
 /// One vector at each of `N` moments.
 #[derive(Clone, Copy)]
-pub(super) struct Vectors<const N: usize>([[f32; N]; 3]);
+pub(super) struct Vectors<const N: usize>(pub [[f32; N]; 3]);
 
 impl<const N: usize> Vectors<N> {
-    fn all(vector: Vec3) -> Self {
+    pub fn all(vector: Vec3) -> Self {
         Self(vector.to_array().map(|part| [part; N]))
     }
 
@@ -26,6 +42,7 @@ impl<const N: usize> Vectors<N> {
     }
 
     /// Moves each by a distance along an axis.
+    #[inline(always)]
     pub fn slide(&mut self, axis: &Self, distances: &[f32; N]) {
         for (moment, distance) in distances.iter().enumerate() {
             self.set(moment, self.at(moment) + axis.at(moment) * *distance);
@@ -38,21 +55,31 @@ impl<const N: usize> Vectors<N> {
 pub(super) struct Axes<const N: usize>(pub [Vectors<N>; 3]);
 
 impl<const N: usize> Axes<N> {
-    pub fn world() -> Self {
-        Self(Vec3::AXES.map(Vectors::all))
+    /// Adds a copy of a parent's, or else the world's.
+    #[inline(always)]
+    pub fn inherit(all: &mut Vec<Self>, parent: usize) -> &mut Self {
+        if all.is_empty() {
+            all.push(Self(Vec3::AXES.map(Vectors::all)));
+        } else {
+            all.extend_from_within(parent..=parent);
+        }
+        all.last_mut().expect("one was added")
     }
 
     /// Turns them by a matrix that is in their own space.
+    #[inline(always)]
     pub fn orient(&mut self, turn: &Mat3) {
         for moment in 0..N {
-            let [x, y, z] = self.0.each_ref().map(|axis| axis.at(moment));
-            for (axis, to) in self.0.iter_mut().zip([turn.x_axis, turn.y_axis, turn.z_axis]) {
-                axis.set(moment, x * to.x + y * to.y + z * to.z);
-            }
+            let [x, y, z] = &mut self.0;
+            let turned = Mat3::from_cols(x.at(moment), y.at(moment), z.at(moment)) * *turn;
+            x.set(moment, turned.x_axis);
+            y.set(moment, turned.y_axis);
+            z.set(moment, turned.z_axis);
         }
     }
 
     /// Turns them about one of themselves.
+    #[inline(always)]
     pub fn turn(&mut self, axis: usize, angles: &[f32; N]) {
         let (sines, cosines) = sines_and_cosines(angles);
         let [x, y, z] = &mut self.0;
@@ -70,17 +97,26 @@ impl<const N: usize> Axes<N> {
 }
 
 /// Where each node is, given each channel's values.
+#[inline(always)]
 pub(super) fn place<const N: usize>(layout: &Layout, values: &[[f32; N]]) -> Vec<Vectors<N>> {
-    let mut points = vec![Vectors::all(Vec3::ZERO); layout.nodes.len()];
+    let mut points: Vec<Vectors<N>> = Vec::with_capacity(layout.nodes.len());
     let mut frames: Vec<Axes<N>> = Vec::with_capacity(layout.nodes.len());
+    points.push(Vectors::all(Vec3::ZERO));
     for (index, node) in layout.nodes.iter().enumerate() {
-        let mut axes = frames.get(node.parent).copied().unwrap_or_else(Axes::world);
-        let mut point = points[node.parent];
-        for axis in (0..3).filter(|&axis| node.offset[axis] != 0.0) {
-            point.slide(&axes.0[axis], &[node.offset[axis]; N]);
+        if index > 0 {
+            points.extend_from_within(node.parent..=node.parent);
         }
+        let point = &mut points[index];
+        for axis in (0..3).filter(|&axis| node.offset[axis] != 0.0) {
+            point.slide(&frames[node.parent].0[axis], &[node.offset[axis]; N]);
+        }
+        // Tips come last, and nothing hangs from them.
+        if node.channels.is_empty() {
+            continue;
+        }
+        let axes = Axes::inherit(&mut frames, node.parent);
         for at in node.channels.clone() {
-            let channel = layout.channels()[at];
+            let channel = &layout.channels()[at];
             if let Some(turn) = &channel.before {
                 axes.orient(turn);
             }
@@ -89,19 +125,19 @@ pub(super) fn place<const N: usize>(layout: &Layout, values: &[[f32; N]]) -> Vec
                 Kind::Rotate => axes.turn(channel.axis, &values[at]),
             }
         }
-        points[index] = point;
-        frames.push(axes);
     }
     points
 }
 
 /// Taylor series of the half angle, good to 1e-6. A call to `libm` would not vectorise.
+#[inline(always)]
 pub(super) fn sines_and_cosines<const N: usize>(angles: &[f32; N]) -> ([f32; N], [f32; N]) {
     /// Adding and removing this rounds to a whole number.
     const WHOLE: f32 = 12_582_912.0;
-    let series = |square: f32, divisors: [f32; 6]| {
+    #[inline(always)]
+    fn series(square: f32, divisors: [f32; 6]) -> f32 {
         divisors.iter().fold(1.0, |sum, divisor| 1.0 - square * (1.0 / divisor) * sum)
-    };
+    }
     let (mut sines, mut cosines) = ([0.0; N], [0.0; N]);
     for moment in 0..N {
         let half = 0.5 * (angles[moment] - TAU * ((angles[moment] * (1.0 / TAU) + WHOLE) - WHOLE));

@@ -3,7 +3,19 @@
 use super::{WINDOW, preferred};
 
 /// The whole and half frames of a window, rounded up to fill the last vector.
-pub(super) const MOMENTS: usize = (2 * WINDOW + 1).next_multiple_of(4);
+pub(super) const MOMENTS: usize = (2 * WINDOW + 1).next_multiple_of(WIDEST);
+/// The numbers in the widest vector.
+pub(super) const WIDEST: usize = 16;
+
+/// One over each count of moments.
+const RECIPROCALS: Values = {
+    let (mut all, mut count) = ([0.0; MOMENTS], 1);
+    while count < MOMENTS {
+        all[count] = 1.0 / count as f32;
+        count += 1;
+    }
+    all
+};
 
 /// One number at each whole and half frame. Past the window's end, it repeats.
 pub(super) type Values = [f32; MOMENTS];
@@ -30,15 +42,20 @@ impl Keys {
     }
 
     /// The lines between these keys' values in `keyed`.
+    #[inline(always)]
     pub fn join(self, keyed: &Values) -> Values {
-        let mut values = [keyed[2 * self.last()]; MOMENTS];
-        for (from, to) in self.frames().zip(self.frames().skip(1)) {
-            let (from, to) = (2 * from, 2 * to);
+        let (mut values, mut from) = ([0.0; MOMENTS], 0);
+        while let Some(to) = self.after(from / 2).map(|frame| 2 * frame) {
             let slope = (keyed[to] - keyed[from]) / (to - from) as f32;
-            for (value, step) in values[from..to].iter_mut().zip(0..) {
-                *value = keyed[from] + slope * step as f32;
+            // Whole vectors overshoot a line's end, where the next line covers them.
+            for first in (from..to).step_by(WIDEST) {
+                for (value, lane) in values[first..first + WIDEST].iter_mut().zip(0_u8..) {
+                    *value = keyed[from] + slope * ((first - from) as f32 + f32::from(lane));
+                }
             }
+            from = to;
         }
+        values[from..].fill(keyed[from]);
         values
     }
 
@@ -86,18 +103,21 @@ impl Corridor {
 
     /// The frames that a line from `from` can end on, found by narrowing a fan of slopes.
     fn reachable(&self, keyed: &Values, from: usize, last: usize) -> u128 {
-        let (start, mut least, mut most, mut frames) = (keyed[2 * from], f32::MIN, f32::MAX, 0);
-        for to in from + 1..=last {
-            let steps = (2 * (to - from)) as f32;
-            let whole = 1.0 / steps;
-            for (moment, each) in [(2 * to - 1, 1.0 / (steps - 1.0)), (2 * to, whole)] {
-                least = greater(least, (self.low[moment] - start) * each);
-                most = lesser(most, (self.high[moment] - start) * each);
-            }
+        let (start, mut least, mut most) = (keyed[2 * from], f32::MIN, f32::MAX);
+        let (mut frames, mut bit) = (0, 1 << from);
+        for to in from + 1..last + 1 {
+            let (half, whole) = (RECIPROCALS[2 * (to - from) - 1], RECIPROCALS[2 * (to - from)]);
+            let slopes =
+                |wall: &Values| ((wall[2 * to - 1] - start) * half, (wall[2 * to] - start) * whole);
+            let (low, high) = (slopes(&self.low), slopes(&self.high));
+            least = greater(least, greater(low.0, low.1));
+            most = lesser(most, lesser(high.0, high.1));
             if least > most {
                 break;
             }
-            frames |= u128::from((least..=most).contains(&((keyed[2 * to] - start) * whole))) << to;
+            let slope = (keyed[2 * to] - start) * whole;
+            bit <<= 1;
+            frames |= bit * u128::from((least <= slope) & (slope <= most));
         }
         frames
     }

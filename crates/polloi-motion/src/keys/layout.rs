@@ -57,10 +57,10 @@ pub struct Layout {
     /// The root, then the links, then the tips.
     pub(super) nodes: Vec<Node>,
     channels: Vec<Channel>,
-    links: Vec<Link>,
+    pub(super) links: Vec<Link>,
     orders: Vec<RotateOrder>,
     /// The character's, if a link has another parent than its joint has.
-    rearranged: Option<Skeleton>,
+    pub(super) rearranged: Option<Skeleton>,
 }
 
 impl Layout {

@@ -4,16 +4,20 @@
 //! whole poses, as USD has them. Both work in fixed windows counted from the shot's first frame
 //! and then crop, so that ranges baked apart agree. `docs/export.md` describes the method.
 
+mod allowances;
 mod chain;
 mod corridor;
 mod curves;
 mod euler;
+mod fit;
 mod flesh;
 mod layout;
 mod link;
+mod placer;
 mod poses;
 #[cfg(test)]
 mod rig_tests;
+mod settle;
 mod sight;
 #[cfg(test)]
 mod tests;
@@ -28,6 +32,7 @@ pub use euler::RotateOrder;
 pub use flesh::Reach;
 pub use layout::{Channel, Kind, Layout};
 pub use link::Link;
+pub use placer::{Blend, LANES, Placer};
 pub use poses::between;
 pub use sight::Sight;
 
@@ -37,6 +42,10 @@ use crate::{Character, Leg, Pose};
 const WINDOW: usize = 120;
 /// A key gives up at most one in this many frames of its reach to sit on an important frame.
 const DEFERENCE: usize = 4;
+/// The part of its allowance that a planted foot keeps, so that it does not swim.
+const PLANTED: f32 = 0.5;
+/// The radius of a limb, in metres. A twist moves no joint, but it moves the skin this far out.
+const FLESH: f32 = 0.1;
 
 /// One agent, as the cameras see it.
 pub trait Performance {

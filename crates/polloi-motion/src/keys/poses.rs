@@ -2,12 +2,24 @@
 
 use std::ops::RangeInclusive;
 
-use glam::{DVec3, Quat, Vec3};
+use glam::{Quat, Vec3};
 
-use super::layout::Node;
-use super::window::PLANTED;
-use super::{Layout, Performance, Span, important, preferred};
-use crate::{Placed, Pose, Root};
+use super::allowances::allowances;
+use super::chain::Vectors;
+use super::corridor::{MOMENTS, Values};
+use super::{Blend, LANES, Layout, Performance, Placer, Span, important, preferred};
+use crate::{Pose, Root};
+
+/// The cosine of half a turn of 30 degrees, up to which a corrected lerp is as good as a slerp.
+pub(super) const NEARLY_STRAIGHT: f32 = 0.966;
+
+/// A window's poses, and each node's exact place and allowance on every whole and half frame.
+struct Thinning<'a> {
+    poses: &'a [Pose],
+    placer: Placer<'a>,
+    targets: Vec<Vectors<MOMENTS>>,
+    allowances: Vec<Values>,
+}
 
 impl Layout {
     /// The frames to keep and their poses. Each rotation is on the same side as the one before.
@@ -41,35 +53,10 @@ impl Layout {
         frames: RangeInclusive<i32>,
         poses: &[Pose],
     ) -> Vec<bool> {
-        let (origin, last) = (poses[0].root.position, poses.len() - 1);
-        // Each node's exact place and its allowance, on every whole and half frame.
-        let targets: Vec<Vec<(Vec3, f32)>> = (0..=2 * last)
-            .map(|moment| {
-                let (before, after) = (&poses[moment / 2], &poses[moment.div_ceil(2)]);
-                let frame = f64::from(*frames.start()) + moment as f64 / 2.0;
-                let sights = Vec::from_iter(performance.sights(frame));
-                let places = self.places(&between(before, after, 0.5), origin);
-                let target = |(node, place): (&Node, Placed)| {
-                    let planted =
-                        node.foot.is_some_and(|at| before.planted[at] || after.planted[at]);
-                    let metres =
-                        sights.iter().map(|own| own.allowance(own.to(origin) + place.position));
-                    let metres = metres.fold(f32::MAX, f32::min);
-                    (place.position, if planted { PLANTED * metres } else { metres })
-                };
-                self.nodes.iter().zip(places).map(target).collect()
-            })
-            .collect();
-        let fits = |from: usize, to: usize| {
-            // The middle is the likeliest to fail.
-            (from + to..2 * to).chain(2 * from + 1..from + to).all(|moment| {
-                let part = (moment - 2 * from) as f64 / (2 * (to - from)) as f64;
-                let places = self.places(&between(&poses[from], &poses[to], part), origin);
-                std::iter::zip(places, &targets[moment]).all(|(place, (target, allowance))| {
-                    place.position.distance_squared(*target) <= allowance * allowance
-                })
-            })
-        };
+        let (mut thinning, last) = (Thinning::new(self, poses), poses.len() - 1);
+        let window = (*frames.start(), poses);
+        thinning.allowances = allowances(self, performance, window, (&thinning.targets, 1.0));
+        let mut fits = |from: usize, to: usize| thinning.fits(from, to);
 
         let (mut kept, mut from) = (vec![false; poses.len()], 0);
         kept[0] = true;
@@ -88,25 +75,58 @@ impl Layout {
         }
         kept
     }
+}
 
-    /// The points of a pose whose error is bounded, from `origin`: its joints, and then the tips.
-    pub fn points(&self, pose: &Pose, origin: DVec3) -> Vec<Vec3> {
-        self.places(pose, origin)[1..].iter().map(|place| place.position).collect()
+impl<'a> Thinning<'a> {
+    /// It has no allowances yet.
+    fn new(layout: &'a Layout, poses: &'a [Pose]) -> Self {
+        let (mut placer, origin) = (Placer::new(layout), poses[0].root.position);
+        let mut targets = vec![Vectors::all(Vec3::ZERO); layout.nodes.len()];
+        let count = 2 * poses.len() - 1;
+        for first in (0..count).step_by(LANES) {
+            placer.place(&std::array::from_fn::<_, LANES, _>(|lane| {
+                let moment = (first + lane).min(count - 1);
+                let (from, to) = (&poses[moment / 2], &poses[moment.div_ceil(2)]);
+                Blend { from, to, part: 0.5, origin }
+            }));
+            for (target, placed) in targets.iter_mut().zip(&placer.positions) {
+                for (all, own) in target.0.iter_mut().zip(&placed.0) {
+                    all[first..first + LANES].copy_from_slice(own);
+                }
+            }
+        }
+        Self { poses, placer, targets, allowances: Vec::new() }
     }
 
-    /// Each node of a pose, from `origin`.
-    pub(super) fn places(&self, pose: &Pose, origin: DVec3) -> Vec<Placed> {
-        let mut places = Vec::with_capacity(self.nodes.len());
-        let rotation = Quat::from_rotation_y((pose.root.heading % std::f64::consts::TAU) as f32);
-        places.push(Placed { position: (pose.root.position - origin).as_vec3(), rotation });
-        let mut locals = self.locals(pose);
-        for node in &self.nodes[1..] {
-            let tip = Placed { position: node.rest, rotation: Quat::IDENTITY };
-            let Placed { position, rotation } = locals.next().unwrap_or(tip);
-            let local = Placed { position: position * pose.size, rotation };
-            places.push(places[node.parent].then(local));
+    /// Whether the poses between two can go.
+    fn fits(&mut self, from: usize, to: usize) -> bool {
+        let (start, end, origin) = (2 * from + 1, 2 * to, self.poses[0].root.position);
+        // The middle is the likeliest to fail.
+        let middle = start + (from + to - start) / LANES * LANES;
+        let mut firsts = (middle..end).step_by(LANES).chain((start..middle).step_by(LANES));
+        firsts.all(|first| {
+            let blends: [_; LANES] = std::array::from_fn(|lane| {
+                let part = (first + lane - 2 * from) as f64 / (2 * (to - from)) as f64;
+                Blend { from: &self.poses[from], to: &self.poses[to], part, origin }
+            });
+            let count = LANES.min(end - first);
+            self.placer.place(&blends[..count]);
+            self.strays(first)[..count].iter().all(|&nodes| nodes == 0)
+        })
+    }
+
+    /// For each pose that was placed, of which the first is at this moment, how many nodes stray.
+    fn strays(&self, first: usize) -> [u32; LANES] {
+        assert!(first < MOMENTS - LANES);
+        let mut counts = [0; LANES];
+        let wanted = self.targets.iter().zip(&self.allowances);
+        for (placed, (targets, allowances)) in self.placer.positions.iter().zip(wanted) {
+            for (lane, count) in counts.iter_mut().enumerate() {
+                let error = placed.at(lane).distance_squared(targets.at(first + lane));
+                *count += u32::from(error > allowances[first + lane] * allowances[first + lane]);
+            }
         }
-        places
+        counts
     }
 }
 
@@ -118,7 +138,6 @@ pub fn between(from: &Pose, to: &Pose, part: f64) -> Pose {
         ..from.root
     };
     let rotations = std::iter::zip(&from.rotations, &to.rotations);
-    let shift = |pose: &Pose, joint: usize| pose.shifts.get(joint).copied().unwrap_or_default();
     Pose {
         root,
         hips: from.hips.lerp(to.hips, part as f32),
@@ -131,10 +150,15 @@ pub fn between(from: &Pose, to: &Pose, part: f64) -> Pose {
     }
 }
 
-/// Slerp by the short way. Up to a turn of 30 degrees, a corrected lerp is as good and quicker.
+/// What a pose adds to a joint's offset.
+pub(super) fn shift(pose: &Pose, joint: usize) -> Vec3 {
+    pose.shifts.get(joint).copied().unwrap_or_default()
+}
+
+/// Slerp by the short way.
 fn slerp(from: Quat, to: Quat, part: f32) -> Quat {
     let cosine = from.dot(to).abs();
-    if cosine < 0.966 {
+    if cosine < NEARLY_STRAIGHT {
         return from.slerp(to, part);
     }
     from.lerp(to, part + part * (1.0 - part) * (1.0 - 2.0 * part) * (1.0 - cosine) / 3.0)

@@ -4,7 +4,7 @@ use std::ops::RangeInclusive;
 
 use glam::{Affine3, DVec3, Quat, Vec3};
 
-use super::tests::around;
+use super::tests::{around, places};
 use super::*;
 use crate::{Joint, Root, State, mannequin};
 
@@ -150,4 +150,26 @@ fn important_frames_draw_keys_to_them_and_add_few() {
         (keys.len(), keys.iter().filter(|key| key.0 % 10 == 0 && key.0 < 130).count())
     });
     assert!(drawn.1 > plain.1 * 3 / 2 && drawn.0 < plain.0 * 11 / 10, "{plain:?} {drawn:?}");
+}
+
+#[test]
+fn poses_placed_together_are_where_each_is_alone_on_any_instructions() {
+    let (layout, origin) = (Layout::new(&character()), DVec3::new(1.0, 2.0, 50.0));
+    let mut poses = [3, 4, 9, 30, 31, 77].map(|frame| Giant { has_beats: false }.pose(frame));
+    // Wide turns, the far side of a quaternion, and a pose with no shifts.
+    poses[2].rotations.iter_mut().zip(1..).for_each(|(own, seed)| *own = any_turn(seed));
+    poses[4].rotations.iter_mut().for_each(|own| *own = -*own);
+    poses[5].shifts.clear();
+    let pairs = poses.windows(2).zip([0.25, 0.5, 0.1, 0.75, 0.9]);
+    let blends = pairs.map(|(pair, part)| Blend { from: &pair[0], to: &pair[1], part, origin });
+    let blends = Vec::from_iter(blends.chain([Blend::of(&poses[2], origin)]));
+    for level in [fearless_simd::Level::baseline(), fearless_simd::Level::new()] {
+        let mut placer = Placer::new(&layout);
+        placer.place_with(level, &blends);
+        for (lane, &Blend { from, to, part, .. }) in blends.iter().enumerate() {
+            let pose = if part == 0.0 { from.clone() } else { between(from, to, part) };
+            let alone = places(&layout, &pose, origin).into_iter().skip(1).map(|own| own.position);
+            assert!(placer.points(lane).eq(alone), "lane {lane} with {level:?}");
+        }
+    }
 }

@@ -10,12 +10,12 @@ const ROUNDING: f32 = 4e-5;
 /// A camera at one moment, and a bound in its pixels.
 #[derive(Clone, Copy, Debug)]
 pub struct Sight {
-    position: DVec3,
-    forward: Vec3,
+    pub(super) position: DVec3,
+    pub(super) forward: Vec3,
     /// The bound, as a part of the focal length.
-    angle: f32,
+    pub(super) angle: f32,
     /// The cosine of the angle from the middle of the picture to its corner.
-    corner: f32,
+    pub(super) corner: f32,
 }
 
 impl Sight {
@@ -54,7 +54,7 @@ impl Sight {
     ///
     /// At depth z and distance d, a small move of m shifts its image by at most m d / z² focal
     /// lengths. A point off screen counts as one in the picture's corner at the same distance.
-    #[inline]
+    #[inline(always)]
     pub fn allowance(&self, seen: Vec3) -> f32 {
         let distance = seen.length().max(1e-6);
         let depth = seen.dot(self.forward).max(self.corner * distance);

@@ -7,7 +7,7 @@ use glam::{DVec3, Quat, Vec2, Vec3};
 use super::poses::between;
 use super::*;
 use crate::tests::stage::{Cue, GUARD, STAND, Stage};
-use crate::{Library, Root, State, mannequin};
+use crate::{Library, Placed, Root, State, mannequin};
 
 const FOCAL_PIXELS: f64 = 1800.0;
 const SHOT: RangeInclusive<i32> = 11..=290;
@@ -78,14 +78,27 @@ fn play(layout: &Layout, curves: &[Curve], frame: f64) -> Pose {
     pose
 }
 
+/// Each node of a pose, from `origin`.
+pub(super) fn places(layout: &Layout, pose: &Pose, origin: DVec3) -> Vec<Placed> {
+    let rotation = Quat::from_rotation_y((pose.root.heading % std::f64::consts::TAU) as f32);
+    let mut places = vec![Placed { position: (pose.root.position - origin).as_vec3(), rotation }];
+    let mut locals = layout.locals(pose);
+    for node in &layout.nodes[1..] {
+        let tip = Placed { position: node.rest, rotation: Quat::IDENTITY };
+        let Placed { position, rotation } = locals.next().unwrap_or(tip);
+        places.push(places[node.parent].then(Placed { position: position * pose.size, rotation }));
+    }
+    places
+}
+
 /// How far apart each node of two poses is on screen.
 fn pixels(layout: &Layout, one: &Pose, other: &Pose) -> Vec<f64> {
     let origin = one.root.position;
-    let image = |place: crate::Placed| {
+    let image = |place: Placed| {
         let point = origin + place.position.as_dvec3();
         point.truncate() / point.z * FOCAL_PIXELS
     };
-    let places = std::iter::zip(layout.places(one, origin), layout.places(other, origin));
+    let places = std::iter::zip(places(layout, one, origin), places(layout, other, origin));
     places.map(|(one, other)| image(one).distance(image(other))).collect()
 }
 

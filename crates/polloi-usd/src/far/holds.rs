@@ -1,12 +1,13 @@
 //! An agent as an instance: where it is placed, and what each pose that it holds must match.
 //!
-//! Frames count from the shot's first. Hold `n` is centred on frame `n / HOLDS`.
+//! Frames count from the shot's first. Hold `n` is centred on frame `n / HOLDS`, and on moment `2 n`.
 
 use std::collections::VecDeque;
+use std::ops::Range;
 
-use glam::{DVec3, Quat, Vec3};
+use glam::{DVec3, Mat3, Quat, Vec3};
 use polloi_crowd::Take;
-use polloi_motion::keys::{Performance, between, position};
+use polloi_motion::keys::{Blend, LANES, Performance, Placer, between, position};
 use polloi_motion::{Placed, Pose, Root, State, Tilt};
 
 use super::{HOLDS, STRIDE};
@@ -37,8 +38,12 @@ pub struct Holds<'a> {
     export: &'a Export<'a>,
     take: &'a Take<'a>,
     stations: &'a [Station],
-    /// The last few whole frames that were posed.
+    /// The last few whole frames that were posed, in order.
     recent: VecDeque<(i32, Pose)>,
+    /// The moments that `placer` has, and where the instance is on each.
+    placed: Range<i32>,
+    placer: Placer<'a>,
+    placements: Vec<(DVec3, Quat)>,
     /// The hold that `target` is for.
     current: Option<i32>,
     target: Target,
@@ -72,6 +77,14 @@ fn heading(root: &Root) -> Quat {
     Quat::from_rotation_y((root.heading % (2.0 * std::f64::consts::TAU)) as f32)
 }
 
+/// The pose that a bake with a key on every frame has at a moment, given the frames around it.
+fn blend(frames: &VecDeque<(i32, Pose)>, moment: i32, origin: DVec3) -> Blend<'_> {
+    let (frame, part) = (moment / (2 * HOLDS), moment % (2 * HOLDS));
+    let [from, to] =
+        [frame, frame + part.signum()].map(|own| &frames[(own - frames[0].0) as usize].1);
+    Blend { from, to, part: f64::from(part) / f64::from(2 * HOLDS), origin }
+}
+
 impl Target {
     /// Whether a pose with these joints and tips will do.
     pub fn admits(&self, points: &[Vec3]) -> bool {
@@ -91,7 +104,18 @@ impl Target {
 impl<'a> Holds<'a> {
     pub fn new(export: &'a Export, take: &'a Take, stations: &'a [Station]) -> Self {
         let (recent, target) = (VecDeque::new(), Target::default());
-        Self { export, take, stations, recent, current: None, target }
+        let (placer, placements) = (Placer::new(export.baker.layout(take.character)), Vec::new());
+        Self {
+            export,
+            take,
+            stations,
+            recent,
+            placed: 0..0,
+            placer,
+            placements,
+            current: None,
+            target,
+        }
     }
 
     /// Whether the agent is in the shot on each frame.
@@ -101,16 +125,31 @@ impl<'a> Holds<'a> {
     }
 
     pub fn target(&mut self, hold: i32) -> &Target {
-        let start = match self.current.replace(hold) {
-            Some(before) if before + 1 == hold => std::mem::take(&mut self.target.moments[2]),
-            _ => self.points(2 * hold - 1),
-        };
-        let moments = [start, self.points(2 * hold), self.points(2 * hold + 1)];
+        let before = self.current.replace(hold);
+        if before == Some(hold) {
+            return &self.target;
+        }
+        let (follows, mut moments) =
+            (before == Some(hold - 1), std::mem::take(&mut self.target.moments));
+        // Holds that come one after another are likely to go on, so those to come are placed too.
+        let count = if follows { LANES as i32 } else { 3 };
+        if follows {
+            moments.swap(0, 2);
+        } else {
+            self.points(2 * hold - 1, count, &mut moments[0]);
+        }
+        let (origin, turn) = self.points(2 * hold, count, &mut moments[1]);
+        self.points(2 * hold + 1, count, &mut moments[2]);
         let (size, hips) = (self.take.look.size, moments[1][0]);
-        let reaches = moments.iter().flatten().map(|point| point.distance_squared(hips));
-        let radius = reaches.fold(0.0, f32::max).sqrt();
+        let mut farthest = [0.0_f32; 3];
+        for ((start, middle), end) in moments[0].iter().zip(&moments[1]).zip(&moments[2]) {
+            for (most, point) in farthest.iter_mut().zip([start, middle, end]) {
+                let reach = point.distance_squared(hips);
+                *most = if reach > *most { reach } else { *most };
+            }
+        }
+        let radius = Vec3::from(farthest).max_element().sqrt();
 
-        let (origin, turn) = self.placement(2 * hold);
         let centre = origin + (turn * hips * size).as_dvec3();
         let halves = (2 * hold - 1).div_euclid(HOLDS)..=(2 * hold + HOLDS) / HOLDS;
         let first = f64::from(self.export.shot.timing.first);
@@ -123,7 +162,10 @@ impl<'a> Holds<'a> {
 
     /// The pose in the middle of a hold, in the instance's space.
     pub fn pose(&mut self, hold: i32) -> Pose {
-        let (mut pose, (origin, turn)) = (self.blended(2 * hold), self.placement(2 * hold));
+        self.pose_frames(2 * hold..2 * hold + 1);
+        let (origin, turn) = self.placement(2 * hold);
+        let Blend { from, to, part, .. } = blend(&self.recent, self.in_shot(2 * hold), origin);
+        let mut pose = if part == 0.0 { from.clone() } else { between(from, to, part) };
         let within = Placed {
             position: turn.inverse() * (pose.root.position - origin).as_vec3() / pose.size,
             rotation: turn.inverse() * heading(&pose.root),
@@ -143,34 +185,35 @@ impl<'a> Holds<'a> {
         Pose { root, size: 1.0, ..pose }
     }
 
-    /// The joints and tips in the instance's space, so many half holds into the shot.
-    fn points(&mut self, moment: i32) -> Vec<Vec3> {
-        let (pose, (origin, turn)) = (self.blended(moment), self.placement(moment));
-        let mut points = self.export.baker.layout(self.take.character).points(&pose, origin);
-        let back = glam::Mat3::from_quat(turn.inverse()) / pose.size;
-        points.iter_mut().for_each(|point| *point = back * *point);
-        points
+    /// Gives the joints and tips at a moment, in the instance's space, and returns where that is.
+    /// If the moment has not been placed, `count` moments from there on are.
+    fn points(&mut self, moment: i32, count: i32, points: &mut Vec<Vec3>) -> (DVec3, Quat) {
+        if !self.placed.contains(&moment) {
+            self.placed = moment..moment + count;
+            self.pose_frames(self.placed.clone());
+            self.placements = self.placed.clone().map(|own| self.placement(own)).collect();
+            let moments = self.placed.clone().zip(&self.placements);
+            let blends = moments.map(|(own, at)| blend(&self.recent, self.in_shot(own), at.0));
+            let blends = Vec::from_iter(blends);
+            self.placer.place(&blends);
+        }
+        let lane = (moment - self.placed.start) as usize;
+        let back = Mat3::from_quat(self.placements[lane].1.inverse()) / self.recent[0].1.size;
+        points.clear();
+        points.extend(self.placer.points(lane).map(|point| back * point));
+        self.placements[lane]
     }
 
-    /// The pose that a bake with a key on every frame has.
-    fn blended(&mut self, moment: i32) -> Pose {
-        let moment = self.in_shot(moment);
-        let (frame, part) = (moment / (2 * HOLDS), moment % (2 * HOLDS));
-        let frames = [frame, frame + part.signum()];
-        for frame in frames {
-            if self.recent.iter().all(|own| own.0 != frame) {
-                self.recent.truncate(2);
-                let pose = self.take.pose(self.export.shot.timing.first + frame);
-                self.recent.push_front((frame, pose));
-            }
+    /// Has the whole frames around these moments among the recent ones.
+    fn pose_frames(&mut self, moments: Range<i32>) {
+        let first = self.in_shot(moments.start) / (2 * HOLDS);
+        let last = (self.in_shot(moments.end - 1) + 2 * HOLDS - 1) / (2 * HOLDS);
+        self.recent.retain(|own| own.0 >= first);
+        if self.recent.front().is_some_and(|own| own.0 > first) {
+            self.recent.clear();
         }
-        let [from, to] = frames.map(|frame| {
-            &self.recent.iter().find(|own| own.0 == frame).expect("holds go forwards").1
-        });
-        if part == 0 {
-            from.clone()
-        } else {
-            between(from, to, f64::from(part) / f64::from(2 * HOLDS))
+        for frame in first + self.recent.len() as i32..=last {
+            self.recent.push_back((frame, self.take.pose(self.export.shot.timing.first + frame)));
         }
     }
 

@@ -2,6 +2,7 @@
 
 use glam::{DVec3, Vec3};
 use polloi_crowd::{Outfit, Take};
+use polloi_motion::keys::{Blend, Placer};
 
 use super::HOLDS;
 use super::holds::{Holds, Station, Target, stations};
@@ -141,7 +142,9 @@ impl Troop {
             let (exact, target) = (holds.pose(hold), holds.target(hold));
             let (rounded, points) = [ROUNDING, 0.0].into_iter().find_map(|part| {
                 let rounded = Rounded::new(export, take.character, &exact, part * target.allowance);
-                let points = export.baker.layout(take.character).points(&rounded.pose, DVec3::ZERO);
+                let mut placer = Placer::new(export.baker.layout(take.character));
+                placer.place(&[Blend::of(&rounded.pose, DVec3::ZERO)]);
+                let points = Vec::from_iter(placer.points(0));
                 target.admits(&points).then_some((rounded, points))
             })?;
             *pose = self.poses.len() as u16;

@@ -61,13 +61,11 @@ impl<'a> Ticking<'a> {
         keys.dedup_by_key(|key| key.0);
         let after = keys.partition_point(|key| key.0 < to);
         let before = keys.partition_point(|key| key.0 <= from) - 1;
-        let round = |(tick, pose): &(i32, Pose)| {
-            let own = |tick: i32| budgets[(tick.clamp(0, self.last) / WINDOW - first + 1) as usize];
-            let budget = own(tick - 1).min(own(*tick));
-            let rounded = Rounded::new(self.export, self.take.character, pose, budget);
-            (self.frame((*tick).into()), rounded)
-        };
-        keys[before..=after].iter().map(round).collect()
+        let keys = &keys[before..=after];
+        let budget = |tick: i32| budgets[(tick.clamp(0, self.last) / WINDOW - first + 1) as usize];
+        let poses = keys.iter().map(|(tick, pose)| (pose, budget(tick - 1).min(budget(*tick))));
+        let rounded = Rounded::all(self.export, self.take.character, &Vec::from_iter(poses));
+        keys.iter().map(|key| self.frame(key.0.into())).zip(rounded).collect()
     }
 
     /// The poses that one window keeps. It is cut where the agent comes or goes.

@@ -43,12 +43,7 @@ pub fn prim(
     emit!(layer, "\tdef SkelRoot \"agent{number}\" (references = </characters/{class}>)\n\t{{");
     let (corners, size) = (extent(export, take), take.look.size);
     layer.extent("\t\t", corners.into_iter(), 0.0);
-    let presence = take.presence();
-    if presence.iter().any(|change| !change.1) {
-        layer.samples("\t\ttoken visibility", &presence, |layer, &present| {
-            layer.text.push_str(if present { "\"inherited\"" } else { "\"invisible\"" });
-        });
-    }
+    layer.visibility(&take.presence());
     if size != 1.0 {
         emit!(layer, "\t\tfloat3 xformOp:scale = ({size},{size},{size})");
     }

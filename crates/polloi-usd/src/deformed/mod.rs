@@ -1,37 +1,27 @@
 //! Agents as meshes whose points are in the world on every frame, for cloth and fur.
 
+mod performance;
+
 use std::collections::BTreeSet;
 use std::path::Path;
 
-use glam::{DQuat, DVec3, Quat, Vec3};
-use polloi_crowd::{Actor, Outfit, Worn};
+use glam::DVec3;
+use polloi_crowd::{Outfit, Worn};
 use polloi_io::writing::identifiers;
 use polloi_job::{Error, Job, Output, Result};
-use polloi_motion::{Body, Pose};
+use polloi_motion::Body;
 use rayon::prelude::*;
 
 use crate::layer::{Layer, emit, quoted};
 use crate::materials::Materials;
 use crate::primvars::Variables;
 use crate::{Export, set, stage};
+use performance::Performance;
 
-/// Frames to each side of a sample between which its velocities are measured.
-const NEAR: f64 = 0.02;
-/// Seconds of its first motion, run backwards, that a mesh eases in by.
-const RUN_UP: f64 = 0.1;
 /// The most points, summed over the samples, that are in memory at once.
 const POINTS: usize = 1 << 18;
 /// The most in a file, where each takes about 50 bytes.
 const MOST_POINTS: usize = 1_000_000_000;
-
-/// One agent, with the frames in which it eases in.
-struct Performance<'a> {
-    actor: &'a Actor<'a>,
-    rest: Vec<Vec3>,
-    fps: f64,
-    /// The frames of the bind pose, of the first that is exported, and of the shot's last.
-    frames: [f64; 3],
-}
 
 /// Writes a stage as one file, and returns how many agents it has.
 pub fn write(export: &Export, path: &Path, job: &mut Job) -> Result<usize> {
@@ -118,13 +108,7 @@ impl Performance<'_> {
         let (shot, number, mut layer) = (export.shot, self.actor.number, Layer::new(export.shot));
         let (pieces, look) = (&shot.wardrobe_of(number).pieces, shot.look(number));
         emit!(layer, "\tdef Xform \"agent{number}\"\n\t{{");
-        let presence = export.baker.take(self.actor).presence();
-        if presence.iter().any(|change| !change.1) {
-            let word = |layer: &mut Layer, &is_in: &bool| {
-                layer.text += if is_in { "\"inherited\"" } else { "\"invisible\"" }
-            };
-            layer.samples("\t\ttoken visibility", &presence, word);
-        }
+        layer.visibility(&export.baker.take(self.actor).presence());
         let used = look.pieces.iter().flat_map(|&own| &pieces[own].levels[0].materials);
         let used = Vec::from_iter(BTreeSet::from_iter(used.map(|&own| usize::from(own))));
         materials.primvars.of_agent(&mut layer, "\t\t", number, &used);
@@ -199,66 +183,5 @@ impl Performance<'_> {
             emit!(layer, "\t\t}}");
         }
         output.append(layer.text + "\t}\n")
-    }
-
-    /// From the shot's origin.
-    fn points(&self, body: &Body, frame: f64) -> Vec<DVec3> {
-        let (pose, mut places, mut points) = (self.pose(frame), Vec::new(), Vec::new());
-        self.actor.character().skeleton.place(
-            pose.hips,
-            &pose.rotations,
-            &pose.shifts,
-            &mut places,
-        );
-        body.skin(&self.rest, &places, &mut points);
-        let turn = DQuat::from_rotation_y(pose.root.heading);
-        points.iter().map(|&own| pose.root.position + turn * (own * pose.size).as_dvec3()).collect()
-    }
-
-    /// In metres a second. Nothing moves across a cut.
-    fn velocities(&self, body: &Body, frame: f64) -> Vec<DVec3> {
-        let ([start, first, last], cuts) = (self.frames, |at: f64| self.actor.root(at).cuts);
-        let [from, to] = [frame - NEAR, frame + NEAR].map(|at| {
-            let is_joined =
-                (start..=last).contains(&at) && cuts(at.max(first)) == cuts(frame.max(first));
-            if is_joined { at } else { frame }
-        });
-        let moves = std::iter::zip(self.points(body, from), self.points(body, to));
-        moves.map(|(before, after)| (after - before) * self.fps / (to - from).max(NEAR)).collect()
-    }
-
-    /// A mesh leaves the bind pose at rest, and reaches the first frame at that frame's speed.
-    fn pose(&self, frame: f64) -> Pose {
-        let [start, first, _] = self.frames;
-        if frame >= first {
-            return self.actor.pose(frame);
-        }
-        let mut pose = self.actor.pose(first);
-        let next =
-            Some(self.actor.pose(first + NEAR)).filter(|own| own.root.cuts == pose.root.cuts);
-        let next = next.unwrap_or_else(|| pose.clone());
-        let part = (frame - start) / (first - start);
-        let weight = (part * part * (3.0 - 2.0 * part)) as f32;
-        // The root's speed follows the weight, and this is its integral.
-        let travel = (first - start) * (part * part * part * (1.0 - 0.5 * part) - 0.5) / NEAR;
-        pose.root.position += (next.root.position - pose.root.position) * travel;
-        let early = first - frame;
-        let back = -early / (1.0 + early / (RUN_UP * self.fps)) / NEAR;
-        pose.root.heading += (next.root.heading - pose.root.heading) * back * f64::from(weight);
-        let eased =
-            |rest: Vec3, own: Vec3, next: Vec3| rest.lerp(own + (next - own) * back as f32, weight);
-        pose.hips = eased(self.rest[0], pose.hips, next.hips);
-        pose.shifts
-            .iter_mut()
-            .zip(&next.shifts)
-            .for_each(|(own, &next)| *own = eased(Vec3::ZERO, *own, next));
-        for (own, &next) in pose.rotations.iter_mut().zip(&next.rotations) {
-            let turn = own.inverse() * next;
-            let run_up = Quat::from_scaled_axis(
-                turn.xyz() * 2.0_f32.copysign(turn.w) * back as f32 * weight,
-            );
-            *own = Quat::IDENTITY.slerp(*own, weight) * run_up;
-        }
-        pose
     }
 }
