@@ -7,7 +7,10 @@ use glam::{DQuat, DVec3, IVec2, IVec3, Vec2, Vec3Swizzles};
 
 use crate::moment::Moment;
 use crate::sample::{METRE, RADIAN, TURN};
-use crate::{Act, Ladder, Library, Motion, Outset, Sample, State, Stride, Stroke, Track, Treads, follow_roots};
+use crate::{
+    Act, Ladder, Library, Motion, Outset, Sample, State, Stride, Stroke, Track, Treads,
+    follow_roots,
+};
 
 /// A turn about the up axis and a move, in metres from the shot's origin.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -119,7 +122,11 @@ impl Walker<'_> {
                     *motion = own.motion_at(now - 1, step);
                 }
                 let (goal, playback) = (own.samples[now], own.act(now).playback());
-                wanted.push((index, goal, Outset { sample: own.samples[now - 1], motion: *motion }));
+                wanted.push((
+                    index,
+                    goal,
+                    Outset { sample: own.samples[now - 1], motion: *motion },
+                ));
                 own.samples[now] = own.samples[now - 1];
                 let sample = &mut own.samples[now];
                 let turn = goal.heading.wrapping_sub(sample.heading) as f32 / RADIAN;

@@ -181,7 +181,8 @@ pub(crate) fn reach(
     let length = span.length().clamp(0.15 * (thigh + shin), 0.9999 * (thigh + shin));
     // The sine and cosine of half a corner, which are all that its rotation holds.
     let halved = |a: f32, b: f32, opposite: f32| {
-        let squares = [(opposite - a + b) * (opposite + a - b), (a + b - opposite) * (a + b + opposite)];
+        let squares =
+            [(opposite - a + b) * (opposite + a - b), (a + b - opposite) * (a + b + opposite)];
         squares.map(|own| (own / (4.0 * a * b)).clamp(0.0, 1.0).sqrt())
     };
     let (at_hip, at_knee) = (halved(thigh, length, shin), halved(thigh, shin, length));

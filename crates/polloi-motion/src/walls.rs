@@ -89,7 +89,13 @@ impl<'a> Enclosure<'a> {
     }
 
     /// Takes swinging feet past the walls, and holds the hips back from where the knees would go.
-    pub fn fit_legs(&self, sole: &Sole, hips: &mut Placed, feet: &mut [Foot; 2], [stir, rung]: [f32; 2]) {
+    pub fn fit_legs(
+        &self,
+        sole: &Sole,
+        hips: &mut Placed,
+        feet: &mut [Foot; 2],
+        [stir, rung]: [f32; 2],
+    ) {
         let [heel, _, toe] = sole.extent();
         for foot in feet {
             for end in [toe, heel] {
@@ -97,8 +103,11 @@ impl<'a> Enclosure<'a> {
                 foot.ankle.position += self.push(at, 0.0) * smoothstep(3.0 * foot.freedom);
             }
         }
-        use crate::knob;
-        let knee = crate::curve::lerp(knob!("K0", 0.26), knob!("K1", KNEE), smoothstep(rung / knob!("KR", 2.0)));
+        let knee = crate::curve::lerp(
+            knob!("K0", 0.26),
+            knob!("K1", KNEE),
+            smoothstep(rung / knob!("KR", 2.0)),
+        );
         let knees = [-0.1, 0.1].map(|left| Vec3::new(left, 0.0, knee));
         let [one, other] = knees.map(|knee| self.push(knee, 0.0));
         hips.position += (one + other) * (knob!("HOLD", 0.8) * stir);

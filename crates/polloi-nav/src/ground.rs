@@ -321,5 +321,6 @@ pub(crate) fn height_in(triangle: &[Vec3; 3], at: Vec3) -> Option<f32> {
     let sum = weights.element_sum();
     // Most triangles that are tried are missed, and those need no division.
     let is_within = (weights * sum).min_element() > -1e-6 * sum * sum;
-    is_within.then(|| (weights / sum).dot(Vec3::from(triangle.map(|corner| corner.y)).as_dvec3()) as f32)
+    is_within
+        .then(|| (weights / sum).dot(Vec3::from(triangle.map(|corner| corner.y)).as_dvec3()) as f32)
 }

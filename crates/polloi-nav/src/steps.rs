@@ -58,7 +58,8 @@ impl Steps {
                 (point.xz().dot(way), point.y)
             })
         });
-        let crossed = crossed.filter(|&(far, rise)| far.abs() < REACH && rise.abs() < FLIGHT + far.abs());
+        let crossed =
+            crossed.filter(|&(far, rise)| far.abs() < REACH && rise.abs() < FLIGHT + far.abs());
         let (ahead, rise) =
             crossed.clone().filter(|own| own.0 > 0.0).min_by(|a, b| a.0.total_cmp(&b.0))?;
         let others = crossed.filter(|own| (own.1 - rise).abs() > 2.0 * LEAST_RISE);

@@ -53,7 +53,6 @@ pub struct Guides {
 impl Paint {
     /// The colour of ground that has it. Some of the ground's pattern shows through.
     #[inline]
-    #[inline]
     pub fn over(self, ground: Vec3) -> Vec3 {
         match self {
             Self::Bare => ground,

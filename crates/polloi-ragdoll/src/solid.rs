@@ -208,7 +208,9 @@ impl Solid {
         let (pose, half) = (self.pose(place), self.shape.as_cuboid().map(|own| own.half_extents));
         let corners = half.into_iter().flat_map(move |half| {
             let sign = |corner: usize, axis: usize| (corner >> axis & 1) as f32 * 2.0 - 1.0;
-            (0..8).map(move |corner| pose * (half * Vec3::from([0, 1, 2].map(|axis| sign(corner, axis)))))
+            (0..8).map(move |corner| {
+                pose * (half * Vec3::from([0, 1, 2].map(|axis| sign(corner, axis))))
+            })
         });
         let rounded = self.shape.as_support_map().filter(|_| half.is_none());
         corners.chain(rounded.map(|map| map.support_point(&pose, Vec3::NEG_Y)))

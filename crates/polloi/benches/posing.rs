@@ -38,7 +38,8 @@ fn marching(folder: &Path, (agents, frames): (usize, usize), job: &mut Job) -> C
 
 /// Reads and poses everybody who is in the shot on every frame, and counts the poses.
 fn pose(crowd: &Crowd) -> usize {
-    let (agents, frames) = (Vec::from_iter(0..crowd.shot().agents.len()), crowd.shot().timing.frames());
+    let (agents, frames) =
+        (Vec::from_iter(0..crowd.shot().agents.len()), crowd.shot().timing.frames());
     let block = |agents: &[usize]| {
         let actors = crowd.actors(agents, frames.clone()).unwrap();
         let poses = actors.par_iter().map(|actor| {
@@ -73,14 +74,18 @@ fn medians(crowds: &[Crowd], job: &mut Job) -> Vec<[f64; 2]> {
 
 fn main() {
     let (folder, job) = (tempfile::tempdir().unwrap(), &mut Job::new(None, Silent).unwrap());
-    let write = |name: &str| Example::named(name).unwrap().write(&folder.path().join(name)).unwrap();
+    let write =
+        |name: &str| Example::named(name).unwrap().write(&folder.path().join(name)).unwrap();
     let hills = write("hills");
     let crowds = SIZES.map(|size| marching(hills.parent().unwrap(), size, job));
     let times = medians(&crowds, job);
-    println!("{:>7} {:>7} {:>9} {:>6} {:>9} {:>6}", "agents", "frames", "pose ms", "times", "check ms", "times");
+    println!(
+        "{:>7} {:>7} {:>9} {:>6} {:>9} {:>6}",
+        "agents", "frames", "pose ms", "times", "check ms", "times"
+    );
     for ((agents, frames), own) in SIZES.iter().zip(&times) {
-        let [pose, check] =
-            [0, 1].map(|task| format!("{:9.1} {:6.1}", own[task] * 1e3, own[task] / times[0][task]));
+        let [pose, check] = [0, 1]
+            .map(|task| format!("{:9.1} {:6.1}", own[task] * 1e3, own[task] / times[0][task]));
         println!("{agents:7} {frames:7} {pose} {check}");
     }
 

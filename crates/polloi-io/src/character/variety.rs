@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use polloi_crowd::Pictures;
-use polloi_job::{Error, Job, Place, Result, one_of};
+use polloi_job::{Job, Place, Result, one_of};
 use polloi_motion::model::Texture;
 use polloi_motion::rigging::add_garments;
 use polloi_motion::{Alternative, Character, Choice, Wardrobe, srgb};

@@ -48,16 +48,19 @@ impl Ladder {
         let even = 0.5 * motion.velocity.length() * length / going;
         // How many treads ahead of the root the middle of a foot lands.
         let tread = self.tread(sample.rung as f32 / RUNG as f32);
-        let reach = tread.duty.x + (tread.home[0].y + crate::knob!("INSTEP", INSTEP)) * length / going;
+        let reach =
+            tread.duty.x + (tread.home[0].y + crate::knob!("INSTEP", INSTEP)) * length / going;
         let steps = 2.0 * (before.part_of_cycle() + even * step);
         let late = reach - ahead / going - 0.5 - steps;
         // A sine has no jump where the next tread becomes the nearer.
-        let keeping = even * (1.0 + crate::knob!("PULL", 0.2) * libm::sinf(std::f32::consts::TAU * late));
+        let keeping =
+            even * (1.0 + crate::knob!("PULL", 0.2) * libm::sinf(std::f32::consts::TAU * late));
         let nearness = smoothstep((NEARING[0] - ahead) / (NEARING[0] - NEARING[1]));
         let cadence = keeping.min(QUICKEST).max(crate::knob!("NAT", 0.85) * motion.cadence);
         let cadence = lerp(motion.cadence, cadence, nearness).min(super::MOST_CYCLES / step);
 
-        (sample.phase, sample.feet) = (before.phase + whole(cadence * step * CYCLE as f32), before.feet);
+        (sample.phase, sample.feet) =
+            (before.phase + whole(cadence * step * CYCLE as f32), before.feet);
         for side in 0..2 {
             if foot_phase(sample.phase, side) < foot_phase(before.phase, side) {
                 sample.feet[side] = last.landing(self, before, side, 0.0);

@@ -65,7 +65,8 @@ impl Library {
         let (leg, mut shift) = (character.leg_length() * size, Vec2::ZERO);
         // A corner takes several goes.
         for _ in 0..4 {
-            let gaps = points.iter().filter_map(|&own| walls.clearance(get_up.position + shift + own));
+            let gaps =
+                points.iter().filter_map(|&own| walls.clearance(get_up.position + shift + own));
             let nearest = gaps.min_by(|a, b| a.1.total_cmp(&b.1));
             let Some((away, gap)) = nearest.filter(|own| own.1 < 0.95 * ROOM * leg) else { break };
             shift = (shift + away * (ROOM * leg - gap)).clamp_length_max(FURTHEST * leg);

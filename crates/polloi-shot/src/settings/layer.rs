@@ -6,7 +6,7 @@ use polloi_job::Result;
 use super::Unit::{Angle, Length};
 use super::declaration::section;
 use super::field::Names;
-use super::{AgentName, Data, GroundSettings, Source, Span, Value};
+use super::{AgentName, GroundSettings, Source, Span, Value};
 use crate::{Space, Units, Up};
 
 /// The version of the layer file that this build reads.

@@ -6,7 +6,7 @@ use polloi_job::Result;
 use super::Unit::{Angle, Length, Time};
 use super::declaration::{choices, section};
 use super::{
-    AgentTypeSettings, AttributeSettings, BoundSettings, Data, EmitterSettings, OverrideSettings,
+    AgentTypeSettings, AttributeSettings, BoundSettings, EmitterSettings, OverrideSettings,
     PathSettings, PlacementSettings, RegionSettings, RoadSettings, ShapeSettings, SpotSettings,
     Value,
 };

@@ -21,6 +21,7 @@ pub(super) struct Conduct {
     pub catching_up: f32,
     /// From 0 to 1: how often its rules have lately reversed their turn.
     pub dithering: f32,
+    pub winding: super::drive::Winding,
     /// The speed that it prefers, at the gait that it plays.
     pub pace: f32,
     pub playback: f32,

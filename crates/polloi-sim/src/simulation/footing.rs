@@ -33,26 +33,31 @@ impl Simulation<'_> {
             return Vec::new();
         }
         let state = (&mut self.walkers, &self.samples, &self.motions).into_par_iter();
-        let near = state.enumerate().with_min_len(TASK).filter_map(|(agent, (walker, sample, motion))| {
-            if sample.state() == State::Absent || !self.shot.walks(agent) {
-                return None;
-            }
-            let (at, ahead) = (metres(sample.root), (walker.velocity * APPROACH).extend(0.0).xzy());
-            if steps.are_stairs(at) || steps.are_stairs(at + ahead) {
-                walker.speed *= PACE_ON_STAIRS;
-            }
-            let (way, speed) = walker.velocity.normalize_and_length();
-            let flight = |lead: f32| {
-                let [edge, going] = steps.flight(at + ahead * lead, way)?;
-                Some([edge + speed * APPROACH * lead, going])
-            };
-            let flight = (speed > 0.0).then(|| flight(0.0).or_else(|| flight(1.0)))??;
-            let (room, pace) = ((flight[0] - polloi_motion::knob!("STEP", FIRST_STEP)).max(0.0), polloi_motion::knob!("TPS", TREADS_A_SECOND) * flight[1]);
-            let most = (pace * pace + 2.0 * BRAKING * room).sqrt();
-            walker.speed = walker.speed.min(most);
-            walker.top_speed = walker.top_speed.min(most.max(speed - 1.5 * BRAKING * step));
-            Some((agent, Outset { sample: *sample, motion: *motion }))
-        });
+        let near =
+            state.enumerate().with_min_len(TASK).filter_map(|(agent, (walker, sample, motion))| {
+                if sample.state() == State::Absent || !self.shot.walks(agent) {
+                    return None;
+                }
+                let (at, ahead) =
+                    (metres(sample.root), (walker.velocity * APPROACH).extend(0.0).xzy());
+                if steps.are_stairs(at) || steps.are_stairs(at + ahead) {
+                    walker.speed *= PACE_ON_STAIRS;
+                }
+                let (way, speed) = walker.velocity.normalize_and_length();
+                let flight = |lead: f32| {
+                    let [edge, going] = steps.flight(at + ahead * lead, way)?;
+                    Some([edge + speed * APPROACH * lead, going])
+                };
+                let flight = (speed > 0.0).then(|| flight(0.0).or_else(|| flight(1.0)))??;
+                let (room, pace) = (
+                    (flight[0] - polloi_motion::knob!("STEP", FIRST_STEP)).max(0.0),
+                    polloi_motion::knob!("TPS", TREADS_A_SECOND) * flight[1],
+                );
+                let most = (pace * pace + 2.0 * BRAKING * room).sqrt();
+                walker.speed = walker.speed.min(most);
+                walker.top_speed = walker.top_speed.min(most.max(speed - 1.5 * BRAKING * step));
+                Some((agent, Outset { sample: *sample, motion: *motion }))
+            });
         near.collect()
     }
 

@@ -6,10 +6,10 @@ use polloi_motion::{Body, Pose};
 
 /// Frames to each side of a sample between which its velocities are measured.
 const NEAR: f64 = 0.02;
-/// Seconds of its first motion, run backwards, that a pre-roll comes in by.
+/// Seconds of its first motion, run backwards, that a mesh eases in by.
 const RUN_UP: f64 = 0.1;
 
-/// One agent, with its pre-roll.
+/// One agent, with the frames in which it eases in.
 pub struct Performance<'a> {
     pub actor: &'a Actor<'a>,
     pub rest: Vec<Vec3>,
@@ -45,7 +45,7 @@ impl Performance<'_> {
         moves.map(|(before, after)| (after - before) * self.fps / (to - from).max(NEAR)).collect()
     }
 
-    /// A pre-roll leaves the bind pose at rest, and reaches the first frame at that frame's speed.
+    /// A mesh leaves the bind pose at rest, and reaches the first frame at that frame's speed.
     fn pose(&self, frame: f64) -> Pose {
         let [start, first, _] = self.frames;
         if frame >= first {

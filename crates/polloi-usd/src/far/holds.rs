@@ -192,8 +192,8 @@ impl<'a> Holds<'a> {
             self.placed = moment..moment + count;
             self.pose_frames(self.placed.clone());
             self.placements = self.placed.clone().map(|own| self.placement(own)).collect();
-            let moments = self.placed.clone().zip(&self.placements);
-            let blends = moments.map(|(own, at)| blend(&self.recent, self.in_shot(own), at.0));
+            let (moments, recent) = (self.placed.clone().zip(&self.placements), &self.recent);
+            let blends = moments.map(|(own, at)| blend(recent, self.in_shot(own), at.0));
             let blends = Vec::from_iter(blends);
             self.placer.place(&blends);
         }

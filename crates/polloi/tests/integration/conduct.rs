@@ -1,6 +1,5 @@
 //! States, variables and actions come back from a cache as they went in.
 
-use std::path::Path;
 use std::sync::Arc;
 
 use polloi_cache::{Cursor, Detail, Step, Writer};

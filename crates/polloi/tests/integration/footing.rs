@@ -45,7 +45,9 @@ fn a_runner_gathers_speed_gradually_and_brakes_for_a_wall() {
     let hall = "[[ground]]\npolygon = [[-9, -2], [9, -2], [9, 16], [-9, 16]]";
     for setup in [STEERED, UNSTEERED] {
         let trial = setup.run(8.0, &always("move forward at 4"), &(setup.one() + hall));
-        let speeds = Vec::from_iter(trial.speeds(0).chunks_exact(3).map(|own| own.iter().sum::<f64>() / 3.0));
+        let speeds = Vec::from_iter(
+            trial.speeds(0).chunks_exact(3).map(|own| own.iter().sum::<f64>() / 3.0),
+        );
         let running = speeds.windows(2).filter(|own| own[0].min(own[1]) > 2.0);
         let changes = Vec::from_iter(running.map(|own| (own[1] - own[0]) * FPS / 3.0));
         within!(greatest(speeds.iter().copied()), 3.8.., setup);

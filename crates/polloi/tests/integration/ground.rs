@@ -76,8 +76,14 @@ fn a_walker_of_any_speed_takes_one_tread_at_a_step_and_does_not_crouch() {
     let stage = Stage::new();
     stage.write("set.obj", stairs());
     let (foot, top) = ([-3.0, 0.0, 0.0], [6.0, TOP, 0.0]);
-    for (speed, ends) in [(1.0, [top, foot]), (1.8, [top, foot]), (3.0, [top, foot]), (1.6, [foot, top])] {
-        stage.simulate(&shot("", ends).replace("1.3", &speed.to_string()).replace("60\nframes = [1, 720]", "24\nframes = [1, 240]"));
+    for (speed, ends) in
+        [(1.0, [top, foot]), (1.8, [top, foot]), (3.0, [top, foot]), (1.6, [foot, top])]
+    {
+        stage.simulate(
+            &shot("", ends)
+                .replace("1.3", &speed.to_string())
+                .replace("60\nframes = [1, 720]", "24\nframes = [1, 240]"),
+        );
         let [hips, feet @ ..] = joints(&stage, ["Hips", "LeftToeBase", "RightToeBase"]);
         let is_down = |pair: &&[DVec3]| pair[0].distance(pair[1]) < 1e-3;
         let prints = feet.iter().flat_map(|foot| foot.windows(2).filter(is_down));

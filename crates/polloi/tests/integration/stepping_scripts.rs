@@ -38,7 +38,7 @@ impl Script for Meddler {
             2 => own.set_speeds(one, &[1.0 + 0.05 * count]),
             3 => own.set_radii(one, &[0.2 + 0.004 * count]),
             4 => own.send(one, self.steps.is_multiple_of(2).then_some("door")),
-            5 => own.remove(chosen),
+            5 => own.remove_agents(chosen),
             6 if !own.variables().is_empty() => own.set_variable("energy", one, &[0.0]),
             7 => {
                 let mut agents = [1.0, 2.0, 3.0, 4.0].map(|z| NewAgent::at([14.0, 0.0, 3.0 * z]));

@@ -14,7 +14,7 @@ use super::units::Units;
 use super::{references, samples};
 
 /// Commands that Maya saves, or that people add, and that move nothing.
-const HARMLESS: &str = "requires relationship lockNode dataStructure applyMetadata instanceable \
+const HARMLESS: &str = "relationship lockNode dataStructure applyMetadata instanceable \
     deleteAttr workspace upAxis";
 
 /// Nodes that every scene has, and their types. The first is [`TIME`].
@@ -58,6 +58,7 @@ pub(super) fn graph(text: String, place: Place) -> Result<Graph> {
         frame: 1.0,
         samples: None,
         stale: false,
+        plugin: None,
     };
     let mut reader = Reader {
         text: &text,
@@ -156,6 +157,13 @@ impl<'a> Reader<'a> {
             }
             "file" => references::note(&mut self.graph.references, words),
             "playbackOptions" => set_range(&mut self.graph.frames, words),
+            "requires" => {
+                let name =
+                    |word: &Word| word.0.trim_matches('"').split('.').next() == Some("polloi");
+                if let Some(version) = words.skip_while(|word| !name(word)).nth(1) {
+                    self.graph.plugin = Some(version.0.trim_matches('"').into());
+                }
+            }
             "fileInfo" => {
                 let is_mark =
                     |word: Word| word.0 == "\"cutIdentifier\"" || word.0.starts_with("\"Polloi ");

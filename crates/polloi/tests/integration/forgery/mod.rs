@@ -61,7 +61,7 @@ fn stepped(stage: &Stage, name: &str) {
     let shot = Shot::read(&stage.path("shot.toml"), None, job).unwrap();
     let own = Simulation::new(&shot, Some(&cache), &SimulateOptions::default(), None, job).unwrap();
     (0..9).for_each(|_| drop(own.step()));
-    own.add("walker", &[NewAgent::at([14.0, 0.0, 3.0])]).unwrap();
+    own.add_agents("walker", &[NewAgent::at([14.0, 0.0, 3.0])]).unwrap();
     own.set_positions(Some(&[0]), &[[12.0, 0.0, 1.0]]).unwrap();
     own.move_shape("ram", None, Some([0.0, 9.0, 0.0])).unwrap();
     while own.step().unwrap() {}

@@ -313,7 +313,7 @@ fn farm_orders() {
     polloi::farm(&trial.folder.join("shot.toml"), &trial.folder, &options, &mut job()).unwrap();
     let sample = std::fs::read(trial.folder.join("polloi-job.json")).unwrap();
     trial.mutate("polloi-job.json", &[&sample], |_, _| {
-        let order = polloi_farm::Order::read(&trial.folder)?;
+        let order = polloi_farm::Order::read(&trial.folder, &mut job())?;
         let chunk = order.chunk(1, &(1..=12));
         assert!(*chunk.start() >= 1 && *chunk.end() <= 12);
         order.wedge(Some("1_seed-1")).map(drop)

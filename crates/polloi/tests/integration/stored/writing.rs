@@ -68,6 +68,10 @@ fn write_the_caches() {
 #[test]
 #[ignore]
 fn temporary_scene() {
-    let text = polloi_maya::scene_of(&fixture("format-1-edits.toml"), &mut Job::new(Some(1), Silent).unwrap()).unwrap();
+    let text = polloi_maya::scene_of(
+        &fixture("format-1-edits.toml"),
+        &mut Job::new(Some(1), Silent).unwrap(),
+    )
+    .unwrap();
     std::fs::write(fixture("format-1-nodes.ma"), text).unwrap();
 }
