@@ -17,6 +17,7 @@ mod moving;
 mod nearby;
 mod places;
 mod search;
+mod seeking;
 mod task;
 #[cfg(test)]
 mod tests;
