@@ -21,7 +21,7 @@ pub(super) fn run(call: &mut Call) -> Result<Reply> {
         }
         takes.by_number.remove(&earlier);
     }
-    // Windows cannot replace a file that is mapped.
+    // Windows cannot replace a file that is open.
     call.views.close(&file);
     let options = Options { instructions: InstructionSet::best(), resume: false };
     let simulated = match shot.has_python() {

@@ -4,10 +4,9 @@ use glam::DMat4;
 use polloi_job::{Place, Result};
 use polloi_shot::settings::{Data, Value};
 
+use super::Held;
 use super::entries::{Entries, rounded};
 use super::moving::{Motion, put, sampled};
-use super::{Held, enabled, labels};
-use crate::nodes::FORCE;
 
 /// Adds what an agent type has of these settings.
 pub(super) fn of_type(entries: &mut Entries) -> Result<()> {
@@ -57,15 +56,7 @@ pub(super) fn hull(entries: &mut Entries, frames: &[f64], held: &mut Held) -> Re
     node.scene.world_matrices(&path, frames)
 }
 
-/// Adds the forces to a solver's settings.
-pub(super) fn put_forces(top: &mut Entries, frames: &[f64]) -> Result<()> {
-    let (nodes, ruler) = (enabled(top.node, &FORCE, top.ruler)?, top.ruler);
-    let tables = nodes.iter().map(|node| force(labels::named(node, &nodes, ruler)?, frames));
-    top.put("force", Data::List(tables.collect::<Result<_>>()?));
-    Ok(())
-}
-
-fn force(mut entries: Entries, frames: &[f64]) -> Result<Value> {
+pub(super) fn force(mut entries: Entries, frames: &[f64]) -> Result<Value> {
     entries.copy(&["kind"])?;
     if entries.flag("useStart")? {
         entries.copy(&["start", "duration"])?;

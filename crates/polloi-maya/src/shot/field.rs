@@ -1,22 +1,13 @@
 //! Fields, which move with their transforms or their curves.
 
 use polloi_job::Result;
-use polloi_shot::settings::{Data, Value};
+use polloi_shot::settings::Value;
 
 use super::entries::Entries;
 use super::moving::{Motion, put, sampled};
-use super::{enabled, labels, way};
-use crate::nodes::FIELD;
+use super::way;
 
-/// Adds the fields to a solver's settings.
-pub(super) fn put_all(top: &mut Entries, frames: &[f64]) -> Result<()> {
-    let (nodes, ruler) = (enabled(top.node, &FIELD, top.ruler)?, top.ruler);
-    let tables = nodes.iter().map(|node| settings(labels::named(node, &nodes, ruler)?, frames));
-    top.put("field", Data::List(tables.collect::<Result<_>>()?));
-    Ok(())
-}
-
-fn settings(mut entries: Entries, frames: &[f64]) -> Result<Value> {
+pub(super) fn settings(mut entries: Entries, frames: &[f64]) -> Result<Value> {
     let (node, kind) = (entries.node, entries.choice("kind")?);
     entries.copy(&["kind"])?;
     let pull = ["vortex", "curve"].contains(&kind).then_some("pull");

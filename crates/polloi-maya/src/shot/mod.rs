@@ -30,7 +30,8 @@ use polloi_shot::{Assets, Faces, Picture, Shot, Table};
 
 use crate::node::Node;
 use crate::nodes::{
-    ATTRIBUTE, BOUND, EMITTER, GROUND, NodeType, PATH, PLACEMENT, REGION, ROAD, SHAPE, SOLVER,
+    ATTRIBUTE, BOUND, EMITTER, FIELD, FORCE, GROUND, NodeType, PATH, PLACEMENT, REGION, ROAD,
+    SHAPE, SOLVER,
 };
 use crate::scene::{Scene, Setup};
 use crate::solver;
@@ -104,9 +105,7 @@ impl Reading {
         }
         let grounds = grounds.iter().map(|node| ground::settings(node, ruler, &mut held));
         top.put("ground", Data::List(grounds.collect::<Result<_>>()?));
-        let all = enabled(solver, &REGION, ruler)?;
-        let regions = all.iter().map(|node| region::settings(node, &all, ruler));
-        top.put("region", Data::List(regions.collect::<Result<_>>()?));
+        put_named(&mut top, &REGION, region::settings)?;
         let placements =
             [enabled(solver, &PLACEMENT, ruler)?, enabled(solver, &EMITTER, ruler)?].concat();
         if placements.is_empty() {
@@ -117,8 +116,8 @@ impl Reading {
         cast.put_agents(&mut top, &frames, &mut held, &mut warnings)?;
         cast.put_spots(&mut top, &frames, &mut clashes)?;
         put_set(&mut top, &frames, &mut held, &mut warnings, &mut clashes)?;
-        field::put_all(&mut top, &frames)?;
-        dynamics::put_forces(&mut top, &frames)?;
+        put_named(&mut top, &FIELD, |own| field::settings(own, &frames))?;
+        put_named(&mut top, &FORCE, |own| dynamics::force(own, &frames))?;
         // Numbers matter only to rules.
         if cast.thinks()? {
             warnings.extend(clashes);
@@ -152,6 +151,18 @@ fn put_keeping(top: &mut Entries) -> Result<()> {
         top.put_from("resimulate", "resimulate", Data::List(listed(&text).map(name).collect()));
     }
     if top.numbers("percentage")?[0] < 100.0 { top.copy(&["percentage"]) } else { Ok(()) }
+}
+
+/// Adds a table for each of the solver's enabled nodes of a kind that has names.
+fn put_named(
+    top: &mut Entries,
+    kind: &'static NodeType,
+    table: impl Fn(Entries) -> Result<Value>,
+) -> Result<()> {
+    let (nodes, ruler) = (enabled(top.node, kind, top.ruler)?, top.ruler);
+    let tables = nodes.iter().map(|node| table(labels::named(node, &nodes, ruler)?));
+    top.put(kind.word, Data::List(tables.collect::<Result<_>>()?));
+    Ok(())
 }
 
 /// Adds the shapes, and what only rules perceive, to the solver's settings.

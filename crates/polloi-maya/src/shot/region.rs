@@ -4,13 +4,13 @@ use glam::DVec3;
 use polloi_job::Result;
 use polloi_shot::settings::{Data, Value};
 
-use super::entries::{Entries, Ruler, numbers};
+use super::entries::{Entries, numbers};
 use super::labels::{self, listed};
 use super::{geometry, placement};
-use crate::node::{Node, world_matrix};
+use crate::node::world_matrix;
 
-pub(super) fn settings(node: &Node, all: &[Node], ruler: Ruler) -> Result<Value> {
-    let mut entries = labels::named(node, all, ruler)?;
+pub(super) fn settings(mut entries: Entries) -> Result<Value> {
+    let (node, ruler) = (entries.node, entries.ruler);
     labels::tags(&mut entries)?;
     let corners = match node.source("curve")? {
         Some(curve) => geometry::polyline(node.scene, &curve, ruler.frame)?,
