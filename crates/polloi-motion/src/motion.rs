@@ -3,9 +3,10 @@
 use bytemuck::{Pod, Zeroable};
 use glam::{IVec2, Vec2, Vec3Swizzles};
 
+use crate::curve::{greater, lerp, lesser, within};
 use crate::gait::{facing, foot_phase, to_own, to_world};
 use crate::mannequin::outwards;
-use crate::sample::{CYCLE, METRE, RADIAN, RUNG, whole};
+use crate::sample::{CYCLE, METRE, RADIAN, RUNG, whole_small};
 use crate::scale::Scale;
 use crate::{Footprint, Ladder, Sample};
 
@@ -28,7 +29,7 @@ pub struct Motion {
 }
 
 impl Motion {
-    #[inline]
+    #[inline(always)]
     pub(crate) fn between(before: &Sample, after: &Sample, step: f32, scale: Scale) -> Self {
         Self {
             scale,
@@ -70,32 +71,93 @@ impl Motion {
         side: usize,
         cycles_ago: f32,
     ) -> Footprint {
-        let tread = ladder.tread(now.rung as f32 / RUNG as f32);
-        let cadence = self.cadence.max(0.7 * tread.cadence);
-        let cycles_to_go = 1.0 - foot_phase(now.phase, side) as f32 / CYCLE as f32 - cycles_ago;
-        let until_mid_stance = (cycles_to_go + 0.5 * tread.duty[side]) / cadence;
-        let turn = (self.turn_rate * until_mid_stance).clamp(-FURTHEST_TWIST, FURTHEST_TWIST);
+        Landing::of(self, ladder, now, side, cycles_ago).footprint().beside(now)
+    }
+}
+
+impl Footprint {
+    /// One that was given from a sample's root.
+    #[inline(always)]
+    pub(crate) fn beside(self, sample: &Sample) -> Self {
+        Self { at: sample.root.xz() + self.at, ..self }
+    }
+}
+
+/// All that a footprint depends on.
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+pub(crate) struct Landing {
+    velocity: Vec2,
+    turn_rate: f32,
+    cadence: f32,
+    metre: f32,
+    heading: i32,
+    cycles_ago: f32,
+    /// The foot's phase, and which way is outwards for it.
+    phase: i32,
+    outwards: f32,
+    /// The blend's cadence, and the foot's duty, toes and home in it.
+    usual_cadence: f32,
+    duty: f32,
+    toe_out: f32,
+    home: Vec2,
+    /// From the root to the other foot.
+    other: IVec2,
+}
+
+impl Landing {
+    #[inline(always)]
+    pub fn of(
+        motion: &Motion,
+        ladder: &Ladder,
+        now: &Sample,
+        side: usize,
+        cycles_ago: f32,
+    ) -> Self {
+        let (lower, weight) = ladder.split(now.rung as f32 / RUNG as f32);
+        let (slower, faster) = (&ladder.rungs[lower].1, &ladder.rungs[lower + 1].1);
+        Self {
+            velocity: motion.velocity,
+            turn_rate: motion.turn_rate,
+            cadence: motion.cadence,
+            metre: METRE * motion.scale.length,
+            heading: now.heading,
+            cycles_ago,
+            phase: foot_phase(now.phase, side),
+            outwards: outwards(side),
+            usual_cadence: lerp(slower.cadence, faster.cadence, weight),
+            duty: lerp(slower.duty.as_ref()[side], faster.duty.as_ref()[side], weight),
+            toe_out: lerp(slower.toe_out.as_ref()[side], faster.toe_out.as_ref()[side], weight),
+            home: lerp(slower.home[side], faster.home[side], weight),
+            other: now.feet[1 - side].at.wrapping_sub(now.root.xz()),
+        }
+    }
+
+    /// From the root. It has no branch, so that the compiler vectorises a loop over many.
+    #[inline(always)]
+    pub fn footprint(&self) -> Footprint {
+        let cadence = greater(self.cadence, 0.7 * self.usual_cadence);
+        let cycles_to_go = 1.0 - self.phase as f32 / CYCLE as f32 - self.cycles_ago;
+        let until_mid_stance = (cycles_to_go + 0.5 * self.duty) / cadence;
+        let turn = within(self.turn_rate * until_mid_stance, -FURTHEST_TWIST, FURTHEST_TWIST);
         // The path bends less than the body turns, since turning on the spot bends nothing.
         let travel = (self.velocity - self.velocity.perp() * (0.25 * turn)) * until_mid_stance;
-        let heading = now.heading + whole(turn * RADIAN);
+        let heading = self.heading.wrapping_add(whole_small(turn * RADIAN));
         let ahead = facing(heading);
         // Stepping sideways widens the stance, so that the feet do not cross.
-        let wider = (0.25 * to_own(ahead, self.velocity).x.abs() / cadence).min(0.12);
-        let home = tread.home[side] + Vec2::X * (wider * outwards(side));
-        let mut offset = travel + to_world(ahead, home);
-        if cycles_ago == 0.0 && cycles_to_go <= 0.5 {
-            // The other foot is down. Only a long step may cross in front of it.
-            let other =
-                (now.feet[1 - side].at - now.root.xz()).as_vec2() / (METRE * self.scale.length);
-            let apart = to_own(ahead, offset - other);
-            let lacking = (NARROWEST - apart.x * outwards(side)).clamp(0.0, 0.3);
-            let abreast = ((0.8 - apart.y.abs()) * 2.5).clamp(0.0, 1.0);
-            offset += to_world(ahead, Vec2::X * (outwards(side) * lacking * abreast));
-        }
-        let offset = offset * (METRE * self.scale.length);
+        let wider = lesser(0.25 * to_own(ahead, self.velocity).x.abs() / cadence, 0.12);
+        let offset = travel + to_world(ahead, self.home + Vec2::X * (wider * self.outwards));
+
+        // While the other foot is down, only a long step may cross in front of it.
+        let apart = to_own(ahead, offset - self.other.as_vec2() / self.metre);
+        let lacking = within(NARROWEST - apart.x * self.outwards, 0.0, 0.3);
+        let abreast = within((0.8 - apart.y.abs()) * 2.5, 0.0, 1.0);
+        let is_down = (self.cycles_ago == 0.0) & (cycles_to_go <= 0.5);
+        let aside = if is_down { self.outwards * lacking * abreast } else { 0.0 };
+        let offset = (offset + to_world(ahead, Vec2::X * aside)) * self.metre;
         Footprint {
-            at: now.root.xz() + IVec2::new(whole(offset.x), whole(offset.y)),
-            heading: heading + whole(tread.toe_out[side] * RADIAN),
+            at: IVec2::new(whole_small(offset.x), whole_small(offset.y)),
+            heading: heading.wrapping_add(whole_small(self.toe_out * RADIAN)),
         }
     }
 }
