@@ -175,30 +175,32 @@ def test_deformed_meshes_take_the_place_of_clips(army, tmp_path):
     export = "export", army.cache, "-o", tmp_path / "a.usda", "--agents", 0, "--frames", "101-102"
     shots.polloi(*export, *CLIPS)
     assert (tmp_path / "a_usd").is_dir()
-    shots.polloi(*export, "--deform", "--pre-roll", 0)
+    shots.polloi(*export, "--deform", "--ease-frames", 0)
     assert [own.name for own in tmp_path.iterdir()] == ["a.usda"]
 
 
+#: Agents 2 to 25 are fish, and the names are those of far walkers.
 LAYER = """format = 1
 [[duplicate]]
+name = "twins"
 agents = ["2-5"]
 by = [3000, 0, 0]
 [[retime]]
-agents = ["6-9", "30-39"]
+agents = ["6-9", {late}]
 delay = 9
 [[scale]]
-agents = [10, 40]
+agents = [10, {large}]
 by = 1.5
 [[move]]
 agents = [11]
-by = [0, -11000, -700]
+by = [1000, -11000, -700]
 [[joint]]
-agents = [41]
+agents = [{waving}]
 name = "LeftArm"
 rotate = [0, 0, 70]
 [[looks]]
-agents = [42]
-colors = { shirt = "#00ff00" }
+agents = [{dyed}]
+colors = {{ shirt = "#00ff00" }}
 [[hide]]
 agents = [12]
 [[hide]]
@@ -208,11 +210,14 @@ frames = [120, 130]
 
 
 def test_far_agents_are_as_their_layers_have_them(army):
-    (army.folder / "edits.toml").write_text(LAYER)
+    plain = army.read("usda", *LOOSE).instanced
+    late, large, waving, dyed = sorted(agent for agent in plain if agent > 25)[:4]
+    edits = LAYER.format(late=late, large=large, waving=waving, dyed=dyed)
+    (army.folder / "edits.toml").write_text(edits)
     layered = "--layer", army.folder / "edits.toml"
     paths = army.folder / "layered.usda", army.folder / "layered_exactly.usda"
     count = len(polloi.Crowd(army.cache).agents())
-    edited = [2, 6, 10, 11, 13, 30, 40, 41, 42, count]
+    edited = [2, 6, 10, 11, 13, late, large, waving, dyed, count]
     shots.polloi("export", army.cache, "-o", paths[0], *layered, *LOOSE, *CLIPS)
     only = "--agents", ",".join(map(str, edited))
     shots.polloi("export", army.cache, "-o", paths[1], *layered, *EXACT, *only)
@@ -230,7 +235,7 @@ def test_far_agents_are_as_their_layers_have_them(army):
         wanted, found = (own.joints(agent, names, frames[seen]) for own in (exact, stage))
         assert 0 < exact.pixels_apart(frames[seen], wanted, found, shots.WIDTH).max() <= BOUND
         assert stage.overhang(agent, frames[seen][-1]) < 1e-5
-    instancer, place = stage.instanced[42]
+    instancer, place = stage.instanced[dyed]
     red, green, blue = instancer.GetAttribute("primvars:displayColor").Get()[place]
     assert green > 0.5 and red == blue == 0
 
