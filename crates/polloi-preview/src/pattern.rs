@@ -110,3 +110,51 @@ fn scatter<S: Simd>(x: u32x8<S>, z: u32x8<S>) -> f32x8<S> {
     let bits: i32x8<S> = ((bits ^ (bits >> 13)) * 0x297A_2D39).bitcast();
     bits.to_float::<f32x8<S>>() / i32::MAX as f32
 }
+
+#[cfg(test)]
+mod tests {
+    use fearless_simd::{Level, dispatch};
+
+    use super::*;
+
+    /// Each is X, Z and the blur.
+    const SPOTS: [[f32; 3]; 8] = [
+        [0.0, 0.0, 0.0],
+        [0.007, 0.25, 0.001],
+        [-3.3, 7.9, 0.02],
+        [41.2, -600.7, 0.4],
+        [-2000.25, 2000.25, 3.0],
+        [9e4, -9e4, 100.0],
+        [1e12, -1e12, 1e9],
+        [-0.25, -0.25, 0.001],
+    ];
+
+    /// The bits of each spot's grass, paving and cloud.
+    #[inline(always)]
+    fn bits<S: Simd>(simd: S, spots: [[f32; 3]; 8]) -> [[u32; 3]; 8] {
+        let [x, z, blur] = [0, 1, 2].map(|at| f32x8::load_array(simd, spots.map(|own| own[at])));
+        let all = [grass([x, z], [blur; 2])[0], paving([x, z], [blur; 2])[0], cloud([x, z])];
+        std::array::from_fn(|lane| all.map(|own| own[lane].to_bits()))
+    }
+
+    #[test]
+    fn a_spot_has_one_colour_beside_any_others_and_on_any_instructions() {
+        let together = dispatch!(Level::new(), simd => bits(simd, SPOTS));
+        for (spot, found) in SPOTS.into_iter().zip(together) {
+            assert_eq!(dispatch!(Level::baseline(), simd => bits(simd, [spot; 8]))[0], found);
+        }
+    }
+
+    #[test]
+    fn a_pixel_has_as_much_joint_as_counting_finds() {
+        for [x, _, blur] in SPOTS.into_iter().filter(|own| (0.001..10.0).contains(&own[2])) {
+            let place = |at: i32| f64::from(x) + f64::from(blur) * (f64::from(at) + 0.5) / 1e4;
+            let is_joint = |&at: &i32| place(at).rem_euclid(STONE.into()) < JOINT.into();
+            let counted = (-5000..5000).filter(is_joint).count() as f32 / 1e4;
+            let found = dispatch!(Level::new(), simd => {
+                joints(f32x8::splat(simd, x / STONE), f32x8::splat(simd, blur))[0]
+            });
+            assert!((found - counted).abs() < 1e-3, "{found} at {x}, and not {counted}");
+        }
+    }
+}
