@@ -99,7 +99,7 @@ def test_a_fault_is_found_by_characters_and_not_bytes(cmds):
     text = "# 群衆, l'été\nrule a\n  when always\n  then rotat to left as speed 10\n"
     (fault,) = crowd.check_rules(text)
     assert (fault.severity, fault.line, fault.column) == ("error", 4, 8)
-    assert text[fault.start : fault.end] == "rotat" and "`rotate`" in fault.fix
+    assert text[fault.start : fault.end] == "rotat" and "`rotate`" in fault.help
     assert "^^^^^" in cmds.polloiBrain(check=True, text=text)[7]
 
 

@@ -238,7 +238,7 @@ def test_density_and_the_flow_across_a_curve_are_plotted(cmds, crowd, tmp_path):
     rows = polloi.maya.plot_density(tmp_path / "density.csv").read_text().split()
     assert sum(float(row.split(",")[-1]) for row in rows[1:]) == pytest.approx(4, abs=0.01)
     with pytest.raises(RuntimeError, match="not a curve"):
-        cmds.polloiPlot(cmds.camera()[0], type="flow", file=str(tmp_path / "flow.png"))
+        cmds.polloiPlot(cmds.camera()[0], kind="flow", file=str(tmp_path / "flow.png"))
 
 
 def test_a_route_goes_round_a_shape_in_the_scenes_units(cmds, crowd):

@@ -91,7 +91,7 @@ def test_each_kind_of_edit_as_the_window_gives_it_reaches_the_farm(cmds, cache, 
     )
     typed = {
         "duplicate": {"name": 'a "copy"; $x', "by": "900, 0, 0"},
-        "merge": {"cache": str(crowd.cache_info().file), "name": "more", "move": "-1500, 0, 0"},
+        "merge": {"cache": str(crowd.cache_info().file), "name": "more", "by": "-1500, 0, 0"},
         "stitch": {"frame": "30", "blend": "12"},
         "retime": {"delay": "4"},
         "action": {"to": "cheer", "frames": "5, 20"},
@@ -109,17 +109,17 @@ def test_each_kind_of_edit_as_the_window_gives_it_reaches_the_farm(cmds, cache, 
     plain = table(tmp_path)
     for kind, fields in typed.items():
         cmds.polloiPick(agents="north/1-2")
-        names = cmds.polloiEdit(describe=True, type=kind)[::4]
+        names = cmds.polloiEdit(describe=True, kind=kind)[::4]
         settings = "".join(f"{name} = {fields.get(name, '')}\n" for name in names)
         picked = {} if kind == "merge" else {"picked": True}
-        layer, _ = cmds.polloiEdit(type=kind, settings=settings, layer="", **picked)
+        layer, _ = cmds.polloiEdit(kind=kind, settings=settings, layer="", **picked)
         # The window shows the edit, and applying that again changes nothing.
-        text, own = cmds.getAttr(f"{layer}.edits"), {"type": kind, "layer": layer, "index": 0}
+        text, own = cmds.getAttr(f"{layer}.edits"), {"kind": kind, "layer": layer, "index": 0}
         cells = cmds.polloiEdit(describe=True, **own)
         lines = (f"{name} = {value}" for name, value in zip(cells[::4], cells[1::4], strict=True))
         cmds.polloiEdit(settings="\n".join(lines), **own)
         assert cmds.getAttr(f"{layer}.edits") == text and f"[[{kind}]]" in text
-    cmds.setAttr(f"{crowd.pin('north/4', 30, group=[4, 5])}.translateX", 150)
+    cmds.setAttr(f"{crowd.pin('north/4', 30, agents=[4, 5])}.translateX", 150)
     crowd.mute_layer(crowd.edit("hide").layer)
     save(cmds)
     edited = table(tmp_path)
@@ -150,7 +150,7 @@ def test_the_viewport_follows_a_pin_and_sends_no_shared_geometry_again(cmds, hos
 
 
 def test_pins_that_contradict_each_other_are_named(cmds, cache):
-    pin = crowd.pin(2, 30, group=EVERYBODY)
+    pin = crowd.pin(2, 30, agents=EVERYBODY)
     other = cmds.duplicate(pin)[0]
     cmds.setAttr(f"{other}.translateX", 400)
     (problem,) = crowd.layer_problems()
@@ -179,12 +179,12 @@ def test_a_layer_lists_those_who_are_gone_from_a_new_take(cmds, host, cache):
 
 def test_a_bad_edit_is_refused_and_a_spoilt_layer_leaves_the_crowd_on_show(cmds, host, cache):
     for flags, message in [
-        ({"type": "mvoe"}, "did you mean `move`"),
-        ({"type": "move"}, "needs `by`"),
-        ({"type": "move", "settings": "bye = 1"}, "did you mean `by`"),
-        ({"type": "hide", "picked": True}, "no agent is picked"),
-        ({"type": "hide", "agents": "north/9"}, "north"),
-        ({"type": "hide", "remove": True}, "no edit is named"),
+        ({"kind": "mvoe"}, "did you mean `move`"),
+        ({"kind": "move"}, "needs `by`"),
+        ({"kind": "move", "settings": "bye = 1"}, "did you mean `by`"),
+        ({"kind": "hide", "picked": True}, "no agent is picked"),
+        ({"kind": "hide", "agents": "north/9"}, "north"),
+        ({"kind": "hide", "remove": True}, "no edit is named"),
     ]:
         with pytest.raises(RuntimeError, match=message):
             cmds.polloiEdit(**flags)

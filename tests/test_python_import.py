@@ -134,7 +134,7 @@ def test_what_goes_wrong_is_explained_and_leaves_nothing(cmds, tmp_path, monkeyp
     fails(RuntimeError, "`polloi export` failed: .*99", agents=[99])
     fails(ValueError, "`agents` is empty", agents=[])
     fails(ValueError, "`namespace` must be", namespace="my crowd")
-    fails(ValueError, "must end in .usda", crowd.import_stage, layer=cache)
+    fails(ValueError, "must end in .usda", crowd.import_stage, usd=cache)
     fails(RuntimeError, "needs `mayaUsdPlugin`", crowd.import_stage)
     cmds.currentUnit(time="ntsc")
     fails(ValueError, "runs at 24 fps, and the scene at 30 fps")

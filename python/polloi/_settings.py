@@ -8,7 +8,7 @@ import typing
 from . import _values
 
 
-@dataclasses.dataclass(kw_only=True, slots=True, repr=False)
+@dataclasses.dataclass(kw_only=True, slots=True, repr=False, eq=False)
 class Ground:
     """One piece of ground: a `polygon`, a `mesh` or a `height_map`. Its edges are walls, except
     where another piece carries on."""
@@ -43,9 +43,10 @@ class Ground:
     -10000 to 10000."""
 
     __repr__ = _values.describe
+    __eq__ = _values.equal
 
 
-@dataclasses.dataclass(kw_only=True, slots=True, repr=False)
+@dataclasses.dataclass(kw_only=True, slots=True, repr=False, eq=False)
 class Region:
     """A part of the ground that agents prefer or shun. Where regions overlap, the last counts."""
 
@@ -69,9 +70,10 @@ class Region:
     It takes a number, from 0.1 to 1000. The default is `1`."""
 
     __repr__ = _values.describe
+    __eq__ = _values.equal
 
 
-@dataclasses.dataclass(kw_only=True, slots=True, repr=False)
+@dataclasses.dataclass(kw_only=True, slots=True, repr=False, eq=False)
 class AgentType:
     """A kind of agent."""
 
@@ -233,9 +235,10 @@ class AgentType:
     [80, 120] }`. It takes a table of names, each a number or `[least, most]`."""
 
     __repr__ = _values.describe
+    __eq__ = _values.equal
 
 
-@dataclasses.dataclass(kw_only=True, slots=True, repr=False)
+@dataclasses.dataclass(kw_only=True, slots=True, repr=False, eq=False)
 class Placement:
     """A group of agents: in an `area`, in a `formation`, along a `curve`, on a `mesh`, in a
     `volume`, or at the `points` of a table."""
@@ -384,9 +387,10 @@ class Placement:
     an identity in quotes, or a whole number."""
 
     __repr__ = _values.describe
+    __eq__ = _values.equal
 
 
-@dataclasses.dataclass(kw_only=True, slots=True, repr=False)
+@dataclasses.dataclass(kw_only=True, slots=True, repr=False, eq=False)
 class Emitter:
     """Agents who come in one by one, in an `area` or along a `curve`."""
 
@@ -489,9 +493,10 @@ class Emitter:
     """Keys such as `{ frame = 1, rate = 2 }`. It takes a list, each a table with a `frame`."""
 
     __repr__ = _values.describe
+    __eq__ = _values.equal
 
 
-@dataclasses.dataclass(kw_only=True, slots=True, repr=False)
+@dataclasses.dataclass(kw_only=True, slots=True, repr=False, eq=False)
 class Override:
     """Settings of one agent, in place of those of its placement and its type."""
 
@@ -535,9 +540,10 @@ class Override:
     """Overrides its goal, with the name or the tag of a spot. It takes text in quotes."""
 
     __repr__ = _values.describe
+    __eq__ = _values.equal
 
 
-@dataclasses.dataclass(kw_only=True, slots=True, repr=False)
+@dataclasses.dataclass(kw_only=True, slots=True, repr=False, eq=False)
 class Spot:
     """A goal or an exit."""
 
@@ -572,9 +578,10 @@ class Spot:
     takes a list, each a table with a `frame`."""
 
     __repr__ = _values.describe
+    __eq__ = _values.equal
 
 
-@dataclasses.dataclass(kw_only=True, slots=True, repr=False)
+@dataclasses.dataclass(kw_only=True, slots=True, repr=False, eq=False)
 class Shape:
     """A `box`, a `sphere`, a `capsule` or a `hull`. It moves as it is keyed and never yields,
     unless it is `free`."""
@@ -646,9 +653,10 @@ class Shape:
     takes a list, each a table with a `frame`."""
 
     __repr__ = _values.describe
+    __eq__ = _values.equal
 
 
-@dataclasses.dataclass(kw_only=True, slots=True, repr=False)
+@dataclasses.dataclass(kw_only=True, slots=True, repr=False, eq=False)
 class Bound:
     """A box that rules ask about, and that stops nobody. It holds an agent if it reaches any of
     the line from its feet to its head."""
@@ -685,9 +693,10 @@ class Bound:
     takes a list, each a table with a `frame`."""
 
     __repr__ = _values.describe
+    __eq__ = _values.equal
 
 
-@dataclasses.dataclass(kw_only=True, slots=True, repr=False)
+@dataclasses.dataclass(kw_only=True, slots=True, repr=False, eq=False)
 class Road:
     """A band that lies on the ground nearest its curve, for rules to follow."""
 
@@ -737,9 +746,10 @@ class Road:
     list, each a table with a `frame`."""
 
     __repr__ = _values.describe
+    __eq__ = _values.equal
 
 
-@dataclasses.dataclass(kw_only=True, slots=True, repr=False)
+@dataclasses.dataclass(kw_only=True, slots=True, repr=False, eq=False)
 class Path:
     """A tube about a curve, for rules to follow."""
 
@@ -793,9 +803,10 @@ class Path:
     list, each a table with a `frame`."""
 
     __repr__ = _values.describe
+    __eq__ = _values.equal
 
 
-@dataclasses.dataclass(kw_only=True, slots=True, repr=False)
+@dataclasses.dataclass(kw_only=True, slots=True, repr=False, eq=False)
 class Field:
     """A velocity that fills space, and carries agents whose `movement` is `particles`. Fields
     add."""
@@ -845,9 +856,10 @@ class Field:
     a list, each a table with a `frame`."""
 
     __repr__ = _values.describe
+    __eq__ = _values.equal
 
 
-@dataclasses.dataclass(kw_only=True, slots=True, repr=False)
+@dataclasses.dataclass(kw_only=True, slots=True, repr=False, eq=False)
 class Force:
     """A push on rag-dolls and free shapes, which knocks over agents who have `ragdoll`. Forces
     add."""
@@ -891,9 +903,10 @@ class Force:
     a list, each a table with a `frame`."""
 
     __repr__ = _values.describe
+    __eq__ = _values.equal
 
 
-@dataclasses.dataclass(kw_only=True, slots=True, repr=False)
+@dataclasses.dataclass(kw_only=True, slots=True, repr=False, eq=False)
 class Attribute:
     """A number that is keyed over the shot, for rules to read."""
 
@@ -908,9 +921,10 @@ class Attribute:
     """Keys such as `{ frame = 1, value = 0 }`. It takes a list, each a table with a `frame`."""
 
     __repr__ = _values.describe
+    __eq__ = _values.equal
 
 
-@dataclasses.dataclass(kw_only=True, slots=True, repr=False)
+@dataclasses.dataclass(kw_only=True, slots=True, repr=False, eq=False)
 class Camera:
     """The camera, on a film back 36 mm wide. It decides the level of detail of exports."""
 
@@ -937,15 +951,15 @@ class Camera:
     takes a list, each a table with a `frame`."""
 
     __repr__ = _values.describe
+    __eq__ = _values.equal
 
 
-@dataclasses.dataclass(kw_only=True, slots=True, repr=False)
+@dataclasses.dataclass(kw_only=True, slots=True, repr=False, eq=False)
 class _ShotSettings:
     """The settings at the top of a shot file."""
 
     format: int | None = None
-    """The version of the shot file. It takes a whole number, from 1 to 1000000. The default is
-    `1`."""
+    """The version of the shot file. It takes a whole number, from 1 to 1. The default is `1`."""
 
     fps: float | None = None
     """Frames a second. It takes a number, from 1 to 1000. The default is `24`."""
@@ -1064,3 +1078,4 @@ class _ShotSettings:
     """With none, a camera that frames the crowd."""
 
     __repr__ = _values.describe
+    __eq__ = _values.equal

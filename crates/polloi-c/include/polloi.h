@@ -44,8 +44,8 @@ typedef int32_t PolloiStatus;
 /* The message of this thread's last error, or "". It lasts until the thread's next error. */
 const char *polloi_last_error(void);
 
-/* The warnings from when this thread last made or finished a simulation, or "". They last until it
- * next does. */
+/* The warnings from when this thread last made or finished a simulation, or "". They last until
+ * it next does. */
 const char *polloi_last_warnings(void);
 
 /* The library's version, which is POLLOI_VERSION if this header is its own. */
@@ -63,16 +63,16 @@ typedef struct PolloiPoint {
     double at[3];
 } PolloiPoint;
 
-/* Makes a simulation from a shot file or a Maya ASCII scene, at its first frame. Every step is written
- * to `cache`, unless that is null. With 0 `threads` it uses every core. */
+/* Starts a shot file or a Maya ASCII scene, at its first frame. Every step is written to `cache`,
+ * unless that is null. With 0 `threads` it uses every core. */
 PolloiStatus polloi_simulation_open(
     const char *shot,
     const char *cache,
     size_t threads,
     PolloiSimulation *simulation);
 
-/* The same from a set alone: a mesh file in metres with Y up. The shot lasts so many `seconds` at
- * 24 frames a second, has nobody in it, and has the agent type "walker". */
+/* The same from the ground alone: a mesh file in metres with Y up. The shot lasts so many
+ * `seconds` at 24 frames a second, has nobody in it, and has the agent type "walker". */
 PolloiStatus polloi_simulation_from_mesh(
     const char *mesh,
     double seconds,
@@ -80,8 +80,8 @@ PolloiStatus polloi_simulation_from_mesh(
     size_t threads,
     PolloiSimulation *simulation);
 
-/* Takes one step, and says whether the shot has more. A simulation with a cache stops at its end, and
- * one with none can go on. */
+/* Takes one step, and says whether the shot has more. A simulation with a cache stops at its
+ * end, and one with none can go on. */
 PolloiStatus polloi_simulation_step(PolloiSimulation simulation, bool *has_more);
 
 /* The frame of this step, which may be between two. */
@@ -102,8 +102,8 @@ PolloiStatus polloi_simulation_move_shape(
     const double at[3],
     const double rotate[3]);
 
-/* Simulates what is left of the shot, and puts the cache in its place. The simulation can still be
- * read, and must still be closed. */
+/* Simulates what is left of the shot, and puts the cache in its place. The simulation can still
+ * be read, and must still be closed. */
 PolloiStatus polloi_simulation_finish(PolloiSimulation simulation);
 
 /* Frees a simulation and ends its threads. If it was not finished, an earlier cache is as it was. */
@@ -143,10 +143,16 @@ PolloiStatus polloi_agent_set(
     double value);
 
 /* Puts an agent elsewhere. That is a cut: nothing is interpolated across it. */
-PolloiStatus polloi_agent_set_position(PolloiSimulation simulation, size_t agent, const double position[3]);
+PolloiStatus polloi_agent_set_position(
+    PolloiSimulation simulation,
+    size_t agent,
+    const double position[3]);
 
 /* Sends an agent to a point, by the way that it finds. */
-PolloiStatus polloi_agent_set_goal(PolloiSimulation simulation, size_t agent, const double goal[3]);
+PolloiStatus polloi_agent_set_goal(
+    PolloiSimulation simulation,
+    size_t agent,
+    const double goal[3]);
 
 /* Gives the corners of the route for an agent's radius, from where it is to a goal, and
  * sends it to that goal. Where there is no route, `count` is 0 and its goal stays as it was. */

@@ -39,7 +39,7 @@ class RuleFault:
     start: int
     end: int
     message: str
-    fix: str
+    help: str
 
 
 def table(width: int, *nodes: str, **flags: object) -> list[list[str]]:

@@ -63,7 +63,7 @@ def import_keys(
 
 def import_stage(
     file: File,
-    layer: File | None = None,
+    usd: File | None = None,
     *,
     name: str = "crowd",
     agents: Agents | None = None,
@@ -72,19 +72,19 @@ def import_stage(
     lod_pixels: float | None = None,
     bodies: bool = True,
 ) -> str:
-    """Writes a cache file as a USD `layer`, and shows that as a stage. Returns its transform.
+    """Writes a cache file as the file `usd`, and shows that as a stage. Returns its transform.
 
-    The scene goes on reading the layer. With none named, it is a new `.usda` beside the cache. The
+    The scene goes on reading that. With none named, it is a new `.usda` beside the cache. The
     other keywords are those of `bake`.
     """
-    if layer is None:
+    if usd is None:
         cache = Path(file)
         endings = (f"-{number}" if number > 1 else "" for number in itertools.count(1))
         beside = (cache.with_name(f"{cache.stem}{ending}.usda") for ending in endings)
-        layer = next(path for path in beside if not path.exists())
-    layer = Path(os.path.abspath(layer))
-    if layer.suffix != ".usda":
-        raise ValueError(f"`layer` must end in .usda, and is {str(layer)!r}")
+        usd = next(path for path in beside if not path.exists())
+    usd = Path(os.path.abspath(usd))
+    if usd.suffix != ".usda":
+        raise ValueError(f"`usd` must end in .usda, and is {str(usd)!r}")
     facts = describe(file)
     try:
         cmds.loadPlugin(USD_PLUGIN, quiet=True)
@@ -93,14 +93,14 @@ def import_stage(
             f"a stage needs `{USD_PLUGIN}`, which cannot be loaded: install USD for Maya, or use "
             "`import_keys`"
         ) from error
-    is_new = not layer.exists()
-    write(file, layer, agents, nearest, frames, lod_pixels, bodies)
+    is_new = not usd.exists()
+    write(file, usd, agents, nearest, frames, lod_pixels, bodies)
     try:
         with _scene.one_step("polloiImportStage"):
-            return show_stage(layer, name, facts)
+            return show_stage(usd, name, facts)
     except BaseException:
         if is_new:
-            layer.unlink(missing_ok=True)
+            usd.unlink(missing_ok=True)
         raise
 
 

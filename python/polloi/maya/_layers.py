@@ -25,11 +25,11 @@ class Layer:
 
 @dataclass(frozen=True)
 class Edit:
-    """One edit of a layer. `number` counts from 0 among that layer's edits of its `kind`."""
+    """One edit of a layer. `index` counts from 0 among that layer's edits of its `kind`."""
 
     layer: str
     kind: str
-    number: int
+    index: int
 
 
 def layers(cache: str | None = None) -> list[Layer]:
@@ -91,16 +91,16 @@ def edit(
     """
     if kind == "merge" and agents is not None:
         settings["agents"], agents = agents, None
-    shape, number = call(
+    shape, index = call(
         "polloiEdit",
-        type=kind,
+        kind=kind,
         agents=named(agents),
         picked=picked or None,
         settings=lines(settings),
         layer=layer,
         cache=chosen("cache", cache) if layer is None else cache,
     )
-    return Edit(transform_of(shape), kind, int(number))
+    return Edit(transform_of(shape), kind, int(index))
 
 
 def edits(layer: str) -> list[Edit]:
@@ -112,13 +112,13 @@ def edits(layer: str) -> list[Edit]:
 def change_edit(edit: Edit, /, **settings: object) -> None:
     """Changes some of an edit's settings, such as `mute`. `None` leaves one out."""
     call(
-        "polloiEdit", layer=edit.layer, type=edit.kind, index=edit.number, settings=lines(settings)
+        "polloiEdit", layer=edit.layer, kind=edit.kind, index=edit.index, settings=lines(settings)
     )
 
 
 def remove_edit(edit: Edit) -> None:
-    """Takes an edit out of its layer. Later ones of its kind are then numbered one lower."""
-    call("polloiEdit", layer=edit.layer, type=edit.kind, index=edit.number, remove=True)
+    """Takes an edit out of its layer. Later ones of its kind then have an index one lower."""
+    call("polloiEdit", layer=edit.layer, kind=edit.kind, index=edit.index, remove=True)
 
 
 def pin(
@@ -126,7 +126,7 @@ def pin(
     frame: int | None = None,
     *,
     at: Sequence[float] | None = None,
-    group: Named | None = None,
+    agents: Named | None = None,
     layer: str | None = None,
     cache: str | None = None,
 ) -> str:
@@ -135,7 +135,7 @@ def pin(
     agent: With none, the one in the middle of the group.
     frame: With none, the one that is shown.
     at: In world space. With none, where the agent is.
-    group: With none, the picked agents, or else `agent` alone.
+    agents: The group. With none, the picked agents, or else `agent` alone.
     layer: With none, the highest that drags this group or this one agent, or else a new one.
     """
     made = call(
@@ -143,7 +143,7 @@ def pin(
         agent=None if agent is None else str(agent),
         frame=frame,
         point=None if at is None else tuple(at),
-        agents=named(group),
+        agents=named(agents),
         layer=layer,
         cache=chosen("cache", cache) if layer is None else cache,
     )

@@ -17,7 +17,7 @@ def plot_density(
 ) -> Path:
     """Writes the mean number of people on each square metre, as `.png` or `.csv`. `cell` is the
     side of a cell in the solver's `units`, and a metre by default. Returns the file."""
-    return plot(file, (), frames, cache, type="density", cell=cell)
+    return plot(file, (), frames, cache, kind="density", cell=cell)
 
 
 def plot_flow(
@@ -29,7 +29,7 @@ def plot_flow(
 ) -> Path:
     """Writes how many people leave by each exit, and cross between the ends of each curve in
     `lines`, in each `interval` of seconds, as `.png` or `.csv`. Returns the file."""
-    return plot(file, lines, frames, cache, type="flow", interval=interval)
+    return plot(file, lines, frames, cache, kind="flow", interval=interval)
 
 
 def plot(

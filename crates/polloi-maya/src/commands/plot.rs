@@ -13,17 +13,17 @@ pub(super) fn run(call: &mut Call) -> Result<Reply> {
     let (file, cache) = (call.needed_file()?, call.cache()?);
     let crowd = call.views.crowd(&cache)?;
     let number = |flag| call.numbers(flag).map(|[own]| own);
-    let (plot, unused) = match call.text("type") {
+    let (plot, unused) = match call.text("kind") {
         Some("density") => {
             let metres = crowd.shot().space.units.metres();
             (Plot::Density { cell: number("cell").map(|cell| cell * metres) }, "interval")
         }
         Some("flow") => (Plot::Flow { gates: gates(call)?, interval: number("interval") }, "cell"),
-        _ => return Err(Error::new("`type` must be `density` or `flow`")),
+        _ => return Err(Error::new("`kind` must be `density` or `flow`")),
     };
     if call.has(unused) {
         return Err(
-            Error::new(format!("`{unused}` does not go with this `type`")).help("leave it out")
+            Error::new(format!("`{unused}` does not go with this `kind`")).help("leave it out")
         );
     }
     let frames = call.numbers("frames").map(|[first, last]| first as i32..=last as i32);

@@ -289,7 +289,7 @@ pub const COMMANDS: &[Command] = &[
         help: "Writes a cache's density, or its flow out of each exit and between the ends of each \
                given or selected curve, as `.png` or `.csv`. Returns the file.",
         flags: &[
-            flag("type", "t", &[Text], "`density` or `flow`."),
+            flag("kind", "k", &[Text], "`density` or `flow`."),
             flag("file", "f", &[Text], "The file to write."),
             FRAMES,
             flag(

@@ -32,7 +32,7 @@ def rules_pass_through_commands_as_text(folder: Path) -> None:
     text, _ = call("polloiBrain", insert="my speed > -1", part="condition", cursor=40, text=text)
     (fault,) = crowd.check_rules(text, node=kind)
     expect_equal(text[fault.start : fault.end], "dor", "the word at fault")
-    expect("door" in fault.fix, f"the fix is: {fault.fix}")
+    expect("door" in fault.help, f"the fix is: {fault.help}")
     crowd.set_rules(kind, text)
     file = call("polloiBrain", kind, save=(folder / "own.brain").as_posix())
     expect_equal(call("polloiBrain", load=file), text, "the saved rules")

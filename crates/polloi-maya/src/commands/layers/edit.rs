@@ -12,7 +12,7 @@ use crate::layers::{self, Source, written};
 use crate::node::Node;
 
 pub(in crate::commands) const FLAGS: &[Flag] = &[
-    flag("type", "t", &[Text], "The kind of edit, such as `hide`, `move` or `retime`."),
+    flag("kind", "k", &[Text], "The kind of edit, such as `hide`, `move` or `retime`."),
     flag(
         "settings",
         "st",
@@ -25,7 +25,7 @@ pub(in crate::commands) const FLAGS: &[Flag] = &[
     flag("layer", "l", &[Text], "With none, or empty text, a new one on top."),
     flag("index", "i", &[Whole], "Changes this one of the layer's edits of that kind, from 0."),
     flag("remove", "rm", &[], "Takes the edit of `index` out."),
-    flag("kinds", "k", &[], "Only returns each kind of edit, and what it does."),
+    flag("kinds", "ks", &[], "Only returns each kind of edit, and what it does."),
     flag(
         "describe",
         "d",
@@ -41,10 +41,10 @@ pub(in crate::commands) fn run(call: &mut Call) -> Result<Reply> {
         let row = |&kind: &&str| Ok([kind.into(), written::section(kind)?.help.trim().into()]);
         return Ok(Reply::Texts(EDIT_KINDS.iter().map(row).collect::<Result<Vec<_>>>()?.concat()));
     }
-    let kind = call.text("type").unwrap_or_default();
+    let kind = call.text("kind").unwrap_or_default();
     let (section, index) = (written::section(kind)?, call.count("index", 0)?);
     if call.has("describe") {
-        only(call, "describe", &["type", "layer", "index"])?;
+        only(call, "describe", &["kind", "layer", "index"])?;
         return describe(call, kind, &section, index);
     }
     let (cache, layer) = target(call)?;
@@ -68,7 +68,7 @@ pub(in crate::commands) fn run(call: &mut Call) -> Result<Reply> {
     let index = index.unwrap_or_else(|| own.add(kind, Vec::new()));
     find(&own, &layer, kind, index)?;
     if call.has("remove") {
-        only(call, "remove", &["type", "layer", "index"])?;
+        only(call, "remove", &["kind", "layer", "index"])?;
         own.remove(kind, index);
         for pin in if (kind, index) == ("drag", 0) { layers::pins(&layer)? } else { Vec::new() } {
             call.edit.delete(pin.transform())?;
@@ -85,7 +85,7 @@ pub(in crate::commands) fn run(call: &mut Call) -> Result<Reply> {
 }
 
 fn which() -> Error {
-    Error::new("no edit is named").help("give `layer`, `type` and `index`")
+    Error::new("no edit is named").help("give `layer`, `kind` and `index`")
 }
 
 fn find<'a>(
