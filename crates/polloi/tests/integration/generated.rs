@@ -1,4 +1,4 @@
-//! Files that come from the settings' declarations. `cargo xtask generate` rewrites them.
+//! Files that come from the code. `cargo xtask generate` rewrites them.
 
 use std::path::Path;
 
@@ -49,4 +49,22 @@ fn the_python_keywords_editor_templates_and_maya_reference_are_current() {
     stale.retain(|(file, text)| !is_current(&format!("../../{file}"), text));
     let stale: Vec<String> = stale.into_iter().map(|(file, _)| file).collect();
     assert!(stale.is_empty(), "run `cargo xtask generate` to rewrite {stale:?}");
+}
+
+/// So no result changes unnoticed, and every system that runs the tests gives the same.
+#[test]
+fn simulations_end_in_the_states_that_were_recorded() {
+    let (stage, mut lines) = (crate::stored::stage(), String::new());
+    for name in ["format-1", "format-1-brains", "format-1-ways", "format-1-falls", "format-1-edits"]
+    {
+        stage.run(&format!("simulate {name}.toml -o crowd.polloi"));
+        let cache = polloi_cache::Cache::open(&stage.path("crowd.polloi")).unwrap();
+        let (_, hash) = cache.state_hashes().last().unwrap().unwrap();
+        lines += &format!("{hash:016x} {name}.toml\n");
+    }
+    let help = "if that is meant, run `cargo xtask generate` and say so in the release's notes";
+    assert!(
+        is_current("tests/fixtures/results.txt", &lines),
+        "results have changed: {help}\n{lines}"
+    );
 }

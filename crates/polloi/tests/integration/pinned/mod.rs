@@ -1,7 +1,7 @@
 //! What programs and stored files rely on, a line for each name. `docs/compatibility.md` has the
 //! rules. `cargo xtask generate` adds lines, and never takes one away.
 
-mod source;
+pub mod source;
 
 use std::collections::BTreeSet;
 
@@ -113,7 +113,8 @@ fn sentences_and_presets() {
 fn the_c_header() {
     let header = include_str!("../../../../polloi-c/include/polloi.h");
     let code = String::from_iter(header.split("/*").map(|own| own.rsplit("*/").next().unwrap()));
-    let parts = code.split("\n\n").map(|own| Vec::from_iter(own.split_whitespace()).join(" "));
+    let unwrapped = |own: &str| Vec::from_iter(own.split_whitespace()).join(" ").replace("( ", "(");
+    let parts = code.split("\n\n").map(unwrapped);
     let is_promised = |own: &String| own.ends_with(';') || own.starts_with("#define POLLOI_");
     pin("c.txt", parts.filter(is_promised).filter(|own| !own.contains("POLLOI_VERSION")));
 }
@@ -157,8 +158,10 @@ fn the_keys_of_json_and_the_columns_of_tables() {
         let kind = format!("info {}", facts["kind"].as_str().unwrap());
         keys(&facts, &kind, &[".states", ".nodes", ".joints"], &mut lines);
     }
-    // Whoever stands within twice the radii of another is then at fault, and none is that large.
-    let check = "check format-1-replay.polloi --json --limit overlap=2 --limit pixels=1000000";
+    // A copy that overlaps its original is a fault, which is too small to fail the check.
+    stage.write("twin.toml", "[[duplicate]]\nname = 'twin'\nagents = [0]\nby = [5, 0, 0]");
+    let check =
+        "check format-1.polloi --layer twin.toml --frames 101-104 --json --limit pixels=1e6";
     keys(&stage.run(check).parse().unwrap(), "check", &[], &mut lines);
     assert!(lines.contains("check.faults[].agent"));
     lines.extend(source::explanation());

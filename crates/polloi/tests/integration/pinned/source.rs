@@ -7,8 +7,8 @@ use quote::ToTokens;
 use syn::{Attribute, Fields, ImplItem, Item, TraitItem, UseTree, Visibility};
 
 /// The names of the standard library that the public items may use.
-const STANDARD: &str = "AsRef Box ControlFlow Default Display Error From Into Item Iterator Option \
-    Path PathBuf Range RangeInclusive Self Send String T COUNT Vec";
+const STANDARD: &str = "AsRef Box ControlFlow Default Display Error From FromStr Into Item Iterator \
+    Option Path PathBuf Range RangeInclusive Self Send String T COUNT Vec";
 
 /// The items at the top of each file of a crate, but its tests.
 fn items(package: &str) -> Vec<Item> {
@@ -57,6 +57,14 @@ fn capitalised(text: &str) -> impl Iterator<Item = &str> {
 
 fn field(field: &syn::Field) -> String {
     field.ident.as_ref().map_or(String::new(), |name| format!("{name}: ")) + &text(&field.ty)
+}
+
+/// Without the modules of its types, which may move.
+fn unqualified(line: &str) -> String {
+    let mut parts = Vec::from_iter(line.split("::"));
+    let last = parts.pop().unwrap();
+    let is_of_a_module = |own: char| own.is_lowercase() || own == '_';
+    String::from_iter(parts.iter().map(|own| own.trim_end_matches(is_of_a_module))) + last
 }
 
 /// The fields that serde writes.
@@ -175,7 +183,7 @@ pub fn library() -> BTreeSet<String> {
                 |word| homes.contains_key(word) || STANDARD.split(' ').any(|own| own == word);
             let leaks = types.contains("polloi_") || !capitalised(types).all(is_known);
             assert!(!leaks, "`{name}` shows an internal type in `{member}`");
-            lines.insert(format!("{name}: {member}"));
+            lines.insert(format!("{name}: {}", unqualified(&member)));
         }
     }
     lines
@@ -190,7 +198,8 @@ pub fn explanation() -> Vec<String> {
         for member in &own.fields {
             let options = member.attrs.iter().filter(|own| own.path().is_ident("serde"));
             let options = String::from_iter(options.map(|own| format!(" {}", text(&own.meta))));
-            lines.push(format!("explain {}.{}{options}", own.ident, field(member)));
+            let name = member.ident.as_ref().unwrap();
+            lines.push(format!("explain {}.{name}{options}", own.ident));
         }
     }
     lines
@@ -231,5 +240,5 @@ pub fn stored() -> BTreeSet<String> {
             unread.push(layout);
         }
     }
-    lines
+    lines.iter().map(|line| unqualified(line)).collect()
 }

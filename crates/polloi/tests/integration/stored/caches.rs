@@ -34,32 +34,40 @@ fn each_gives_its_table_and_every_other_output() {
         stage.run(&format!("export {name}.polloi -o now.csv {flags}"));
         // Roots are stored. Joints are posed from them, which a later release may do a little better.
         let tolerance = if flags == "--joints" { 0.03 } else { 1e-3 };
-        assert_alike(&text(&stage, "now.csv"), &text(&stage, &format!("{name}.csv")), tolerance);
-        for (file, agent) in [("now.ma", "\"agent0_Hips\""), ("now.usda", "\"agent0\"")] {
-            stage.run(&format!(
-                "export {name}.polloi -o {file} --agents 0 --lod-pixels 0 --no-bodies"
-            ));
-            assert!(text(&stage, file).contains(agent), "{name} as {file}");
+        let table = text(&stage, &format!("{name}.csv"));
+        assert_alike(&text(&stage, "now.csv"), &table, tolerance);
+        let agent = table.lines().nth(1).unwrap().split(',').next().unwrap();
+        for (file, part) in [("now.ma", "_Hips"), ("now.usda", "")] {
+            let only = format!("--agents {agent} --lod-pixels 0 --no-bodies");
+            stage.run(&format!("export {name}.polloi -o {file} {only}"));
+            let node = format!("\"agent{agent}{part}\"");
+            assert!(text(&stage, file).contains(&node), "{name} as {file}");
         }
     }
 }
 
-/// So neither a cache's sections nor a shot's settings have changed their meaning.
+/// So neither a cache's sections nor a shot's settings have changed their meaning. Where agents are
+/// scattered, when they are due and who walks with whom are left out: a later release may differ there.
 #[test]
 fn each_holds_what_its_shot_file_says() {
     let job = &mut Job::new(Some(1), Silent).unwrap();
     for (name, _) in CACHES {
         let cache = open(name);
         let read = polloi_io::shot::read(&fixture(&format!("{name}.toml")), None, job).unwrap();
+        let stored: &Shot = &cache.outset();
         macro_rules! assert_same {
-            ($($section:ident)*) => {
-                let stored: &Shot = &cache.outset();
-                $(assert_eq!(stored.$section, read.$section, "{name}: {}", stringify!($section));)*
+            ($($($part:ident).+)*) => {
+                $(assert_eq!(stored.$($part).+, read.$($part).+, "{name}: {}", stringify!($($part).+));)*
             };
         }
-        assert_same!(timing seed space origin ground agent_types placements agents spots shapes);
-        assert_same!(bounds roads paths attributes labels manners flocks fields cast);
-        assert_same!(navigation traffic parties dynamics);
+        assert_same!(timing seed space origin agent_types spots shapes bounds roads paths);
+        assert_same!(attributes labels manners flocks fields navigation traffic.exits dynamics);
+        let outline = |shot: &Shot| {
+            let groups =
+                shot.placements.iter().map(|own| (own.name.clone(), own.agent_type, own.color));
+            (Vec::from_iter(groups), shot.ground.len())
+        };
+        assert_eq!(outline(stored), outline(&read), "{name}");
     }
 }
 
@@ -96,6 +104,7 @@ fn characters_keep_their_meshes_textures_clips_and_bodies() {
     assert!(host.actions.iter().any(|own| own.action == "greet" && own.entry.tags == ["friendly"]));
     assert!((host.physique.as_ref().unwrap().mass() - 95.0).abs() < 0.01);
     assert_eq!(barrel.wardrobe.pieces[0].levels[0].triangles.len(), 6);
+    assert_eq!((cache.shot().cast[2].gait, cache.shot().cast[2].phase), (Some(17), Some(40)));
 }
 
 #[test]

@@ -3,7 +3,7 @@
 use glam::DVec3;
 use serde_json::{Value, json};
 
-use super::{info, stage, text};
+use super::{fixture, info, stage, text};
 
 fn column<'a>(rows: &'a Value, key: &str) -> Vec<&'a Value> {
     rows.as_array().unwrap().iter().map(|row| &row[key]).collect()
@@ -48,16 +48,18 @@ fn a_brain_and_a_cast_act_in_a_new_simulation() {
 }
 
 #[test]
-fn a_scene_with_every_node_is_the_shot_that_it_was_made_from() {
-    let stage = stage();
-    let scene = text(&stage, "format-1-nodes.ma");
-    for kind in polloi_maya::nodes::all() {
-        assert!(
-            scene.contains(&format!("createNode {} ", kind.name)),
-            "add a scene with {}",
-            kind.name
-        );
+fn every_type_of_node_is_in_a_scene() {
+    let files = fixture("").read_dir().unwrap().map(|own| own.unwrap().path());
+    let scenes = files.filter(|own| own.extension().is_some_and(|suffix| suffix == "ma"));
+    let scenes = String::from_iter(scenes.map(|own| std::fs::read_to_string(own).unwrap()));
+    for name in polloi_maya::nodes::all().iter().map(|own| &own.name) {
+        assert!(scenes.contains(&format!("createNode {name} ")), "add a scene with {name}");
     }
+}
+
+#[test]
+fn a_scene_is_the_shot_that_it_was_made_from() {
+    let stage = stage();
     let [from_scene, from_shot] = ["nodes.ma", "edits.toml"].map(|name| {
         stage.run(&format!("simulate format-1-{name} -o crowd.polloi"));
         stage.run("export crowd.polloi -o now.csv --variables gap,seen");

@@ -46,6 +46,11 @@ fn write_the_caches() {
     let is_wanted = |name: &str| which == "all" || !fixture(&format!("{name}.polloi")).exists();
     let wanted = Vec::from_iter(CACHES.into_iter().filter(|own| is_wanted(own.0)));
     assert!(!wanted.is_empty(), "every cache is there, and one that was released never changes");
+    if which == "all" {
+        // No file then has the earlier layout.
+        let lines = crate::pinned::source::stored().into_iter().map(|line| line + "\n");
+        std::fs::write(fixture("cache-layout.txt"), String::from_iter(lines)).unwrap();
+    }
     let stage = stage();
     for (name, flags) in wanted {
         let simulate = |rest: &str| drop(stage.run(&format!("simulate {name}.toml -o {rest}")));
@@ -63,15 +68,4 @@ fn write_the_caches() {
             std::fs::copy(stage.path(&file), fixture(&file)).unwrap();
         }
     }
-}
-
-#[test]
-#[ignore]
-fn temporary_scene() {
-    let text = polloi_maya::scene_of(
-        &fixture("format-1-edits.toml"),
-        &mut Job::new(Some(1), Silent).unwrap(),
-    )
-    .unwrap();
-    std::fs::write(fixture("format-1-nodes.ma"), text).unwrap();
 }
