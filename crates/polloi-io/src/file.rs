@@ -25,7 +25,9 @@ pub fn read(path: &Path, most: u64) -> Result<Vec<u8>> {
         return Err(too_large());
     }
     let mut bytes = Vec::new();
-    bytes.try_reserve_exact(about.len() as usize).map_err(|cause| failed(cause.into()))?;
+    // Growing by doubling would take twice the limit before a stream reached it.
+    let room = if about.is_file() { about.len() } else { most + 1 };
+    bytes.try_reserve_exact(room as usize).map_err(|cause| failed(cause.into()))?;
     if file.take(most + 1).read_to_end(&mut bytes).map_err(failed)? as u64 > most {
         return Err(too_large());
     }

@@ -19,6 +19,7 @@ pub mod model;
 pub mod obj;
 pub mod path_map;
 pub mod paths;
+mod plain_table;
 pub mod publish;
 mod records;
 pub mod settings;

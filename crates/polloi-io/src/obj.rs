@@ -16,7 +16,7 @@ const MOST_CORNERS: usize = 10_000;
 
 /// Reads a mesh that has at least one face.
 pub fn read(path: &Path) -> Result<Faces> {
-    parse(&text::read(path)?, &Place::file(path))
+    text::with_numbers(path, |text| parse(text, &Place::file(path)))
 }
 
 /// The statements of a file, each with its first line. Those of numbers lose their comments, and

@@ -15,8 +15,10 @@ pub(crate) fn rows<Row: Send>(
     width: usize,
     row: impl Fn(usize, &[f64]) -> Option<Row> + Sync,
 ) -> Option<Vec<Row>> {
-    let lines = Vec::from_iter(body.trim_end().split('\n').take(MOST_AGENTS + 1));
-    if lines.len() > MOST_AGENTS {
+    // A cell takes two bytes or more, so a mass of empty lines gets no room set aside for its rows.
+    let most = MOST_AGENTS.min((body.len() + 1) / (2 * width));
+    let lines = Vec::from_iter(body.trim_end().split('\n').take(most + 1));
+    if lines.len() > most {
         return None;
     }
     let read = |numbers: &mut Vec<f64>, (index, line): (usize, &&str)| {

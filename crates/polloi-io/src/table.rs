@@ -7,15 +7,22 @@ use glam::DVec3;
 use polloi_job::{Job, Place, Result, nearest};
 use polloi_shot::{Row, Table};
 
+use crate::plain_table;
 use crate::records::{self, QUOTES, SEPARATORS};
 use crate::text::{self, TITLE_LINES, excerpt};
 
 const COLUMNS: [&str; 9] =
     ["x", "y", "z", "heading", "speed", "radius", "goal_x", "goal_y", "goal_z"];
 
+/// In bytes. A longer line is not taken apart to look for names.
+const LONGEST_HEADER: usize = 1 << 20;
+
+/// Where each of [`COLUMNS`] is in a row.
+type Columns = [Option<usize>; COLUMNS.len()];
+
 /// Reads a table with the columns `x,y,z` and any of the others.
 pub fn read(path: &Path, job: &mut Job) -> Result<Table> {
-    parse(&text::read(path)?, Place::file(path), job)
+    text::with_numbers(path, |text| parse(text, Place::file(path), job))
 }
 
 /// The same from a table's text.
@@ -26,9 +33,32 @@ pub fn parse(text: &str, file: Place, job: &mut Job) -> Result<Table> {
             .help("start it with the line `x,y,z`")
     })?;
     let columns = header.columns(&file.line(header.line), job)?;
-    let body = header.tidied(&text[header.end..]);
+    let body = &text[header.end..];
+    let rows = match job.run(|| plain_rows(body, &header, columns)) {
+        Some(rows) => rows,
+        None => any_rows(body, &header, columns, &file, job)?,
+    };
+    Ok(Table { place: file, rows })
+}
+
+/// What [`any_rows`] would give, if the table has only numbers and commas and no fault.
+fn plain_rows(body: &str, header: &Header, columns: Columns) -> Option<Vec<Row>> {
+    let row = |index: usize, cells: &[f64]| {
+        row(columns.map(|column| Some(cells[column?])), header.line + 1 + index).ok()
+    };
+    (header.separator == b',').then(|| plain_table::rows(body, header.names.len(), row))?
+}
+
+fn any_rows(
+    body: &str,
+    header: &Header,
+    columns: Columns,
+    file: &Place,
+    job: &mut Job,
+) -> Result<Vec<Row>> {
+    let body = header.tidied(body);
     let (mut rows, mut decimals) = (Vec::new(), Decimals::default());
-    records::each((&body, header.line + 1), header.separator, &file, |line, record| {
+    records::each((&body, header.line + 1), header.separator, file, |line, record| {
         let filled = |cell: &&str| !cell.trim().is_empty();
         let Some(first) = record.iter().find(filled) else { return Ok(()) };
         // A spreadsheet's `#REF!` is no comment, nor is a label such as `# 1` with numbers beside it.
@@ -67,8 +97,8 @@ pub fn parse(text: &str, file: Place, job: &mut Job) -> Result<Table> {
         })?);
         Ok(())
     })?;
-    decimals.finish(header.separator, &file, job)?;
-    Ok(Table { place: file, rows })
+    decimals.finish(header.separator, file, job)?;
+    Ok(rows)
 }
 
 fn unclear(column: &str, cell: &str) -> String {
@@ -117,7 +147,7 @@ impl Header {
         let mut end = 0;
         text.split_inclusive('\n').zip(1..).take(TITLE_LINES).find_map(|(text, line)| {
             end += text.len();
-            separators.iter().find_map(|&separator| {
+            separators.iter().filter(|_| text.len() <= LONGEST_HEADER).find_map(|&separator| {
                 let mut header = Self { line, end, separator, names: Vec::new() };
                 let cells = header.tidied(text.trim_start_matches('#'));
                 let read =
@@ -141,7 +171,7 @@ impl Header {
     }
 
     /// Where each known column is. A slip in a name is an error, and any other column is ignored.
-    fn columns(&self, place: &Place, job: &mut Job) -> Result<[Option<usize>; COLUMNS.len()]> {
+    fn columns(&self, place: &Place, job: &mut Job) -> Result<Columns> {
         let mut columns = [None; COLUMNS.len()];
         let missing: Vec<&str> = COLUMNS
             .into_iter()
@@ -223,4 +253,46 @@ fn may_be_thousands(cell: &str, mark: char) -> bool {
     digits.split_once(mark).is_some_and(|(before, after)| {
         (1..=3).contains(&before.len()) && !before.starts_with('0') && after.len() == 3
     })
+}
+
+#[cfg(test)]
+mod tests {
+    use polloi_job::Silent;
+
+    use super::*;
+
+    /// Whether the quick way takes a table. Where it does, the careful way must agree to the bit.
+    fn is_plain(text: &str, job: &mut Job) -> bool {
+        let (header, file) = (Header::find(text).unwrap(), Place::named("table"));
+        let (columns, body) = (header.columns(&file, job).unwrap(), &text[header.end..]);
+        let Some(quick) = job.run(|| plain_rows(body, &header, columns)) else { return false };
+        let careful = any_rows(body, &header, columns, &file, job).unwrap();
+        assert_eq!(format!("{quick:?}"), format!("{careful:?}"), "{text}");
+        true
+    }
+
+    #[test]
+    fn the_quick_way_gives_the_rows_of_the_careful_one_or_leaves_the_table_to_it() {
+        let job = &mut Job::new(Some(2), Silent).unwrap();
+        let numbers = ["0", "-0", "+1", "1.", ".5", "1.250", "-2.5E-3", "0.30000000000000004"];
+        let others =
+            ["", " 1", "1 ", "nan", "inf", "1e999", "\"1\"", "1,5", "1;5", "1\n", "1\r", "é"];
+        for header in ["x,y,z", "Title\n\nz,id,y,x,speed", "x,y,z,goal_x,goal_y,goal_z"] {
+            let width = header.split(',').count();
+            for cell in numbers.iter().chain(&others) {
+                for (at, end) in (0..2 * width).flat_map(|at| [(at, ""), (at, "\n \n")]) {
+                    let mut cells = vec!["1.5"; 2 * width];
+                    cells[at] = cell;
+                    let [one, two] = [&cells[..width], &cells[width..]].map(|row| row.join(","));
+                    let is_plain = is_plain(&format!("{header}\n{one}\n{two}{end}"), job);
+                    assert!(is_plain || others.contains(cell), "{cells:?}");
+                }
+            }
+        }
+        for text in ["x,y,z\n", "x,y,z,goal_x\n1,2,3,4", "x,y,z\n1,2", "x;y;z\n1,2,3"] {
+            assert!(!is_plain(text, job), "{text}");
+        }
+        let long = String::from_iter((0..5000).map(|row| format!("{row},0,{row}.25\n")));
+        assert!(is_plain(&format!("x,y,z\n{long}"), job));
+    }
 }

@@ -14,7 +14,7 @@ use crate::text::{self, TITLE_LINES, excerpt};
 
 /// The joints, and one take named after the file. End sites are not joints, and are left out.
 pub(crate) fn read(path: &Path, job: &mut Job) -> Result<Model> {
-    let (mut model, warnings) = parse(&text::read(path)?, &Place::file(path))?;
+    let (mut model, warnings) = text::with_numbers(path, |text| parse(text, &Place::file(path)))?;
     warnings.iter().for_each(|warning| job.warn(warning));
     model.takes[0].name = path.file_stem().unwrap_or_default().to_string_lossy().into();
     Ok(model)

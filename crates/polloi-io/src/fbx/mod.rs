@@ -10,7 +10,7 @@ use std::path::Path;
 use glam::{DAffine3, DVec3, Vec3};
 use polloi_job::{Error, Place, Result};
 use polloi_motion::model::Model;
-use ufbx::{CoordinateAxis, ErrorType, FileFormat, LoadOpts, Scene, SceneRoot};
+use ufbx::{CoordinateAxis, ErrorType, FileFormat, IndexErrorHandling, LoadOpts, Scene, SceneRoot};
 
 use self::nodes::Tree;
 use crate::model::parts::{self, Budget, EXPORT_AGAIN};
@@ -20,10 +20,14 @@ use crate::{file, obj, paths, text};
 const MOST_MEMORY: usize = 1 << 31;
 
 pub fn read(path: &Path, warnings: &mut Vec<Error>) -> Result<Model> {
-    let options = LoadOpts { file_format: FileFormat::Fbx, ..LoadOpts::default() };
+    let options = LoadOpts {
+        file_format: FileFormat::Fbx,
+        index_error_handling: IndexErrorHandling::AbortLoading,
+        ..LoadOpts::default()
+    };
     let mut bytes = file::read_plain(path)?;
     if !bytes.starts_with(b"Kaydara FBX Binary") {
-        bytes = text::decode(&bytes).into_bytes();
+        bytes = text::decode(&bytes).into_owned().into_bytes();
     }
     let scene = load(&bytes, options, path)?;
     if is_cut_short(&bytes, &scene) {
@@ -43,10 +47,9 @@ pub fn read(path: &Path, warnings: &mut Vec<Error>) -> Result<Model> {
 }
 
 pub fn read_obj(path: &Path, warnings: &mut Vec<Error>) -> Result<Model> {
-    let text = text::read(path)?;
-    // This names the line of a fault, which ufbx does not.
-    obj::parse(&text, &Place::file(path))?;
-    let text = obj::standard(&text);
+    // Parsing it here names the line of a fault, which ufbx does not.
+    let standard = |text: &str| obj::parse(text, &Place::file(path)).map(|_| obj::standard(text));
+    let text = text::with_numbers(path, standard)?;
     let named = text.lines().find_map(|line| line.strip_prefix("mtllib"));
     let named = named.map(|name| name.trim().trim_matches('"'));
     let beside = named.into_iter().filter(|name| !parts::is_remote(name));
@@ -59,6 +62,8 @@ pub fn read_obj(path: &Path, warnings: &mut Vec<Error>) -> Result<Model> {
     }
     let options = LoadOpts {
         file_format: FileFormat::Obj,
+        // Some faces may have UVs and others none. The indices of points have been checked.
+        index_error_handling: IndexErrorHandling::NoIndex,
         obj_mtl_data: standard_library(&text::decode(&library)).into_bytes().into(),
         ..LoadOpts::default()
     };
@@ -83,7 +88,6 @@ fn load(bytes: &[u8], mut options: LoadOpts, path: &Path) -> Result<SceneRoot> {
     options.temp_allocator.memory_limit = MOST_MEMORY;
     options.result_allocator.memory_limit = MOST_MEMORY;
     options.node_depth_limit = parts::DEEPEST as u32;
-    options.index_error_handling = ufbx::IndexErrorHandling::AbortLoading;
     options.use_blender_pbr_material = true;
     ufbx::load_memory(bytes, options).map_err(|cause| {
         let (message, help) = match cause.type_ {

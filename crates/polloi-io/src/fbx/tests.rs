@@ -6,77 +6,7 @@ use super::vector;
 use crate::model::tests::{assert_same, check, open, real_files};
 
 /// A skinned arm in inches with Z up. Its root is mirrored, and its second take is frames 24 to 48.
-const ARM: &str = r#"; FBX 7.5.0 project file
-FBXHeaderExtension: { FBXVersion: 7500 }
-GlobalSettings: { Properties70: {
-  P: "UpAxis", "int", "Integer", "",2
-  P: "FrontAxis", "int", "Integer", "",1
-  P: "FrontAxisSign", "int", "Integer", "",-1
-  P: "UnitScaleFactor", "double", "Number", "",2.54
-  P: "TimeMode", "enum", "", "",11
-} }
-Objects: {
-  Model: 1, "Model::rig:top", "Null" { Properties70: {
-    P: "Lcl Scaling", "Lcl Scaling", "", "A",-2,2,2
-    P: "RotationPivot", "Vector3D", "Vector", "",1,2,3
-    P: "Lcl Rotation", "Lcl Rotation", "", "A",10,20,30
-  } }
-  Model: 2, "Model::rig:arm", "LimbNode" { Properties70: {
-    P: "RotationActive", "bool", "", "",1
-    P: "RotationOrder", "enum", "", "",4
-    P: "InheritType", "enum", "", "",1
-    P: "PreRotation", "Vector3D", "Vector", "",0,40,5
-    P: "PostRotation", "Vector3D", "Vector", "",15,0,0
-    P: "Lcl Scaling", "Lcl Scaling", "", "A",3,3,3
-  } }
-  Model: 3, "Model::rig:hand", "LimbNode" { Properties70: {
-    P: "InheritType", "enum", "", "",2
-    P: "Lcl Translation", "Lcl Translation", "", "A",4,0,1
-  } }
-  Model: 4, "Model::sleeve", "Mesh" { Properties70: {
-    P: "GeometricTranslation", "Vector3D", "Vector", "",0,7,0
-  } }
-  Geometry: 5, "Geometry::", "Mesh" {
-    Vertices: *12 { a: 0,0,0,1,0,0,1,1,0,0,1,0 }
-    PolygonVertexIndex: *4 { a: 0,1,2,-4 }
-  }
-  Deformer: 6, "Deformer::", "Skin" { }
-  Deformer: 7, "SubDeformer::", "Cluster" {
-    Indexes: *3 { a: 0,1,2 }
-    Weights: *3 { a: 1,1,1 }
-    Transform: *16 { a: 1,0,0,0,0,1,0,0,0,0,1,0,2,0,0,1 }
-    TransformLink: *16 { a: 1,0,0,0,0,1,0,0,0,0,1,0,-2,0,0,1 }
-  }
-  AnimationStack: 8, "AnimStack::Take 001", "" { }
-  AnimationStack: 9, "AnimStack::wave", "" { Properties70: {
-    P: "LocalStart", "KTime", "Time", "",46186158000
-    P: "LocalStop", "KTime", "Time", "",92372316000
-  } }
-  AnimationLayer: 10, "AnimLayer::base", "" { }
-  AnimationCurveNode: 11, "AnimCurveNode::R", "" { }
-  AnimationCurve: 12, "AnimCurve::", "" {
-    KeyTime: *2 { a: 0,138558474000 }
-    KeyValueFloat: *2 { a: 0,90 }
-    KeyAttrFlags: *1 { a: 4 }
-    KeyAttrDataFloat: *4 { a: 0,0,0,0 }
-    KeyAttrRefCount: *1 { a: 2 }
-  }
-}
-Connections: {
-  C: "OO",1,0
-  C: "OO",2,1
-  C: "OO",3,2
-  C: "OO",4,0
-  C: "OO",5,4
-  C: "OO",6,5
-  C: "OO",7,6
-  C: "OO",3,7
-  C: "OO",10,9
-  C: "OO",11,10
-  C: "OP",11,2, "Lcl Rotation"
-  C: "OP",12,11, "d|Y"
-}
-"#;
+const ARM: &str = include_str!("arm.fbx");
 
 /// The farthest that any joint or point is from where ufbx puts it, as a part of the model's size.
 fn miss(model: &Model, bytes: &[u8]) -> f32 {

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use encoding_rs::{Encoding, UTF_16BE, UTF_16LE, WINDOWS_1252};
+use encoding_rs::{Encoding, WINDOWS_1252};
 use polloi_job::{Place, Result};
 
 /// Scenes hold all their geometry, and so are larger than any other file.
@@ -16,18 +16,12 @@ pub(super) fn read(path: &Path) -> Result<String> {
             .error("this is a Maya binary scene, which only Maya can read")
             .help("save it as Maya ASCII (`.ma`) with the plug-in loaded, or export a shot file"));
     }
-    let marked = Encoding::for_bom(&bytes).map(|(encoding, _)| encoding);
-    let (encoding, bytes) = match (marked, &bytes[..]) {
-        (Some(encoding), _) => (encoding, bytes),
-        (None, [1..=255, 0, _, 0, ..]) => (UTF_16LE, bytes),
-        (None, [0, 1..=255, 0, _, ..]) => (UTF_16BE, bytes),
-        // An editor that converts a file to UTF-8 leaves the comment as it was.
-        _ => match String::from_utf8(bytes) {
-            Ok(text) => return Ok(text),
-            Err(fault) => (declared(fault.as_bytes()), fault.into_bytes()),
-        },
-    };
-    Ok(encoding.decode(&bytes).0.into_owned())
+    // An editor that converts a file to UTF-8 leaves the comment as it was.
+    let mut text = String::from_utf8(bytes)
+        .unwrap_or_else(|fault| declared(fault.as_bytes()).decode(fault.as_bytes()).0.into_owned());
+    text.drain(..text.len() - text.trim_start_matches('\u{feff}').len());
+    polloi_io::text::check_is_plain(&text, &Place::file(path))?;
+    Ok(text)
 }
 
 fn declared(bytes: &[u8]) -> &'static Encoding {

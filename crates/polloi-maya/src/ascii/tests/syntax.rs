@@ -30,7 +30,7 @@ select -ne :hardwareRenderingGlobals;
 
 #[test]
 fn a_scene_reads_the_same_in_any_line_ending_and_encoding() {
-    let wide = SAVED.encode_utf16().flat_map(u16::to_le_bytes).collect();
+    let wide = format!("\u{feff}{SAVED}").encode_utf16().flat_map(u16::to_le_bytes).collect();
     let endings = ["\n", "\r\n", "\r"].map(|ending| SAVED.replace('\n', ending).into_bytes());
     for bytes in endings.into_iter().chain([format!("\u{feff}{SAVED}").into_bytes(), wide]) {
         let (scene, node) = (open(bytes).unwrap(), "|crowd:north|crowd:northShape");
