@@ -241,7 +241,10 @@ impl Parser<'_> {
             self.line("", |own| {
                 own.eat("then");
                 outputs.extend(own.output()?);
-                while own.eat(",? and then?") || own.eat(", then?") || own.eat("then") {
+                // No action starts with a number, so a comma before one is a decimal comma.
+                while !(own.peek(0).word() == "," && matches!(own.peek(1).class, Class::Number(_)))
+                    && (own.eat(",? and then?") || own.eat(", then?") || own.eat("then"))
+                {
                     own.skip_break();
                     outputs.extend(own.output()?);
                 }

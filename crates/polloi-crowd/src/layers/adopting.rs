@@ -14,6 +14,7 @@ use crate::Crowd;
 
 impl Crowd {
     pub(super) fn duplicate(&mut self, own: &DuplicateSettings, job: &mut Job) -> Result<()> {
+        super::edits::within_reach(own.by, own.source.of("by"))?;
         let mut agents = self.choose(&own.who(), job)?;
         agents.retain(|&agent| !self.is_hidden(agent));
         let timing = (0.0, self.shot().timing.steps());

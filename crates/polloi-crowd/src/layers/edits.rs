@@ -23,6 +23,14 @@ use crate::{BLOCK, Crowd};
 /// How many times in a shot moved agents are looked at for ground under them.
 const MOMENTS: usize = 12;
 
+/// Refuses a point or a move that would take places past what a sample holds.
+pub(super) fn within_reach(point: DVec3, place: &Place) -> Result<()> {
+    if point.abs().max_element() <= WORLD_RADIUS {
+        return Ok(());
+    }
+    Err(place.error("this is over 50 km from the shot").help("check the layer's units"))
+}
+
 impl Crowd {
     pub(super) fn hide_chosen(&mut self, own: &HideSettings, job: &mut Job) -> Result<()> {
         self.meets_shot(own.frames, 0.0, own.source.of("frames"), job);
@@ -52,6 +60,7 @@ impl Crowd {
             Some(about) => about - self.shot().origin,
             None => self.middle_of_starts(&agents)?,
         };
+        within_reach(about, own.source.of("about"))?;
         self.carry(&agents, Carry::new(about, about, own.degrees));
         self.check_footing(&agents, &own.source.place, job)
     }

@@ -54,6 +54,11 @@ pub fn read(path: &Path, job: &mut Job) -> Result<(Character, Found)> {
     }
     character.physique = own.body.as_ref().map(|own| body::fit(own, &character)).transpose()?;
     playing::check_reactions(&own, &character)?;
+    // Numbers that are each finite can overflow together, and no cache with the result would open.
+    if !character.is_sound() {
+        let error = Place::file(path).error("this character has numbers too large or small to use");
+        return Err(error.help("check the scales and offsets of its rig, props and clips"));
+    }
     Ok((character, found))
 }
 

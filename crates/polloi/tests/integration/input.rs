@@ -107,7 +107,7 @@ fn a_table_reads_the_same_however_a_spreadsheet_saved_it() {
         clean.replace('\n', "\r").into_bytes(),
         format!("sep=;\n{}", clean.replace(',', ";").replace('.', ",")).into_bytes(),
         wide(format!("\u{feff}{}", clean.replace(',', "\t")), u16::to_le_bytes),
-        wide(clean.into(), u16::to_be_bytes),
+        wide(format!("\u{feff}{clean}"), u16::to_be_bytes),
         [&b"Caf\xe9 scene,,,,,\n\n"[..], clean.to_uppercase().replace('_', " ").as_bytes(), b",,,,,\n"].concat(),
         "note,\"z\", y, x,GoalX,goal_y,goal_z\n\"a,\nb\",2.25,0, 1.5 ,9,0,4\n,.5,0,\u{2212}3,6.5,0,-2".into(),
     ];

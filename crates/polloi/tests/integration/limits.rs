@@ -68,9 +68,21 @@ fn a_shot_past_a_limit_is_refused() {
 }
 
 #[test]
+fn a_layer_that_reaches_too_far_is_refused() {
+    let stage = Stage::new();
+    stage.write("a.polloi", include_bytes!("../fixtures/format-1.polloi"));
+    for edit in ["[[turn]]\ndegrees = 5\nabout", "[[duplicate]]\nname = 'copy'\nby"] {
+        stage.write("a.toml", format!("{edit} = [0, -1e9, 1e9]"));
+        let said = stage.remarks("info a.polloi --layer a.toml", 1);
+        assert!(said.contains("over 50 km") && said.contains("a.toml:3"), "{said}");
+    }
+}
+
+#[test]
 fn a_table_or_a_mesh_past_a_limit_is_refused() {
     let cases = [
         (format!("x,y,z\n{}", "0\n".repeat(10_000_001)), "limit of 10000000 rows"),
+        ("x ".repeat(10_000_000), "no header"),
         (format!("x,y,z\n{}", "0,".repeat(20_000)), "limit of 16384 cells"),
     ];
     each_is_refused("a.csv", &cases);

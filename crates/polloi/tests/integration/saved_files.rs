@@ -46,7 +46,7 @@ fn a_table_that_could_be_read_two_ways_says_so() {
         ("x\ty\tz\n7\t0\t9\n1,250\t0\t300", &["people.csv:3", "`1,250`", "thousands"]),
         ("x,y,z,note\n1,0,1,\"tall\n2,0,2,\n3,0,3,\n", &["people.csv:2", "quote"]),
         ("x y z heading speed\n1 0 1   1.4", &["people.csv:2", "has 4 cells"]),
-        ("PK\x03\x04", &["workbook", "CSV"]),
+        ("PK\x03\x04\x14\0\x06", &["workbook", "CSV"]),
         ("{\\rtf1 x,y,z}", &["rich text"]),
     ];
     for (rows, words) in tables {
@@ -84,6 +84,18 @@ fn slips_in_toml_are_named() {
     stage.refuses("[[Hide]]\n[[Move]]\nby = [1, 0, 0]", &["did you mean `hide`?"]);
 }
 
+#[test]
+fn an_encoding_that_is_not_read_is_named_and_never_guessed() {
+    let stage = Stage::new();
+    stage.write("a.toml", b"[[agent_type]]\r\nname = 'caf\xe9'");
+    let said = stage.remarks("lint a.toml", 1);
+    assert!(said.contains("a.toml:2") && said.contains("not UTF-8"), "{said}");
+    for name in ["a.toml", "a.csv", "a.brain", "a.bvh", "a.obj", "a.ma"] {
+        stage.write(name, &wide("x,y,z\n")[2..]);
+        assert!(stage.remarks(&format!("lint {name}"), 1).contains("no byte-order mark"), "{name}");
+    }
+}
+
 /// Checks that `read` gives the same for each of `forms`, and each encoding, as for a clean file.
 fn reads_the_same(name: &str, clean: &str, forms: &[String], read: impl Fn(&Stage) -> String) {
     let stage = Stage::new();
@@ -109,6 +121,7 @@ fn a_mesh_is_the_same_as_ground_and_as_a_prop_however_it_was_saved() {
         mesh.replace(".2", ",2").replace(".5", ",5"),
         mesh.replace("\nv", "\nV").replace("\nf", "\nF").replace("mtllib a", "MTLLIB A"),
         format!("s 10, the set\n{mesh}").replace("\nv 0 0 0", "\n# from D:\\sets\\\nv 0 0 0"),
+        mesh.replace("f 1 2 3", "vt 0 0\nf 1/1 2/1 3"),
         mesh.replace("f 1 2", "f 1 \\\n2").replace("\nv 9", "\n\u{feff}v 9"),
     ];
     reads_the_same("a.obj", mesh, &forms, |stage| {
@@ -136,6 +149,8 @@ fn a_gltf_a_brain_and_a_scene_read_in_any_encoding() {
     reads_the_same("a.ma", scene, &[], |stage| stage.run("info a.ma"));
 
     let stage = Stage::new();
+    stage.write("a.brain", "rule walking then move forward as speed 1,5");
+    assert!(stage.remarks("lint a.brain", 1).contains("with a point"));
     stage.write("a.ma", scene.replace("\".tx\"", "“.tx”"));
     let said = stage.remarks("info a.ma", 1);
     assert!(said.contains("a.ma:2") && said.contains("curly quotes"), "{said}");

@@ -5,6 +5,7 @@
 
 mod mutation;
 mod readers;
+mod scenes;
 mod settings;
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
@@ -18,6 +19,7 @@ use mutation::Dice;
 struct Trial {
     folder: PathBuf,
     rounds: std::ops::RangeInclusive<u64>,
+    faulty: Vec<u64>,
 }
 
 impl Trial {
@@ -28,7 +30,12 @@ impl Trial {
         let folder = Path::new(env!("CARGO_TARGET_TMPDIR")).join(name);
         _ = std::fs::remove_dir_all(&folder);
         std::fs::create_dir_all(&folder).unwrap();
-        Self { folder, rounds }
+        Self { folder, rounds, faulty: Vec::new() }
+    }
+
+    /// Adds rounds that once found a fault.
+    fn and(self, faulty: &[u64]) -> Self {
+        Self { faulty: faulty.into(), ..self }
     }
 
     fn write(&self, name: &str, bytes: impl AsRef<[u8]>) -> PathBuf {
@@ -59,7 +66,7 @@ impl Trial {
     ) {
         let job = &mut Job::new(Some(1), Silent).unwrap();
         let (mut accepted, mut refused, mut panicked) = (0, 0, Vec::new());
-        for round in self.rounds.clone() {
+        for round in self.rounds.clone().chain(self.faulty.iter().copied()) {
             let bytes = make(&mut Dice(round));
             let path = self.write(name, &bytes);
             match catch_unwind(AssertUnwindSafe(|| read(&path, job))) {

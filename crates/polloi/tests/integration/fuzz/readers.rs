@@ -165,7 +165,9 @@ fn overrides_and_ranges() {
 fn brains() {
     let rest = format!("brain = 'own.brain'\nteam = 'red'\n{ONE_WALKER}");
     let presets = ["avoid", "fight", "flee", "wander"].map(polloi_brain::preset);
-    let samples = presets.map(|own| own.unwrap().text.as_bytes());
+    let mut samples = presets.map(|own| own.unwrap().text.as_bytes()).to_vec();
+    let own = include_str!("../../fixtures/format-1.brain").replace("play greet", "play wave");
+    samples.push(own.as_bytes());
     trial_with_shot("brains", 40, &rest).mutate("own.brain", &samples, read_in_shot);
 }
 
@@ -234,7 +236,18 @@ fn gltf() {
     document["buffers"][0]["uri"] = "rig.bin".into();
     trial.write("rig.bin", &whole[28 + length..]);
     let text = format!("{document:#}").replace("  ", "");
-    trial.mutate("rig.gltf", &[text.as_bytes(), text.as_bytes(), &whole], read_in_shot);
+    trial.and(&[15453]).mutate(
+        "rig.gltf",
+        &[text.as_bytes(), text.as_bytes(), &whole],
+        read_in_shot,
+    );
+}
+
+/// The parser is a library's, but not what is made of its result.
+#[test]
+fn fbx() {
+    let sample = include_bytes!("../../../../polloi-io/src/fbx/arm.fbx");
+    Trial::new("fbx", 60).mutate("rig.fbx", &[sample], polloi::lint);
 }
 
 fn trial_of_characters(name: &str) -> Trial {
@@ -277,30 +290,6 @@ fn looks() {
         over 'skin' { token a.connect = </Looks/shirt.outputs:b> }\n}\n";
     trial.mutate("look.usda", &[sample], |file, _| {
         polloi_io::look::read(file, shot.resolved()).map(drop)
-    });
-}
-
-#[test]
-fn scenes() {
-    let scene = include_str!("../../fixtures/format-1.ma");
-    let is_idle = |line: &&str| !line.contains("-uid") && !line.contains("-k off");
-    let scene = String::from_iter(scene.split_inclusive('\n').filter(is_idle));
-    let floor = r#"createNode joint -n "hip"; setAttr ".jo" -type "double3" 0 90 0;
-createNode joint -n "knee" -p "hip"; setAttr ".ty" -40;
-parent -s -nc -r -add "|hip|knee" "cart";
-connectAttr "hip.wm" "locator1.opm";
-createNode mesh -n "cutShape" -p "floor";
-setAttr ".vt[0:6]" -4000 0 -4000 -4000 0 4000 4000 0 4000 4000 0 -4000 10 0 900 30 0 900 10 0 930;
-setAttr ".ed[0:6]" 0 1 0 1 2 0 2 3 0 0 3 0 4 5 0 5 6 0 6 4 0;
-setAttr ".pt[1]" -type "float3" 0 1 0;
-setAttr ".fc[0]" -type "polyFaces" f 4 0 1 2 -4 h 3 4 5 6;
-connectAttr "cutShape.w" "lawnShape.msh";"#;
-    let other = scene.replace(r#"connectAttr "floorShape.w" "lawnShape.msh";"#, floor);
-    let samples = [scene.as_bytes(), other.as_bytes()];
-    Trial::new("scenes", 20).mutate("scene.ma", &samples, |file, job| {
-        let scene = polloi_maya::ascii::SavedScene::open(file)?;
-        scene.joints(1.0)?;
-        polloi_maya::read_shots(&scene, job)?.into_iter().try_for_each(|own| own.1.map(drop))
     });
 }
 
