@@ -240,8 +240,11 @@ def test_a_crowd_draws_itself_and_refuses_what_it_lacks():
                 call(**wrong)
 
 
-def test_ctrl_c_stops_a_run_from_another_thread_and_the_earlier_cache_is_whole():
+def test_ctrl_c_stops_a_run_from_another_thread_and_the_earlier_cache_is_whole(request):
     """The other thread runs only while the interpreter lock is free, and the run is endless."""
+    # A shell's background job starts with the signal ignored.
+    handler = signal.signal(signal.SIGINT, signal.default_int_handler)
+    request.addfinalizer(lambda: signal.signal(signal.SIGINT, handler))
     polloi.simulate(hall(), "a.polloi")
     earlier = Path("a.polloi").read_bytes()
     own = polloi.Simulation(hall(frames=(1, 2_000_000)), "a.polloi")

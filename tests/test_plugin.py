@@ -2,6 +2,7 @@
 
 import ast
 import math
+import os
 import re
 import time
 from pathlib import Path
@@ -114,6 +115,10 @@ def threads() -> set[str]:
     return {task.name for task in Path("/proc/self/task").iterdir()}
 
 
+def open_files() -> set[str]:
+    return {os.path.realpath(link) for link in Path("/proc/self/fd").iterdir()}
+
+
 def test_unloading_leaves_no_thread_or_open_cache_and_it_loads_again(cmds, tmp_path):
     caches = [tmp_path / "first.polloi", tmp_path / "second.polloi"]
     cmds.unloadPlugin("polloi")
@@ -123,7 +128,7 @@ def test_unloading_leaves_no_thread_or_open_cache_and_it_loads_again(cmds, tmp_p
         cmds.polloiCreate(type="placement")
         cmds.polloiSimulate(file=str(cache))
         cmds.refresh()
-        assert threads() > before and str(cache) in Path("/proc/self/maps").read_text()
+        assert threads() > before and str(cache) in open_files()
         with pytest.raises(RuntimeError, match="still in use"):
             cmds.unloadPlugin("polloi")
         cmds.file(new=True, force=True)
@@ -131,7 +136,7 @@ def test_unloading_leaves_no_thread_or_open_cache_and_it_loads_again(cmds, tmp_p
         # The kernel lists a thread for a moment after it has been joined.
         for _ in range(500):
             time.sleep(0.01 * bool(threads() - before))
-        assert threads() <= before and str(cache) not in Path("/proc/self/maps").read_text()
+        assert threads() <= before and str(cache) not in open_files()
     assert caches[0].read_bytes() == caches[1].read_bytes()
 
 

@@ -111,9 +111,7 @@ def edits(layer: str) -> list[Edit]:
 
 def change_edit(edit: Edit, /, **settings: object) -> None:
     """Changes some of an edit's settings, such as `mute`. `None` leaves one out."""
-    call(
-        "polloiEdit", layer=edit.layer, kind=edit.kind, index=edit.index, settings=lines(settings)
-    )
+    call("polloiEdit", layer=edit.layer, kind=edit.kind, index=edit.index, settings=lines(settings))
 
 
 def remove_edit(edit: Edit) -> None:
