@@ -1,4 +1,4 @@
-//! Where a deformed mesh's points are and how fast they move, from the start of its pre-roll.
+//! Where a deformed mesh's points are and how fast they move, from when it starts to ease in.
 
 use glam::{DQuat, DVec3, Quat, Vec3};
 use polloi_crowd::Actor;
