@@ -5,14 +5,6 @@
 //!
 //! Internal to Polloi. Programs use the `polloi` crate.
 
-/// KNOB
-#[macro_export]
-macro_rules! knob {
-    ($n:literal, $d:expr) => {{
-        static K: std::sync::OnceLock<f32> = std::sync::OnceLock::new();
-        *K.get_or_init(|| std::env::var($n).ok().and_then(|s| s.parse().ok()).unwrap_or($d))
-    }};
-}
 mod action;
 mod attachments;
 pub mod capture;

@@ -16,6 +16,12 @@ pub(crate) const STILLEST: f32 = 0.02;
 const NARROWEST: f32 = 0.11;
 /// The most radians by which a footprint anticipates a turn.
 const FURTHEST_TWIST: f32 = 0.5;
+/// The shares that a footprint heeds: of the speed by which a root has fallen short of its blend, and
+/// of its speed sideways.
+const HEEDED: [f32; 2] = [0.2, 0.5];
+/// The most metres a second that a foot carries on at. Above a walk, a blend may outpace its root for
+/// good, since a run's clip is played slowly.
+const MOST_IMPETUS: f32 = 2.2;
 
 /// How an agent moved over its last step, by its own clock and at the performer's size.
 #[derive(Clone, Copy, Debug, Default, Pod, Zeroable)]
@@ -92,11 +98,11 @@ pub(crate) struct Landing {
     cadence: f32,
     metre: f32,
     heading: i32,
-    cycles_ago: f32,
-    /// The foot's phase, and which way is outwards for it.
+    /// The foot's phase, which is past a cycle if it has landed, and which way is outwards for it.
     phase: i32,
     outwards: f32,
-    /// The blend's cadence, and the foot's duty, toes and home in it.
+    /// The blend's speed and cadence, and the foot's duty, toes and home in it.
+    usual_speed: f32,
     usual_cadence: f32,
     duty: f32,
     toe_out: f32,
@@ -122,9 +128,9 @@ impl Landing {
             cadence: motion.cadence,
             metre: METRE * motion.scale.length,
             heading: now.heading,
-            cycles_ago,
-            phase: foot_phase(now.phase, side),
+            phase: foot_phase(now.phase, side) + (cycles_ago * CYCLE as f32) as i32,
             outwards: outwards(side),
+            usual_speed: lerp(slower.speed, faster.speed, weight),
             usual_cadence: lerp(slower.cadence, faster.cadence, weight),
             duty: lerp(slower.duty.as_ref()[side], faster.duty.as_ref()[side], weight),
             toe_out: lerp(slower.toe_out.as_ref()[side], faster.toe_out.as_ref()[side], weight),
@@ -133,26 +139,40 @@ impl Landing {
         }
     }
 
+    /// The velocity that the legs expect. A root can be stopped or knocked aside within a step, and a
+    /// swinging foot that followed all of that would snap. The blend lags, so the foot carries on by
+    /// that much, and lands as a brake.
+    #[inline(always)]
+    fn impetus(&self) -> Vec2 {
+        let ahead = facing(self.heading);
+        let own = to_own(ahead, self.velocity);
+        let (onwards, back) = (greater(own.y, 0.0), lesser(own.y, 0.0));
+        let checked = greater(lesser(self.usual_speed, MOST_IMPETUS) - onwards, 0.0);
+        let forward = onwards + (1.0 - HEEDED[0]) * checked + back * greater(1.0 - checked, 0.0);
+        to_world(ahead, Vec2::new(HEEDED[1] * own.x, forward))
+    }
+
     /// From the root. It has no branch, so that the compiler vectorises a loop over many.
     #[inline(always)]
     pub fn footprint(&self) -> Footprint {
         let cadence = greater(self.cadence, 0.7 * self.usual_cadence);
-        let cycles_to_go = 1.0 - self.phase as f32 / CYCLE as f32 - self.cycles_ago;
+        let cycles_to_go = 1.0 - self.phase as f32 / CYCLE as f32;
         let until_mid_stance = (cycles_to_go + 0.5 * self.duty) / cadence;
         let turn = within(self.turn_rate * until_mid_stance, -FURTHEST_TWIST, FURTHEST_TWIST);
         // The path bends less than the body turns, since turning on the spot bends nothing.
-        let travel = (self.velocity - self.velocity.perp() * (0.25 * turn)) * until_mid_stance;
+        let velocity = self.impetus();
+        let travel = (velocity - velocity.perp() * (0.25 * turn)) * until_mid_stance;
         let heading = self.heading.wrapping_add(whole_small(turn * RADIAN));
         let ahead = facing(heading);
         // Stepping sideways widens the stance, so that the feet do not cross.
-        let wider = lesser(0.25 * to_own(ahead, self.velocity).x.abs() / cadence, 0.12);
+        let wider = lesser(0.25 * to_own(ahead, velocity).x.abs() / cadence, 0.12);
         let offset = travel + to_world(ahead, self.home + Vec2::X * (wider * self.outwards));
 
         // While the other foot is down, only a long step may cross in front of it.
         let apart = to_own(ahead, offset - self.other.as_vec2() / self.metre);
         let lacking = within(NARROWEST - apart.x * self.outwards, 0.0, 0.3);
         let abreast = within((0.8 - apart.y.abs()) * 2.5, 0.0, 1.0);
-        let is_down = (self.cycles_ago == 0.0) & (cycles_to_go <= 0.5);
+        let is_down = (self.phase < CYCLE) & (cycles_to_go <= 0.5);
         let aside = if is_down { self.outwards * lacking * abreast } else { 0.0 };
         let offset = (offset + to_world(ahead, Vec2::X * aside)) * self.metre;
         Footprint {

@@ -10,6 +10,10 @@ use crate::pose::Blend;
 use crate::stairs::{Stairs, Treads};
 use crate::{Footprint, Motion, Track, Walk};
 
+/// The part of a step within which a time is that of its sample, as most frames' are. The next
+/// sample's target then has no weight, and is not worked out.
+const ON_A_SAMPLE: f32 = 1e-5;
+
 impl<T: Track + ?Sized> Walk<'_, T> {
     /// One foot, whether it is planted, and its treads. `own` gives a footprint's place and heading,
     /// and `print` lays that on the ground.
@@ -47,6 +51,8 @@ impl<T: Track + ?Sized> Walk<'_, T> {
             (print(expected(coming, next)), None)
         } else if moment.foot_phase(side, 1.0) >= 1.0 {
             (print(own(next.feet[side])), None)
+        } else if *part < ON_A_SAMPLE {
+            (print(expected(last, now)), None)
         } else if stairs.is_some() {
             // The two may be on different treads.
             (print(expected(last, now)), Some(print(expected(coming, next))))

@@ -2,7 +2,7 @@
 
 use glam::{Quat, Vec2, Vec3, Vec3Swizzles};
 
-use crate::curve::{smooth_max, smoothstep};
+use crate::curve::{lerp, smooth_max, smoothstep};
 use crate::foot::{Foot, Sole};
 use crate::gait::{to_own, to_world};
 use crate::mannequin::ARMS;
@@ -13,8 +13,8 @@ const FOOT_ROOM: f32 = 0.1;
 const HAND_ROOM: f32 = 0.04;
 /// How far from the root a hand or a foot may be, in metres.
 const REACH: f32 = 1.1;
-/// How far ahead of the root a stepping knee goes, in metres.
-const KNEE: f32 = 0.44;
+/// How far ahead of the root a knee goes, in metres: stepping on the spot, and from the second rung.
+const KNEE: [f32; 2] = [0.26, 0.44];
 /// The metres over which a push sets in.
 const ROUNDING: f32 = 0.03;
 
@@ -103,14 +103,10 @@ impl<'a> Enclosure<'a> {
                 foot.ankle.position += self.push(at, 0.0) * smoothstep(3.0 * foot.freedom);
             }
         }
-        let knee = crate::curve::lerp(
-            knob!("K0", 0.26),
-            knob!("K1", KNEE),
-            smoothstep(rung / knob!("KR", 2.0)),
-        );
+        let knee = lerp(KNEE[0], KNEE[1], smoothstep(0.5 * rung));
         let knees = [-0.1, 0.1].map(|left| Vec3::new(left, 0.0, knee));
         let [one, other] = knees.map(|knee| self.push(knee, 0.0));
-        hips.position += (one + other) * (knob!("HOLD", 0.8) * stir);
+        hips.position += (one + other) * (0.8 * stir);
     }
 
     /// Swings the arms at the shoulder until the elbows and wrists are clear.

@@ -12,6 +12,10 @@ const NEARING: [f32; 2] = [1.1, 0.7];
 const INSTEP: f32 = 0.07;
 /// The most cycles a second. One who is faster than that allows skips treads.
 const QUICKEST: f32 = 1.5;
+/// The least share of the cadence that it would have had on a slope.
+const SLOWEST: f32 = 0.85;
+/// The most that the cadence changes to bring a foot to the middle of its tread, as a share.
+const PULL: f32 = 0.2;
 
 /// A flight of stairs as one who walks over it meets it. Lengths are along its way, in metres.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -48,15 +52,13 @@ impl Ladder {
         let even = 0.5 * motion.velocity.length() * length / going;
         // How many treads ahead of the root the middle of a foot lands.
         let tread = self.tread(sample.rung as f32 / RUNG as f32);
-        let reach =
-            tread.duty.x + (tread.home[0].y + crate::knob!("INSTEP", INSTEP)) * length / going;
+        let reach = tread.duty.x + (tread.home[0].y + INSTEP) * length / going;
         let steps = 2.0 * (before.part_of_cycle() + even * step);
         let late = reach - ahead / going - 0.5 - steps;
         // A sine has no jump where the next tread becomes the nearer.
-        let keeping =
-            even * (1.0 + crate::knob!("PULL", 0.2) * libm::sinf(std::f32::consts::TAU * late));
+        let keeping = even * (1.0 + PULL * libm::sinf(std::f32::consts::TAU * late));
         let nearness = smoothstep((NEARING[0] - ahead) / (NEARING[0] - NEARING[1]));
-        let cadence = keeping.min(QUICKEST).max(crate::knob!("NAT", 0.85) * motion.cadence);
+        let cadence = keeping.min(QUICKEST).max(SLOWEST * motion.cadence);
         let cadence = lerp(motion.cadence, cadence, nearness).min(super::MOST_CYCLES / step);
 
         (sample.phase, sample.feet) =

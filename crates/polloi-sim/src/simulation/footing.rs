@@ -1,8 +1,10 @@
 //! The stages that hold agents to what legs can do.
 
-use glam::Vec3Swizzles;
-use polloi_motion::{Outset, State, facing};
+use glam::{Vec3, Vec3Swizzles};
+use polloi_motion::{Motion, Outset, Sample, State, facing};
+use polloi_nav::Steps;
 use polloi_shot::treads_met;
+use polloi_steer::Walker;
 use rayon::prelude::*;
 
 use super::{Simulation, TASK, metres};
@@ -25,6 +27,25 @@ const SHEDDING: f32 = 1.5;
 const BRAKING: f32 = 2.0;
 const SHORT: f32 = 0.2;
 
+/// Slows one who is at a point, and says whether a flight is in its way.
+fn slow_for_stairs(steps: &Steps, at: Vec3, walker: &mut Walker, step: f32) -> bool {
+    let ahead = (walker.velocity * APPROACH).extend(0.0).xzy();
+    if steps.are_stairs(at) || steps.are_stairs(at + ahead) {
+        walker.speed *= PACE_ON_STAIRS;
+    }
+    let (way, speed) = walker.velocity.normalize_and_length();
+    let flight = |lead: f32| {
+        let [edge, going] = steps.flight(at + ahead * lead, way).filter(|_| speed > 0.0)?;
+        Some([edge + speed * APPROACH * lead, going])
+    };
+    let Some([edge, going]) = flight(0.0).or_else(|| flight(1.0)) else { return false };
+    let (room, pace) = ((edge - FIRST_STEP).max(0.0), TREADS_A_SECOND * going);
+    let most = (pace * pace + 2.0 * BRAKING * room).sqrt();
+    walker.speed = walker.speed.min(most);
+    walker.top_speed = walker.top_speed.min(most.max(speed - 1.5 * BRAKING * step));
+    true
+}
+
 impl Simulation<'_> {
     /// Each who is on stairs, or about to be, slows down. It gives those who are near any.
     pub fn climb(&mut self) -> Vec<(usize, Outset)> {
@@ -33,32 +54,12 @@ impl Simulation<'_> {
             return Vec::new();
         }
         let state = (&mut self.walkers, &self.samples, &self.motions).into_par_iter();
-        let near =
-            state.enumerate().with_min_len(TASK).filter_map(|(agent, (walker, sample, motion))| {
-                if sample.state() == State::Absent || !self.shot.walks(agent) {
-                    return None;
-                }
-                let (at, ahead) =
-                    (metres(sample.root), (walker.velocity * APPROACH).extend(0.0).xzy());
-                if steps.are_stairs(at) || steps.are_stairs(at + ahead) {
-                    walker.speed *= PACE_ON_STAIRS;
-                }
-                let (way, speed) = walker.velocity.normalize_and_length();
-                let flight = |lead: f32| {
-                    let [edge, going] = steps.flight(at + ahead * lead, way)?;
-                    Some([edge + speed * APPROACH * lead, going])
-                };
-                let flight = (speed > 0.0).then(|| flight(0.0).or_else(|| flight(1.0)))??;
-                let (room, pace) = (
-                    (flight[0] - polloi_motion::knob!("STEP", FIRST_STEP)).max(0.0),
-                    polloi_motion::knob!("TPS", TREADS_A_SECOND) * flight[1],
-                );
-                let most = (pace * pace + 2.0 * BRAKING * room).sqrt();
-                walker.speed = walker.speed.min(most);
-                walker.top_speed = walker.top_speed.min(most.max(speed - 1.5 * BRAKING * step));
-                Some((agent, Outset { sample: *sample, motion: *motion }))
-            });
-        near.collect()
+        let slow = |(agent, (walker, sample, motion)): (usize, (&mut Walker, &Sample, &Motion))| {
+            let walks = sample.state() != State::Absent && self.shot.walks(agent);
+            let is_near = walks && slow_for_stairs(steps, metres(sample.root), walker, step);
+            is_near.then_some((agent, Outset { sample: *sample, motion: *motion }))
+        };
+        state.enumerate().with_min_len(TASK).filter_map(slow).collect()
     }
 
     /// Each of those who are near stairs suits the stride that it has just taken to the treads.
