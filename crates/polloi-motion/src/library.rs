@@ -233,11 +233,12 @@ impl Ladder {
         }
     }
 
+    /// With a quarter of a run in the blend, both feet begin to leave the ground.
     #[inline]
     pub(crate) fn state(&self, rung: i32) -> State {
         if rung < RUNG / 5 {
             State::Idle
-        } else if rung < self.first_run as i32 * RUNG - RUNG / 2 {
+        } else if rung < self.first_run as i32 * RUNG - 3 * RUNG / 4 {
             State::Walk
         } else {
             State::Run

@@ -240,7 +240,7 @@ impl<T: Track + ?Sized> Walk<'_, T> {
         self.library.turn_head(&moment, &mut rotations);
         let mut pose = Pose { root, hips, rotations, shifts: Vec::new(), size, planted };
         if let Some(enclosure) = &enclosure {
-            enclosure.tuck_arms(&character.skeleton, &mut pose);
+            enclosure.tuck_arms(character, &mut pose);
         }
         pose
     }

@@ -6,7 +6,7 @@ use crate::curve::{lerp, smooth_max, smoothstep};
 use crate::foot::{Foot, Sole};
 use crate::gait::{to_own, to_world};
 use crate::mannequin::ARMS;
-use crate::{Placed, Pose, Skeleton};
+use crate::{Character, Placed, Pose};
 
 /// The room that a sole's middle line and a wrist keep, in metres.
 const FOOT_ROOM: f32 = 0.1;
@@ -52,6 +52,12 @@ pub(crate) fn shift(walls: &dyn Walls, sole: &Sole, size: f32, at: Vec2, ahead: 
         }
     }
     shift
+}
+
+/// The turn, of at most some radians, that moves the end of a lever as it is pushed.
+fn swing(lever: Vec3, push: Vec3, most: f32) -> Quat {
+    let push = push.clamp_length_max(most * lever.length());
+    Quat::from_scaled_axis(lever.cross(push) / lever.length_squared().max(1e-6))
 }
 
 /// The walls around one pose, in the agent's space and at the performer's size.
@@ -109,17 +115,23 @@ impl<'a> Enclosure<'a> {
         hips.position += (one + other) * (0.8 * stir);
     }
 
-    /// Swings the arms at the shoulder until the elbows and wrists are clear.
-    pub fn tuck_arms(&self, skeleton: &Skeleton, pose: &mut Pose) {
+    /// Bends the waist until the shoulders are clear, and swings the arms at them until the elbows and
+    /// wrists are.
+    pub fn tuck_arms(&self, Character { skeleton, rig, .. }: &Character, pose: &mut Pose) {
         let mut places = Vec::new();
         skeleton.place(pose.hips, &pose.rotations, &[], &mut places);
+        let [left, right] = ARMS.map(|[_, shoulder, ..]| places[shoulder].position);
+        let (push, waist) = (self.push(left, 0.0) + self.push(right, 0.0), places[rig.waist]);
+        if push != Vec3::ZERO {
+            let turn = swing(left.midpoint(right) - waist.position, push, 0.3);
+            pose.rotations[rig.waist] *= waist.rotation.inverse() * turn * waist.rotation;
+            skeleton.place(pose.hips, &pose.rotations, &[], &mut places);
+        }
         for [collar, shoulder, elbow, wrist] in ARMS {
             let (pivot, mut turn) = (places[shoulder].position, Quat::IDENTITY);
             for joint in [elbow, wrist, wrist] {
                 let arm = turn * (places[joint].position - pivot);
-                let push = self.push(pivot + arm, HAND_ROOM).clamp_length_max(0.7 * arm.length());
-                turn =
-                    Quat::from_scaled_axis(arm.cross(push) / arm.length_squared().max(1e-6)) * turn;
+                turn = swing(arm, self.push(pivot + arm, HAND_ROOM), 0.7) * turn;
             }
             let unturned = places[collar].rotation.inverse();
             pose.rotations[shoulder] = unturned * turn * places[shoulder].rotation;

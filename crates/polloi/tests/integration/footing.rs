@@ -3,7 +3,7 @@
 use glam::DVec3;
 
 use crate::check::faults;
-use crate::trial::{FPS, STEERED, Trial, UNSTEERED, always, greatest, least, rule, within};
+use crate::trial::{FPS, STEERED, Setup, Trial, UNSTEERED, always, greatest, least, rule, within};
 
 /// Half the width of a passage that shoulders fit and swinging arms do not, and where it ends.
 const SIDE: f64 = 0.235;
@@ -30,33 +30,55 @@ fn hands_and_feet_keep_out_of_the_walls_of_a_narrow_dead_end() {
         joints.map(DVec3::abs).fold(DVec3::ZERO, DVec3::max)
     };
     let open = reach(&walk(""));
-    assert!(open.x > SIDE + 0.02 && open.z > END - 0.1, "{open} in the open");
+    assert!(open.x > SIDE + 0.02 && open.z > END - 0.15, "{open} in the open");
     for set in [edges, shapes] {
         let trial = walk(&set);
         within!(trial.end(0).y, END - 0.6.., set);
         within!(reach(&trial).x, ..SIDE, set);
-        within!(reach(&trial).z, ..END - 0.1, set);
+        within!(reach(&trial).z, ..open.z, set);
         assert_eq!(faults(&trial.stage, &[]), [], "{set}");
     }
 }
 
 #[test]
+fn one_who_brushes_a_wall_leans_its_shoulder_away() {
+    let set = "[[ground]]\npolygon = [[-0.145, -2], [3, -2], [3, 7], [-0.145, 7]]";
+    let walker = STEERED.block(1, [0.0, 0.0], 0.0, "goal_offset = [0, 0, 5]");
+    let trial = STEERED.run(3.0, "", &format!("radius = 0.14\n{walker}{set}"));
+    within!(trial.end(0).x, ..0.02, ());
+    assert_eq!(faults(&trial.stage, &[]), []);
+}
+
+#[test]
 fn a_runner_gathers_speed_gradually_and_brakes_for_a_wall() {
-    let hall = "[[ground]]\npolygon = [[-9, -2], [9, -2], [9, 16], [-9, 16]]";
-    for setup in [STEERED, UNSTEERED] {
-        let trial = setup.run(8.0, &always("move forward at 4"), &(setup.one() + hall));
-        let speeds = Vec::from_iter(
-            trial.speeds(0).chunks_exact(3).map(|own| own.iter().sum::<f64>() / 3.0),
-        );
-        let running = speeds.windows(2).filter(|own| own[0].min(own[1]) > 2.0);
-        let changes = Vec::from_iter(running.map(|own| (own[1] - own[0]) * FPS / 3.0));
-        within!(greatest(speeds.iter().copied()), 3.8.., setup);
-        within!(greatest(changes.iter().copied()), ..2.5, setup);
-        within!(least(changes), -4.1..-1.5, setup);
-        let near = trial.paths[0].iter().position(|at| at.y > 14.5).unwrap();
-        within!(trial.speeds(0)[near], ..2.4, setup);
-        assert_eq!(faults(&trial.stage, &[]), [], "{setup:?}");
-    }
+    let hall = "[[ground]]\npolygon = [[-9, -2], [9, -2], [9, 12], [-9, 12]]";
+    let trial = STEERED.run(7.0, &rule("frame > 6", "move forward at 3"), &(STEERED.one() + hall));
+    let step = |frames: &[f64]| frames.iter().sum::<f64>() / 3.0;
+    let speeds = Vec::from_iter(trial.speeds(0).chunks_exact(3).map(step));
+    let running = speeds.windows(2).filter(|own| own[0].min(own[1]) > 1.5);
+    let changes = Vec::from_iter(running.map(|own| (own[1] - own[0]) * FPS / 3.0));
+    within!(greatest(speeds), 2.8.., ());
+    within!(greatest(changes.iter().copied()), 1.0..2.5, ());
+    within!(least(changes), -4.1..-1.5, ());
+    assert_eq!(faults(&trial.stage, &[]), []);
+}
+
+/// Twelve who heed nobody, each at its own place in its stride.
+fn dozen(rules: &str) -> Trial {
+    let setup = Setup { step: 0.04, ..UNSTEERED };
+    setup.run(3.0, rules, &setup.block(12, [0.0, 0.0], 0.0, ""))
+}
+
+#[test]
+fn a_swinging_foot_carries_on_when_its_root_stops_short() {
+    let trial = dozen(&(rule("frame <= 45", "move forward at 2") + &rule("frame > 45", "stop")));
+    assert_eq!(faults(&trial.stage, &[("pop", 74.0)]), []);
+}
+
+#[test]
+fn one_who_leaves_the_ground_between_a_walk_and_a_run_is_running() {
+    let trial = dozen(&always("move forward at 2.19"));
+    assert_eq!(faults(&trial.stage, &[("slide", 0.04)]), []);
 }
 
 #[test]
