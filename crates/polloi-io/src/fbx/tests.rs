@@ -120,9 +120,8 @@ fn blend_shapes_and_dual_quaternions_get_a_warning_each() {
 fn a_text_file_reads_as_any_editor_saves_it() {
     let text = ARM.replace("sleeve", "épaule");
     let wide = Vec::from_iter(format!("\u{feff}{text}").encode_utf16().flat_map(u16::to_le_bytes));
-    let narrow = text.chars().map(|letter| letter as u8).collect();
     let plain = check(&[("a.fbx", text.as_bytes())]).unwrap().0;
-    for bytes in [text.replace('\n', "\r").into(), format!("\u{feff}{text}").into(), wide, narrow] {
+    for bytes in [text.replace('\n', "\r").into(), format!("\u{feff}{text}").into(), wide] {
         assert_eq!(check(&[("a.fbx", &bytes)]).unwrap().0, plain);
     }
 }

@@ -52,6 +52,10 @@ fn load(path: &Path, mesh_warnings: &mut Vec<Error>, job: &mut Job) -> Result<Mo
             .error(format!("{what} has a number that is not finite"))
             .help("mend it where the file was made, and export it again"));
     }
+    if let Some(node) = model.nodes.iter().find(|node| node.name.contains('\u{fffd}')) {
+        let message = format!("the name `{}` has lost a letter that is not UTF-8", node.name);
+        job.warn(&file.error(message).help("save the file with the encoding UTF-8"));
+    }
     crate::udim::settle(&mut model, &file, mesh_warnings);
     let names = parts::distinct(model.takes.iter().map(|take| take.name.clone()));
     std::iter::zip(&mut model.takes, names).for_each(|(take, name)| take.name = name);

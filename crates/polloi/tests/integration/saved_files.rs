@@ -90,6 +90,9 @@ fn an_encoding_that_is_not_read_is_named_and_never_guessed() {
     stage.write("a.toml", b"[[agent_type]]\r\nname = 'caf\xe9'");
     let said = stage.remarks("lint a.toml", 1);
     assert!(said.contains("a.toml:2") && said.contains("not UTF-8"), "{said}");
+    let walk = synthetic_walk().replace("Hips", "Hüfte");
+    stage.write("a.bvh", Vec::from_iter(walk.chars().map(|letter| letter as u8)));
+    assert!(stage.remarks("lint a.bvh", 0).contains("H\u{fffd}fte` has lost a letter"));
     for name in ["a.toml", "a.csv", "a.brain", "a.bvh", "a.obj", "a.ma"] {
         stage.write(name, &wide("x,y,z\n")[2..]);
         assert!(stage.remarks(&format!("lint {name}"), 1).contains("no byte-order mark"), "{name}");
