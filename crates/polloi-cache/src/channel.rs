@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use fearless_simd::{Level, dispatch, i32x4, prelude::*};
+use fearless_simd::{Level, dispatch, i32x4, i32x8, prelude::*};
 use polloi_motion::Sample;
 
 use crate::packing::{GROUP, Run, pack, pack_padded, unpack};
@@ -53,15 +53,27 @@ pub(crate) type Histories = [History; BLOCK / GROUP];
 impl History {
     /// Remembers a field's values, and leaves in their place what the prediction missed.
     #[inline(always)]
-    fn subtract(&mut self, field: usize, values: &mut [i32; GROUP], smooth: bool) {
-        for (value, last) in values.iter_mut().zip(&mut self.values[field]) {
-            (*value, *last) = (value.wrapping_sub(*last), *value);
-        }
+    fn subtract<S: Simd>(
+        &mut self,
+        simd: S,
+        field: usize,
+        values: &mut [i32; GROUP],
+        smooth: bool,
+    ) {
+        less_last(simd, values, &mut self.values[field]);
         if smooth {
-            for (change, last) in values.iter_mut().zip(&mut self.changes[field]) {
-                (*change, *last) = (change.wrapping_sub(*last), *change);
-            }
+            less_last(simd, values, &mut self.changes[field]);
         }
+    }
+}
+
+/// Takes the last numbers from these, which become the last.
+#[inline(always)]
+fn less_last<S: Simd>(simd: S, numbers: &mut [i32; GROUP], last: &mut [i32; GROUP]) {
+    for (own, last) in numbers.as_chunks_mut::<8>().0.iter_mut().zip(last.as_chunks_mut::<8>().0) {
+        let [now, before] = [i32x8::from_slice(simd, own), i32x8::from_slice(simd, last)];
+        now.store_slice(last);
+        (now - before).store_slice(own);
     }
 }
 
@@ -103,7 +115,7 @@ impl Encoder {
         for (channel, stream) in CHANNELS.iter().zip(&mut self.streams) {
             let smooth = self.started && channel.coding == Coding::Smooth;
             for field in channel.fields.clone() {
-                history.subtract(field, &mut values[field], smooth);
+                history.subtract(simd, field, &mut values[field], smooth);
             }
             match (channel.coding, &values[channel.fields.clone()]) {
                 (Coding::Sparse, &[x, z, heading]) => pack_changed(&[x, z, heading], stream),
