@@ -46,6 +46,8 @@ pub struct Library {
 /// One agent's clips in order of speed: an idle, then walks, then runs. It blends two neighbours.
 pub struct Ladder {
     pub(crate) rungs: Vec<(usize, Tread)>,
+    /// The speeds of the rungs, again, for a search that reads one line of memory.
+    pub(crate) speeds: Speeds,
     pub(crate) first_run: usize,
     /// Scales the cadence, so that two at one speed drift out of step.
     pub(crate) tempo: f32,
@@ -57,6 +59,16 @@ pub struct Ladder {
     pub(crate) legged: Option<Arc<Legged>>,
     /// That of [`Character::stature`].
     pub(crate) stature: f32,
+}
+
+/// The speeds of a ladder's lowest rungs. Those that it lacks are infinite.
+#[derive(Clone, Copy)]
+pub(crate) struct Speeds([f32; 9]);
+
+impl Speeds {
+    pub fn of(rungs: &[(usize, Tread)]) -> Self {
+        Self(std::array::from_fn(|at| rungs.get(at).map_or(f32::INFINITY, |own| own.1.speed)))
+    }
 }
 
 /// What the gait needs to know of a clip, or of a blend.
@@ -182,6 +194,7 @@ impl Ladder {
         }
         let first_run = rungs.partition_point(|rung| clips[rung.0].action != Action::Run);
         Self {
+            speeds: Speeds::of(&rungs),
             rungs,
             first_run,
             tempo: 0.96 + 0.08 * index as f32 / LADDERS as f32,
@@ -200,14 +213,21 @@ impl Ladder {
 
     #[inline(always)]
     pub(crate) fn bracket(&self, speed: f32) -> Bracket {
-        let mut lower = 0;
-        for (_, tread) in &self.rungs[1..] {
-            lower += usize::from(tread.speed <= speed);
+        let (mut lower, Speeds(speeds)) = (0, &self.speeds);
+        for &own in &speeds[1..] {
+            lower += usize::from(own <= speed);
         }
+        let [slower, faster] = match speeds.get(lower..lower + 2) {
+            Some(&[slower, faster]) if faster < f32::INFINITY => [slower, faster],
+            _ => {
+                lower = self.rungs[1..].iter().filter(|own| own.1.speed <= speed).count();
+                [lower, (lower + 1).min(self.rungs.len() - 1)].map(|at| self.rungs[at].1.speed)
+            }
+        };
         Bracket {
             lower: lower as i32,
-            slower: self.rungs[lower].1.speed,
-            faster: self.rungs[(lower + 1).min(self.rungs.len() - 1)].1.speed,
+            slower,
+            faster,
             first_run: self.first_run as i32,
             fastest_walk: self.fastest_walk,
         }

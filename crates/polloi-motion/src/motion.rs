@@ -37,12 +37,18 @@ pub struct Motion {
 impl Motion {
     #[inline(always)]
     pub(crate) fn between(before: &Sample, after: &Sample, step: f32, scale: Scale) -> Self {
+        let gains = [after.heading - before.heading, after.phase - before.phase];
+        Self::of((after.root - before.root).xz(), gains, step, scale)
+    }
+
+    /// From what a step added to a sample's root, heading and phase.
+    #[inline(always)]
+    pub(crate) fn of(moved: IVec2, [heading, phase]: [i32; 2], step: f32, scale: Scale) -> Self {
         Self {
             scale,
-            velocity: (after.root - before.root).xz().as_vec2()
-                * (1.0 / (METRE * scale.length * step)),
-            turn_rate: (after.heading - before.heading) as f32 * (1.0 / (RADIAN * step)),
-            cadence: (after.phase - before.phase) as f32 * (1.0 / (CYCLE as f32 * step)),
+            velocity: moved.as_vec2() * (1.0 / (METRE * scale.length * step)),
+            turn_rate: heading as f32 * (1.0 / (RADIAN * step)),
+            cadence: phase as f32 * (1.0 / (CYCLE as f32 * step)),
         }
     }
 

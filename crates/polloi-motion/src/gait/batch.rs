@@ -96,6 +96,7 @@ impl Batch {
             step: self.step[lane],
             velocity: vector(&self.velocity, lane),
             turn_rate: self.turn_rate[lane],
+            moved: IVec2::new(self.moved[0][lane], self.moved[2][lane]),
             heading: self.gains[0][lane],
             phase: self.gains[1][lane],
             rung: self.gains[2][lane],

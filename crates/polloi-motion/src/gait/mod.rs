@@ -62,6 +62,7 @@ struct Change {
     velocity: Vec2,
     turn_rate: f32,
     /// What is added to the sample's.
+    moved: IVec2,
     heading: i32,
     phase: i32,
     rung: i32,
@@ -162,7 +163,9 @@ impl Stride<'_> {
                 sample.phase = hold;
             }
         }
-        *self.motion = Motion::between(&before, sample, change.step, self.motion.scale);
+        // Reading the root back from the sample would wait for the writes to it.
+        let gains = [change.heading, sample.phase - before.phase];
+        *self.motion = Motion::of(change.moved, gains, change.step, self.motion.scale);
     }
 
     #[inline(never)]

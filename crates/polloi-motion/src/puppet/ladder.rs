@@ -34,6 +34,7 @@ impl Ladder {
             rungs.extend([slowest, fastest].map(|speed| (clip, at(speed))));
         }
         Self {
+            speeds: crate::library::Speeds::of(&rungs),
             rungs,
             first_run: (2 * self.first_run).saturating_sub(1),
             is_creature: true,
