@@ -62,12 +62,13 @@ impl Resorting {
 
 impl Piece {
     fn part(&mut self, keys: &[u64], becomes: impl Fn(u64) -> u64) {
-        self.stayed.resize(keys.len(), 0);
+        self.stayed.clear();
+        self.stayed.extend(keys.iter().copied().map(becomes));
         self.moved.resize(keys.len(), 0);
         let mut stayed = 0;
         for (index, &before) in keys.iter().enumerate() {
             // Writing to both spares a branch that cannot be foreseen.
-            let after = becomes(before);
+            let after = self.stayed[index];
             (self.stayed[stayed], self.moved[index - stayed]) = (after, after);
             stayed += usize::from(row_of(after) == row_of(before));
         }

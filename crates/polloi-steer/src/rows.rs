@@ -171,7 +171,7 @@ impl Rows {
             dispatch!(instructions.level, simd => {
                 for (index, keys) in keys.chunks(BLOCK).enumerate() {
                     blocks[index].fill(simd, keys, walkers, &mut records[index]);
-                    }
+                }
             });
         });
     }

@@ -65,6 +65,7 @@ struct Own<S: Simd> {
 struct Other<S: Simd> {
     offset: Vectors<S>,
     velocity: Vectors<S>,
+    direction: Vectors<S>,
     speed: Floats<S>,
     radius: Floats<S>,
     exists: Mask<S>,
@@ -93,6 +94,7 @@ impl<S: Simd> Other<S> {
         Self {
             offset: Vectors::zero(simd),
             velocity: Vectors::zero(simd),
+            direction: Vectors::zero(simd),
             speed: zero,
             radius: zero,
             exists: no,
@@ -105,6 +107,23 @@ impl<S: Simd> Other<S> {
             yielding: zero,
             unyielding: no,
         }
+    }
+
+    /// Works out how it stands to the walker, from what was read of it and its distance.
+    #[inline(always)]
+    fn relate_to(&mut self, simd: S, own: &Own<S>) {
+        let (walks, zero) = (self.exists & self.speed.simd_gt(0.0), splat(simd, 0.0));
+        let both = walks & own.walking;
+        let lead = self.offset.dot(own.direction + self.direction) * self.nearness;
+        (self.walks, self.lead) = (walks, both.select(lead, zero));
+        self.fellow = walks & own.direction.dot(self.direction).simd_ge(FELLOW);
+        self.stranger = both & !self.fellow;
+        // The fellow behind gives way, so they merge by turns. Once any two are held up the least
+        // lead decides it, or those who are level would wedge in a door.
+        let merging = self.fellow.select(splat(simd, YIELDING), zero);
+        let yielding = self.lead * (own.impatience * DECIDING + merging);
+        self.yielding = yielding.max(-MOST_YIELDED).min(MOST_YIELDED);
+        self.unyielding = self.speed.abs().simd_gt(FAR);
     }
 }
 
@@ -149,8 +168,16 @@ impl Pedestrians<'_> {
             impatience: load(simd, &block.impatience, lane),
             walking: speed.simd_gt(0.0),
         };
+        // Three short passes overlap their waits for memory and for roots, as one long one cannot.
         for (rank, other) in others.iter_mut().enumerate() {
-            *other = self.other(simd, &own, index, lane, rank);
+            self.find(simd, &own, [index, lane, rank], other);
+        }
+        for other in others.iter_mut() {
+            other.distance = other.offset.length();
+            other.nearness = splat(simd, 1.0) / other.distance;
+        }
+        for other in others.iter_mut() {
+            other.relate_to(simd, &own);
         }
         let walls = self.near_walls(simd, index * BLOCK + lane);
 
@@ -173,15 +200,15 @@ impl Pedestrians<'_> {
         store::<S>(walls.walls[0].1, &mut out.clearance, lane);
     }
 
+    /// Reads what is known of each lane's neighbour of a rank.
     #[inline(always)]
-    fn other<S: Simd>(
+    fn find<S: Simd>(
         &self,
         simd: S,
         own: &Own<S>,
-        block: usize,
-        lane: usize,
-        rank: usize,
-    ) -> Other<S> {
+        [block, lane, rank]: [usize; 3],
+        other: &mut Other<S>,
+    ) {
         let slots = &self.neighbours.blocks[block][rank][lane..lane + Floats::<S>::LEN];
         let [x, z, velocity_x, velocity_z, ahead_x, ahead_z, speed, radius] =
             gather(simd, &self.rows.records, slots);
@@ -192,30 +219,9 @@ impl Pedestrians<'_> {
         // Two on the very same point part along X, in slot order.
         let parting = slots.simd_lt(own_slots).select(splat(simd, -1e-3), splat(simd, 1e-3));
         offset.x = offset.dot(offset).simd_lt(1e-12).select(parting, offset.x);
-        let (direction, walks) = (Vectors { x: ahead_x, z: ahead_z }, exists & speed.simd_gt(0.0));
-        let (distance, both, zero) = (offset.length(), walks & own.walking, splat(simd, 0.0));
-        let nearness = splat(simd, 1.0) / distance;
-        let lead = both.select(offset.dot(own.direction + direction) * nearness, zero);
-        let fellow = walks & own.direction.dot(direction).simd_ge(FELLOW);
-        // The fellow behind gives way, so they merge by turns. Once any two are held up the least
-        // lead decides it, or those who are level would wedge in a door.
-        let merging = fellow.select(splat(simd, YIELDING), zero);
-        let yielding = lead * (own.impatience * DECIDING + merging);
-        Other {
-            offset,
-            velocity: Vectors { x: velocity_x, z: velocity_z },
-            speed,
-            radius,
-            exists,
-            walks,
-            distance,
-            nearness,
-            fellow,
-            stranger: both & !fellow,
-            lead,
-            yielding: yielding.max(-MOST_YIELDED).min(MOST_YIELDED),
-            unyielding: speed.abs().simd_gt(FAR),
-        }
+        (other.offset, other.exists, other.speed, other.radius) = (offset, exists, speed, radius);
+        other.velocity = Vectors { x: velocity_x, z: velocity_z };
+        other.direction = Vectors { x: ahead_x, z: ahead_z };
     }
 
     #[inline(always)]

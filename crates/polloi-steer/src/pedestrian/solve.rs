@@ -46,11 +46,12 @@ pub(super) fn soften<S: Simd>(
     for (lengths, other) in lengths.iter_mut().zip(others) {
         *lengths = Lengths::of(simd, own, other);
     }
-    for ((other, lengths), collision) in others.iter().zip(&*lengths).zip(&mut *collisions) {
-        let spacing;
-        (*collision, spacing) = planes(simd, own, other, lengths);
-        spacings[spaced] = spacing;
-        spaced += usize::from(spacing.limit.simd_lt(FAR).any_true());
+    for rank in 0..NEAREST {
+        (collisions[rank], spacings[rank]) = planes(simd, own, &others[rank], &lengths[rank]);
+    }
+    // Neighbours come nearest first, so those who are too far to keep a distance from come last.
+    for (spacing, count) in spacings[..NEAREST].iter().zip(1..) {
+        spaced = if spacing.limit.simd_lt(FAR).any_true() { count } else { spaced };
     }
     for &(normal, distance) in &walls.walls[..walls.count] {
         // One who stands may stand against a wall.
