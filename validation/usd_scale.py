@@ -136,10 +136,7 @@ def main() -> None:
         )
         longer = own.simulate(2 * FRAMES)
         _, more = own.export(longer, "twice as long", wide)
-        # The cache is mapped, so its pages count as memory although the system may drop them.
-        mapped = [(own.folder / name).stat().st_size / 1e6 for name in (cache, longer)]
-        growth = (more - mapped[1]) / (memory - mapped[0])
-        own.expect(growth < 1.15, f"{growth:.2f} times the memory, less the mapped cache")
+        own.expect(more / memory < 1.15, f"{more / memory:.2f} times the memory")
         own.export(cache, "eye level", eye)
         own.export(cache, "the shot's camera", ())
         # A child's peak memory is at least this process's, so USD is opened only now.
