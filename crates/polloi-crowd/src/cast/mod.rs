@@ -65,8 +65,9 @@ pub fn cast(crowd: &Crowd, job: &mut Job) -> Result<Cast> {
     let mut deal =
         deal(job.run(|| Appearances::new(shot, |agent| shot.look_in(agent, &own[agent]))));
     // What a layer dresses or adds will look the same under any cast, so it is not dealt out.
-    let is_free = |&agent: &usize| crowd.shot.is_none() || own[agent] == simulated.part(agent);
-    let groups = groups(shot, &company, (0..simulated.agents.len()).filter(is_free));
+    let undressed = undressed(crowd, &own);
+    let free = (0..simulated.agents.len()).filter(|agent| !undressed.contains_key(agent));
+    let groups = groups(shot, &company, free);
     let tries = (EFFORT / company.size().max(1)).clamp(4, TRIES);
     for pass in 0..PASSES {
         job.progress("casting", pass, PASSES)?;
@@ -76,12 +77,25 @@ pub fn cast(crowd: &Crowd, job: &mut Job) -> Result<Cast> {
     let part = |agent: usize| Part {
         gait: own[agent].gait,
         phase: own[agent].phase,
-        ..own[deal.looks[agent]].clone()
+        ..undressed.get(&agent).unwrap_or(&own[deal.looks[agent]]).clone()
     };
     let mut parts: Vec<Part> = agents().map(part).collect();
     deal.break_step(&mut parts);
     parts.truncate(simulated.agents.len());
     Ok(Cast { parts, before, after: deal.pairs(), moments: company.moments })
+}
+
+/// The simulated part of each whom a layer dresses. A cast keeps that, so that muting the layer
+/// still takes its looks away.
+fn undressed(crowd: &Crowd, parts: &[Part]) -> BTreeMap<usize, Part> {
+    let (Some(shot), simulated) = (&crowd.shot, crowd.cache().shot()) else {
+        return BTreeMap::new();
+    };
+    // Parts in a wardrobe that was published since cannot be compared with those in the old one.
+    let characters = shot.characters.iter().zip(&simulated.characters);
+    let is_kept = Vec::from_iter(characters.map(|(new, old)| new.wardrobe == old.wardrobe));
+    let agents = (0..simulated.agents.len()).filter(|&it| is_kept[simulated.character_of(it)]);
+    agents.map(|it| (it, simulated.part(it))).filter(|(it, own)| *own != parts[*it]).collect()
 }
 
 /// Those who may swap looks: of one character and one placement colour. Those who are never beside

@@ -55,8 +55,10 @@ fn steps(timing: &Timing, frames: Option<Span>) -> Range<usize> {
 
 impl Crowd {
     pub(super) fn swap_action(&mut self, own: &ActionSettings, job: &mut Job) -> Result<()> {
+        if !self.meets_shot(own.frames, 0.0, own.source.of("frames"), job) {
+            return Ok(());
+        }
         let (steps, mut lacking) = (steps(&self.shot().timing, own.frames), BTreeSet::new());
-        self.meets_shot(own.frames, 0.0, own.source.of("frames"), job);
         self.restore_actions();
         for agent in self.choose(&own.who(), job)? {
             let character = self.shot().character_of(agent);
@@ -102,7 +104,9 @@ impl Crowd {
     }
 
     pub(super) fn look_at(&mut self, own: &LookAtSettings, job: &mut Job) -> Result<()> {
-        self.meets_shot(own.frames, 0.0, own.source.of("frames"), job);
+        if !self.meets_shot(own.frames, 0.0, own.source.of("frames"), job) {
+            return Ok(());
+        }
         let (shot, mut watched) = (self.shot(), None);
         let targets: Arc<[_]> = match own.agent.as_ref().map(|name| shot.agent_named(&name.0)) {
             None => Arc::new([own.at.map(|at| at - shot.origin)]),

@@ -11,6 +11,8 @@ use crate::{Actor, BLOCK, Crowd, range};
 
 /// The most names that a warning lists.
 const LISTED: usize = 200;
+/// How many moments of a block of agents are in memory while they are chosen from.
+pub(super) const WINDOW: usize = 256;
 
 /// Names for a message.
 pub(super) fn listed(names: &[String]) -> String {
@@ -104,12 +106,24 @@ impl Crowd {
 
     /// Those who are in the state and the region at once.
     fn passing(&self, agents: &[usize], who: &Who) -> Result<Vec<usize>> {
-        let (timing, origin) = (self.shot().timing, self.shot().origin.xz());
+        let timing = self.shot().timing;
         let Span(first, last) = who.when.unwrap_or(Span(f64::MIN, f64::MAX));
         let [first, last] =
             [first, last].map(|at| (at.round() as i32).clamp(timing.first, timing.last));
         let frames = (first..last).step_by(((timing.fps * timing.step) as usize).max(1));
-        let frames = frames.chain([last]).map(f64::from);
+        let (mut waiting, mut passed) = (agents.to_vec(), Vec::new());
+        for frames in Vec::from_iter(frames.chain([last])).chunks(WINDOW) {
+            let found = self.passing_on(&waiting, frames, who)?;
+            waiting.retain(|agent| found.binary_search(agent).is_err());
+            passed.extend(found);
+        }
+        passed.sort_unstable();
+        Ok(passed)
+    }
+
+    fn passing_on(&self, agents: &[usize], frames: &[i32], who: &Who) -> Result<Vec<usize>> {
+        let (first, last, origin) = (frames[0], frames[frames.len() - 1], self.shot().origin.xz());
+        let frames = frames.iter().copied().map(f64::from);
         let actors = self.actors(agents, first..=last)?;
         let conduct = who.state.map(|_| self.conduct(agents, first..=last, &[])).transpose()?;
         let passes = |place: usize, actor: &Actor, frame: f64| {

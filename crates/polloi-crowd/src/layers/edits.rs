@@ -15,7 +15,7 @@ use polloi_shot::{Retouch, WORLD_RADIUS};
 use rayon::prelude::*;
 
 use super::Context;
-use super::choosing::listed;
+use super::choosing::{WINDOW, listed};
 use super::footage::metres;
 use super::plan::Change;
 use crate::{BLOCK, Crowd};
@@ -33,7 +33,9 @@ pub(super) fn within_reach(point: DVec3, place: &Place) -> Result<()> {
 
 impl Crowd {
     pub(super) fn hide_chosen(&mut self, own: &HideSettings, job: &mut Job) -> Result<()> {
-        self.meets_shot(own.frames, 0.0, own.source.of("frames"), job);
+        if !self.meets_shot(own.frames, 0.0, own.source.of("frames"), job) {
+            return Ok(());
+        }
         for agent in self.choose(&own.who(), job)? {
             self.hide(agent, own.frames.map(|own| own.0..=own.1));
         }
@@ -111,15 +113,17 @@ impl Crowd {
     }
 
     pub(super) fn middle_of_starts(&self, agents: &[usize]) -> Result<DVec3> {
-        let mut starts = Vec::new();
+        let (mut starts, steps) = (Vec::new(), self.shot().timing.steps());
         for agents in agents.chunks(BLOCK) {
-            let mut tracks = self.tracks(agents, 0..1)?;
-            if tracks.iter().any(|own| own.samples[0].state() == State::Absent) {
-                tracks = self.tracks(agents, 0..self.shot().timing.steps())?;
+            let (mut found, mut window) = (vec![None; agents.len()], 0..1);
+            while found.contains(&None) && !window.is_empty() {
+                for (start, track) in found.iter_mut().zip(self.tracks(agents, window.clone())?) {
+                    let first = track.samples.iter().find(|own| own.state() != State::Absent);
+                    *start = start.or(first.map(|own| metres(own.root)));
+                }
+                window = window.end..steps.min(window.end + WINDOW);
             }
-            let first =
-                tracks.iter().map(|own| own.samples.iter().find(|it| it.state() != State::Absent));
-            starts.extend(first.flatten().map(|own| metres(own.root)));
+            starts.extend(found.into_iter().flatten());
         }
         Ok(starts.iter().sum::<DVec3>() / starts.len().max(1) as f64)
     }

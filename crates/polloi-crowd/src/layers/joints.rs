@@ -24,7 +24,9 @@ pub(super) struct Bend {
 
 impl Crowd {
     pub(super) fn offset_joint(&mut self, own: &JointSettings, job: &mut Job) -> Result<()> {
-        self.meets_shot(own.frames, own.fade - 1.0, own.source.of("frames"), job);
+        if !self.meets_shot(own.frames, (own.fade - 1.0).max(0.0), own.source.of("frames"), job) {
+            return Ok(());
+        }
         let (timing, place) = (self.shot().timing, own.source.of("name"));
         let seconds =
             own.frames.map(|Span(first, last)| [first, last].map(|at| timing.seconds(at)));

@@ -17,6 +17,8 @@ use crate::Crowd;
 
 /// The most bytes of whole tracks that are kept for their next reader, in all crowds together.
 const MOST_KEPT: usize = 256 << 20;
+/// The most steps, summed over agents, of the whole tracks that one thread makes at a time.
+const MOST_AT_ONCE: usize = 1 << 20;
 static KEPT: AtomicUsize = AtomicUsize::new(0);
 
 /// A plan for each agent whom an edit has named. Copies share the blocks that neither changes.
@@ -243,7 +245,7 @@ impl Crowd {
         let (edited, plain): (Vec<_>, Vec<_>) = agents.iter().partition(|&&it| self.is_edited(it));
         let mut plain = self.cache.read(&plain, steps.clone())?.into_iter();
         let mut tracks = Vec::with_capacity(edited.len());
-        for agents in edited.chunks(BLOCK) {
+        for agents in edited.chunks(self.agents_at_once()) {
             let plans = Vec::from_iter(agents.iter().filter_map(|&agent| self.plans.of(agent)));
             tracks.extend(footage(&plans, &steps)?.iter().map(|own| own.track.part(steps.clone())));
         }
@@ -253,15 +255,23 @@ impl Crowd {
         Ok(agents.iter().filter_map(next).collect())
     }
 
-    /// For each of at most a block of agents, the step of its source that each of `steps` shows.
+    /// For each agent, the step of its source that each of `steps` shows.
     pub(crate) fn origins(&self, agents: &[usize], steps: &Range<usize>) -> Result<Vec<Vec<f32>>> {
         let plan = |&agent: &usize| self.plans.of(agent).filter(|plan| !plan.is_local());
-        let mut made = footage(&Vec::from_iter(agents.iter().filter_map(plan)), steps)?.into_iter();
-        let origins = |agent| match plan(agent).and_then(|_| made.next()) {
-            Some(own) => own.origins[steps.clone()].to_vec(),
-            None => steps.clone().map(|step| step as f32).collect(),
-        };
-        Ok(agents.iter().map(origins).collect())
+        let mut all = Vec::with_capacity(agents.len());
+        for agents in agents.chunks(self.agents_at_once()) {
+            let plans = Vec::from_iter(agents.iter().filter_map(plan));
+            let mut made = footage(&plans, steps)?.into_iter();
+            all.extend(agents.iter().map(|agent| match plan(agent).and_then(|_| made.next()) {
+                Some(own) => own.origins[steps.clone()].to_vec(),
+                None => steps.clone().map(|step| step as f32).collect(),
+            }));
+        }
+        Ok(all)
+    }
+
+    fn agents_at_once(&self) -> usize {
+        (MOST_AT_ONCE / self.shot().timing.steps()).clamp(1, BLOCK)
     }
 
     /// An agent's plan, or one that does nothing.

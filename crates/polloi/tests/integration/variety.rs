@@ -103,7 +103,7 @@ fn a_cast_through_layers_counts_copies_as_they_will_look() {
     let [random, promised] = cast(&stage, arguments);
     stage.simulate(&format!("cast = \"cast.csv\"\n{shot}"));
     let rows = String::from_utf8(stage.read("cast.csv")).unwrap();
-    assert!(rows.lines().skip(11).all(|row| !row.contains("#010203")));
+    assert!(rows.contains('#') && !rows.contains("#010203"));
     assert!(promised < random);
     assert_eq!(cast(&stage, arguments)[0], promised);
 }

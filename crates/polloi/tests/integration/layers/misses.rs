@@ -3,7 +3,7 @@
 use polloi_motion::State;
 
 use super::{WALKERS, actor, job, layered};
-use crate::stage::Stage;
+use crate::stage::{Stage, WALKER};
 
 #[test]
 fn frames_outside_the_shot_are_warned_of_and_choose_or_change_nobody() {
@@ -42,6 +42,19 @@ fn settling_nobody_adds_no_ground() {
         let [_, crowd] = layered(&stage, &format!("[[settle]]\n{who}\n{ground}"));
         assert_eq!(crowd.shot().ground.len(), pieces, "{who}");
     }
+}
+
+#[test]
+fn a_turn_is_about_the_start_of_one_who_comes_in_late() {
+    let stage = Stage::new();
+    let door =
+        "[[emitter]]\ntype = 'walker'\nrate = 0.05\narea = [[20, 0], [21, 0], [21, 1], [20, 1]]";
+    stage.simulate(&format!("frames = [1, 1500]\n{WALKER}{door}"));
+    let [plain, turned] = layered(&stage, "[[turn]]\nagents = [2]\ndegrees = 90");
+    assert_eq!(actor(&plain, 2).root(700.0).state, State::Absent);
+    let [was, is] = [&plain, &turned].map(|crowd| actor(crowd, 2).root(1500.0));
+    assert!(was.state != State::Absent && was.position.distance(is.position) < 0.3);
+    assert!((was.heading - is.heading).abs() > 1.5);
 }
 
 #[test]
