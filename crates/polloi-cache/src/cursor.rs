@@ -56,6 +56,8 @@ struct Place {
     held: Range<usize>,
     /// Its stream in the chunk of the last of those steps.
     stream: Vec<u8>,
+    /// The first step of that chunk, so that going back within it reads nothing from the file.
+    loaded: Option<usize>,
     /// How many of its bytes have been decoded.
     used: usize,
 }
@@ -173,7 +175,7 @@ impl Cursor {
         &mut self,
         cache: &Cache,
         channel: usize,
-        Place { mut held, mut stream, mut used }: Place,
+        Place { mut held, mut stream, mut loaded, mut used }: Place,
         steps: &Range<usize>,
     ) -> Result<Place> {
         let opening = cache.chunk_at(steps.start).steps.start;
@@ -183,8 +185,11 @@ impl Cursor {
         for step in held.end..steps.end {
             let chunk = cache.chunk_at(step);
             if step == chunk.steps.start {
-                let extent = &cache.layout(chunk)?.streams[channel][self.agents.start / BLOCK];
-                (stream, used) = (cache.stream(chunk, extent)?, 0);
+                used = 0;
+                if loaded.replace(step) != Some(step) {
+                    let extent = &cache.layout(chunk)?.streams[channel][self.agents.start / BLOCK];
+                    stream = cache.stream(chunk, extent)?;
+                }
             }
             let (mut rest, nth) = (&stream[used..], step - chunk.steps.start);
             let mut blank = BLANK;
@@ -202,7 +207,7 @@ impl Cursor {
             }
             held = steps.start..step + 1;
         }
-        Ok(Place { held, stream, used })
+        Ok(Place { held, stream, loaded, used })
     }
 
     /// Decodes a channel's next step, which is the `nth` of a chunk that codes `count` agents.
