@@ -192,6 +192,10 @@ impl Ladder {
                 rungs.push((clip, tread));
             }
         }
+        if rungs.len() == 1 {
+            // A blend needs two, even where a damaged cache has an idle that outruns every gait.
+            rungs.push(rungs[0]);
+        }
         let first_run = rungs.partition_point(|rung| clips[rung.0].action != Action::Run);
         Self {
             speeds: Speeds::of(&rungs),

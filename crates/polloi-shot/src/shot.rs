@@ -203,6 +203,16 @@ impl Timing {
     pub fn steps(&self) -> usize {
         self.step_at(f64::from(self.last)) + 2
     }
+
+    /// Whether its frames and steps can be counted. The limits are looser than a shot file's.
+    fn is_sound(&self) -> bool {
+        const FURTHEST: i32 = 100_000_000;
+        (0.1..=1e5).contains(&self.fps)
+            && (1e-4..=10.0).contains(&self.step)
+            && (-FURTHEST..=self.last).contains(&self.first)
+            && self.last <= FURTHEST
+            && self.preroll <= 1_000_000
+    }
 }
 
 impl Shot {
@@ -239,9 +249,7 @@ impl Shot {
                 .get(agent.placement as usize)
                 .is_some_and(|placement| placement.first <= number)
         };
-        timing.fps > 0.0
-            && timing.step > 0.0
-            && timing.first <= timing.last
+        timing.is_sound()
             && !keys.contains(&0)
             && self.ground.iter().all(Surface::is_sound)
             && self.characters.iter().all(Character::is_sound)

@@ -18,7 +18,7 @@ use std::sync::Arc;
 
 use bytemuck::{cast_slice, cast_slice_mut};
 use glam::Vec2;
-use polloi_brain::{Body, Goal, Intent, Minds};
+use polloi_brain::{Body, Goal, Intent, Minds, NOBODY};
 use polloi_job::Result;
 use polloi_motion::{Act, Library, Sample, facing};
 use polloi_nav::Ground;
@@ -202,6 +202,20 @@ impl<'a> Behaviour<'a> {
             cast_slice_mut(states),
             cast_slice_mut(rows),
         ]
+    }
+
+    /// Whether what was written there names only agents and states that exist, and bodies of some size.
+    pub fn is_in_range(&self) -> bool {
+        let exists = |index: u32, count: usize| index == NOBODY || (index as usize) < count;
+        let is_sound = |own: &Conduct| {
+            let ([head, feet], others) =
+                (own.lying, [own.master, own.opponent, own.target, own.assailant]);
+            others.into_iter().all(|other| exists(other, self.conducts.len()))
+                && (!own.has(flag::FALLEN) || (head.length() < 1e6 && head.distance(feet) < 1e3))
+        };
+        let states = self.minds.program().states.len();
+        self.conducts.iter().all(is_sound)
+            && self.minds.states().iter().all(|&state| exists(state, states))
     }
 
     pub fn restored(&mut self, samples: &[Sample]) {

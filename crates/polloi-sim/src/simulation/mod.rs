@@ -9,6 +9,7 @@ mod outset;
 mod physics;
 mod present;
 mod replayed;
+mod restored;
 mod stages;
 mod traffic;
 
@@ -364,7 +365,9 @@ impl<'a> Simulation<'a> {
             && self.dynamics.iter_mut().all(|own| own.restore(&mut state).is_some())
             && state.is_empty()
             && self.recording.iter_mut().all(|own| own.move_to(self.now).is_ok());
-        self.list_together();
+        if is_whole {
+            self.list_together();
+        }
         is_whole
     }
 
@@ -390,6 +393,9 @@ impl<'a> Simulation<'a> {
             let own;
             (own, *state) = state.split_at(part.len());
             part.copy_from_slice(own);
+        }
+        if !self.is_in_range() {
+            return false;
         }
         self.behaviour.iter_mut().for_each(|behaviour| behaviour.restored(&self.samples));
         if self.traffic.is_some() {

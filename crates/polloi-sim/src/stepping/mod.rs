@@ -97,7 +97,8 @@ impl<'a> Stepper<'a> {
         }
         pass_to(engine, last)?;
         engine.with(|simulation| {
-            simulation.restore(&resumed.state).then(|| writer.recall(simulation.samples()))
+            let is_restored = simulation.restore(&resumed.state) && simulation.is_at(last);
+            is_restored.then(|| writer.recall(simulation.samples()))
         })
     }
 

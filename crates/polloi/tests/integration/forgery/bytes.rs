@@ -27,20 +27,22 @@ pub fn rewritten(record: &[u8], change: impl FnOnce(&mut Vec<u8>)) -> Vec<u8> {
 }
 
 pub fn forge_record(record: &[u8], dice: &mut Dice) -> Vec<u8> {
-    rewritten(record, |body| {
-        // Counts and lengths come first.
-        let reach = dice.pick(&[200, usize::MAX, usize::MAX, usize::MAX]).min(body.len());
-        let at = dice.below(reach);
-        let vast: [&[u8]; 3] =
-            [&[252, 0, 0, 0, 127], &[253, 255, 255, 255, 255, 255, 255, 255, 255], &[255; 4]];
-        match dice.below(12) {
-            0 => body.truncate(at),
-            1 => drop(body.splice(at..=at, dice.pick(&vast).iter().copied())),
-            2 | 3 => body[at..].iter_mut().zip(dice.pick(&vast)).for_each(|(own, new)| *own = *new),
-            4 | 5 => body[at] = dice.pick(&[0, 1, 2, 32, 127, 128, 250, 255]),
-            _ => body[at] ^= 1 << dice.below(8),
-        }
-    })
+    rewritten(record, |body| spoil(body, dice))
+}
+
+pub fn spoil(body: &mut Vec<u8>, dice: &mut Dice) {
+    // Counts and lengths come first.
+    let reach = dice.pick(&[200, usize::MAX, usize::MAX, usize::MAX]).min(body.len());
+    let at = dice.below(reach);
+    let vast: [&[u8]; 3] =
+        [&[252, 0, 0, 0, 127], &[253, 255, 255, 255, 255, 255, 255, 255, 255], &[255; 4]];
+    match dice.below(12) {
+        0 => body.truncate(at),
+        1 => drop(body.splice(at..=at, dice.pick(&vast).iter().copied())),
+        2 | 3 => body[at..].iter_mut().zip(dice.pick(&vast)).for_each(|(own, new)| *own = *new),
+        4 | 5 => body[at] = dice.pick(&[0, 1, 2, 32, 127, 128, 250, 255]),
+        _ => body[at] ^= 1 << dice.below(8),
+    }
 }
 
 /// A cache with one record changed, left out or repeated, and what was done.

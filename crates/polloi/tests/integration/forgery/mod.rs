@@ -1,25 +1,28 @@
 //! Caches and checkpoints that are changed at random, with their checksums made right again, give a
 //! result or an error and never a panic.
 //!
-//! `POLLOI_FUZZ_ROUNDS` says how many are tried, and `POLLOI_FUZZ_FIRST` which is first.
+//! `POLLOI_FUZZ=0-9999` chooses the rounds. A round's number is its seed.
 
 mod bytes;
+mod checkpoints;
 mod values;
 
-use std::ops::Range;
+use std::ops::RangeInclusive;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::Path;
+use std::sync::Arc;
 
 use polloi::{
     CheckOptions, Crowd, ExportOptions, Job, NewAgent, PreviewOptions, Result, Shot, Silent,
-    SimulateOptions, Simulation,
+    SimulateOptions, Simulation, Viewpoint,
 };
 use polloi_crowd::{Cursor, Detail};
+use polloi_maya::viewport::{Playback, Show};
 use polloi_shot::{Purpose, Random};
 
-use crate::cache::interrupt;
 use crate::keeping::pageant;
 use crate::stage::{Stage, WALKER, area};
+use crate::viewport::SHOW;
 
 /// The choices of one round.
 struct Dice(Random);
@@ -38,14 +41,13 @@ impl Dice {
     }
 }
 
-fn rounds(usual: usize) -> Range<usize> {
-    let number = |name| std::env::var(name).ok().map(|own| own.parse().unwrap());
-    let first = number("POLLOI_FUZZ_FIRST").unwrap_or(0);
-    first..first + number("POLLOI_FUZZ_ROUNDS").unwrap_or(usual)
+fn rounds(usual: usize) -> RangeInclusive<usize> {
+    let chosen = std::env::var("POLLOI_FUZZ").map(|own| polloi_crowd::range(&own).unwrap());
+    chosen.unwrap_or(0..=usual - 1)
 }
 
 /// Plays every round, and lists those that panic.
-fn play(rounds: Range<usize>, mut round: impl FnMut(usize)) {
+fn play(rounds: RangeInclusive<usize>, mut round: impl FnMut(usize)) {
     let panics = |&number: &usize| catch_unwind(AssertUnwindSafe(|| round(number))).is_err();
     let failed = Vec::from_iter(rounds.filter(panics));
     assert!(failed.is_empty(), "rounds {failed:?}");
@@ -101,6 +103,7 @@ fn use_up(stage: &Stage, dice: &mut Dice, job: &mut Job) -> Result<()> {
     for actor in inner.actors(&agents, timing.frames())? {
         timing.frames().step_by(3).for_each(|at| drop(actor.joints(&actor.pose(at.into()))));
     }
+    Playback::new(Arc::new(inner)).draw(&Show { frame: frame.into(), ..SHOW }, &job.pool())?;
     let crowd = Crowd::open(&stage.path("forged.polloi"))?;
     crowd.info(Some(frame))?.to_json();
     let (mut export, mut preview, mut check) =
@@ -108,17 +111,12 @@ fn use_up(stage: &Stage, dice: &mut Dice, job: &mut Job) -> Result<()> {
     let frames = Some(frame..=timing.last.min(frame + 2));
     (export.frames, check.frames) = (frames.clone(), frames);
     (preview.frames, preview.size) = (Some(frame..=frame), Some([32, 32]));
-    match dice.pick(&[
-        "a.ma",
-        "a.usda",
-        "a.glb",
-        "a.bvh",
-        "a.csv",
-        "events.csv",
-        "a.png",
-        "check",
-        "layer",
-    ]) {
+    let uses = "a.ma a.usda a.glb a.bvh a.csv events.csv a.png map.png check cast explain layer";
+    let (agent, chosen) = (dice.below(agents.len()), dice.pick(&Vec::from_iter(uses.split(' '))));
+    println!("for {chosen}");
+    match chosen {
+        "cast" => crowd.cast(&stage.path("cast.csv"), job).map(drop),
+        "explain" => crowd.explain(agent, frame, job).map(drop),
         "check" => crowd.check(&check, job).map(drop),
         "layer" => {
             let layer = [stage.path("layer.toml")];
@@ -126,10 +124,13 @@ fn use_up(stage: &Stage, dice: &mut Dice, job: &mut Job) -> Result<()> {
             edited.export(&stage.path("a.csv"), &export, job).map(drop)
         }
         "a.png" => crowd.preview(&stage.path("a.png"), &preview, job).map(drop),
+        "map.png" => {
+            (preview.viewpoint, preview.map, preview.routes) = (Viewpoint::Top, true, true);
+            crowd.preview(&stage.path("a.png"), &preview, job).map(drop)
+        }
         file => {
             export.events = file == "events.csv";
-            let first = dice.below(agents.len());
-            export.agents = Some(vec![first..=first]).filter(|_| !file.ends_with("csv"));
+            export.agents = Some(vec![agent..=agent]).filter(|_| !file.ends_with("csv"));
             crowd.export(&stage.path(file), &export, job).map(drop)
         }
     }
@@ -152,26 +153,5 @@ fn a_forged_cache_is_used_or_refused() {
         tally[usize::from(use_up(&stage, dice, job).is_ok())] += 1;
     });
     println!("{} were refused, and {} used", tally[0], tally[1]);
-    assert!(rounds(45).len() < 45 || !tally.contains(&0));
-}
-
-#[test]
-fn a_forged_checkpoint_resumes_to_the_same_bytes_or_is_not_used() {
-    let (stage, job) = (Stage::new(), &mut job());
-    stage.simulate(&format!(
-        "frames = [1, 130]\n{WALKER}{}",
-        area("a", 3, 0, "goal_offset = [0, 0, 9]")
-    ));
-    let shot = Shot::read(&stage.path("shot.toml"), None, job).unwrap();
-    interrupt(&stage, 52, || {});
-    let names = ["crowd.polloi", "crowd.polloi.partial", "crowd.polloi.checkpoint"];
-    let ([whole, partial, checkpoint], mut options) =
-        (names.map(|name| stage.read(name)), SimulateOptions::default());
-    options.resume = true;
-    play(rounds(20), |round| {
-        stage.write(names[1], &partial);
-        stage.write(names[2], bytes::forge_record(&checkpoint, &mut Dice::new(round)));
-        shot.simulate(&stage.path(names[0]), &options, job).unwrap();
-        assert!(stage.read(names[0]) == whole);
-    });
+    assert!(rounds(45).count() < 45 || !tally.contains(&0));
 }

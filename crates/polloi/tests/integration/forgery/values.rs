@@ -101,7 +101,7 @@ pub fn forge(file: &[u8], shot: &Shot, dice: &mut Dice) -> (Vec<u8>, String) {
     ([&file[..PREAMBLE], &header, &records(&file[PREAMBLE..])[1..].concat()].concat(), how)
 }
 
-fn replace(bytes: &mut [u8], old: &[u8], new: &[u8]) {
+pub fn replace(bytes: &mut [u8], old: &[u8], new: &[u8]) {
     if let Some(at) = bytes.windows(old.len()).position(|own| own == old) {
         bytes[at..at + old.len()].copy_from_slice(new);
     }
