@@ -103,6 +103,35 @@ def test_a_missing_cache_warns_once_and_shows_when_it_is_back(cmds, host, walker
     assert len(points(cmds, host, walker, "kTriangles")) > 0
 
 
+@pytest.mark.parametrize("how", ["renamed over", "overwritten", "cut short"])
+def test_a_cache_that_is_replaced_while_it_plays_shows_or_warns(
+    cmds, host, walker, tmp_path, how: str
+) -> None:
+    def middle(frame: int) -> float:
+        cmds.currentTime(frame)
+        return points(cmds, host, walker, "kTriangles")[:, 0].mean()
+
+    file = Path(cmds.polloiQuery(file=True))
+    assert abs(middle(2)) < 100
+    (tmp_path / "far.toml").write_text(
+        "frames = [1, 30]\n[[agent_type]]\nname = 'a'\n"
+        "[[placement]]\ntype = 'a'\ncount = 1\nformation = 'grid'\nat = [9, 0, 0]"
+    )
+    other = tmp_path / "far.polloi"
+    assert polloi("simulate", tmp_path / "far.toml", "-o", other).returncode == 0
+    if how == "cut short":
+        file.write_bytes(file.read_bytes()[:999])
+        cmds.currentTime(20)
+        assert len(points(cmds, host, walker, "kTriangles")) == 0
+        [warning] = host.record().warnings
+        assert "cut short" in warning and file.name in warning
+    if how == "renamed over":
+        other.replace(file)
+    else:
+        file.write_bytes(other.read_bytes())
+    assert abs(middle(21) - 900) < 100
+
+
 def test_a_cache_at_another_rate_plays_with_one_warning(cmds, host, walker):
     cmds.currentUnit(time="ntscf")
     for frame in (1, 2):

@@ -16,6 +16,7 @@ mod emitters;
 mod events;
 mod exits;
 mod explain;
+mod extremes;
 mod falling;
 mod flocks;
 mod flow_fields;

@@ -192,22 +192,11 @@ fn a_shot_far_from_the_origin_behaves_as_it_does_at_home() {
 }
 
 #[test]
-fn no_agents_one_frame_and_negative_frames_all_work() {
+fn a_range_of_negative_frames_can_be_asked_for() {
     let stage = Stage::new();
-    assert!(stage.frames("frames = [1, 3]").is_empty());
-    for output in [
-        "export crowd.polloi -o a.ma",
-        "export crowd.polloi -o a.usda",
-        "preview crowd.polloi -o a.png --size 64x36",
-    ] {
-        stage.run(output);
-    }
-    let frames = stage.frames(&format!("frames = [-5, -5]\n{WALKER}{}", area("all", 3, 0, "")));
-    assert_eq!(
-        frames.iter().map(|(frame, rows)| (*frame, rows.len())).collect::<Vec<_>>(),
-        [(-5, 3)]
-    );
-    stage.run("export crowd.polloi -o a.ma --frames -5--5");
+    stage.simulate(&format!("frames = [-9, -1]\n{WALKER}{}", area("all", 3, 0, "")));
+    stage.run("export crowd.polloi -o tracks.csv --frames -5--4");
+    assert_eq!(Vec::from_iter(stage.exported_tracks().into_keys()), [-5, -4]);
 }
 
 /// A floor of 10 m square, as [`area`] covers it at `x` = 0.

@@ -15,7 +15,7 @@ fn frames_outside_the_shot_are_warned_of_and_choose_or_change_nobody() {
         (stage.remarks(&format!("export crowd.polloi -o {name} {options}"), 0), stage.read(name))
     };
     let plain = export("plain.csv", "format = 1").1;
-    let joint = "[[joint]]\nname = 'Head'\nrotate = [0, 40, 0]\nframes";
+    let joint = "[[joint]]\nname = 'Spine'\nrotate = [0, 40, 0]\nframes";
     for (edit, outside, inside) in [
         ("[[hide]]\nstate = 'idle'\nwhen", "146", "[145, 200]"),
         ("[[hide]]\nstate = 'idle'\nwhen", "[-9, 0]", "[-9, 1]"),
