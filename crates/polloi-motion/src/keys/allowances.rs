@@ -3,7 +3,7 @@
 use glam::{DVec3, Vec3};
 
 use super::chain::{Vectors, widely};
-use super::corridor::{MOMENTS, Values, WIDEST, lesser};
+use super::corridor::{MOMENTS, Values, WIDEST};
 use super::{Layout, PLANTED, Performance, Sight};
 use crate::Pose;
 
@@ -84,7 +84,7 @@ impl Watch {
                 (self.forwards.at(now), self.angles[now], self.corners[now]);
             let sight = Sight { position: DVec3::ZERO, forward, angle, corner };
             let seen = self.bases.at(now) + points.at(now) * size;
-            *metres = lesser(*metres, sight.allowance(seen) / size);
+            *metres = metres.min(sight.allowance(seen) / size);
         }
     }
 }

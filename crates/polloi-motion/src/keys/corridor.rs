@@ -123,13 +123,14 @@ impl Corridor {
     }
 }
 
-/// `f32::max` as one instruction, for numbers that are never NaN.
+/// `f32::max` as one instruction, for numbers that are never NaN. Not for updating an array in
+/// place: that compiles to a masked store, which is slow on AMD's processors.
 #[inline(always)]
 pub(super) fn greater(one: f32, other: f32) -> f32 {
     if one > other { one } else { other }
 }
 
-/// `f32::min` as one instruction, for numbers that are never NaN.
+/// The same for `f32::min`.
 #[inline(always)]
 pub(super) fn lesser(one: f32, other: f32) -> f32 {
     if one < other { one } else { other }

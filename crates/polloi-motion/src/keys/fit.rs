@@ -205,8 +205,8 @@ impl Room {
         let (square, linear) = terms(slack);
         let root = greater(linear * linear + square * slack, 0.0).sqrt();
         let inverse = 1.0 / slack;
-        self.up[now] = greater(self.up[now], (root + linear) * inverse);
-        self.down[now] = greater(self.down[now], (root - linear) * inverse);
-        self.leverage[now] = greater(self.leverage[now], arm / allowed);
+        self.up[now] = self.up[now].max((root + linear) * inverse);
+        self.down[now] = self.down[now].max((root - linear) * inverse);
+        self.leverage[now] = self.leverage[now].max(arm / allowed);
     }
 }
