@@ -16,12 +16,12 @@ pub(crate) const STILLEST: f32 = 0.02;
 const NARROWEST: f32 = 0.11;
 /// The most radians by which a footprint anticipates a turn.
 const FURTHEST_TWIST: f32 = 0.5;
-/// The shares that a footprint heeds: of the speed by which a root has fallen short of its blend, of
-/// that by which it has outrun it, and of its speed sideways.
-const HEEDED: [f32; 3] = [0.3, 0.7, 0.5];
-/// In metres a second, the fastest that a foot carries on, and the most that counts as outrunning.
-/// Beyond them the two may differ for good, as a clip is played slowly or quickly.
-const MOST_IMPETUS: [f32; 2] = [2.2, 1.0];
+/// The shares that a footprint heeds: of the speed by which a root has fallen short of its blend, and
+/// of its speed sideways.
+const HEEDED: [f32; 2] = [0.35, 0.5];
+/// The most metres a second that a foot carries on at. Above a walk, a blend may outpace its root for
+/// good, since a run's clip is played slowly.
+const MOST_IMPETUS: f32 = 2.2;
 
 /// How an agent moved over its last step, by its own clock and at the performer's size.
 #[derive(Clone, Copy, Debug, Default, Pod, Zeroable)]
@@ -145,7 +145,7 @@ impl Landing {
         }
     }
 
-    /// The velocity that the legs expect. A root can be stopped or shoved within a step, and a
+    /// The velocity that the legs expect. A root can be stopped or knocked aside within a step, and a
     /// swinging foot that followed all of that would snap. The blend lags, so the foot keeps
     /// partly to that.
     #[inline(always)]
@@ -153,11 +153,9 @@ impl Landing {
         let ahead = facing(self.heading);
         let own = to_own(ahead, self.velocity);
         let (onwards, back) = (greater(own.y, 0.0), lesser(own.y, 0.0));
-        let checked = greater(lesser(self.usual_speed, MOST_IMPETUS[0]) - onwards, 0.0);
-        let spurred = within(onwards - self.usual_speed, 0.0, MOST_IMPETUS[1]);
-        let lag = (1.0 - HEEDED[0]) * checked - (1.0 - HEEDED[1]) * spurred;
-        let forward = onwards + lag + back * greater(1.0 - checked, 0.0);
-        to_world(ahead, Vec2::new(HEEDED[2] * own.x, forward))
+        let checked = greater(lesser(self.usual_speed, MOST_IMPETUS) - onwards, 0.0);
+        let forward = onwards + (1.0 - HEEDED[0]) * checked + back * greater(1.0 - checked, 0.0);
+        to_world(ahead, Vec2::new(HEEDED[1] * own.x, forward))
     }
 
     /// From the root. It has no branch, so that the compiler vectorises a loop over many.

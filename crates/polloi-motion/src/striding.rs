@@ -73,7 +73,10 @@ impl<T: Track + ?Sized> Walk<'_, T> {
         let first = stairs.crossing(sole, [&from, &old], swung);
         let second = new.map_or(first, |new| stairs.crossing(sole, [&from, &new], swung));
         key.progress = footwork.swing(lerp(first.part, second.part, eased), duty, haste).0.progress;
-        let floor = lerp(first.floor, second.floor, eased);
+        // A target that moves to another tread must not take the foot through the edge between them.
+        let (higher, lower) = (first.floor.max(second.floor), first.floor.min(second.floor));
+        let sunk = if second.floor < first.floor { eased } else { 1.0 - eased };
+        let floor = lerp(higher, lower, sunk * sunk * sunk);
         (sole.swinging(ends, key, swung, |under, _| floor - under.y), false, treads)
     }
 }

@@ -15,6 +15,8 @@ const HAND_ROOM: f32 = 0.04;
 const REACH: f32 = 1.1;
 /// How far ahead of the root a knee goes, in metres: stepping on the spot, and from the second rung.
 const KNEE: [f32; 2] = [0.26, 0.44];
+/// The most radians that the waist bends away from a wall.
+const FURTHEST_LEAN: f32 = 0.15;
 /// The metres over which a push sets in.
 const ROUNDING: f32 = 0.03;
 
@@ -123,7 +125,7 @@ impl<'a> Enclosure<'a> {
         let [left, right] = ARMS.map(|[_, shoulder, ..]| places[shoulder].position);
         let (push, waist) = (self.push(left, 0.0) + self.push(right, 0.0), places[rig.waist]);
         if push != Vec3::ZERO {
-            let turn = swing(left.midpoint(right) - waist.position, push, 0.3);
+            let turn = swing(left.midpoint(right) - waist.position, push, FURTHEST_LEAN);
             pose.rotations[rig.waist] *= waist.rotation.inverse() * turn * waist.rotation;
             skeleton.place(pose.hips, &pose.rotations, &[], &mut places);
         }

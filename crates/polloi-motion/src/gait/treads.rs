@@ -9,13 +9,13 @@ use crate::{Ladder, Motion, Sample, State};
 /// How far before the first edge the stride begins to suit the treads, and has done so, in metres.
 const NEARING: [f32; 2] = [1.1, 0.7];
 /// From under the ankle to the part of the foot that aims for the middle of a tread, in metres.
-const INSTEP: f32 = 0.02;
+const INSTEP: f32 = 0.03;
 /// The most cycles a second. One who is faster than that allows skips treads.
 const QUICKEST: f32 = 1.5;
 /// The least share of the cadence that it would have had on a slope.
 const SLOWEST: f32 = 0.6;
 /// The most that the cadence changes to bring a foot to the middle of its tread, as a share.
-const PULL: f32 = 0.4;
+const PULL: f32 = 0.35;
 
 /// A flight of stairs as one who walks over it meets it. Lengths are along its way, in metres.
 #[derive(Clone, Copy, Debug, PartialEq)]

@@ -176,8 +176,8 @@ fn a_body_is_in_a_wall_past_an_edge_through_a_face_and_in_a_shape() {
         let touching = 2.01 - reach();
         shift(&stage, |_, _| Vec3::X * touching);
         assert_eq!(faults(&stage, &[]), [], "{wall}");
-        // Hands and feet give way to a wall, and a shoulder cannot.
-        shift(&stage, |_, _| Vec3::X * (1.88 - touching));
+        // Hands and feet give way to a wall, and a shoulder only a little.
+        shift(&stage, |_, _| Vec3::X * (1.93 - touching));
         let depth = reach() - 2.0;
         within!(depth, 0.04..0.15, wall);
         within!(only(&stage, FaultKind::Wall).measured - depth, -0.005..0.005, wall);
