@@ -248,6 +248,8 @@ impl Shot {
             self.placements
                 .get(agent.placement as usize)
                 .is_some_and(|placement| placement.first <= number)
+                && agent.position.to_array().iter().all(|own| own.unsigned_abs() < 1 << 30)
+                && !matches!(agent.goal, Goal::Spot(spot) if spot as usize >= self.spots.len())
         };
         timing.is_sound()
             && !keys.contains(&0)

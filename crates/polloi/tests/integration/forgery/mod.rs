@@ -103,7 +103,6 @@ fn use_up(stage: &Stage, dice: &mut Dice, job: &mut Job) -> Result<()> {
     for actor in inner.actors(&agents, timing.frames())? {
         timing.frames().step_by(3).for_each(|at| drop(actor.joints(&actor.pose(at.into()))));
     }
-    Playback::new(Arc::new(inner)).draw(&Show { frame: frame.into(), ..SHOW }, &job.pool())?;
     let crowd = Crowd::open(&stage.path("forged.polloi"))?;
     crowd.info(Some(frame))?.to_json();
     let (mut export, mut preview, mut check) =
@@ -111,10 +110,15 @@ fn use_up(stage: &Stage, dice: &mut Dice, job: &mut Job) -> Result<()> {
     let frames = Some(frame..=timing.last.min(frame + 2));
     (export.frames, check.frames) = (frames.clone(), frames);
     (preview.frames, preview.size) = (Some(frame..=frame), Some([32, 32]));
-    let uses = "a.ma a.usda a.glb a.bvh a.csv events.csv a.png map.png check cast explain layer";
+    let uses =
+        "a.ma a.usda a.glb a.bvh a.csv events.csv a.png map.png check cast explain layer maya";
     let (agent, chosen) = (dice.below(agents.len()), dice.pick(&Vec::from_iter(uses.split(' '))));
     println!("for {chosen}");
     match chosen {
+        "maya" => {
+            let show = Show { frame: frame.into(), ..SHOW };
+            Playback::new(Arc::new(inner)).draw(&show, &job.pool()).map(drop)
+        }
         "cast" => crowd.cast(&stage.path("cast.csv"), job).map(drop),
         "explain" => crowd.explain(agent, frame, job).map(drop),
         "check" => crowd.check(&check, job).map(drop),
