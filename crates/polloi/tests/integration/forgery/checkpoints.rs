@@ -75,7 +75,7 @@ fn a_forged_state_that_its_cache_agrees_with_is_resumed_from_or_refused() {
         format!("frames = [1, 150]\n{WALKER}{set}{ways}"),
     ];
     let runs = shots.map(|shot| interrupted(&stage, &shot));
-    play(rounds(20), |round| {
+    play(rounds(40), |round| {
         let (shot, [_, partial, checkpoint]) = &runs[round % runs.len()];
         let ([partial, checkpoint], part) = forge_state(partial, checkpoint, &mut Dice::new(round));
         println!("round {round}: part {part} of shot {}", round % runs.len());
@@ -83,5 +83,5 @@ fn a_forged_state_that_its_cache_agrees_with_is_resumed_from_or_refused() {
     });
     println!("{} were refused, and {} used", tally[0], tally[1]);
     // Only a state that reaches the simulation is refused: any other starts it again.
-    assert!(rounds(20).count() < 20 || !tally.contains(&0));
+    assert!(rounds(40).count() < 40 || !tally.contains(&0));
 }
