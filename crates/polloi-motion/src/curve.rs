@@ -18,6 +18,8 @@ pub(crate) trait Linear:
 impl<T: Copy + Add<Output = T> + Sub<Output = T> + Mul<f32, Output = T>> Linear for T {}
 
 // `max`, `min` and `clamp` take several instructions each, to deal with NaN. These take one.
+// They are not for updating an array in place: that compiles to a masked store, which is slow on
+// AMD's processors.
 #[inline(always)]
 pub(crate) fn greater(a: f32, b: f32) -> f32 {
     if a > b { a } else { b }

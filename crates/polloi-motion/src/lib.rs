@@ -50,7 +50,7 @@ pub use character::{Character, Joint, Leg, Placed, Rig, Skeleton};
 pub use clip::{Action, Clip, FootTrack, SwingKey};
 pub use editing::{Carry, Walker};
 pub use flight::{Stroke, Tilt};
-pub use gait::{Outset, Stride, Treads, facing, follow_roots, follow_roots_on};
+pub use gait::{Outset, Stride, Treads, facing, follow_roots, follow_roots_on, to_world};
 pub use library::{Ladder, Library};
 pub use limp::{Sway, Tumble, Tumbling};
 pub use motion::Motion;

@@ -109,11 +109,6 @@ impl Library {
         Some(self.repertoire.actions[clip])
     }
 
-    /// The name of an action.
-    pub fn action_name(&self, action: ActionId) -> &str {
-        &self.performer().actions[self.repertoire.choices[action.0 as usize][0]].action
-    }
-
     /// The action that plays. One that plays once has ended when it begins to fade out.
     #[inline]
     pub fn playing(&self, act: &Act) -> Option<ActionId> {

@@ -23,7 +23,7 @@ pub fn facing(heading: i32) -> Vec2 {
 
 /// A vector of the agent's own space (left, ahead), in the world.
 #[inline]
-pub(crate) fn to_world(ahead: Vec2, own: Vec2) -> Vec2 {
+pub fn to_world(ahead: Vec2, own: Vec2) -> Vec2 {
     Vec2::new(ahead.y, -ahead.x) * own.x + ahead * own.y
 }
 

@@ -12,8 +12,8 @@ use fearless_simd::{Level, dispatch};
 use glam::{IVec2, IVec3, Vec2, Vec3Swizzles};
 
 use self::batch::{BATCH, Batch};
-pub use self::heading::facing;
-pub(crate) use self::heading::{to_own, to_world};
+pub(crate) use self::heading::to_own;
+pub use self::heading::{facing, to_world};
 pub(crate) use self::pace::Bracket;
 use self::pace::cadence;
 pub use self::treads::{Outset, Treads};

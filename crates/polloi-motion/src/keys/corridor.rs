@@ -1,6 +1,7 @@
 //! Straight lines through the values that one channel may take.
 
 use super::{WINDOW, preferred};
+use crate::curve::{greater, lesser};
 
 /// The whole and half frames of a window, rounded up to fill the last vector.
 pub(super) const MOMENTS: usize = (2 * WINDOW + 1).next_multiple_of(WIDEST);
@@ -121,19 +122,6 @@ impl Corridor {
         }
         frames
     }
-}
-
-/// `f32::max` as one instruction, for numbers that are never NaN. Not for updating an array in
-/// place: that compiles to a masked store, which is slow on AMD's processors.
-#[inline(always)]
-pub(super) fn greater(one: f32, other: f32) -> f32 {
-    if one > other { one } else { other }
-}
-
-/// The same for `f32::min`.
-#[inline(always)]
-pub(super) fn lesser(one: f32, other: f32) -> f32 {
-    if one < other { one } else { other }
 }
 
 #[cfg(test)]

@@ -9,9 +9,10 @@
 use glam::Vec3;
 
 use super::chain::{Axes, Vectors, place, sines_and_cosines, widely};
-use super::corridor::{Corridor, MOMENTS, Values, greater, lesser};
+use super::corridor::{Corridor, MOMENTS, Values};
 use super::window::Window;
 use super::{FLESH, Kind, Layout};
+use crate::curve::{greater, lesser};
 
 /// The part of an allowance that one channel may use on its own, in each pass. Without the first,
 /// the hips would spend it all and leave the limbs a key on every frame.

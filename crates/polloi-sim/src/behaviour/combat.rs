@@ -7,11 +7,10 @@ use glam::Vec3Swizzles;
 use polloi_brain::NOBODY;
 use polloi_cache::{Contact, Hit};
 use polloi_job::{Place, Result};
-use polloi_motion::{State, facing};
+use polloi_motion::{State, facing, to_world};
 use polloi_shot::master_cycle;
 use polloi_steer::Walker;
 
-use super::drive::to_world;
 use super::{Behaviour, Scene, flag, mark};
 use crate::simulation::metres;
 

@@ -1,9 +1,8 @@
 //! How one who replays appears to the rules and the feet of others.
 
 use glam::{Vec2, Vec3Swizzles};
-use polloi_motion::{Act, Library, Sample, State, facing};
+use polloi_motion::{Act, Library, Sample, State, facing, to_world};
 
-use super::drive::to_world;
 use super::{Behaviour, flag};
 use crate::simulation::metres;
 

@@ -4,9 +4,9 @@ use std::f32::consts::TAU;
 
 use glam::Vec2;
 use polloi_brain::turned;
-use polloi_motion::facing;
+use polloi_motion::{facing, to_world};
 
-use super::{Driver, to_world};
+use super::Driver;
 use crate::behaviour::flag;
 
 /// Seconds over which a swerve dies away, and over which an aim turns to what is sought.

@@ -71,12 +71,6 @@ pub(super) fn pace_at(gait: Option<Gait>, speed: f32) -> f32 {
     }
 }
 
-/// A vector of an agent's own space (left, ahead), in the world.
-#[inline]
-pub(super) fn to_world(ahead: Vec2, own: Vec2) -> Vec2 {
-    Vec2::new(ahead.y, -ahead.x) * own.x + ahead * own.y
-}
-
 /// One agent in one step.
 struct Driver<'a> {
     agent: &'a Agent,

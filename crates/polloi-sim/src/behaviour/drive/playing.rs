@@ -2,9 +2,9 @@
 
 use glam::{Vec2, Vec3, Vec3Swizzles};
 use polloi_brain::{Look, NOBODY};
-use polloi_motion::{Act, Progress, facing};
+use polloi_motion::{Act, Progress, facing, to_world};
 
-use super::{Driver, UNSTEERED_LAG, Walking, pace_at, to_world};
+use super::{Driver, UNSTEERED_LAG, Walking, pace_at};
 use crate::behaviour::{Repertoire, Scene, flag, mark};
 use crate::errand::LAG;
 
