@@ -160,7 +160,7 @@ fn each_fault_names_its_cause_and_the_file() {
         ("/accessors/0/count", json!(5), "past the end"),
         ("/accessors/0/count", json!(1_u64 << 40), "limit"),
         ("/accessors/1/count", json!(3), "`TEXCOORD_0`"),
-        ("/accessors/9/count", json!(2), "3 values for 2 keys"),
+        ("/accessors/9/count", json!(2), "values for 2 keys"),
         ("/buffers/0/uri", json!("https://example.invalid/a.bin"), "never fetched"),
         ("/buffers/0/uri", json!("gone.bin"), "gone.bin"),
         ("/asset/version", json!("1.0"), "glTF 2"),

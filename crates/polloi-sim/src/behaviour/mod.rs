@@ -213,7 +213,8 @@ impl<'a> Behaviour<'a> {
             others.into_iter().all(|other| exists(other, self.conducts.len()))
                 && (!own.has(flag::FALLEN) || (head.length() < 1e6 && head.distance(feet) < 1e3))
         };
-        let states = self.minds.program().states.len();
+        // The shot has more states than its program where some replay a cache.
+        let states = self.shot.behaviour.states.len();
         self.conducts.iter().all(is_sound)
             && self.minds.states().iter().all(|&state| exists(state, states))
     }

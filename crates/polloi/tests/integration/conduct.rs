@@ -51,7 +51,7 @@ fn act(step: usize, agent: usize) -> Act {
 }
 
 /// Writes `crowd.polloi` by hand, with states below `states` and with any acts and variables.
-fn forge(stage: &Stage, states: u32, change: fn(&mut Shot)) -> Crowd {
+fn forge(stage: &Stage, states: u32, change: fn(&mut Shot)) -> polloi::Result<Crowd> {
     let crowd = area("all", AGENTS, 0, "");
     stage.write("shot.toml", format!("fps = 10\nframes = [1, 40]\n{WALKER}{BRAIN}{crowd}"));
     let (job, path) = (&mut Job::new(None, Silent).unwrap(), stage.path("crowd.polloi"));
@@ -74,13 +74,13 @@ fn forge(stage: &Stage, states: u32, change: fn(&mut Shot)) -> Crowd {
         writer.push(step, &[]).unwrap();
     }
     writer.finish().unwrap();
-    Crowd::open(&path).unwrap()
+    Crowd::open(&path)
 }
 
 #[test]
 fn any_bits_come_back_across_blocks_and_chunks() {
     let stage = Stage::new();
-    let crowd = forge(&stage, 2, |_| ());
+    let crowd = forge(&stage, 2, |_| ()).unwrap();
     let (cache, agents, steps) = (crowd.cache(), [0, 6, 255, 256, 299], 20..33);
     let tracks = cache.read(&agents, steps.clone()).unwrap();
     let states = cache.states(&agents, steps.clone()).unwrap();
@@ -104,7 +104,7 @@ fn any_bits_come_back_across_blocks_and_chunks() {
 #[test]
 fn a_cache_made_by_hand_is_drawn_or_refused_and_never_panics() {
     let stage = Stage::new();
-    let mut playback = Playback::new(Arc::new(forge(&stage, 3, |_| ())));
+    let mut playback = Playback::new(Arc::new(forge(&stage, 3, |_| ()).unwrap()));
     for (frame, posed) in [(1.0, 0), (7.5, AGENTS), (26.3, AGENTS), (40.0, 0)] {
         playback.draw(&Show { frame, posed, ..SHOW }, &Pool::new(Some(1)).unwrap()).unwrap();
     }
@@ -115,7 +115,7 @@ fn a_cache_made_by_hand_is_drawn_or_refused_and_never_panics() {
     assert!(stage.remarks("export crowd.polloi -o b.csv", 1).contains("the cache is damaged"));
     let error = stage.remarks("explain crowd.polloi --agent 0 --frame 3", 1);
     assert!(error.contains("by frame 25") && error.contains("another version"), "{error}");
-    forge(&stage, 2, |shot| shot.agents[9].goal = Goal::Spot(7));
+    assert!(forge(&stage, 2, |shot| shot.agents[9].goal = Goal::Spot(7)).is_err());
     assert!(stage.remarks("explain crowd.polloi --agent 0 --frame 3", 1).contains("is damaged"));
 }
 
