@@ -155,7 +155,9 @@ impl Landing {
         let (onwards, back) = (greater(own.y, 0.0), lesser(own.y, 0.0));
         let checked = greater(lesser(self.usual_speed, MOST_IMPETUS) - onwards, 0.0);
         let forward = onwards + (1.0 - HEEDED[0]) * checked + back * greater(1.0 - checked, 0.0);
-        to_world(ahead, Vec2::new(HEEDED[1] * own.x, forward))
+        // One who is not going forwards is stepping sideways, and its feet must keep up.
+        let heeded = lerp(1.0, HEEDED[1], within(2.0 * self.usual_speed, 0.0, 1.0));
+        to_world(ahead, Vec2::new(heeded * own.x, forward))
     }
 
     /// From the root. It has no branch, so that the compiler vectorises a loop over many.
