@@ -239,6 +239,9 @@ impl Ground {
     /// several stairs. There is none beyond a drop.
     #[inline(always)]
     pub fn step_to(&self, at: Vec3, travel: f32) -> Option<f32> {
+        if self.endless && at.y == 0.0 {
+            return Some(0.0);
+        }
         let Limits { slope, step, headroom } = self.limits;
         let climb = || (slope * travel).min(0.9 * headroom - step).max(0.0);
         let height = if self.endless { 0.0 } else { self.footing(at.with_y(at.y + climb()))? };
