@@ -16,9 +16,9 @@ pub(crate) const STILLEST: f32 = 0.02;
 const NARROWEST: f32 = 0.11;
 /// The most radians by which a footprint anticipates a turn.
 const FURTHEST_TWIST: f32 = 0.5;
-/// The shares that a footprint heeds: of the speed by which a root has fallen short of its blend, and
-/// of its speed sideways.
-const HEEDED: [f32; 2] = [0.35, 0.5];
+/// The shares that a footprint heeds: of the speed by which a root has fallen short of its blend, of
+/// its speed sideways, and of that speed in a sidestep.
+const HEEDED: [f32; 3] = [0.35, 0.5, 0.9];
 /// The most metres a second that a foot carries on at. Above a walk, a blend may outpace its root for
 /// good, since a run's clip is played slowly.
 const MOST_IMPETUS: f32 = 2.2;
@@ -155,8 +155,8 @@ impl Landing {
         let (onwards, back) = (greater(own.y, 0.0), lesser(own.y, 0.0));
         let checked = greater(lesser(self.usual_speed, MOST_IMPETUS) - onwards, 0.0);
         let forward = onwards + (1.0 - HEEDED[0]) * checked + back * greater(1.0 - checked, 0.0);
-        // One who is not going forwards is stepping sideways, and its feet must keep up.
-        let heeded = lerp(1.0, HEEDED[1], within(2.0 * self.usual_speed, 0.0, 1.0));
+        // One whose blend is all idle is stepping sideways, and its feet must keep up.
+        let heeded = lerp(HEEDED[2], HEEDED[1], within(100.0 * self.usual_speed, 0.0, 1.0));
         to_world(ahead, Vec2::new(heeded * own.x, forward))
     }
 
